@@ -1,0 +1,39 @@
+"""Ask a bot for the move of the seat on turn, showing it only what that seat may see."""
+
+from dataclasses import replace
+from random import Random
+from typing import Protocol
+
+from games.engine.cards import Card
+from games.engine.commands import MakeBid, Move, PlayCard
+from games.engine.rules import Bid
+from games.engine.state import State
+from games.engine.view import SeatView, seat_view
+
+
+class Bot(Protocol):
+    def bids_blind(self, view: SeatView, rng: Random) -> bool:
+        """Whether to bid Blind Nil. The view's cards are face down."""
+
+    def bid(self, view: SeatView, rng: Random) -> int:
+        """The tricks to bid, 0 for Nil."""
+
+    def play(self, view: SeatView, rng: Random) -> Card:
+        """One of the view's legal cards."""
+
+
+def take_turn(bot: Bot, state: State, rng: Random) -> Move:
+    """The move that the server makes now: for a bot's seat, an away one, or on a timeout."""
+    hand, turn = state.hand, state.turn_number
+    if hand is None:
+        raise ValueError("No hand has been dealt.")
+    seat = hand.to_move
+    by, view = state.stand_in(seat), seat_view(state, seat)
+    if hand.phase == "playing":
+        return PlayCard(seat, bot.play(view, rng), turn, by)
+    if view.cards is None:
+        if by == "bot" and bot.bids_blind(view, rng):
+            return MakeBid(seat, Bid(0, blind=True), turn, by)
+        # The ordinary bid that follows records this look.
+        view = seat_view(replace(state, hand=replace(hand, seen=(seat,))), seat)
+    return MakeBid(seat, Bid(bot.bid(view, rng)), turn, by)

@@ -1,0 +1,40 @@
+"""When the server next has to act, as a function of the state. Times are in milliseconds."""
+
+from typing import Literal, NamedTuple
+
+from games.engine.state import By, Pace, State
+
+PAUSES: dict[Pace, int] = {"normal": 1000, "fast": 300, "instant": 0}
+DAY = 24 * 60 * 60 * 1000
+WAIT_FOR_PARTNER = DAY
+WAIT_FOR_A_MOVE = 30 * DAY
+
+
+class Due(NamedTuple):
+    """At `at`, the server moves for the seat on turn, or abandons the game."""
+
+    at: int
+    what: By | Literal["no_partner", "idle"]
+
+
+def next_due(state: State) -> Due | None:
+    """None once the game is over. Until then something is always due, so no table lingers."""
+    if state.over:
+        return None
+    if state.to_move is None:
+        return Due(state.created_at + WAIT_FOR_PARTNER, "no_partner")
+    idle = Due(state.person_moved_at + WAIT_FOR_A_MOVE, "idle")
+    by = state.stand_in(state.to_move)
+    if by == "timeout":
+        at = turn_deadline(state)
+    else:
+        at = state.turn_started_at + PAUSES[state.settings.pace]
+    return idle if at is None or state.paused else min(Due(at, by), idle)
+
+
+def turn_deadline(state: State) -> int | None:
+    """When the clock runs out, if it is running for a person."""
+    seat, seconds = state.to_move, state.settings.turn_seconds
+    if seat is None or seconds is None or state.stand_in(seat) != "timeout":
+        return None
+    return state.turn_started_at + seconds * 1000

@@ -1,0 +1,87 @@
+"""What can be asked of a game, and how it says no."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from games.engine.cards import Card
+from games.engine.rules import Bid
+from games.engine.seats import Seat
+from games.engine.state import By, Pace, Settings
+
+AbandonReason = Literal["everyone_left", "no_partner", "idle", "hand_limit", "ended_by_admin"]
+
+
+class Refusal(Exception):
+    """A command that the game does not allow now. The text never depends on a hidden card."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+
+
+@dataclass(frozen=True)
+class CreateGame:
+    settings: Settings
+    first_dealer: Seat
+
+
+@dataclass(frozen=True)
+class TakeSeat:
+    """Seat a person. The first hand is dealt once the mode's seating is complete."""
+
+    seat: Seat
+    player: str
+
+
+@dataclass(frozen=True)
+class Look:
+    seat: Seat
+    hand_number: int | None = None
+
+
+@dataclass(frozen=True)
+class MakeBid:
+    seat: Seat
+    bid: Bid
+    turn: int | None = None
+    by: By = "player"
+
+
+@dataclass(frozen=True)
+class PlayCard:
+    seat: Seat
+    card: Card
+    turn: int | None = None
+    by: By = "player"
+
+
+@dataclass(frozen=True)
+class Cut:
+    seat: Seat
+    text: str
+    hand_number: int | None = None
+
+
+@dataclass(frozen=True)
+class ChangePace:
+    pace: Pace
+
+
+@dataclass(frozen=True)
+class Resume:
+    seat: Seat
+
+
+@dataclass(frozen=True)
+class Leave:
+    seat: Seat
+
+
+@dataclass(frozen=True)
+class Abandon:
+    reason: AbandonReason
+
+
+Move = MakeBid | PlayCard
+Command = CreateGame | TakeSeat | Look | Move | Cut | ChangePace | Resume | Leave | Abandon

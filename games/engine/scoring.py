@@ -1,0 +1,54 @@
+"""What a hand is worth, and when the game is won."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from games.engine.rules import Bid
+from games.engine.seats import Team
+
+POINTS_PER_TRICK = 10
+NIL_POINTS = 100
+BLIND_NIL_POINTS = 200
+BAG_LIMIT = 10
+BAG_PENALTY = 100
+
+
+class TeamScore(NamedTuple):
+    """One team's half of a scoresheet row. `score` and `bags` are its totals afterwards."""
+
+    contract_points: int
+    nil_points: int
+    bag_points: int
+    bag_penalty: int
+    points: int
+    score: int
+    bags: int
+
+
+def score_team(bids: Sequence[Bid], tricks: Sequence[int], *, score: int, bags: int) -> TeamScore:
+    """Score two partners' bids and tricks on top of the team's `score` and `bags` so far."""
+    contract = taken = nil_points = new_bags = 0
+    for bid, won in zip(bids, tricks, strict=True):
+        if bid.nil:
+            stake = BLIND_NIL_POINTS if bid.blind else NIL_POINTS
+            nil_points += -stake if won else stake
+            new_bags += won
+        else:
+            contract += bid.tricks
+            taken += won
+
+    contract_points = POINTS_PER_TRICK * (contract if taken >= contract else -contract)
+    new_bags += max(0, taken - contract)
+    penalties, bags_after = divmod(bags + new_bags, BAG_LIMIT)
+    penalty = -BAG_PENALTY * penalties
+    points = contract_points + nil_points + new_bags + penalty
+    return TeamScore(
+        contract_points, nil_points, new_bags, penalty, points, score + points, bags_after
+    )
+
+
+def game_winner(scores: Mapping[Team, int], target: int) -> Team | None:
+    leader = max(scores, key=scores.__getitem__)
+    if scores[leader] < target or len(set(scores.values())) == 1:
+        return None
+    return leader

@@ -1,0 +1,134 @@
+"""What may be shown of a state. Both views are allow-lists, and every door goes through them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from games.engine.cards import Card, Order
+from games.engine.clock import turn_deadline
+from games.engine.events import Json, format_time
+from games.engine.rules import Bid, Play, Rules, legal_cards, sure_tricks
+from games.engine.seats import SEATS, TEAMS, Seat, Team
+from games.engine.state import SEATINGS, Phase, State
+
+
+@dataclass(frozen=True)
+class SeatView:
+    """All that one seat knows of the hand in play. It is all that a bot gets."""
+
+    seat: Seat
+    rules: Rules
+    phase: Phase
+    dealer: Seat
+    cards: tuple[Card, ...] | None  # sorted; None while face down
+    legal_cards: tuple[Card, ...]  # empty unless it is this seat's turn to play
+    bids: Mapping[Seat, Bid]
+    played: tuple[Play, ...]  # to the tricks that are complete, four by four
+    trick: tuple[Play, ...]
+    tricks_won: Mapping[Seat, int]
+    spades_broken: bool
+    scores: Mapping[Team, int]
+    bags: Mapping[Team, int]
+
+
+def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
+    hand, deck = state.hand, state.rules.deck
+    if hand is None:
+        raise ValueError("No hand has been dealt.")
+    cards = tuple(deck.sorted(hand.cards[seat], order)) if seat in hand.seen else None
+    legal: list[Card] = []
+    if cards and state.to_move == seat and hand.phase == "playing":
+        legal = legal_cards(deck, cards, [play.card for play in hand.trick], hand.spades_broken)
+    return SeatView(
+        seat=seat,
+        rules=state.rules,
+        phase=hand.phase,
+        dealer=hand.dealer,
+        cards=cards,
+        legal_cards=tuple(legal),
+        bids=hand.bids,
+        played=hand.played,
+        trick=hand.trick,
+        tricks_won=hand.tricks_won,
+        spades_broken=hand.spades_broken,
+        scores=state.scores,
+        bags=state.bags,
+    )
+
+
+def table_view(
+    state: State, seat: Seat | None, players: Mapping[str, Json], order: Order = "suit"
+) -> Json:
+    """The table as JSON for `seat`, or for a spectator. `players` says how to show each id."""
+    hand = state.hand
+    return {
+        **vars(state.settings),
+        "rules": dict(vars(state.rules)),
+        "status": state.status,
+        "phase": hand.phase if hand and not state.over else None,
+        "paused": state.paused,
+        "version": state.version,
+        "hand_number": state.hand_number,
+        "dealer": hand.dealer if hand else None,
+        "spades_broken": hand.spades_broken if hand else False,
+        "turn": _turn(state),
+        "seats": {each: _seat(state, each, players) for each in SEATS},
+        "trick": [play._asdict() for play in hand.trick] if hand else [],
+        "last_trick": state.last_trick,
+        "teams": _teams(state),
+        "scoresheet": list(state.scoresheet),
+        "winner": state.winner,
+        "you": _you(state, seat, order) if seat else None,
+    }
+
+
+def _turn(state: State) -> Json | None:
+    if state.to_move is None:
+        return None
+    deadline = turn_deadline(state)
+    return {
+        "number": state.turn_number,
+        "seat": state.to_move,
+        "deadline": None if deadline is None else format_time(deadline),
+    }
+
+
+def _seat(state: State, seat: Seat, players: Mapping[str, Json]) -> Json:
+    hand, person = state.hand, state.people.get(seat)
+    left = person is not None and person.left_seq is not None
+    bid = hand.bids.get(seat) if hand else None
+    return {
+        "player": players[person.player] if person else None,
+        "bot": left if person else seat not in SEATINGS[state.settings.mode],
+        "away": person.away if person else False,
+        "left": left,
+        "card_count": len(hand.cards[seat]) if hand else 0,
+        "bid": bid._asdict() if bid else None,
+        "tricks_won": hand.tricks_won[seat] if hand else 0,
+    }
+
+
+def _teams(state: State) -> Json:
+    bids = state.hand.bids if state.hand else {}
+    scores, bags = state.scores, state.bags
+    return {
+        team: {
+            "score": scores[team],
+            "bags": bags[team],
+            "contract": sum(bids[seat].tricks for seat in seats if seat in bids),
+        }
+        for team, seats in TEAMS.items()
+    }
+
+
+def _you(state: State, seat: Seat, order: Order) -> Json:
+    view = seat_view(state, seat, order) if state.hand else None
+    cards = view.cards if view else None
+    bidding = view is not None and view.phase == "bidding" and not state.over
+    return {
+        "seat": seat,
+        "cards": None if cards is None else list(cards),
+        "legal_cards": list(view.legal_cards) if view else [],
+        "can_bid_blind": bidding and cards is None,
+        "can_cut": not state.over and seat not in state.cuts,
+        "sure_tricks": sure_tricks(state.rules.deck, cards) if bidding and cards else None,
+    }
