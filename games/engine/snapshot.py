@@ -28,7 +28,7 @@ def from_snapshot(snapshot: Json, scoresheet: Iterable[Json]) -> State | None:
         return None
     fields = snapshot["state"]
     settings = fields["settings"]
-    nested = {
+    nested: Json = {
         "settings": Settings(**settings | {"rules": Rules(**settings["rules"])}),
         "people": {seat: Person(**person) for seat, person in fields["people"].items()},
         "hand": _load_hand(fields["hand"]) if fields["hand"] else None,
@@ -47,7 +47,7 @@ def _dump_hand(hand: Hand) -> Json:
 
 
 def _load_hand(fields: Json) -> Hand:
-    nested = {
+    nested: Json = {
         "cards": {seat: tuple(cards.split()) for seat, cards in fields["cards"].items()},
         "seen": tuple(fields["seen"]),
         "bids": {seat: Bid(*bid) for seat, bid in fields["bids"].items()},
