@@ -67,6 +67,7 @@ def _take_seat(draft: Draft, command: commands.TakeSeat) -> None:
 def _look(draft: Draft, command: commands.Look) -> None:
     _check_hand_number(draft.state, command.hand_number)
     _check_dealt(draft.state)
+    _check_present(draft.state, command.seat)
     draft.turn_up(command.seat)
 
 

@@ -4,22 +4,22 @@ Nothing here validates or rescores: events are facts, so a rule fix cannot rewri
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import reduce
-from typing import Any
+from typing import Any, TypeVar
 
 from games.engine.cards import SPADES
 from games.engine.events import PUBLIC_FIELDS, Event
-from games.engine.rules import Bid, Play, Rules
+from games.engine.rules import Bid, Play
 from games.engine.seats import SEATS, Seat, left_of
 from games.engine.state import Hand, Person, Settings, State
 
 #: The fields of the state that an event changes.
 Changes = dict[str, Any]
+Frozen = TypeVar("Frozen", State, Hand, Person, Settings)
 
 
 def evolve(state: State, event: Event) -> State:
-    return replace(state, version=event.seq, at=event.at, **_CHANGES[event.type](state, event))
+    return _with(state, version=event.seq, at=event.at, **_CHANGES[event.type](state, event))
 
 
 def replay(events: Iterable[Event], start: State | None = None) -> State:
@@ -28,11 +28,8 @@ def replay(events: Iterable[Event], start: State | None = None) -> State:
 
 def _game_created(state: State, event: Event) -> Changes:
     data = event.data
-    rules = Rules(**data["rules"])
     return {
-        "settings": Settings(
-            data["mode"], rules, data["bot_level"], data["pace"], data["turn_seconds"]
-        ),
+        "settings": Settings.from_json(data),
         "created_at": event.at,
         "next_dealer": data["first_dealer"],
         "next_seed": data["seed"],
@@ -89,18 +86,18 @@ def _hand_dealt(state: State, event: Event) -> Changes:
 
 def _hand_seen(state: State, event: Event) -> Changes:
     hand = _hand(state)
-    return {"hand": replace(hand, seen=(*hand.seen, event.data["seat"]))}
+    return {"hand": _with(hand, seen=(*hand.seen, event.data["seat"]))}
 
 
 def _bid_made(state: State, event: Event) -> Changes:
     hand, seat = _hand(state), event.data["seat"]
     bids = {**hand.bids, seat: Bid(event.data["tricks"], event.data["blind"])}
-    return _moved(state, event) | {"hand": replace(hand, bids=bids, to_move=left_of(seat))}
+    return _moved(state, event) | {"hand": _with(hand, bids=bids, to_move=left_of(seat))}
 
 
 def _card_played(state: State, event: Event) -> Changes:
     hand, seat, card = _hand(state), event.data["seat"], event.data["card"]
-    hand = replace(
+    hand = _with(
         hand,
         cards={**hand.cards, seat: tuple(held for held in hand.cards[seat] if held != card)},
         trick=(*hand.trick, Play(seat, card)),
@@ -115,7 +112,7 @@ def _trick_won(state: State, event: Event) -> Changes:
     cards = [play._asdict() for play in hand.trick]
     return {
         "last_trick": {"hand_number": hand.number, "cards": cards, "winner": winner},
-        "hand": replace(
+        "hand": _with(
             hand,
             played=hand.played + hand.trick,
             trick=(),
@@ -132,7 +129,7 @@ def _hand_scored(state: State, event: Event) -> Changes:
 
 def _pace_changed(state: State, event: Event) -> Changes:
     return {
-        "settings": replace(state.settings, pace=event.data["pace"]),
+        "settings": _with(state.settings, pace=event.data["pace"]),
         "pace_changes": state.pace_changes + 1,
     }
 
@@ -156,7 +153,14 @@ def _moved(state: State, event: Event) -> Changes:
 
 
 def _person(state: State, seat: Seat, **changes: Any) -> Changes:
-    return {"people": {**state.people, seat: replace(state.people[seat], **changes)}}
+    return {"people": {**state.people, seat: _with(state.people[seat], **changes)}}
+
+
+def _with(old: Frozen, **changes: Any) -> Frozen:
+    """`dataclasses.replace` without its `__init__`, which would be most of a replay's time."""
+    new = object.__new__(type(old))
+    vars(new).update(vars(old), **changes)
+    return new
 
 
 def _hand(state: State) -> Hand:

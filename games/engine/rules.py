@@ -11,6 +11,7 @@ from games.engine.seats import Seat
 RULES_VERSION = 1
 TRICKS_PER_HAND = 13
 MAX_HANDS = 1000
+TARGET_SCORES = range(100, 10_001)
 
 
 @dataclass(frozen=True)

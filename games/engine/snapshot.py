@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from games.engine.events import Json
-from games.engine.rules import Bid, Play, Rules
+from games.engine.rules import Bid, Play
 from games.engine.state import Hand, Person, Settings, State
 
 #: Raise it when State or `evolve` changes: older snapshots are then ignored.
-FORMAT = 1
+FORMAT = 2
 
 
 def to_snapshot(state: State) -> Json:
@@ -16,6 +16,8 @@ def to_snapshot(state: State) -> Json:
     fields = vars(state) | {
         "settings": vars(state.settings) | {"rules": vars(state.rules)},
         "people": {seat: vars(person) for seat, person in state.people.items()},
+        # The deal depends on their order, and PostgreSQL's jsonb reorders an object's keys.
+        "cuts": [list(cut) for cut in state.cuts.items()],
         "hand": _dump_hand(state.hand) if state.hand else None,
     }
     del fields["scoresheet"]
@@ -27,9 +29,9 @@ def from_snapshot(snapshot: Json, scoresheet: Iterable[Json]) -> State | None:
     if snapshot.get("format") != FORMAT:
         return None
     fields = snapshot["state"]
-    settings = fields["settings"]
     nested: Json = {
-        "settings": Settings(**settings | {"rules": Rules(**settings["rules"])}),
+        "settings": Settings.from_json(fields["settings"]),
+        "cuts": dict(fields["cuts"]),
         "people": {seat: Person(**person) for seat, person in fields["people"].items()},
         "hand": _load_hand(fields["hand"]) if fields["hand"] else None,
         "scoresheet": tuple(scoresheet),
@@ -40,7 +42,7 @@ def from_snapshot(snapshot: Json, scoresheet: Iterable[Json]) -> State | None:
 def _dump_hand(hand: Hand) -> Json:
     return vars(hand) | {
         "cards": {seat: " ".join(cards) for seat, cards in hand.cards.items()},
-        "bids": {seat: list(bid) for seat, bid in hand.bids.items()},
+        "bids": [[seat, *bid] for seat, bid in hand.bids.items()],
         "played": _dump_plays(hand.played),
         "trick": _dump_plays(hand.trick),
     }
@@ -50,7 +52,7 @@ def _load_hand(fields: Json) -> Hand:
     nested: Json = {
         "cards": {seat: tuple(cards.split()) for seat, cards in fields["cards"].items()},
         "seen": tuple(fields["seen"]),
-        "bids": {seat: Bid(*bid) for seat, bid in fields["bids"].items()},
+        "bids": {seat: Bid(*bid) for seat, *bid in fields["bids"]},
         "played": _load_plays(fields["played"]),
         "trick": _load_plays(fields["trick"]),
     }

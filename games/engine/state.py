@@ -18,6 +18,7 @@ By = Literal["player", "bot", "timeout", "away"]
 
 #: The seats that people fill before the first deal. Bots have the others.
 SEATINGS: dict[Mode, tuple[Seat, ...]] = {"solo": ("south",), "duo": ("south", "north")}
+TURN_SECONDS = range(1, 86_401)
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ class Settings:
     bot_level: BotLevel = "expert"
     pace: Pace = "normal"
     turn_seconds: int | None = None
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Settings":
+        rules = Rules(**data["rules"])
+        return cls(data["mode"], rules, data["bot_level"], data["pace"], data["turn_seconds"])
 
 
 @dataclass(frozen=True)
