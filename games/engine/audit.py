@@ -1,0 +1,213 @@
+"""Check a log by playing it again: infer each command, decide it afresh, and compare."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from games.engine import commands
+from games.engine.audit_form import AuditFailure, read_chain
+from games.engine.audit_match import check_match
+from games.engine.clock import next_due
+from games.engine.commands import Command, Refusal
+from games.engine.decide import perform
+from games.engine.events import Event
+from games.engine.rules import RULES_VERSION, Bid
+from games.engine.state import SEATINGS, Settings, State
+
+__all__ = ["AuditFailure", "Audited", "audit_log"]
+
+_MOVES = ("bid_made", "card_played")
+#: Commands by themselves, but also what a move writes first when its seat is away or face down.
+_PRELUDES = ("seat_back", "hand_seen")
+#: These refusals speak to the player and may name a card, so the audit has its own words.
+_BREACHES = {
+    "card_not_held": "The seat does not hold the card that it plays.",
+    "must_follow_suit": "The seat does not follow suit, though it can.",
+    "spades_not_broken": "The seat leads a spade before spades are broken.",
+    "blind_nil_unavailable": "Blind Nil is not open to the seat.",
+    "already_cut": "The seat has already cut this deal.",
+}
+
+
+@dataclass(frozen=True)
+class Audited:
+    state: State
+    last_hash: str
+
+
+def audit_log(game_id: str, events: Iterable[Mapping[str, Any]], *, must_be_over: bool) -> Audited:
+    """Check `events`, in the record's form, or raise AuditFailure for the first that is bad.
+
+    It reads them once and keeps only those of one command.
+    """
+    state, last_hash = State(), game_id
+    for written, hash_after, broken in _by_command(read_chain(game_id, events)):
+        try:
+            state, last_hash = _play_again(state, written), hash_after
+        except AuditFailure as failure:
+            # Where the chain breaks, the command is bound to look cut short: blame the break.
+            raise (broken if broken and broken.seq <= failure.seq else failure) from None
+    if not state.version:
+        raise AuditFailure(1, "The log is empty.")
+    if must_be_over and not state.over:
+        raise AuditFailure(state.version + 1, "The log stops before the game is over.")
+    return Audited(state, last_hash)
+
+
+def _by_command(
+    chain: Iterable[tuple[Event, str]],
+) -> Iterator[tuple[list[Event], str, AuditFailure | None]]:
+    """Each run of events that share a time, with its last hash, and the break if one ends it."""
+    written: list[Event] = []
+    last_hash = ""
+    try:
+        for event, event_hash in chain:
+            if written and event.at != written[0].at:
+                yield written, last_hash, None
+                written = []
+            written.append(event)
+            last_hash = event_hash
+    except AuditFailure as broken:
+        if written:
+            yield written, last_hash, broken
+        raise
+    if written:
+        yield written, last_hash, None
+
+
+class _RecordedChance:
+    """Gives back the seeds and salts that one command drew. One that is missing cannot match."""
+
+    def __init__(self, written: Sequence[Event]) -> None:
+        self._written = written
+        self._salts = (event.data["salt"] for event in written if "salt" in event.data)
+
+    def seed(self) -> str:
+        for event in self._written:
+            if event.type in ("game_created", "hand_dealt"):
+                return str(event.data["seed" if event.type == "game_created" else "next_seed"])
+        return ""
+
+    def salt(self) -> str:
+        return next(self._salts, "")
+
+
+def _play_again(state: State, written: Sequence[Event]) -> State:
+    """The state after one command, if `written` is exactly what that command writes."""
+    if state.over:
+        raise AuditFailure(written[0].seq, "The log goes on after the game is over.")
+    if written[0].at <= state.at:
+        raise AuditFailure(written[0].seq, "Its time is not later than that of the event before.")
+    cause = _cause(written)
+    _check_setup(state, cause)
+    if _lacks_its_bid(state, written):
+        raise _missing(written[-1].seq + 1, "bid_made")
+    _check_server_step(state, cause)
+    try:
+        expected, after = perform(
+            state, _command(cause), at=cause.at, chance=_RecordedChance(written)
+        )
+    except Refusal as refusal:
+        breach = _BREACHES.get(refusal.code, refusal.detail)
+        raise AuditFailure(cause.seq, f"The rules refuse this {cause.type}. {breach}") from None
+    _check_written(written, expected)
+    return after
+
+
+def _cause(written: Sequence[Event]) -> Event:
+    """The event that says which command it was."""
+    for event in written:
+        if event.type not in _PRELUDES:
+            return event if event.type in _MOVES else written[0]
+    return written[0]
+
+
+def _lacks_its_bid(state: State, written: Sequence[Event]) -> bool:
+    """Whether `written` can only be the start of a bid: a bot's look, or a return and a look."""
+    last, seat = written[-1], state.to_move
+    if last.type != "hand_seen" or last.data["seat"] != seat:
+        return False
+    face_down = state.hand is not None and seat not in state.hand.seen
+    start = _PRELUDES if seat in state.present else ("hand_seen",)
+    return face_down and tuple(event.type for event in written) == start
+
+
+def _command(cause: Event) -> Command:
+    data = cause.data
+    match cause.type:
+        case "card_played":
+            return commands.PlayCard(data["seat"], data["card"], by=data["by"])
+        case "bid_made":
+            return commands.MakeBid(data["seat"], Bid(data["tricks"], data["blind"]), by=data["by"])
+        case "hand_seen":
+            return commands.Look(data["seat"])
+        case "game_created":
+            return commands.CreateGame(Settings.from_json(data), data["first_dealer"])
+        case "seat_taken":
+            return commands.TakeSeat(data["seat"], data["player"])
+        case "deck_cut":
+            return commands.Cut(data["seat"], data["text"])
+        case "pace_changed":
+            return commands.ChangePace(data["pace"])
+        case "seat_back":
+            return commands.Resume(data["seat"])
+        case "seat_left":
+            return commands.Leave(data["seat"])
+        case "game_abandoned":
+            return commands.Abandon(data["reason"])
+    raise AuditFailure(cause.seq, f"No {cause.type} is due here.")
+
+
+def _check_setup(state: State, cause: Event) -> None:
+    """The engine takes any settings and seating; a server offers only those of its modes."""
+    if not state.version:
+        _check_creation(cause)
+    elif cause.type == "seat_taken":
+        mode = state.settings.mode
+        if (*state.people, cause.data["seat"]) != SEATINGS[mode][: len(state.people) + 1]:
+            seating = " then ".join(SEATINGS[mode])
+            raise AuditFailure(cause.seq, f"A {mode} game seats {seating}, and nobody else.")
+    elif not state.people:
+        raise AuditFailure(cause.seq, "The host must take a seat before anything else happens.")
+
+
+def _check_creation(first: Event) -> None:
+    if first.type != "game_created":
+        raise AuditFailure(1, "A log starts with game_created.")
+    # There has been one version so far. A second must keep the first's `perform` for old logs.
+    if first.data["rules_version"] != RULES_VERSION:
+        raise AuditFailure(1, f"Its rules_version is unknown: this program has {RULES_VERSION}.")
+    if first.data["mode"] == "duo" and first.data["turn_seconds"] is None:
+        raise AuditFailure(1, "A duo game always has a turn clock.")
+
+
+def _check_server_step(state: State, cause: Event) -> None:
+    """The engine leaves it to the server to say when time is up."""
+    if cause.type in _MOVES and cause.data["by"] == "timeout":
+        _check_due(state, cause, "timeout")
+    elif cause.type == "game_abandoned" and cause.data["reason"] != "ended_by_admin":
+        _check_due(state, cause, cause.data["reason"])
+
+
+def _check_due(state: State, cause: Event, what: str) -> None:
+    name = "timeout" if what == "timeout" else f"ending ({what})"
+    due = next_due(state)
+    if due is None or due.what != what:
+        raise AuditFailure(cause.seq, f"No such {name} is due here.")
+    if cause.at < due.at:
+        raise AuditFailure(cause.seq, f"The {name} comes {due.at - cause.at} ms before it is due.")
+
+
+def _check_written(written: Sequence[Event], expected: Sequence[Event]) -> None:
+    for recorded, wanted in zip(written, expected, strict=False):
+        check_match(recorded, wanted)
+    if len(written) < len(expected):
+        raise _missing(written[-1].seq + 1, expected[len(written)].type)
+    if len(written) > len(expected):
+        extra = written[len(expected)]
+        how = "at the same time as the event before" if expected else "as it changes nothing"
+        raise AuditFailure(extra.seq, f"No {extra.type} is due here, {how}.")
+
+
+def _missing(seq: int, type: str) -> AuditFailure:
+    return AuditFailure(seq, f"A {type} is missing here, at the same time as the event before.")
