@@ -111,8 +111,9 @@ def read_chain(game_id: str, entries: Iterable[Any]) -> Iterator[tuple[Event, st
     last_hash = game_id
     for seq, entry in enumerate(entries, start=1):
         _check_envelope(seq, entry)
-        last_hash = _check_hash(seq, entry, last_hash)
+        # Read first: an editor that respells the times should not look like a forger.
         event = _read_event(seq, entry)
+        last_hash = _check_hash(seq, entry, last_hash)
         _check_choices(event)
         yield event, last_hash
 
@@ -142,7 +143,7 @@ def _read_event(seq: int, entry: Mapping[str, Any]) -> Event:
     if not isinstance(entry["data"], dict):
         raise AuditFailure(seq, "The event's data must be an object.")
     if not _TIME.fits(entry["at"]):
-        raise AuditFailure(seq, f"The event's at must be {_TIME.words}.")
+        raise AuditFailure(seq, f"The event's at must be {_TIME.words}, as exported.")
     try:
         return Event.from_json(entry)
     except ValueError:

@@ -36,7 +36,11 @@ def read_record(saved: bytes) -> Json:
     record = _parse(saved)
     if not isinstance(record, dict) or "format_version" not in record:
         raise UnreadableRecord("The file is JSON, but not a game record: it has no format_version.")
-    if type(record["format_version"]) is not int or record["format_version"] != FORMAT_VERSION:
+    if type(record["format_version"]) is not int:
+        raise UnreadableRecord(
+            "The format_version must be a whole number, with no quotes or point."
+        )
+    if record["format_version"] != FORMAT_VERSION:
         raise UnreadableRecord(
             f"The format_version is unknown: this program reads {FORMAT_VERSION}."
         )
