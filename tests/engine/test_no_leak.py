@@ -1,0 +1,106 @@
+"""Change all that a seat may not know, and nothing that it can read or provoke may change."""
+
+from random import Random
+
+import pytest
+
+from games.engine import commands, decide, events, view
+from games.engine.cards import ALL_CARDS
+from games.engine.deal import RandomChance
+from games.engine.evolve import replay
+from games.engine.rules import Bid, sure_tricks
+from games.engine.seats import SEATS
+from tests.engine.table import BLIND_NIL, PLAYERS, VARIANTS, Table
+
+
+def other_world(log, seat, rng):
+    """`log` with other seeds and salts, and the cards that `seat` has not seen dealt afresh."""
+    hand, chance = replay(log).hand, RandomChance(rng)
+    hidden = [each for each in SEATS if each != seat or seat not in hand.seen]
+    cards = [card for each in hidden for card in hand.cards[each]]
+    swap = dict(zip(cards, rng.sample(cards, len(cards)), strict=True))
+
+    def swapped(cards):
+        return [swap.get(card, card) for card in cards]
+
+    def changed(event):
+        data = dict(event.data)
+        for secret in data.keys() & {"salt", "seed", "next_seed"}:
+            if event.type != "hand_scored":
+                data[secret] = chance.seed()
+        if event.seq == hand.dealt_seq:
+            data["hands"] = {each: swapped(cards) for each, cards in data["hands"].items()}
+        if event.seq > hand.dealt_seq and event.type == "hand_seen":
+            data["cards"] = swapped(data["cards"])
+        return event._replace(data=data)
+
+    return [changed(event) for event in log]
+
+
+def answer(state, command):
+    try:
+        decide.decide(state, command, at=0, chance=RandomChance(Random(0)))
+    except commands.Refusal as refusal:
+        return refusal.code, refusal.detail
+    return "accepted"
+
+
+def observed(log, seat):
+    state = replay(log)
+    seen = {
+        "views": [view.table_view(state, seat, PLAYERS, order) for order in ("suit", "rank")],
+        "events": [events.redact(event, seat) for event in log],
+    }
+    if seat:
+        by = "player" if seat in state.present else "bot"
+        tries = [commands.PlayCard(seat, card, by=by) for card in ALL_CARDS]
+        tries += [commands.MakeBid(seat, bid, by=by) for bid in (BLIND_NIL, Bid(0), Bid(13))]
+        tries += [commands.Look(seat), commands.Cut(seat, "a"), commands.Resume(seat)]
+        seen["refusals"] = [answer(state, command) for command in tries]
+        seen["bot's view"] = view.seat_view(state, seat)
+    return seen
+
+
+def leaks(table):
+    """What gave something away to a person, a bot or a spectator, up to the second hand's play."""
+    found, rng = set(), Random(0)
+    while table.state.turn_number < 64 and not table.state.over:
+        if table.state.hand.phase == "bidding" or table.state.turn_number % 5 == 0:
+            for seat in ("south", "west", None):
+                real = observed(table.events, seat)
+                other = observed(other_world(table.events, seat, rng), seat)
+                found |= {door for door in real if real[door] != other[door]}
+        table.meddle()
+    return found
+
+
+@pytest.mark.parametrize("blind_nil", [True, False])
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_nothing_leaks(variant, blind_nil):
+    assert leaks(Table(variant, mode="duo", blind_nil=blind_nil, **VARIANTS[variant])) == set()
+
+
+@pytest.mark.parametrize("field", ["hands", "next_seed", "salt"])
+def test_a_leak_planted_in_an_event_is_caught(monkeypatch, field):
+    monkeypatch.setitem(events.PUBLIC_FIELDS, "hand_dealt", ("hand_number", field))
+    assert leaks(Table()) == {"events"}
+
+
+def test_a_leak_planted_in_the_view_is_caught(monkeypatch):
+    honest = view._you
+
+    def counts_face_down_cards(state, seat, order):
+        tricks = sure_tricks(state.rules.deck, state.hand.cards[seat])
+        return honest(state, seat, order) | {"sure_tricks": tricks}
+
+    monkeypatch.setattr(view, "_you", counts_face_down_cards)
+    assert leaks(Table()) == {"views"}
+
+
+def test_a_leak_planted_in_a_refusal_is_caught(monkeypatch):
+    def checks_the_card_first(draft, command):
+        decide._check_card(draft, command.seat, command.card)
+        decide._play_card(draft, command)
+
+    monkeypatch.setitem(decide._DECIDERS, commands.PlayCard, checks_the_card_first)
+    assert leaks(Table()) == {"refusals"}
