@@ -1,0 +1,81 @@
+"""The expert's advice to a person: a hint before a move, and a verdict after it.
+
+Both see only a `SeatView`, so a move is judged on what its player could know.
+"""
+
+from dataclasses import dataclass
+from random import Random
+
+from games.bots.encoding import Position, encode_bid
+from games.bots.kernel.bidding import room_to_bid
+from games.bots.kernel.reading import equals
+from games.bots.kernel.table import LOOK
+from games.bots.reasons import reason_for
+from games.engine.cards import Card
+from games.engine.rules import Bid
+from games.engine.view import SeatView
+
+#: Stands for "look, then bid" in a verdict that may not depend on the cards.
+AVERAGE_BID = 3
+
+
+@dataclass(frozen=True)
+class Hint:
+    bid: Bid | None
+    card: Card | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    best: Bid | Card
+    points_lost: float
+    reason: str
+
+
+def hint(view: SeatView, rng: Random) -> Hint:
+    """The expert's move for a seat that is on turn with its cards face up."""
+    position = Position(view)
+    best = _expert_move(position, rng)
+    reason = reason_for(position, best)
+    return Hint(best, None, reason) if isinstance(best, Bid) else Hint(None, best, reason)
+
+
+def review_move(view: SeatView, move: Bid | Card, rng: Random) -> Verdict:
+    """Set `move` beside the expert's, which is the one that `hint` gives for the same seed.
+
+    `points_lost` is the fall in the team's expected lead after this hand, with a bag charged its
+    share of the penalty. It is 0 for an equal move, and for one that scores no less.
+    """
+    position = Position(view)
+    best = _expert_move(position, rng)
+    lost = 0.0 if move == best else _points_lost(position, best, move, rng)
+    return Verdict(best, round(lost, 1), reason_for(position, best))
+
+
+def _expert_move(position: Position, rng: Random) -> Bid | Card:
+    from games.bots.expert import Expert  # imports numba
+
+    view, expert = position.view, Expert()
+    if view.phase == "playing":
+        return expert.play(view, rng)
+    if view.cards is not None:
+        return Bid(expert.bid(view, rng))
+    if expert.bids_blind(view, rng):
+        return Bid(0, blind=True)
+    return Bid(max(1, min(AVERAGE_BID, room_to_bid(position.table))))
+
+
+def _points_lost(position: Position, best: Bid | Card, move: Bid | Card, rng: Random) -> float:
+    from games.bots.expert import Expert
+
+    better, made = (
+        encode_bid(each) if isinstance(each, Bid) else position.encode([each])
+        for each in (best, move)
+    )
+    if isinstance(best, Bid):
+        if position.view.cards is None and not best.blind:
+            better = LOOK
+    elif made & equals(position.table, position.hand, better):
+        return 0.0
+    return Expert().points_lost(position, better, made, rng)

@@ -1,0 +1,84 @@
+"""The `expert` level: try each sensible move on many guessed deals, and keep the best."""
+
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from games.bots.casual import bid_by_rule, card_by_rule
+from games.bots.encoding import Position
+from games.bots.kernel import compiled
+from games.bots.kernel.bidding import estimate, room_to_bid
+from games.bots.kernel.bits import lowest
+from games.bots.kernel.reading import equals
+from games.bots.kernel.search import Figures, Plan
+from games.bots.kernel.table import BLIND_NIL, LOOK, NIL, Move
+from games.bots.manners import may_bid_blind, may_bid_nil, sensible_cards
+from games.engine.cards import Card
+from games.engine.view import SeatView
+
+#: The budget of one decision. It is a count, not a time, so a seed reproduces a game.
+STEPS = 250_000
+#: How far from the count of the hand a bid is still tried. The score can call for a stretch.
+BID_RANGE = 3
+
+
+class Expert:
+    def __init__(self, steps: int = STEPS) -> None:
+        self._steps = steps
+
+    def bids_blind(self, view: SeatView, rng: Random) -> bool:
+        if not may_bid_blind(view):
+            return False
+        return self._best(Position(view), [LOOK, BLIND_NIL], rng) == BLIND_NIL
+
+    def bid(self, view: SeatView, rng: Random) -> int:
+        position = Position(view)
+        return self._best(position, _bids_to_try(position), rng)
+
+    def play(self, view: SeatView, rng: Random) -> Card:
+        position = Position(view)
+        return position.name(self._best(position, _cards_to_try(position), rng))
+
+    def points_lost(self, position: Position, best: Move, move: Move, rng: Random) -> float:
+        """How far `move` falls short of `best` in expected points, or 0 if it does not."""
+        _, points = _search(position, [best, move], Plan(self._steps, in_points=True), rng)
+        return max(0.0, float(points[0] - points[1]))
+
+    def _best(self, position: Position, moves: Sequence[Move], rng: Random) -> Move:
+        if len(moves) == 1:
+            return moves[0]
+        best, _ = _search(position, moves, Plan(self._steps, in_points=False), rng)
+        return moves[best]
+
+
+def _search(
+    position: Position, moves: Sequence[Move], plan: Plan, rng: Random
+) -> tuple[int, Figures]:
+    return compiled.search(
+        position.opening,
+        np.array(position.history, np.int64),
+        position.hand,
+        np.array(moves, np.int64),
+        plan,
+        np.random.default_rng(rng.getrandbits(64)),
+    )
+
+
+def _bids_to_try(position: Position) -> list[Move]:
+    """The rule's bid first."""
+    table, hand = position.table, position.hand
+    counted = round(estimate(table, hand))
+    bids = [bid for bid in range(1, room_to_bid(table) + 1) if abs(bid - counted) <= BID_RANGE]
+    if may_bid_nil(position.view):
+        bids.append(NIL)
+    return list(dict.fromkeys([bid_by_rule(position), *bids]))
+
+
+def _cards_to_try(position: Position) -> list[Move]:
+    """One from each run of equal cards, the rule's card first."""
+    table, hand = position.table, position.hand
+    cards, untried = [card_by_rule(position)], sensible_cards(table, hand)
+    while untried := untried & ~equals(table, hand, cards[-1]):
+        cards.append(lowest(untried))
+    return cards

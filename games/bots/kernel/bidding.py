@@ -1,0 +1,133 @@
+"""Bidding by counting the hand. The weights here and in the card play come from self-play."""
+
+from games.bots.kernel import compilable
+from games.bots.kernel.bits import (
+    SIDE_SUITS,
+    TOP_TRUMP,
+    TRUMPS,
+    Cards,
+    above,
+    below,
+    count,
+    highest,
+    lowest,
+)
+from games.bots.kernel.reading import (
+    bid_nil,
+    contract,
+    height,
+    unseen,
+)
+from games.bots.kernel.table import (
+    NIL,
+    SEAT_COUNT,
+    Table,
+    partner_of,
+    tally,
+)
+from games.engine.rules import TRICKS_PER_HAND
+
+TWO_TOP_TRUMPS = TOP_TRUMP | TOP_TRUMP >> 1
+#: The six best trumps, whichever cards the variant puts there.
+TRUMP_HONOURS = TRUMPS & -(TOP_TRUMP >> 5)
+
+
+@compilable
+def choose_bid(table: Table, hand: Cards) -> int:
+    if nil_margin(table, hand) > 0:
+        return NIL
+    return max(1, min(int(estimate(table, hand) + 1 / 2), room_to_bid(table)))
+
+
+@compilable
+def room_to_bid(table: Table) -> int:
+    """The bid that would take the team's contract to every trick."""
+    return TRICKS_PER_HAND - contract(table, table.seat)
+
+
+@compilable
+def partner_has_bid(table: Table) -> bool:
+    return table.auction.made >= 2
+
+
+@compilable
+def estimate(table: Table, hand: Cards) -> float:
+    """The tricks that `hand` is worth bidding: fewer when the others have claimed many."""
+    claimed = contract(table, 0) + contract(table, 1)
+    tricks = count_tricks(table, hand) + 0.33 * table.auction.made - 0.07 * claimed
+    if table.auction.made == SEAT_COUNT - 1:
+        tricks -= 0.5 * min(2, max(0, claimed + tricks - 10.5))
+    return tricks
+
+
+@compilable
+def count_tricks(table: Table, hand: Cards) -> float:
+    trumps = count(hand & TRUMPS)
+    honours = _trump_honours(table, hand)
+    length = 0.37 * max(0, trumps - count(table.game.deck & TRUMPS) / 4 + 0.6)
+    side, ruffs = 0.0, 0.0
+    for suit in SIDE_SUITS:
+        side += _side_honours(table, hand, suit)
+        ruffs += 0.42 * max(0, 3 - count(hand & suit))
+    small_trumps = max(0, trumps - 1.3 * honours - length)
+    return honours + length + side + min(ruffs, 0.45 * small_trumps) - 0.08
+
+
+@compilable
+def _trump_honours(table: Table, hand: Cards) -> float:
+    """A trick for each top trump, and a little less for every higher one that is missing."""
+    tricks, honours = 0.0, hand & TRUMP_HONOURS
+    while honours:
+        card = lowest(honours)
+        honours ^= card
+        missing = count(above(unseen(table, hand, TRUMPS), card))
+        guarded = count(below(hand & TRUMPS, card)) >= missing
+        tricks += max(0, (0.92 if guarded else 0.8) - 0.17 * missing) if missing else 1
+    return tricks
+
+
+@compilable
+def _side_honours(table: Table, hand: Cards, suit: Cards) -> float:
+    """Aces, and guarded kings and queens. The fewer cards the others hold, the sooner they ruff."""
+    ace, length = highest(suit), count(hand & suit)
+    others = count(unseen(table, hand, suit))
+    tricks = 0.0
+    if hand & ace:
+        tricks += 0.86 - 0.13 * max(0, 9 - others)
+    if hand & ace >> 1 and length >= 2:
+        tricks += max(0, 0.66 - 0.13 * max(0, 10 - others))
+    if hand & ace >> 2 and length >= 3:
+        tricks += max(0, 0.35 - 0.1 * max(0, 10 - others))
+    return tricks
+
+
+@compilable
+def nil_margin(table: Table, hand: Cards) -> float:
+    """Above zero when `hand` suits Nil, which a strong partner helps and a good hand wastes."""
+    partner = partner_of(table.seat)
+    if hand & TWO_TOP_TRUMPS or (partner_has_bid(table) and bid_nil(table, partner)):
+        return -10
+    margin = 0.9 - 0.18 * count_tricks(table, hand) - danger(table, hand, TRUMPS)
+    for suit in SIDE_SUITS:
+        margin += 0.1 * max(0, 3 - count(hand & suit)) - danger(table, hand, suit)
+    if partner_has_bid(table):
+        margin += 0.07 * (tally(table.auction.bids, partner) - 3)
+    return margin
+
+
+@compilable
+def danger(table: Table, hand: Cards, suit: Cards) -> float:
+    """How hard it will be to lose every trick in `suit`.
+
+    A side suit's lowest cards matter most, since the rest can be thrown away. A trump never can.
+    """
+    cards = hand & suit
+    total, weight = 0.0, 0.66 if suit == TRUMPS else 1.2
+    while cards:
+        card = lowest(cards)
+        cards ^= card
+        total += weight * height(table, hand, card) ** 3
+        weight *= 0.95 if suit == TRUMPS else 0.38
+    if suit == TRUMPS:
+        total += 0.4 * max(0, count(hand & suit) - 3)
+    return total
