@@ -1,0 +1,35 @@
+"""Who is calling."""
+
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.request import Request
+
+from clubs.models import Player, Token
+from clubs.problems import Problem
+from clubs.services import accounts
+
+
+class BearerAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[Player, Token] | None:
+        header = request.META.get("HTTP_AUTHORIZATION")
+        if not header:
+            return None
+        scheme, _, secret = header.partition(" ")
+        if scheme.lower() != "bearer":
+            raise Problem("not_authenticated", "Send the header 'Authorization: Bearer TOKEN'.")
+        token = accounts.token_for_secret(secret.strip())
+        if token is None:
+            raise Problem("not_authenticated", "This token is unknown or has been revoked.")
+        return token.player, token
+
+
+class TicketAuthentication(BaseAuthentication):
+    """For streams alone: a browser's EventSource cannot send a header."""
+
+    def authenticate(self, request: Request) -> tuple[Player, Token] | None:
+        ticket = request.query_params.get("ticket")
+        if ticket is None:
+            return None
+        token = accounts.token_for_ticket(ticket)
+        if token is None:
+            raise Problem("not_authenticated", "This ticket is unknown, expired or revoked.")
+        return token.player, token

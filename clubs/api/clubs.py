@@ -1,0 +1,142 @@
+"""Clubs and their members."""
+
+from uuid import UUID
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs import limits
+from clubs.api import shapes
+from clubs.api.base import PageQuery, Route, client_address
+from clubs.api.fields import Body, Choice, Name, Shape, Text
+from clubs.api.openapi import operation, page_of
+from clubs.models import Role
+from clubs.services import clubs
+
+_NEEDS_A_ROLE = ["not_found", "forbidden"]
+
+
+class NewClub(Body):
+    name = Name()
+
+
+class ClubChange(Body):
+    name = Name(required=False)
+
+
+class JoinCode(Body):
+    code = Text(max_length=64, help_text="Letter case, spaces and dashes make no difference.")
+
+
+class RoleChange(Body):
+    role = Choice(Role.values)
+
+
+class RemovalQuery(Shape):
+    ban = serializers.BooleanField(default=False, help_text="Also bar them from joining again.")
+
+
+class ClubsRoute(Route):
+    @operation("list_clubs", answer=page_of(shapes.Club), parameters=[PageQuery])
+    def get(self, request: Request) -> Response:
+        """The caller's clubs, in the order joined."""
+        mine = self.player.memberships.current().select_related("club")
+        return self.page(mine, shapes.show_club, order=("pk",))
+
+    @operation(
+        "create_club",
+        body=NewClub,
+        answer=shapes.Club,
+        status=201,
+        errors=["limit_reached"],
+        example={"name": "Tuesday Spades"},
+    )
+    def post(self, request: Request) -> Response:
+        """Found a club, as its owner."""
+        body = self.body(NewClub)
+        limits.NEW_CLUBS.spend(self.player.pk)
+        return Response(shapes.show_club(clubs.found_club(founder=self.player, **body)), 201)
+
+
+class JoinRoute(Route):
+    @operation(
+        "join_club", body=JoinCode, answer=shapes.Club, errors=[*_NEEDS_A_ROLE, "limit_reached"]
+    )
+    def post(self, request: Request) -> Response:
+        """Join the club that has this code. Joining twice changes nothing."""
+        body = self.body(JoinCode)
+        limits.JOINS.spend(self.player.pk)
+        limits.JOINS_BY_ADDRESS.spend(client_address(request))
+        return Response(shapes.show_club(clubs.join_club(player=self.player, **body)))
+
+
+class ClubRoute(Route):
+    @operation("get_club", answer=shapes.Club, errors=["not_found"])
+    def get(self, request: Request, club_id: UUID) -> Response:
+        """One of the caller's clubs."""
+        return Response(shapes.show_club(clubs.membership_of(self.player, club_id)))
+
+    @operation("update_club", body=ClubChange, answer=shapes.Club, errors=_NEEDS_A_ROLE)
+    def patch(self, request: Request, club_id: UUID) -> Response:
+        """Rename the club. For admins and owners."""
+        if body := self.body(ClubChange):
+            clubs.rename_club(club_id=club_id, by=self.player, **body)
+        return self.get(request, club_id)
+
+
+class JoinCodeRoute(Route):
+    @operation("renew_join_code", answer=shapes.Club, errors=_NEEDS_A_ROLE)
+    def post(self, request: Request, club_id: UUID) -> Response:
+        """Replace the join code, so that the old one stops working. For admins and owners."""
+        self.body()
+        clubs.renew_join_code(club_id=club_id, by=self.player)
+        return Response(shapes.show_club(clubs.membership_of(self.player, club_id)))
+
+
+class MembersRoute(Route):
+    @operation(
+        "list_members", answer=page_of(shapes.Member), parameters=[PageQuery], errors=["not_found"]
+    )
+    def get(self, request: Request, club_id: UUID) -> Response:
+        """The club's members, longest-standing first."""
+        members = clubs.membership_of(self.player, club_id).club.memberships
+        return self.page(members.select_related("player"), shapes.show_member, order=("pk",))
+
+
+class MemberRoute(Route):
+    @operation(
+        "change_role", body=RoleChange, answer=shapes.Member, errors=[*_NEEDS_A_ROLE, "last_owner"]
+    )
+    def patch(self, request: Request, club_id: UUID, player_id: UUID) -> Response:
+        """Change a member's role. For owners."""
+        role = self.body(RoleChange)["role"]
+        member = clubs.change_role(club_id=club_id, player_id=player_id, role=role, by=self.player)
+        return Response(shapes.show_member(member))
+
+    @operation("remove_member", parameters=[RemovalQuery], errors=[*_NEEDS_A_ROLE, "last_owner"])
+    def delete(self, request: Request, club_id: UUID, player_id: UUID) -> Response:
+        """Leave the club, or remove somebody: an admin a plain member, an owner anyone."""
+        self.body()
+        ban = self.query(RemovalQuery)["ban"]
+        clubs.remove_member(club_id=club_id, player_id=player_id, by=self.player, ban=ban)
+        return Response(status=204)
+
+
+class BansRoute(Route):
+    @operation(
+        "list_bans", answer=page_of(shapes.Ban), parameters=[PageQuery], errors=_NEEDS_A_ROLE
+    )
+    def get(self, request: Request, club_id: UUID) -> Response:
+        """Who may not join. For admins and owners."""
+        bans = clubs.membership_of(self.player, club_id, role=Role.ADMIN).club.bans
+        return self.page(bans.select_related("player"), shapes.show_ban, order=("pk",))
+
+
+class BanRoute(Route):
+    @operation("lift_ban", errors=_NEEDS_A_ROLE)
+    def delete(self, request: Request, club_id: UUID, player_id: UUID) -> Response:
+        """Let a banned player join again. For admins and owners."""
+        self.body()
+        clubs.lift_ban(club_id=club_id, player_id=player_id, by=self.player)
+        return Response(status=204)

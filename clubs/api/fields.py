@@ -1,0 +1,80 @@
+"""Strict input. DRF's own fields take `true` for 1 and "3" for 3, and drop unknown fields."""
+
+import unicodedata
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.exceptions import ErrorDetail, ValidationError
+
+from clubs.models import NAME_LENGTH
+
+# These reverse the text that follows them, and so could disguise the rest of a page.
+_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+class Shape(serializers.Serializer[Any]):
+    """A JSON object, as the OpenAPI schema describes it."""
+
+
+class Body(Shape):
+    """A request's body. An unknown field is an error, so a misspelt option never goes unseen."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping) and (unknown := [n for n in data if n not in self.fields]):
+            known = ", ".join(self.fields) or "none"
+            detail = ErrorDetail(f"Unknown field. The fields here are: {known}.", "unknown")
+            raise ValidationError({_printable(name): [detail] for name in unknown[:20]})
+        return super().to_internal_value(data)
+
+
+class Integer(serializers.IntegerField):
+    def to_internal_value(self, data: Any) -> int:
+        if type(data) is not int:
+            raise ValidationError("Must be a whole number.")
+        return data
+
+
+class Boolean(serializers.BooleanField):
+    def to_internal_value(self, data: Any) -> bool:
+        if not isinstance(data, bool):
+            raise ValidationError("Must be true or false.")
+        return data
+
+
+class Text(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            raise ValidationError("Must be a string.")
+        return super().to_internal_value(data)
+
+
+class Name(Text):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=NAME_LENGTH, validators=[validate_name], **options)
+
+
+class Choice(serializers.ChoiceField):
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str) or data not in self.choices:
+            raise ValidationError(f"Must be one of: {', '.join(self.choices)}.", "invalid_choice")
+        return data
+
+
+class Id(serializers.UUIDField):
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+def validate_name(name: str) -> None:
+    kinds = {unicodedata.category(letter) for letter in name}
+    if kinds & {"Cc", "Zl", "Zp"} or _DIRECTION_OVERRIDES.intersection(name):
+        raise ValidationError("A name cannot hold line breaks or control characters.")
+    if kinds <= {"Cf", "Zs", "Mn"}:
+        raise ValidationError("A name needs at least one visible character.")
+
+
+def _printable(name: str) -> str:
+    return name[:64] if name.isprintable() else ascii(name[:64])[1:-1]

@@ -1,0 +1,80 @@
+"""Describe a route for the OpenAPI schema, with the error codes that it can answer."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from drf_spectacular.utils import OpenApiExample, OpenApiResponse, extend_schema
+from rest_framework import serializers
+
+from clubs.api.fields import Shape
+from clubs.problems import CODES
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+PROBLEM_JSON = "application/problem+json"
+_ANYWHERE = (
+    "malformed",
+    "invalid",
+    "not_authenticated",
+    "too_large",
+    "rate_limited",
+    "server_error",
+    "unavailable",
+)
+
+
+class FieldError(Shape):
+    field = serializers.CharField(help_text="A nested field is dotted, as in `rules.jokers`.")
+    code = serializers.CharField()
+    detail = serializers.CharField()
+
+
+class Problem(Shape):
+    """An error, as RFC 9457 lays it out. Branch on `code`, and show `detail`."""
+
+    status = serializers.IntegerField()
+    title = serializers.CharField()
+    detail = serializers.CharField()
+    code = serializers.ChoiceField(list(CODES))
+    errors = FieldError(many=True, required=False, help_text="With `invalid` only.")  # type: ignore[assignment]
+
+
+def operation(
+    name: str,
+    *,
+    answer: Any = None,
+    status: int = 200,
+    body: type[Shape] | None = None,
+    parameters: Sequence[Any] = (),
+    errors: Sequence[str] = (),
+    example: Any = None,
+    also: dict[Any, Any] | None = None,
+) -> Callable[[Handler], Handler]:
+    """`example` is a request's body; `also` holds answers other than the usual one and errors."""
+    answers: dict[Any, Any] = {status: answer} if answer else {} if also else {204: None}
+    examples = [OpenApiExample("Example", example, request_only=True)] if example else []
+    return extend_schema(
+        operation_id=name,
+        summary=name.replace("_", " ").capitalize(),
+        request=body,
+        parameters=list(parameters),
+        responses=answers | (also or {}) | _problems([*_ANYWHERE, *errors]),
+        examples=examples,
+    )
+
+
+@cache
+def page_of(row: type[Shape]) -> type[Shape]:
+    fields = {"results": row(many=True), "next": serializers.URLField(allow_null=True)}
+    return type(f"{row.__name__.removesuffix('Serializer')}Page", (Shape,), fields)
+
+
+def _problems(codes: Sequence[str]) -> dict[Any, OpenApiResponse]:
+    by_status: dict[int, list[str]] = {}
+    for code in dict.fromkeys(codes):
+        by_status.setdefault(CODES[code][0], []).append(f"`{code}`: {CODES[code][1]}.")
+    return {
+        (status, PROBLEM_JSON): OpenApiResponse(Problem, " ".join(lines))
+        for status, lines in sorted(by_status.items())
+    }

@@ -1,0 +1,145 @@
+"""Signing in and out, and the caller's own account."""
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs import limits
+from clubs.api import shapes
+from clubs.api.base import Route, client_address
+from clubs.api.fields import Body, Boolean, Name, Text
+from clubs.api.json import show_time
+from clubs.api.openapi import operation
+from clubs.models import NAME_LENGTH, validate_username
+from clubs.services import accounts
+
+PASSWORD_LENGTH = 256
+
+
+def _password() -> Text:
+    return Text(max_length=PASSWORD_LENGTH, trim_whitespace=False)
+
+
+class NewGuest(Body):
+    display_name = Name(required=False, allow_null=True)
+
+
+class Credentials(Body):
+    username = Text(max_length=NAME_LENGTH)
+    password = _password()
+
+
+class Registration(NewGuest):
+    username = Text(max_length=NAME_LENGTH, validators=[validate_username])
+    password = _password()
+
+
+class PasswordChange(Body):
+    old_password = _password()
+    new_password = _password()
+
+
+class Logout(Body):
+    everywhere = Boolean(default=False)
+
+
+class Profile(Body):
+    display_name = Name(required=False)
+
+
+class GuestRoute(Route):
+    authentication_classes = ()
+    permission_classes = ()
+
+    @operation(
+        "create_guest",
+        body=NewGuest,
+        answer=shapes.SignIn,
+        status=201,
+        example={"display_name": "Ada"},
+    )
+    def post(self, request: Request) -> Response:
+        """Become a player with no username. The token is the only way back in."""
+        body = self.body(NewGuest)
+        limits.SIGN_UPS.spend(client_address(request))
+        return Response(shapes.show_sign_in(*accounts.create_guest(**body)), 201)
+
+
+class RegisterRoute(Route):
+    permission_classes = ()
+
+    @operation(
+        "register",
+        body=Registration,
+        answer=shapes.SignIn,
+        status=201,
+        errors=["username_taken", "already_registered"],
+        example={"username": "ada", "password": "queen of trumps"},
+    )
+    def post(self, request: Request) -> Response:
+        """Create an account. Sent with a guest's token, it upgrades that guest."""
+        body = self.body(Registration)
+        limits.SIGN_UPS.spend(client_address(request))
+        guest = self.player if request.auth else None
+        return Response(shapes.show_sign_in(*accounts.register(**body, guest=guest)), 201)
+
+
+class LoginRoute(Route):
+    authentication_classes = ()
+    permission_classes = ()
+
+    @operation(
+        "log_in",
+        body=Credentials,
+        answer=shapes.SignIn,
+        errors=["invalid_credentials"],
+        example={"username": "ada", "password": "queen of trumps"},
+    )
+    def post(self, request: Request) -> Response:
+        """Get a token for this device. Usernames ignore letter case."""
+        body = self.body(Credentials)
+        limits.spend_login(client_address(request), body["username"])
+        return Response(shapes.show_sign_in(*accounts.log_in(**body)))
+
+
+class PasswordRoute(Route):
+    @operation("change_password", body=PasswordChange, errors=["invalid_credentials", "forbidden"])
+    def post(self, request: Request) -> Response:
+        """Change the password, and sign the other devices out."""
+        body = self.body(PasswordChange)
+        limits.PASSWORD_TRIES.spend(self.player.pk)
+        accounts.change_password(token=self.token, **body)
+        return Response(status=204)
+
+
+class LogoutRoute(Route):
+    @operation("log_out", body=Logout)
+    def post(self, request: Request) -> Response:
+        """Revoke this token, or all of the caller's. Their streams close."""
+        if self.body(Logout)["everywhere"]:
+            accounts.log_out_everywhere(player=self.player)
+        else:
+            accounts.log_out(token=self.token)
+        return Response(status=204)
+
+
+class TicketRoute(Route):
+    @operation("create_stream_ticket", answer=shapes.Ticket, status=201)
+    def post(self, request: Request) -> Response:
+        """Get a short-lived `?ticket=` that opens streams, and nothing else, without a header."""
+        self.body()
+        ticket, expires_at = accounts.issue_ticket(self.token)
+        return Response({"ticket": ticket, "expires_at": show_time(expires_at)}, 201)
+
+
+class ProfileRoute(Route):
+    @operation("get_me", answer=shapes.Me)
+    def get(self, request: Request) -> Response:
+        """The caller's account."""
+        return Response(shapes.show_me(self.player))
+
+    @operation("update_me", body=Profile, answer=shapes.Me)
+    def patch(self, request: Request) -> Response:
+        """Change the name that others see."""
+        if body := self.body(Profile):
+            accounts.rename(player=self.player, **body)
+        return Response(shapes.show_me(self.player))

@@ -1,0 +1,82 @@
+"""Players and clubs as the API shows them: each shape for the schema, and its function."""
+
+from typing import Any
+from uuid import UUID
+
+from rest_framework import serializers
+
+from clubs import models
+from clubs.api.fields import Shape
+
+
+class Player(Shape):
+    id = serializers.UUIDField()
+    display_name = serializers.CharField(allow_null=True, help_text="Null once erased.")
+
+
+def show_named(player_id: UUID | str, name: str | None) -> dict[str, Any]:
+    return {"id": str(player_id), "display_name": name or None}
+
+
+def show_player(player: models.Player) -> dict[str, Any]:
+    return show_named(player.pk, player.display_name)
+
+
+class Me(Player):
+    username = serializers.CharField(allow_null=True)
+    guest = serializers.BooleanField()
+
+
+def show_me(player: models.Player) -> dict[str, Any]:
+    return show_player(player) | {"username": player.username, "guest": player.guest}
+
+
+class SignIn(Shape):
+    token = serializers.CharField(help_text="Shown once. It lasts until it is revoked.")
+    player = Me()
+
+
+def show_sign_in(player: models.Player, token: str) -> dict[str, Any]:
+    return {"token": token, "player": show_me(player)}
+
+
+class Ticket(Shape):
+    ticket = serializers.CharField()
+    expires_at = serializers.DateTimeField()
+
+
+class ClubName(Shape):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+
+
+class Club(ClubName):
+    role = serializers.ChoiceField(models.Role.values, help_text="The caller's.")
+    join_code = serializers.CharField(allow_null=True, help_text="Null for a plain member.")
+
+
+def show_club(membership: models.Membership) -> dict[str, Any]:
+    club = membership.club
+    return {
+        "id": str(club.pk),
+        "name": club.name,
+        "role": str(membership.role),
+        "join_code": club.join_code if membership.at_least(models.Role.ADMIN) else None,
+    }
+
+
+class Member(Shape):
+    player = Player()
+    role = serializers.ChoiceField(models.Role.values)
+
+
+def show_member(membership: models.Membership) -> dict[str, Any]:
+    return {"player": show_player(membership.player), "role": str(membership.role)}
+
+
+class Ban(Shape):
+    player = Player()
+
+
+def show_ban(ban: models.Ban) -> dict[str, Any]:
+    return {"player": show_player(ban.player)}

@@ -1,0 +1,20 @@
+from django.urls import path
+
+from clubs.api import clubs, players
+
+urlpatterns = [
+    path("auth/guest", players.GuestRoute.as_view()),
+    path("auth/register", players.RegisterRoute.as_view()),
+    path("auth/login", players.LoginRoute.as_view()),
+    path("auth/password", players.PasswordRoute.as_view()),
+    path("auth/logout", players.LogoutRoute.as_view()),
+    path("auth/stream-ticket", players.TicketRoute.as_view()),
+    path("clubs", clubs.ClubsRoute.as_view()),
+    path("clubs/join", clubs.JoinRoute.as_view()),
+    path("clubs/<uuid:club_id>", clubs.ClubRoute.as_view()),
+    path("clubs/<uuid:club_id>/join-code", clubs.JoinCodeRoute.as_view()),
+    path("clubs/<uuid:club_id>/members", clubs.MembersRoute.as_view()),
+    path("clubs/<uuid:club_id>/members/<uuid:player_id>", clubs.MemberRoute.as_view()),
+    path("clubs/<uuid:club_id>/bans", clubs.BansRoute.as_view()),
+    path("clubs/<uuid:club_id>/bans/<uuid:player_id>", clubs.BanRoute.as_view()),
+]

@@ -1,0 +1,131 @@
+"""Who plays: players, their devices' tokens, and their clubs."""
+
+from typing import Any, ClassVar
+from uuid import uuid4
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+NAME_LENGTH = 64
+
+# ASCII alone, so that no two usernames look alike and every database folds their case alike.
+validate_username = RegexValidator(
+    r"\A[A-Za-z0-9_.@+-]+\Z", "A username holds only the letters A to Z, digits and _ . @ + -"
+)
+
+
+class PlayerManager(BaseUserManager["Player"]):
+    def get_by_natural_key(self, username: str | None) -> "Player":
+        return self.alias(folded=Lower("username")).get(folded=(username or "").lower())
+
+    def create_superuser(self, username: str, password: str | None = None, **more: Any) -> "Player":
+        player = self.model(
+            username=username, display_name=username, is_staff=True, is_superuser=True, **more
+        )
+        player.set_password(password)
+        player.save(using=self._db)
+        return player
+
+
+class Player(AbstractBaseUser, PermissionsMixin):
+    """A guest has no username. An erased player is a nameless tombstone that old games point to."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    username = models.CharField(  # noqa: DJ001 - null, because many guests have none
+        max_length=NAME_LENGTH, unique=True, null=True, validators=[validate_username]
+    )
+    display_name = models.CharField(max_length=NAME_LENGTH)
+    is_active = models.BooleanField("active", default=True)
+    is_staff = models.BooleanField("staff", default=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    erased_at = models.DateTimeField(null=True, editable=False)
+
+    objects: ClassVar[PlayerManager] = PlayerManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="username_in_any_case",
+                violation_error_message="That username is taken.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.display_name or "Erased player"
+
+    @property
+    def guest(self) -> bool:
+        return self.username is None
+
+
+class Token(models.Model):
+    """One device's sign-in. Only a hash of the secret is kept."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="tokens")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Token of {self.created_at:%Y-%m-%d}"
+
+
+class Club(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    name = models.CharField(max_length=NAME_LENGTH)
+    join_code = models.CharField(max_length=16, unique=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    archived_at = models.DateTimeField(null=True, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Role(models.TextChoices):
+    """Each role has the powers of those before it."""
+
+    MEMBER = "member"
+    ADMIN = "admin"
+    OWNER = "owner"
+
+
+class MembershipQuerySet(models.QuerySet["Membership"]):
+    def current(self) -> "MembershipQuerySet":
+        """An archived club keeps its list of members, but grants them nothing."""
+        return self.filter(club__archived_at=None)
+
+
+class Membership(models.Model):
+    club = models.ForeignKey(Club, models.PROTECT, related_name="memberships", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=8, choices=Role, default=Role.MEMBER)
+    joined_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects = MembershipQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "player"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return f"{self.player} ({self.role})"
+
+    def at_least(self, role: str) -> bool:
+        return Role.values.index(self.role) >= Role.values.index(role)
+
+
+class Ban(models.Model):
+    club = models.ForeignKey(Club, models.PROTECT, related_name="bans", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="bans")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "player"], name="one_ban")]
+
+    def __str__(self) -> str:
+        return f"{self.player} (banned)"

@@ -1,0 +1,56 @@
+"""Every way in which the API says no: a stable code, its HTTP status and its title."""
+
+from rest_framework.exceptions import APIException, ValidationError
+
+CODES: dict[str, tuple[int, str]] = {
+    "malformed": (400, "The request cannot be read"),
+    "invalid": (400, "A field is not valid"),
+    "not_authenticated": (401, "Not signed in"),
+    "invalid_credentials": (401, "Wrong username or password"),
+    "forbidden": (403, "Not allowed"),
+    "not_found": (404, "Not found"),
+    "method_not_allowed": (405, "Method not allowed"),
+    "game_over": (409, "The game is over"),
+    "stale_turn": (409, "The game has moved on"),
+    "wrong_phase": (409, "Not at this point of the game"),
+    "not_your_turn": (409, "Not your turn"),
+    "cards_face_down": (409, "Your cards are face down"),
+    "already_cut": (409, "Already cut"),
+    "username_taken": (409, "The username is taken"),
+    "already_registered": (409, "Already registered"),
+    "seat_held": (409, "The seat is held"),
+    "invite_expired": (409, "The invite has expired"),
+    "invite_closed": (409, "The invite is closed"),
+    "game_not_over": (409, "The game is not over"),
+    "last_owner": (409, "The club needs an owner"),
+    "limit_reached": (409, "A limit is reached"),
+    "too_large": (413, "The request is too large"),
+    "card_not_held": (422, "Card not held"),
+    "must_follow_suit": (422, "You must follow suit"),
+    "spades_not_broken": (422, "Spades are not broken"),
+    "blind_nil_unavailable": (422, "Blind Nil is not available"),
+    "not_a_member": (422, "Not a member of the club"),
+    "idempotency_key_reused": (422, "The idempotency key was used for another request"),
+    "rate_limited": (429, "Too many requests"),
+    "server_error": (500, "Server error"),
+    "unavailable": (503, "The service is unavailable"),
+}
+
+
+class Problem(APIException):
+    """A refusal with one of CODES, and a sentence that names the cause."""
+
+    def __init__(self, code: str, detail: str, *, retry_after: int | None = None) -> None:
+        super().__init__(detail, code)
+        self.code = code
+        self.status_code = CODES[code][0]
+        self.retry_after = retry_after
+
+
+def invalid(field: str, detail: str) -> ValidationError:
+    return ValidationError({field: [detail]})
+
+
+def not_found(what: str) -> Problem:
+    """The one answer for what does not exist and for what the caller may not see."""
+    return Problem("not_found", f"There is no such {what}, or it is not yours to see.")

@@ -1,0 +1,160 @@
+"""Becoming a player, signing in and out, and ceasing to be one."""
+
+import secrets
+from datetime import datetime, timedelta
+from hashlib import sha256
+
+from django.contrib.auth import authenticate
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.password_validation import validate_password
+from django.core import signing
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from clubs.db import writing
+from clubs.models import Player, Token
+from clubs.problems import Problem, invalid
+
+TICKET_LIFE = timedelta(minutes=2)
+_TICKET_SALT = "stream-ticket"
+
+
+def create_guest(*, display_name: str | None = None) -> tuple[Player, str]:
+    """A new player, and the secret of their first token."""
+    name = display_name or f"Guest {secrets.randbelow(9000) + 1000}"
+    with writing():
+        player = Player.objects.create(display_name=name, password=make_password(None))
+        return player, issue_token(player)
+
+
+def register(
+    *, username: str, password: str, display_name: str | None = None, guest: Player | None = None
+) -> tuple[Player, str]:
+    """Give `guest`, or a new player, a username and a password."""
+    hashed = _hash_new_password(password, field="password")
+    try:
+        with writing():
+            player = lock_player(guest) if guest else Player(display_name=username)
+            if not player.guest:
+                raise Problem("already_registered", "This token's player is registered already.")
+            player.username, player.password = username, hashed
+            player.display_name = display_name or player.display_name
+            player.save()
+            return player, issue_token(player)
+    except IntegrityError:
+        raise Problem("username_taken", f"The username {username} is taken.") from None
+
+
+def log_in(*, username: str, password: str) -> tuple[Player, str]:
+    player = authenticate(username=username, password=password)
+    if isinstance(player, Player):
+        with writing():
+            # A password changed during the slow check above must not let this login through.
+            if lock_player(player).password == player.password:
+                return player, issue_token(player)
+    raise Problem("invalid_credentials", "That username and password do not match.")
+
+
+def change_password(*, token: Token, old_password: str, new_password: str) -> None:
+    if token.player.guest:
+        raise Problem("forbidden", "A guest has no password to change. Register first.")
+    if not token.player.check_password(old_password):
+        raise Problem("invalid_credentials", "The old password is wrong.")
+    set_password(player=token.player, password=new_password, keep=token)
+
+
+def set_password(*, player: Player, password: str, keep: Token | None = None) -> None:
+    """Set a password, and sign out every device but `keep`."""
+    player.password = _hash_new_password(password, field="new_password")
+    with writing():
+        Player.objects.filter(pk=player.pk, erased_at=None).update(password=player.password)
+        player.tokens.exclude(pk=keep.pk if keep else "").delete()
+
+
+def rename(*, player: Player, display_name: str) -> None:
+    with writing():
+        Player.objects.filter(pk=player.pk, erased_at=None).update(display_name=display_name)
+    player.display_name = display_name
+
+
+def log_out(*, token: Token) -> None:
+    with writing():
+        token.delete()
+
+
+def log_out_everywhere(*, player: Player) -> None:
+    with writing():
+        player.tokens.all().delete()
+
+
+def erase(*, player: Player) -> None:
+    """Leave a tombstone. `games.services.accounts.delete_account` does the whole job."""
+    with writing():
+        player.tokens.all().delete()
+        player.groups.clear()
+        player.user_permissions.clear()
+        Player.objects.filter(pk=player.pk).update(
+            username=None,
+            display_name="",
+            password=make_password(None),
+            is_active=False,
+            is_staff=False,
+            is_superuser=False,
+            erased_at=timezone.now(),
+        )
+
+
+def lock_player(player: Player) -> Player:
+    """Make one player's requests take turns. Lock order: player, game, club, membership."""
+    locked = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+    if not locked.is_active:
+        raise Problem("not_authenticated", "This account is closed.")
+    return locked
+
+
+def issue_token(player: Player) -> str:
+    secret = secrets.token_urlsafe(32)
+    Token.objects.create(digest=_digest(secret), player=player)
+    return secret
+
+
+def valid_tokens() -> QuerySet[Token]:
+    return Token.objects.filter(player__is_active=True)
+
+
+def token_for_secret(secret: str) -> Token | None:
+    return _token(_digest(secret))
+
+
+def issue_ticket(token: Token) -> tuple[str, datetime]:
+    """A stand-in for `token` that may go in a stream's URL, and when it expires."""
+    now = timezone.now().replace(microsecond=0)
+    return signing.dumps(token.pk, salt=_TICKET_SALT), now + TICKET_LIFE
+
+
+def token_for_ticket(ticket: str) -> Token | None:
+    try:
+        return _token(signing.loads(ticket, salt=_TICKET_SALT, max_age=TICKET_LIFE))
+    except signing.BadSignature:
+        return None
+
+
+def _token(digest: str) -> Token | None:
+    try:
+        return valid_tokens().select_related("player").get(pk=digest)
+    except Token.DoesNotExist:
+        return None
+
+
+def _digest(secret: str) -> str:
+    return sha256(secret.encode()).hexdigest()
+
+
+def _hash_new_password(password: str, *, field: str) -> str:
+    try:
+        validate_password(password)
+    except ValidationError as error:
+        raise invalid(field, " ".join(error.messages)) from None
+    return make_password(password)

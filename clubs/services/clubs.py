@@ -1,0 +1,165 @@
+"""Clubs and their members.
+
+`by` is the member who asks, or None for the site's staff, who need no role but obey the same rules.
+"""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.utils import timezone
+
+from clubs import limits
+from clubs.db import writing
+from clubs.models import Ban, Club, Membership, Player, Role
+from clubs.problems import Problem, not_found
+from clubs.services.accounts import lock_player
+
+# No 0, 1, I, L, O or U, which are misread or misheard. Ten of these make 49 bits.
+CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
+CODE_LENGTH = 10
+
+
+def membership_of(player: Player, club_id: UUID, *, role: str = Role.MEMBER) -> Membership:
+    """The player's place in the club: 404 if they have none, 403 if it is below `role`."""
+    found = player.memberships.current().select_related("club").filter(club=club_id).first()
+    if found is None:
+        raise not_found("club")
+    if not found.at_least(role):
+        raise Problem("forbidden", f"That takes the role of {role} in this club.")
+    return found
+
+
+def is_member(player_id: UUID, club_id: UUID | None) -> bool:
+    members = Membership.objects.current()
+    return club_id is not None and members.filter(club=club_id, player=player_id).exists()
+
+
+def found_club(*, founder: Player, name: str) -> Membership:
+    with writing():
+        _make_room(founder)
+        club = Club.objects.create(name=name, join_code=_new_code())
+        return Membership.objects.create(club=club, player=founder, role=Role.OWNER)
+
+
+def join_club(*, player: Player, code: str) -> Membership:
+    typed = "".join(code.upper().replace("-", " ").split())
+    club = Club.objects.filter(join_code=typed, archived_at=None).first()
+    if club is None:
+        raise Problem("not_found", "No club has that code.")
+    return add_member(club_id=club.pk, player=player)
+
+
+def add_member(*, club_id: UUID, player: Player) -> Membership:
+    with writing():
+        if not is_member(player.pk, club_id):
+            _make_room(player)
+        with _changing(club_id, by=None) as club:
+            if club.bans.filter(player=player).exists():
+                raise Problem("forbidden", "This player is banned from the club.")
+            return Membership.objects.get_or_create(club=club, player=player)[0]
+
+
+def rename_club(*, club_id: UUID, name: str, by: Player | None) -> None:
+    with _changing(club_id, by=by) as club:
+        club.name = name
+        club.save(update_fields=["name"])
+
+
+def renew_join_code(*, club_id: UUID, by: Player | None) -> None:
+    with _changing(club_id, by=by) as club:
+        club.join_code = _new_code()
+        club.save(update_fields=["join_code"])
+
+
+def change_role(*, club_id: UUID, player_id: UUID, role: str, by: Player | None) -> Membership:
+    with _changing(club_id, by=by, role=Role.OWNER) as club:
+        member = _member(club, player_id)
+        if role != Role.OWNER:
+            _keep_an_owner(member)
+        member.role = role
+        member.save(update_fields=["role"])
+        return member
+
+
+def remove_member(*, club_id: UUID, player_id: UUID, by: Player | None, ban: bool = False) -> None:
+    """Leave, or remove somebody. An admin removes plain members, and an owner anyone."""
+    leaving = by is not None and by.pk == player_id
+    with _changing(club_id, by=by, role=Role.MEMBER if leaving else Role.ADMIN) as club:
+        member = _member(club, player_id)
+        if leaving and ban:
+            raise Problem("forbidden", "You can leave a club, but not ban yourself from it.")
+        if by and not leaving and member.at_least(Role.ADMIN):
+            membership_of(by, club_id, role=Role.OWNER)
+        if club.memberships.exclude(pk=member.pk).exists():
+            _keep_an_owner(member)
+        if ban:
+            Ban.objects.get_or_create(club=club, player_id=player_id)
+        _drop(club, member)
+
+
+def lift_ban(*, club_id: UUID, player_id: UUID, by: Player | None) -> None:
+    with _changing(club_id, by=by) as club:
+        if not club.bans.filter(player=player_id).delete()[0]:
+            raise not_found("ban")
+
+
+def archive_club(*, club_id: UUID) -> None:
+    with writing():
+        Club.objects.filter(pk=club_id, archived_at=None).update(archived_at=timezone.now())
+
+
+def leave_all_clubs(*, player: Player) -> None:
+    """For an account that is being deleted: even a last owner goes, and is succeeded."""
+    with writing():
+        clubs = Club.objects.filter(pk__in=player.memberships.values("club"))
+        for club in clubs.order_by("pk").select_for_update(no_key=True):
+            for member in club.memberships.filter(player=player):
+                _drop(club, member)
+        player.bans.all().delete()
+
+
+@contextmanager
+def _changing(club_id: UUID, *, by: Player | None, role: str = Role.ADMIN) -> Iterator[Club]:
+    # The lock comes before the role check, so two owners cannot each demote the other.
+    with writing():
+        clubs = Club.objects.select_for_update(no_key=True)
+        club = clubs.filter(pk=club_id, archived_at=None).first()
+        if club is None:
+            raise not_found("club")
+        if by:
+            membership_of(by, club_id, role=role)
+        yield club
+
+
+def _drop(club: Club, member: Membership) -> None:
+    member.delete()
+    eldest = club.memberships.order_by("joined_at", "pk").first()
+    if eldest is None:
+        archive_club(club_id=club.pk)
+    elif not club.memberships.filter(role=Role.OWNER).exists():
+        eldest.role = Role.OWNER
+        eldest.save(update_fields=["role"])
+
+
+def _member(club: Club, player_id: UUID) -> Membership:
+    member = club.memberships.select_related("player").filter(player=player_id).first()
+    if member is None:
+        raise not_found("member")
+    return member
+
+
+def _keep_an_owner(member: Membership) -> None:
+    owners = member.club.memberships.filter(role=Role.OWNER)
+    if member.role == Role.OWNER and owners.count() == 1:
+        raise Problem("last_owner", "This is the club's last owner. Make somebody else one first.")
+
+
+def _make_room(player: Player) -> None:
+    lock_player(player)
+    limits.CLUBS.check(player.memberships.current().count)
+
+
+def _new_code() -> str:
+    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
