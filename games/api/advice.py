@@ -1,0 +1,62 @@
+"""Hints, and the review of a hand."""
+
+from uuid import UUID
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import CharField, FloatField, IntegerField
+
+from clubs.api.base import Route
+from clubs.api.fields import Shape
+from clubs.api.openapi import operation
+from games.api import shapes
+from games.api.base import AT_THE_TABLE
+from games.services import advice
+from games.services.access import readable
+
+
+class Move(Shape):
+    """A bid or a card. The other is null."""
+
+    bid = shapes.Bid(allow_null=True)
+    card = shapes.card(allow_null=True)
+
+
+class Hint(Move):
+    """The expert's move, and why."""
+
+    turn = IntegerField()
+    reason = CharField()
+
+
+class ReviewedMove(Move):
+    """A move that the caller made, beside the expert's."""
+
+    turn = IntegerField()
+    seq = IntegerField(help_text="Of the move's event, for `/replay`.")
+    expert = Move()
+    points_lost = FloatField(help_text="Expected, from what the player could know. Never below 0.")
+    reason = CharField()
+
+
+class Review(Shape):
+    hand_number = IntegerField()
+    moves = ReviewedMove(many=True)
+
+
+class HintRoute(Route):
+    @operation(
+        "get_hint",
+        answer=Hint,
+        errors=[*AT_THE_TABLE, "wrong_phase", "not_your_turn", "cards_face_down"],
+    )
+    def get(self, request: Request, game_id: UUID) -> Response:
+        """The expert's move for the caller's turn."""
+        return Response(advice.hint(readable(game_id, self.player), self.player))
+
+
+class ReviewRoute(Route):
+    @operation("review_hand", answer=Review, errors=["not_found", "forbidden"])
+    def get(self, request: Request, game_id: UUID, hand_number: int) -> Response:
+        """The caller's own moves in a scored hand. Timeouts are not theirs, and are left out."""
+        return Response(advice.review(readable(game_id, self.player), self.player, hand_number))

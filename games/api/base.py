@@ -1,0 +1,27 @@
+"""What the routes of a game share."""
+
+from typing import Any
+
+from rest_framework.response import Response
+
+from clubs.api.base import Route
+from games.api.inputs import ViewQuery
+from games.engine.cards import Order
+from games.log import Table
+from games.services.showing import show_view
+
+#: What any change to a game can answer.
+AT_THE_TABLE = ("not_found", "forbidden", "game_over")
+
+
+class TableRoute(Route):
+    """A route that answers with the caller's view."""
+
+    def initial(self, *args: Any, **kwargs: Any) -> None:
+        super().initial(*args, **kwargs)
+        # Read before the handler runs, or a bad `?sort=` would refuse a move that was made.
+        asked = "sort" in self.request.query_params
+        self.order: Order = self.query(ViewQuery)["sort"] if asked else "suit"
+
+    def view(self, table: Table, status: int = 200) -> Response:
+        return Response(show_view(table, self.player.pk, self.order), status)

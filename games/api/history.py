@@ -1,0 +1,112 @@
+"""Replays, records and figures."""
+
+from uuid import UUID
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import CharField, FloatField, IntegerField, UUIDField
+
+from clubs import limits
+from clubs.api.base import PageQuery, Route
+from clubs.api.fields import Shape
+from clubs.api.openapi import operation, page_of
+from clubs.api.shapes import Player, show_player
+from clubs.services.clubs import membership_of
+from games.api import shapes
+from games.api.event_shapes import EVENT_DATA, event_union
+from games.api.inputs import ViewQuery
+from games.services import history
+from games.services.access import readable
+
+Hands = shapes.by_seat("Hands", shapes.cards)
+
+_RECORD_ONLY = {
+    "game_created": {"seed": CharField(), "salt": CharField()},
+    "hand_dealt": {"hands": Hands(), "next_seed": CharField(), "salt": CharField()},
+    "hand_seen": {"cards": shapes.cards(), "salt": CharField()},
+}
+
+
+class ReplayQuery(ViewQuery):
+    version = IntegerField(min_value=1, required=False, help_text="The latest, if left out.")
+
+
+class Replay(shapes.GameView):
+    """The table as the caller saw it then."""
+
+    hands = Hands(
+        allow_null=True, help_text="Every seat's cards then. Null until the game is over."
+    )
+
+
+class Record(Shape):
+    """A game's whole log, which `spades-api verify` checks without the server."""
+
+    format_version = IntegerField()
+    game = UUIDField()
+    players = shapes.by_seat("Names", lambda: CharField(allow_null=True))()
+    events = event_union(
+        "StoredEvent",
+        {kind: data | _RECORD_ONLY.get(kind, {}) for kind, data in EVENT_DATA.items()},
+        hash=CharField(),
+    )
+
+
+class Stats(Shape):
+    """Figures over finished games that the player did not leave."""
+
+    games = IntegerField()
+    wins = IntegerField()
+    hands = IntegerField()
+    contracts = IntegerField(help_text="Hands in which the player's team had a contract.")
+    contracts_made = IntegerField()
+    nils = IntegerField(help_text="The player's own, blind or not.")
+    nils_made = IntegerField()
+    bags = IntegerField(help_text="The team's.")
+    contract_rate = FloatField(allow_null=True, help_text="0 to 1; null with no contracts.")
+    nil_rate = FloatField(allow_null=True, help_text="0 to 1; null with no nils.")
+    bags_per_hand = FloatField(allow_null=True)
+
+
+class Standing(Stats):
+    player = Player()
+
+
+class ReplayRoute(Route):
+    @operation("replay_game", answer=Replay, parameters=[ReplayQuery], errors=["not_found"])
+    def get(self, request: Request, game_id: UUID) -> Response:
+        """The caller's view at a version, rounded forward to the end of its command."""
+        query, table = self.query(ReplayQuery), readable(game_id, self.player)
+        limits.REPLAYS.spend(self.player.pk)
+        version = query.get("version", table.state.version)
+        return Response(history.replay_view(table, self.player.pk, version, query["sort"]))
+
+
+class RecordRoute(Route):
+    @operation("get_record", answer=Record, errors=["not_found", "game_not_over"])
+    def get(self, request: Request, game_id: UUID) -> Response:
+        """The whole unredacted log, once the game is over."""
+        table = readable(game_id, self.player)
+        limits.REPLAYS.spend(self.player.pk)
+        return Response(history.record_of(table))
+
+
+class StatsRoute(Route):
+    @operation("get_stats", answer=Stats)
+    def get(self, request: Request) -> Response:
+        """The caller's figures, over all their clubs and none."""
+        return Response(history.stats_of(self.player))
+
+
+class LeaderboardRoute(Route):
+    @operation(
+        "get_leaderboard", answer=page_of(Standing), parameters=[PageQuery], errors=["not_found"]
+    )
+    def get(self, request: Request, club_id: UUID) -> Response:
+        """The members who have finished a game in the club, most wins first."""
+        membership_of(self.player, club_id)
+        return self.page(
+            history.leaderboard(club_id),
+            lambda row: {"player": show_player(row.player), **history.show_figures(row)},
+            order=("-wins", "games", "pk"),
+        )

@@ -1,0 +1,158 @@
+"""What a request about games may hold."""
+
+from typing import Any, get_args
+
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from clubs.api.base import PageQuery
+from clubs.api.fields import Body, Boolean, Choice, Id, Integer, Shape, Text
+from clubs.problems import invalid
+from games.engine import state
+from games.engine.cards import Order, parse_card
+from games.engine.decide import CUT_TEXT
+from games.engine.rules import TARGET_SCORES, TRICKS_PER_HAND, Rules
+from games.models import InviteStatus
+
+DUO_TURN_SECONDS = 30
+MAX_EVENTS = 1000
+#: The largest `seq` or turn number that the database can hold.
+MAX_NUMBER = 2**31 - 1
+
+IDEMPOTENCY_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    location=OpenApiParameter.HEADER,
+    description="Up to 255 ASCII characters of your choice. A repeat gives the same game.",
+)
+
+
+def idempotency_key(request: Request) -> str:
+    key: str = request.META.get("HTTP_IDEMPOTENCY_KEY", "")
+    if len(key) > 255 or not (key.isascii() and key.isprintable()):
+        raise invalid("Idempotency-Key", "A key is up to 255 printable ASCII characters.")
+    return key
+
+
+def _seen_number(what: str) -> Integer:
+    return Integer(
+        required=False,
+        allow_null=True,
+        min_value=0,
+        max_value=MAX_NUMBER,
+        help_text=f"The view's {what}. Any other is refused as `stale_turn`.",
+    )
+
+
+class WordList(serializers.CharField):
+    """Comma-separated words in a query string."""
+
+    def __init__(self, words: Any, **options: Any) -> None:
+        self.choice = Choice(words)
+        super().__init__(help_text=f"Any of {', '.join(words)}, comma-separated.", **options)
+
+    def run_validation(self, *data: Any) -> Any:
+        text = super().run_validation(*data)
+        return [self.choice.run_validation(word.strip()) for word in text.split(",")]
+
+
+class RuleOptions(Body):
+    deuces = Boolean(default=Rules.deuces)
+    jokers = Boolean(default=Rules.jokers)
+    blind_nil = Boolean(default=Rules.blind_nil)
+    target_score = Integer(
+        default=Rules.target_score, min_value=TARGET_SCORES[0], max_value=TARGET_SCORES[-1]
+    )
+
+
+class NewGame(Body):
+    mode = Choice(get_args(state.Mode), default=state.Settings.mode)
+    club = Id(default=None, allow_null=True, help_text="Duo needs one. Its members may watch.")
+    bot_level = Choice(get_args(state.BotLevel), default=state.Settings.bot_level)
+    pace = Choice(get_args(state.Pace), default=state.Settings.pace)
+    turn_seconds = Integer(
+        default=None,
+        allow_null=True,
+        min_value=state.TURN_SECONDS[0],
+        max_value=state.TURN_SECONDS[-1],
+        help_text=f"Without it Duo gets {DUO_TURN_SECONDS}, and solo no clock.",
+    )
+    rules = RuleOptions(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        club_id, rules = attrs.pop("club"), Rules(**attrs.pop("rules", {}))
+        if attrs["mode"] == "duo":
+            if club_id is None:
+                raise invalid("club", "A Duo table needs a club.")
+            attrs["turn_seconds"] = attrs["turn_seconds"] or DUO_TURN_SECONDS
+        return {"club_id": club_id, "settings": state.Settings(**attrs, rules=rules)}
+
+
+class PaceChange(Body):
+    pace = Choice(get_args(state.Pace), required=False)
+
+
+class NewLook(Body):
+    hand_number = _seen_number("`hand_number`")
+
+
+class NewBid(Body):
+    tricks = Integer(min_value=0, max_value=TRICKS_PER_HAND, help_text="0 is Nil.")
+    blind = Boolean(default=False, help_text="Only with 0 tricks, and before looking.")
+    turn = _seen_number("`turn.number`")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs["blind"] and attrs["tricks"]:
+            raise invalid("blind", "Only Nil, 0 tricks, can be bid blind.")
+        return attrs
+
+
+class NewPlay(Body):
+    card = Text(max_length=32, help_text="As people type it: `AS`, `as`, `10h`, `A♠`, `bj`.")
+    turn = _seen_number("`turn.number`")
+
+    def validate_card(self, text: str) -> str:
+        try:
+            return parse_card(text)
+        except ValueError as error:
+            raise serializers.ValidationError(f"{text!r} is not a card. {error}") from None
+
+
+class NewCut(NewLook):
+    text = Text(trim_whitespace=False, help_text="1 to 64 lower-case hex digits.")
+
+    def validate_text(self, text: str) -> str:
+        if not CUT_TEXT.fullmatch(text):
+            raise serializers.ValidationError("A cut is 1 to 64 lower-case hex digits.")
+        return text
+
+
+class NewInvite(Body):
+    player = Id()
+
+
+class ViewQuery(Shape):
+    sort = Choice(get_args(Order), default="suit", help_text="The order of your cards.")
+
+
+class GamesQuery(PageQuery):
+    status = WordList(get_args(state.Status), required=False)
+    mode = Choice(get_args(state.Mode), required=False)
+    club = Id(required=False, help_text="All of this club's games, instead of your own.")
+
+
+class InvitesQuery(PageQuery):
+    status = WordList(InviteStatus.values, required=False)
+
+
+class EventsQuery(Shape):
+    after = serializers.IntegerField(min_value=0, default=0, help_text="The last `seq` you have.")
+    limit = serializers.IntegerField(
+        min_value=1, default=200, help_text=f"Events in a page; over {MAX_EVENTS} gives that many."
+    )
+
+
+class StreamQuery(ViewQuery):
+    after = serializers.IntegerField(
+        min_value=0, required=False, help_text="The last `seq` you have. `Last-Event-ID` wins."
+    )

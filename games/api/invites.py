@@ -1,0 +1,74 @@
+"""Invites to North's seat."""
+
+from uuid import UUID
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.api.base import Route
+from clubs.api.openapi import operation, page_of
+from games.api import inputs
+from games.api.base import AT_THE_TABLE, TableRoute
+from games.api.shapes import GameView, Invite
+from games.services import invites
+from games.services.showing import show_invite
+
+_ANSWERING = ("not_found", "forbidden", "invite_expired", "invite_closed")
+
+
+class GameInvitesRoute(Route):
+    @operation(
+        "invite",
+        body=inputs.NewInvite,
+        answer=Invite,
+        status=201,
+        errors=[*AT_THE_TABLE, "wrong_phase", "seat_held", "not_a_member", "limit_reached"],
+    )
+    def post(self, request: Request, game_id: UUID) -> Response:
+        """Offer North's seat to a member of the table's club. For the host."""
+        player_id = self.body(inputs.NewInvite)["player"]
+        invite = invites.invite(game_id=game_id, host=self.player, player_id=player_id)
+        return Response(show_invite(invite), 201)
+
+
+class InvitesRoute(Route):
+    @operation("list_invites", answer=page_of(Invite), parameters=[inputs.InvitesQuery])
+    def get(self, request: Request) -> Response:
+        """The invites that the caller sent or received, newest first."""
+        found = invites.invites_of(self.player)
+        if statuses := self.query(inputs.InvitesQuery).get("status"):
+            found = found.with_status(*statuses)
+        return self.page(found, show_invite, order=("-created_at", "-id"))
+
+
+class InviteRoute(Route):
+    @operation("get_invite", answer=Invite, errors=["not_found"])
+    def get(self, request: Request, invite_id: UUID) -> Response:
+        """One invite that the caller sent or received."""
+        return Response(show_invite(invites.find(invite_id=invite_id, player=self.player)))
+
+
+class AcceptRoute(TableRoute):
+    @operation(
+        "accept_invite", answer=GameView, errors=[*_ANSWERING, "not_a_member", "limit_reached"]
+    )
+    def post(self, request: Request, invite_id: UUID) -> Response:
+        """Sit down at North, which deals the first hand. Accepting twice is safe."""
+        self.body()
+        return self.view(invites.accept(invite_id=invite_id, player=self.player))
+
+
+class DeclineRoute(Route):
+    @operation("decline_invite", answer=Invite, errors=_ANSWERING)
+    def post(self, request: Request, invite_id: UUID) -> Response:
+        """Turn an invite down."""
+        self.body()
+        return Response(show_invite(invites.decline(invite_id=invite_id, player=self.player)))
+
+
+class CancelRoute(Route):
+    @operation("cancel_invite", answer=Invite, errors=_ANSWERING)
+    def post(self, request: Request, invite_id: UUID) -> Response:
+        """Take an invite back. For the host."""
+        self.body()
+        return Response(show_invite(invites.cancel(invite_id=invite_id, player=self.player)))

@@ -1,0 +1,86 @@
+"""What a seated player does. Each answers with their view."""
+
+from uuid import UUID
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.api.openapi import operation
+from games.api import inputs
+from games.api.base import AT_THE_TABLE, TableRoute
+from games.api.shapes import GameView
+from games.services import moves
+
+_A_MOVE = (*AT_THE_TABLE, "stale_turn", "wrong_phase", "not_your_turn")
+
+
+class LookRoute(TableRoute):
+    @operation(
+        "look",
+        body=inputs.NewLook,
+        answer=GameView,
+        errors=[*AT_THE_TABLE, "stale_turn", "wrong_phase"],
+        example={"hand_number": 1},
+    )
+    def post(self, request: Request, game_id: UUID) -> Response:
+        """Turn your cards face up, which gives up Blind Nil for this hand."""
+        body = self.body(inputs.NewLook)
+        return self.view(moves.look(game_id=game_id, player=self.player, **body))
+
+
+class BidsRoute(TableRoute):
+    @operation(
+        "bid",
+        body=inputs.NewBid,
+        answer=GameView,
+        errors=[*_A_MOVE, "blind_nil_unavailable"],
+        example={"tricks": 3, "turn": 1},
+    )
+    def post(self, request: Request, game_id: UUID) -> Response:
+        """Bid. With `turn`, repeating the request is safe."""
+        body = self.body(inputs.NewBid)
+        return self.view(moves.bid(game_id=game_id, player=self.player, **body))
+
+
+class PlaysRoute(TableRoute):
+    @operation(
+        "play",
+        body=inputs.NewPlay,
+        answer=GameView,
+        errors=[*_A_MOVE, "card_not_held", "must_follow_suit", "spades_not_broken"],
+        example={"card": "AH", "turn": 5},
+    )
+    def post(self, request: Request, game_id: UUID) -> Response:
+        """Play a card. With `turn`, repeating the request is safe."""
+        body = self.body(inputs.NewPlay)
+        return self.view(moves.play(game_id=game_id, player=self.player, **body))
+
+
+class CutRoute(TableRoute):
+    @operation(
+        "cut",
+        body=inputs.NewCut,
+        answer=GameView,
+        errors=[*AT_THE_TABLE, "stale_turn", "already_cut"],
+        example={"text": "c0ffee", "hand_number": 1},
+    )
+    def post(self, request: Request, game_id: UUID) -> Response:
+        """Cut the next deal, so that the server cannot have chosen it."""
+        body = self.body(inputs.NewCut)
+        return self.view(moves.cut(game_id=game_id, player=self.player, **body))
+
+
+class ResumeRoute(TableRoute):
+    @operation("resume", answer=GameView, errors=AT_THE_TABLE)
+    def post(self, request: Request, game_id: UUID) -> Response:
+        """Come back after being marked away. A paused game carries on."""
+        self.body()
+        return self.view(moves.resume(game_id=game_id, player=self.player))
+
+
+class LeaveRoute(TableRoute):
+    @operation("leave", answer=GameView, errors=AT_THE_TABLE)
+    def post(self, request: Request, game_id: UUID) -> Response:
+        """Give your seat to a bot for good. A game with nobody left in it is abandoned."""
+        self.body()
+        return self.view(moves.leave(game_id=game_id, player=self.player))

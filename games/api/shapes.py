@@ -1,0 +1,163 @@
+"""Games and invites, as the OpenAPI schema describes them. `services.showing` makes the values."""
+
+from typing import Any, get_args
+
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    ChoiceField,
+    DateTimeField,
+    IntegerField,
+    ListField,
+    UUIDField,
+)
+
+from clubs.api.fields import Shape
+from clubs.api.shapes import ClubName, Player
+from games.engine import seats, state
+from games.engine.cards import ALL_CARDS
+from games.models import InviteStatus
+
+
+def one_of(words: Any, **options: Any) -> ChoiceField:
+    return ChoiceField(get_args(words), **options)
+
+
+def card(**options: Any) -> ChoiceField:
+    return ChoiceField(ALL_CARDS, **options)
+
+
+def cards(**options: Any) -> ListField:
+    return ListField(child=card(), **options)
+
+
+def by_seat(name: str, field: Any) -> type[Shape]:
+    """An object with one `field()` for each seat."""
+    return type(name, (Shape,), {seat: field() for seat in seats.SEATS})
+
+
+def by_team(name: str, field: Any) -> type[Shape]:
+    return type(name, (Shape,), {team: field() for team in seats.TEAMS})
+
+
+class Rules(Shape):
+    deuces = BooleanField()
+    jokers = BooleanField()
+    blind_nil = BooleanField()
+    target_score = IntegerField()
+
+
+class Bid(Shape):
+    tricks = IntegerField(help_text="0 is Nil.")
+    blind = BooleanField()
+
+
+class Play(Shape):
+    seat = one_of(seats.Seat)
+    card = card()
+
+
+class Turn(Shape):
+    number = IntegerField(help_text="Send it back as `turn`, and a retry is safe.")
+    seat = one_of(seats.Seat)
+    deadline = DateTimeField(allow_null=True, help_text="Null unless a person's clock runs.")
+
+
+class SeatState(Shape):
+    player = Player(allow_null=True)
+    bot = BooleanField()
+    away = BooleanField()
+    left = BooleanField()
+    card_count = IntegerField()
+    bid = Bid(allow_null=True)
+    tricks_won = IntegerField()
+
+
+class LastTrick(Shape):
+    hand_number = IntegerField()
+    cards = Play(many=True)
+    winner = one_of(seats.Seat)
+
+
+class TeamState(Shape):
+    score = IntegerField()
+    bags = IntegerField()
+    contract = IntegerField(help_text="The sum of the team's bids so far in this hand.")
+
+
+class TeamScore(Shape):
+    contract_points = IntegerField()
+    nil_points = IntegerField()
+    bag_points = IntegerField()
+    bag_penalty = IntegerField(help_text="0, -100 or -200.")
+    points = IntegerField(help_text="The sum of the four parts.")
+    score = IntegerField(help_text="After this hand.")
+    bags = IntegerField(help_text="After this hand.")
+
+
+class ScoresheetRow(Shape):
+    hand_number = IntegerField()
+    dealt_seq = IntegerField(help_text="The `seq` of this hand's `hand_dealt`.")
+    bids = by_seat("Bids", Bid)()
+    tricks_won = by_seat("TricksWon", IntegerField)()
+    teams = by_team("TeamScores", TeamScore)()
+
+
+class You(Shape):
+    seat = one_of(seats.Seat)
+    legal_cards = cards(help_text="Empty except on your turn to play.")
+    cards = cards(allow_null=True, help_text="Null while face down.")
+    can_bid_blind = BooleanField()
+    can_cut = BooleanField()
+    sure_tricks = IntegerField(allow_null=True, help_text="While bidding with cards face up.")
+
+
+class Invite(Shape):
+    id = UUIDField()
+    game = UUIDField()
+    club = ClubName()
+    host = Player()
+    player = Player()
+    rules = Rules()
+    turn_seconds = IntegerField()
+    status = ChoiceField(InviteStatus.values)
+    expires_at = DateTimeField()
+
+
+class _Game(Shape):
+    id = UUIDField()
+    mode = one_of(state.Mode)
+    club = UUIDField(allow_null=True)
+    status = one_of(state.Status)
+    rules = Rules()
+    version = IntegerField(help_text="The `seq` of the last event.")
+    turn = Turn(allow_null=True)
+    teams = by_team("Teams", TeamState)()
+    winner = one_of(seats.Team, allow_null=True)
+
+
+class GameSummary(_Game):
+    created_at = DateTimeField()
+    ended_at = DateTimeField(allow_null=True)
+    players = by_seat("Players", lambda: Player(allow_null=True))()
+    your_seat = one_of(seats.Seat, allow_null=True, help_text="Null if you only watch, or left.")
+
+
+class GameView(_Game):
+    """The table as the caller may see it."""
+
+    bot_level = one_of(state.BotLevel)
+    pace = one_of(state.Pace)
+    turn_seconds = IntegerField(allow_null=True)
+    phase = one_of(state.Phase, allow_null=True)
+    paused = BooleanField()
+    invite = Invite(allow_null=True, help_text="The open invite, while waiting.")
+    log_hash = CharField(help_text="The hash of the last event.")
+    hand_number = IntegerField()
+    dealer = one_of(seats.Seat, allow_null=True)
+    spades_broken = BooleanField()
+    seats = by_seat("Seats", SeatState)()
+    trick = Play(many=True)
+    last_trick = LastTrick(allow_null=True)
+    scoresheet = ScoresheetRow(many=True)
+    you = You(allow_null=True, help_text="Null for a spectator.")

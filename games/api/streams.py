@@ -1,0 +1,69 @@
+"""Opening a stream. It is an ordinary request up to the first batch; `games.live` does the rest."""
+
+from uuid import UUID
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+from rest_framework.request import Request
+
+from clubs import limits
+from clubs.api.authentication import BearerAuthentication, TicketAuthentication
+from clubs.api.openapi import operation
+from clubs.problems import invalid
+from games.api import inputs
+from games.api.base import TableRoute
+from games.live import asgi
+from games.live.feed import Feed
+from games.live.game_feed import GameFeed
+from games.live.hub import hub
+from games.live.player_feed import PlayerFeed, fill_player_feeds
+from games.services.access import readable
+
+EVENT_STREAM = "text/event-stream"
+_STREAM = {(200, EVENT_STREAM): OpenApiResponse(str, "Server-sent events.")}
+
+
+class StreamRoute(TableRoute):
+    authentication_classes = (BearerAuthentication, TicketAuthentication)
+
+    def stream(self, feed: Feed) -> StreamingHttpResponse:
+        limits.STREAMS.check(lambda: hub.streams_of(self.player.pk))
+        asgi.keep_open(self.request.META, feed)
+        headers = {"X-Accel-Buffering": "no"}
+        return StreamingHttpResponse([feed.take()], content_type=EVENT_STREAM, headers=headers)
+
+
+class GameStreamRoute(StreamRoute):
+    @operation(
+        "stream_game",
+        parameters=[
+            inputs.StreamQuery,
+            OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER),
+        ],
+        errors=["not_found"],
+        also=_STREAM,
+    )
+    def get(self, request: Request, game_id: UUID) -> StreamingHttpResponse:
+        """Follow a game: each `Event` as an unnamed message, then `view`, `heartbeat` and `end`."""
+        after = _last_event_id(request)
+        if after is None:
+            after = self.query(inputs.StreamQuery).get("after")
+        table = readable(game_id, self.player)
+        return self.stream(GameFeed.opened(self.token, table, after=after, order=self.order))
+
+
+class PlayerStreamRoute(StreamRoute):
+    @operation("stream_me", also=_STREAM)
+    def get(self, request: Request) -> StreamingHttpResponse:
+        """Hear of `invite`s and of `your_turn` in any game, starting with those pending."""
+        feed = PlayerFeed(self.token)
+        feed.beat()
+        fill_player_feeds([feed])
+        return self.stream(feed)
+
+
+def _last_event_id(request: Request) -> int | None:
+    sent: str = request.META.get("HTTP_LAST_EVENT_ID", "").strip()
+    if sent and not (sent.isascii() and sent.isdigit() and len(sent) < 20):
+        raise invalid("Last-Event-ID", "Must be the `seq` of an event.")
+    return int(sent) if sent else None

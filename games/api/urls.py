@@ -1,0 +1,35 @@
+from django.urls import include, path
+
+from games.api import account, advice, games, history, invites, moves, streams
+
+of_a_game = [
+    path("plays", moves.PlaysRoute.as_view()),
+    path("bids", moves.BidsRoute.as_view()),
+    path("look", moves.LookRoute.as_view()),
+    path("cut", moves.CutRoute.as_view()),
+    path("resume", moves.ResumeRoute.as_view()),
+    path("leave", moves.LeaveRoute.as_view()),
+    path("rematch", games.RematchRoute.as_view()),
+    path("events", games.EventsRoute.as_view()),
+    path("stream", streams.GameStreamRoute.as_view()),
+    path("invites", invites.GameInvitesRoute.as_view()),
+    path("hint", advice.HintRoute.as_view()),
+    path("hands/<int:hand_number>/review", advice.ReviewRoute.as_view()),
+    path("replay", history.ReplayRoute.as_view()),
+    path("record", history.RecordRoute.as_view()),
+]
+
+urlpatterns = [
+    path("games/<uuid:game_id>/", include(of_a_game)),
+    path("games/<uuid:game_id>", games.GameRoute.as_view()),
+    path("games", games.GamesRoute.as_view()),
+    path("invites", invites.InvitesRoute.as_view()),
+    path("invites/<uuid:invite_id>", invites.InviteRoute.as_view()),
+    path("invites/<uuid:invite_id>/accept", invites.AcceptRoute.as_view()),
+    path("invites/<uuid:invite_id>/decline", invites.DeclineRoute.as_view()),
+    path("invites/<uuid:invite_id>/cancel", invites.CancelRoute.as_view()),
+    path("me", account.MeRoute.as_view()),
+    path("clubs/<uuid:club_id>/leaderboard", history.LeaderboardRoute.as_view()),
+    path("me/stats", history.StatsRoute.as_view()),
+    path("me/stream", streams.PlayerStreamRoute.as_view()),
+]

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+from games import triggers
+
+
+class GamesConfig(AppConfig):
+    name = "games"
+
+    def ready(self) -> None:
+        # After every migrate, because SQLite drops a table's triggers when it alters the table.
+        post_migrate.connect(triggers.install, sender=self)

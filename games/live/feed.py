@@ -1,0 +1,48 @@
+"""What one stream has been sent, and what is waiting to go."""
+
+import time
+from uuid import UUID
+
+import orjson
+from django.utils import timezone
+
+from clubs.api.json import show_time
+from clubs.models import Token
+from games.engine.events import Json
+
+HEARTBEAT_SECONDS = 10
+
+
+class Feed:
+    """`topic` is the game or player whose changes it follows."""
+
+    def __init__(self, token: Token, topic: UUID) -> None:
+        self.token_id: str = token.pk
+        self.player_id: UUID = token.player_id
+        self.topic = topic
+        self.version: int | None = None
+        #: There is more to read, whether or not anything changes.
+        self.behind = False
+        self.closed = False
+        self._outbox: list[bytes] = []
+        self._next_beat = 0.0
+
+    @property
+    def has_news(self) -> bool:
+        return self.closed or bool(self._outbox)
+
+    def send(self, name: str, data: Json) -> None:
+        self._outbox.append(b"event: %b\ndata: %b\n\n" % (name.encode(), orjson.dumps(data)))
+
+    def send_event(self, event: Json) -> None:
+        self._outbox.append(b"id: %d\ndata: %b\n\n" % (event["seq"], orjson.dumps(event)))
+
+    def beat(self) -> None:
+        """Send a heartbeat if one is due."""
+        if time.monotonic() >= self._next_beat and not self.closed:
+            self._next_beat = time.monotonic() + HEARTBEAT_SECONDS
+            self.send("heartbeat", {"version": self.version, "now": show_time(timezone.now())})
+
+    def take(self) -> bytes:
+        waiting, self._outbox = self._outbox, []
+        return b"".join(waiting)

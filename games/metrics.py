@@ -1,0 +1,7 @@
+"""What the games count about themselves, for Prometheus."""
+
+from prometheus_client import Counter, Gauge
+
+MOVES = Counter("spades_moves", "Bids and plays committed.", ["by"])
+BOT_FALLBACKS = Counter("spades_bot_fallbacks", "Expert moves that casual made.", ["cause"])
+OPEN_STREAMS = Gauge("spades_open_streams", "Server-sent event streams that are open.")

@@ -1,0 +1,158 @@
+"""Filling North's seat at a Duo table. Each change locks the game, so a race has one outcome."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils import timezone
+
+from clubs import limits
+from clubs.db import writing
+from clubs.models import Membership, Player
+from clubs.problems import Problem, invalid, not_found
+from clubs.services.accounts import lock_player
+from games import notify
+from games.log import Table
+from games.models import Game, Invite, InviteQuerySet, InviteStatus
+from games.services import tables
+from games.services.access import has_sat, readable, require_seat
+from games.services.writing import close_invite, close_open_invite, locked
+
+
+def invites_of(player: Player) -> InviteQuerySet:
+    """Those sent and those received."""
+    return Invite.objects.filter(Q(host=player) | Q(player=player)).shown()
+
+
+def find(*, invite_id: UUID, player: Player) -> Invite:
+    invite = invites_of(player).filter(pk=invite_id).first()
+    if invite is None:
+        raise not_found("invite")
+    return invite
+
+
+def invite(*, game_id: UUID, host: Player, player_id: UUID) -> Invite:
+    with locked(game_id) as table:
+        if require_seat(table, host) != "south":
+            raise Problem("forbidden", "Only the table's host invites.")
+        if player_id == host.pk:
+            raise invalid("player", "You cannot invite yourself.")
+        if table.state.over:
+            raise Problem("game_over", "This game is over.")
+        if table.state.status != "waiting":
+            raise Problem("wrong_phase", "Only a Duo table that is waiting has a seat to offer.")
+        return _offer_seat(table, host, player_id)
+
+
+def accept(*, invite_id: UUID, player: Player) -> Table:
+    invite = find(invite_id=invite_id, player=player)
+    if invite.player != player:
+        raise Problem("forbidden", "Only the invited player accepts an invite.")
+    with writing():
+        lock_player(player)
+        with locked(invite.game_id) as table:
+            if _close(invite, InviteStatus.ACCEPTED):
+                _require_members(invite.club_id, invite.host_id, player.pk)
+                tables.take_seat(table, "north", player)
+    return table
+
+
+def decline(*, invite_id: UUID, player: Player) -> Invite:
+    invite = find(invite_id=invite_id, player=player)
+    if invite.player != player:
+        raise Problem("forbidden", "Only the invited player declines an invite.")
+    return withdraw(invite, InviteStatus.DECLINED)
+
+
+def cancel(*, invite_id: UUID, player: Player) -> Invite:
+    invite = find(invite_id=invite_id, player=player)
+    if invite.host != player:
+        raise Problem("forbidden", "Only the host cancels an invite.")
+    return withdraw(invite, InviteStatus.CANCELLED)
+
+
+def withdraw(invite: Invite, status: InviteStatus) -> Invite:
+    """Free the seat, with no check of who asks."""
+    with locked(invite.game_id):
+        _close(invite, status)
+    return invite
+
+
+def expire(*, game_id: UUID) -> None:
+    with locked(game_id):
+        if not _held(game_id):
+            close_open_invite(game_id, InviteStatus.EXPIRED)
+
+
+def rematch(*, game_id: UUID, player: Player, idempotency_key: str = "") -> Table:
+    """A new table with the same settings and the caller as host. In Duo it invites the partner."""
+    old = readable(game_id, player)
+    if not has_sat(old.game, player.pk):
+        raise Problem("forbidden", "Only a player of this game can ask for a rematch.")
+    if not old.state.over:
+        raise Problem("game_not_over", "A rematch has to wait until this game is over.")
+    partner_id = old.game.partner_id if player.pk == old.game.host_id else old.game.host_id
+    with writing():
+        lock_player(player)
+        if made := tables.already_created(player, idempotency_key, game_id.hex):
+            return made
+        game = Game(
+            club_id=old.game.club_id, idempotency_key=idempotency_key, request_digest=game_id.hex
+        )
+        table = tables.open_table(game, player, old.state.settings)
+        if partner_id:
+            _offer_seat(table, player, partner_id)
+    return table
+
+
+def _offer_seat(table: Table, host: Player, player_id: UUID) -> Invite:
+    game, state = table.game, table.state
+    assert game.club_id is not None
+    assert state.settings.turn_seconds is not None
+    if _held(game.pk):
+        raise Problem("seat_held", "An invite is holding the seat. Cancel it first.")
+    _require_members(game.club_id, host.pk, player_id)
+    limits.OPEN_INVITES.check(host.sent_invites.with_status(InviteStatus.PENDING).count)
+    limits.NEW_INVITES.spend(host.pk)
+    close_open_invite(game.pk, InviteStatus.EXPIRED)
+    now = timezone.now()
+    notify.changed(game.pk, host.pk, player_id)
+    return Invite.objects.create(
+        game=game,
+        club_id=game.club_id,
+        host=host,
+        player_id=player_id,
+        rules=vars(state.rules),
+        turn_seconds=state.settings.turn_seconds,
+        created_at=now,
+        expires_at=now + timedelta(seconds=settings.INVITE_SECONDS),
+    )
+
+
+def _close(invite: Invite, status: InviteStatus) -> bool:
+    """Under the game's lock. False if the invite has this status already, as on a retry."""
+    invite.refresh_from_db(fields=["status", "closed_at"])
+    found = invite.status_now
+    if found == status:
+        return False
+    if found == InviteStatus.EXPIRED:
+        raise Problem("invite_expired", "This invite has expired. The host can invite again.")
+    if found != InviteStatus.PENDING:
+        raise Problem("invite_closed", f"This invite was already {found}.")
+    close_invite(invite, status)
+    return True
+
+
+def _held(game_id: UUID) -> bool:
+    return Invite.objects.filter(game=game_id).with_status(InviteStatus.PENDING).exists()
+
+
+def _require_members(club_id: UUID, host_id: UUID, player_id: UUID) -> None:
+    # Locked, so a removal comes wholly before this transaction or wholly after it.
+    rows = Membership.objects.current().filter(club=club_id, player__in=(host_id, player_id))
+    members = {row.player_id for row in rows.order_by("pk").select_for_update(of=("self",))}
+    if host_id not in members:
+        raise Problem("not_a_member", "The host is no longer a member of this table's club.")
+    if player_id not in members:
+        raise Problem("not_a_member", "The invited player is not a member of this table's club.")

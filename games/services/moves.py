@@ -1,0 +1,92 @@
+"""What a seated player does at the table."""
+
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from clubs import limits
+from clubs.models import Player
+from games import log
+from games.engine import commands
+from games.engine.cards import Card
+from games.engine.commands import Command, Move
+from games.engine.rules import Bid
+from games.engine.seats import Seat
+from games.engine.state import Pace
+from games.log import Table
+from games.services.access import has_sat, require_seat
+from games.services.writing import locked
+
+
+def bid(
+    *, game_id: UUID, player: Player, tricks: int, blind: bool = False, turn: int | None = None
+) -> Table:
+    what = {"tricks": tricks, "blind": blind}
+    return _move(
+        game_id, player, turn, what, lambda seat: commands.MakeBid(seat, Bid(tricks, blind), turn)
+    )
+
+
+def play(*, game_id: UUID, player: Player, card: Card, turn: int | None = None) -> Table:
+    what = {"card": card}
+    return _move(game_id, player, turn, what, lambda seat: commands.PlayCard(seat, card, turn))
+
+
+def look(*, game_id: UUID, player: Player, hand_number: int | None = None) -> Table:
+    return _act(game_id, player, lambda seat: commands.Look(seat, hand_number))
+
+
+def cut(*, game_id: UUID, player: Player, text: str, hand_number: int | None = None) -> Table:
+    return _act(game_id, player, lambda seat: commands.Cut(seat, text, hand_number))
+
+
+def resume(*, game_id: UUID, player: Player) -> Table:
+    return _act(game_id, player, commands.Resume)
+
+
+def change_pace(*, game_id: UUID, player: Player, pace: Pace | None = None) -> Table:
+    with locked(game_id) as table:
+        require_seat(table, player)
+        before = table.state
+        table.perform(commands.ChangePace(pace or before.settings.pace))
+        if table.unsaved:
+            limits.PACE_CHANGES.check(lambda: before.pace_changes)
+    return table
+
+
+def leave(*, game_id: UUID, player: Player) -> Table:
+    with locked(game_id) as table:
+        gone = has_sat(table.game, player.pk) and not table.state.seat_of(str(player.pk))
+        if not gone:
+            table.perform(commands.Leave(require_seat(table, player)))
+    return table
+
+
+def _act(game_id: UUID, player: Player, command: Callable[[Seat], Command]) -> Table:
+    with locked(game_id) as table:
+        table.perform(command(require_seat(table, player)))
+    return table
+
+
+def _move(
+    game_id: UUID,
+    player: Player,
+    turn: int | None,
+    what: dict[str, Any],
+    move: Callable[[Seat], Move],
+) -> Table:
+    with locked(game_id) as table:
+        if not _already_made(table, player, turn, what):
+            table.perform(move(require_seat(table, player)))
+    return table
+
+
+def _already_made(table: Table, player: Player, turn: int | None, what: dict[str, Any]) -> bool:
+    """Whether this is a retry: the player themselves made this very move at this number."""
+    if turn is None or turn >= table.state.turn_number:
+        return False
+    made = log.move_at(table.game.pk, turn)
+    if made is None or made["by"] != "player":
+        return False
+    mover = table.state.people[made["seat"]].player
+    return mover == str(player.pk) and what.items() <= made.items()

@@ -1,0 +1,46 @@
+"""Make the projections and snapshots again, from the log alone."""
+
+from collections import Counter, defaultdict
+from uuid import UUID
+
+from clubs.db import writing
+from clubs.models import Player
+from games import log, projection
+from games.engine.evolve import replay
+from games.models import Game, Standing
+from games.services.access import games_of
+
+
+def rebuild_game(game_id: UUID) -> None:
+    with writing():
+        game = Game.objects.filter(pk=game_id)
+        list(game.select_for_update(no_key=True).values_list("pk"))
+        stored = list(log.hashed_events(game_id))
+        state = replay(event for event, _ in stored)
+        columns = projection.game_columns(state)
+        game.update(
+            **columns,
+            log_hash=stored[-1][1],
+            scoresheet=projection.scoresheet_column(state),
+            sweep_at=columns["due_at"],
+        )
+
+
+def rebuild_standings(player: Player) -> None:
+    """Run it after the player's games are rebuilt."""
+    with writing():
+        # Deleting first holds the rows, so a game that ends meanwhile is added after, not lost.
+        player.standings.all().delete()
+        Standing.objects.bulk_create(
+            Standing(player=player, club_id=club_id, **figures)
+            for club_id, figures in standings_from_games(player).items()
+        )
+
+
+def standings_from_games(player: Player) -> dict[UUID | None, Counter[str]]:
+    """What the player's standings should be, by club."""
+    totals: dict[UUID | None, Counter[str]] = defaultdict(Counter)
+    for game in games_of(player).filter(status="finished").iterator(chunk_size=200):
+        if figures := projection.standings(log.state_of(game)).get(player.pk):
+            totals[game.club_id].update(figures)
+    return totals

@@ -1,0 +1,76 @@
+"""Opening a table, sitting down at one, and ending one from outside."""
+
+import secrets
+from dataclasses import asdict
+from hashlib import sha256
+from uuid import UUID
+
+import orjson
+
+from clubs import limits
+from clubs.db import writing
+from clubs.models import Player
+from clubs.problems import Problem
+from clubs.services.accounts import lock_player
+from clubs.services.clubs import is_member
+from games import log
+from games.engine.commands import Abandon, CreateGame, TakeSeat
+from games.engine.seats import SEATS, Seat
+from games.engine.state import Settings, State
+from games.log import Table
+from games.models import Game
+from games.services.access import games_of, readable
+from games.services.writing import locked, save
+
+
+def create_game(
+    *, host: Player, settings: Settings, club_id: UUID | None = None, idempotency_key: str = ""
+) -> Table:
+    """A new table with `host` at South; or, for a key seen before, the table that it made."""
+    request = orjson.dumps([asdict(settings), club_id], option=orjson.OPT_SORT_KEYS)
+    digest = sha256(request).hexdigest()
+    with writing():
+        lock_player(host)
+        if made := already_created(host, idempotency_key, digest):
+            return made
+        game = Game(club_id=club_id, idempotency_key=idempotency_key, request_digest=digest)
+        return open_table(game, host, settings)
+
+
+def already_created(host: Player, key: str, digest: str) -> Table | None:
+    """The table that this key made. The caller holds the host's lock."""
+    game = host.hosted_games.filter(idempotency_key=key).first() if key else None
+    if game and game.request_digest != digest:
+        raise Problem("idempotency_key_reused", "That key was first sent with other settings.")
+    return readable(game.pk, host) if game else None
+
+
+def open_table(game: Game, host: Player, settings: Settings) -> Table:
+    """Write a new game's first events. The caller holds the host's lock."""
+    if game.club_id and not is_member(host.pk, game.club_id):
+        raise Problem("not_a_member", "You are not a member of that club.")
+    limits.NEW_GAMES.spend(host.pk)
+    table = Table(game, State(), {})
+    table.perform(CreateGame(settings, first_dealer=secrets.choice(SEATS)))
+    take_seat(table, "south", host)
+    save(table)
+    return table
+
+
+def take_seat(table: Table, seat: Seat, player: Player) -> None:
+    limits.UNFINISHED_GAMES.check(lambda: len(unfinished_games(player)))
+    table.perform(TakeSeat(seat, str(player.pk)))
+    table.names[str(player.pk)] = player.display_name
+
+
+def unfinished_games(player: Player) -> list[UUID]:
+    """The games in which the player still has a seat."""
+    games = games_of(player).filter(status__in=("waiting", "active"))
+    return [game.pk for game in games if log.state_of(game).seat_of(str(player.pk))]
+
+
+def end_game(*, game_id: UUID) -> Table:
+    """For staff: abandon a stuck table. Like everything else, it is an event in the log."""
+    with locked(game_id) as table:
+        table.perform(Abandon("ended_by_admin"))
+    return table
