@@ -1,0 +1,1 @@
+"""The Django project: settings, routing, errors, health, and the processes that run it."""

@@ -1,0 +1,132 @@
+"""Read settings from the environment. A bad one stops start-up with a message that names it."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_path
+
+
+def bad(name: str, why: str) -> ImproperlyConfigured:
+    return ImproperlyConfigured(f"{name} {why}")
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def words(name: str) -> list[str]:
+    return [word.strip() for word in text(name).split(",") if word.strip()]
+
+
+def choice(name: str, *options: str) -> str:
+    """One of `options`; the first is the default."""
+    value = text(name, options[0]).lower()
+    if value not in options:
+        raise bad(name, f"must be {' or '.join(options)}, not {value!r}.")
+    return value
+
+
+def number(name: str, default: int, *, least: int, most: int) -> int:
+    value = text(name, str(default))
+    if not (value.isascii() and value.isdigit() and least <= int(value) <= most):
+        raise bad(name, f"must be a whole number from {least} to {most}, not {value!r}.")
+    return int(value)
+
+
+def origins(name: str) -> list[str]:
+    found = [origin.rstrip("/") for origin in words(name)]
+    for origin in found:
+        scheme, _, host = origin.partition("://")
+        if origin != "*" and not (scheme and host and "/" not in host):
+            raise bad(name, f"must list origins such as https://example.com, not {origin!r}.")
+    return found
+
+
+def data_dir() -> Path:
+    """The folder for the SQLite file and the secret key, made private to its user if it is new."""
+    folder = Path(text("SPADES_DATA_DIR") or user_data_path("spades-api", appauthor=False))
+    try:
+        folder = folder.expanduser().resolve()
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise bad("SPADES_DATA_DIR", f"({folder}) cannot be used: {error.strerror}.") from None
+    return folder
+
+
+def kept_secret_key() -> str:
+    path = data_dir() / "secret_key"
+    try:
+        if not path.exists():
+            _write_once(path, secrets.token_urlsafe(64))
+        key = path.read_text().strip()
+    except OSError as error:
+        raise bad("SPADES_DATA_DIR", f"cannot keep {path}: {error.strerror}.") from None
+    if not key:
+        raise bad("SPADES_DATA_DIR", f"holds an empty {path.name}. Delete it for a new one.")
+    return key
+
+
+def database() -> dict[str, Any]:
+    url = text("DATABASE_URL")
+    if not url:
+        return _sqlite(data_dir() / "spades.sqlite3")
+    # The URL may hold a password, so no message quotes it.
+    wrong = bad("DATABASE_URL", "must look like postgres://USER:PASSWORD@HOST:PORT/NAME.")
+    if url.partition("://")[0] not in ("postgres", "postgresql", "sqlite"):
+        raise wrong
+    try:
+        config: dict[str, Any] = environ.Env.db_url_config(url)
+    except ValueError:
+        raise wrong from None
+    if not config.get("NAME"):
+        raise wrong
+    if url.startswith("sqlite"):
+        return _sqlite(config["NAME"])
+    options = {"connect_timeout": 2, **config.get("OPTIONS", {})}
+    return config | {"OPTIONS": options, "CONN_MAX_AGE": None}
+
+
+def redis_url() -> str:
+    url = text("REDIS_URL")
+    try:
+        parts = urlsplit(url)
+        database = parts.path.strip("/") or "0"
+        good = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
+    except ValueError:
+        good, database = False, ""
+    if url and not (good and database.isdigit()):
+        raise bad("REDIS_URL", "must look like redis://HOST:PORT/0.")
+    return url
+
+
+def _sqlite(path: Path | str) -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": path,
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 10,
+            # FULL, because an acknowledged move has to outlive a power cut.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+
+
+def _write_once(path: Path, content: str) -> None:
+    """Whole or not at all, and if two processes start together the first one's stays."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(content)
+        draft.flush()
+        os.fsync(draft.fileno())
+        try:
+            os.link(draft.name, path)
+        except FileExistsError:
+            return

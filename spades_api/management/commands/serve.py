@@ -1,0 +1,56 @@
+import os
+import sys
+import threading
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandParser, call_command
+from django.db import connection
+
+from games.services import sweeper
+from spades_api import environment, processes
+
+
+class Command(BaseCommand):
+    help = "Migrate, then run the web server, a Celery worker and the sweeper in one process."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        processes.add_address_arguments(parser)
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        listener = processes.listen(host, port)
+        if not environment.words("SPADES_ALLOWED_HOSTS"):
+            # Whoever listens on every address means to be reached by any name.
+            settings.ALLOWED_HOSTS += ["*" if host in ("0.0.0.0", "::") else _in_url(host)]
+        call_command("migrate", verbosity=0, interactive=False)
+        connection.close()
+
+        processes.warm_up_the_expert()
+        worker = processes.worker(embedded=True)
+        threading.Thread(target=worker, name="worker", daemon=True).start()
+        never = threading.Event()
+        threading.Thread(target=sweeper.run, args=[never], name="sweeper", daemon=True).start()
+
+        self._announce(f"http://{_in_url(host)}:{listener.getsockname()[1]}")
+        with suppress(KeyboardInterrupt):
+            processes.run_web(listener)
+        # Whatever was acknowledged is committed, and the sweeper picks up the rest next time,
+        # so there is no reason to wait for the other threads.
+        sys.stderr.flush()
+        os._exit(0)
+
+    def _announce(self, url: str) -> None:
+        database = settings.DATABASES["default"]["NAME"]
+        self.stdout.write(
+            f"Spades is running. Ctrl-C stops it.\n"
+            f"  Play      {url}/\n"
+            f"  API docs  {url}/api/docs\n"
+            f"  Admin     {url}/admin/\n"
+            f"  Games are kept in {connection.display_name}: {database}"
+        )
+        self.stdout.flush()
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

@@ -1,0 +1,20 @@
+from contextlib import suppress
+from typing import Any
+
+from django.core.management import BaseCommand, CommandParser
+
+from spades_api import processes
+
+
+class Command(BaseCommand):
+    help = "Run one web process: the API, its streams, the browser table and the admin."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        processes.add_address_arguments(parser)
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        processes.require_redis("web process")
+        listener = processes.listen(host, port)
+        processes.warm_up_the_expert()  # for hints and reviews
+        with suppress(KeyboardInterrupt):
+            processes.run_web(listener)

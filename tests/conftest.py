@@ -1,0 +1,82 @@
+from datetime import timedelta
+
+import pytest
+from django.conf import settings
+from django.test import TransactionTestCase
+from django.utils import timezone
+
+from clubs import redis_link
+from games import triggers
+from tests.support.client import Caller
+from tests.support.server import Server
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _tidy_up():
+    flush = TransactionTestCase._fixture_teardown
+
+    def flush_the_log_too(case):
+        with triggers.lifted():
+            flush(case)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", flush_the_log_too)
+        yield
+    if settings.REDIS_URL:
+        queue = settings.CELERY_TASK_DEFAULT_QUEUE
+        redis_link.client().delete(queue, f"_kombu.binding.{queue}")
+
+
+@pytest.fixture
+def nobody(db):
+    """A caller with no token, through Django's test client. No worker runs: see `support.play`."""
+    return Caller.in_process()
+
+
+@pytest.fixture
+def ada(nobody):
+    return nobody.guest("Ada")
+
+
+@pytest.fixture
+def bo(nobody):
+    return nobody.guest("Bo")
+
+
+@pytest.fixture
+def cy(nobody):
+    return nobody.guest("Cy")
+
+
+@pytest.fixture
+def outsider(nobody):
+    return nobody.guest("Oz")
+
+
+@pytest.fixture
+def club(ada, bo, cy):
+    """Ada's club, with Bo and Cy as plain members."""
+    return ada.found_club(bo, cy)
+
+
+class Clock:
+    def __init__(self):
+        self.moment = timezone.now()
+
+    def advance(self, **span):
+        self.moment += timedelta(**span)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Stops the service's time, for the test to move."""
+    clock = Clock()
+    monkeypatch.setattr(timezone, "now", lambda: clock.moment)
+    return clock
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One real `spades-api serve` for the tests that do it no harm."""
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running

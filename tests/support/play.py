@@ -1,0 +1,71 @@
+"""Playing games in tests. `game` is a path, as `Caller.solo` and `Caller.duo` give it."""
+
+import time
+from uuid import UUID
+
+from games import log
+from games.services import schedule
+
+
+def game_id(game):
+    return UUID(game.rsplit("/", 1)[1])
+
+
+def run_bots(game):
+    """Do in this process whatever is due, as a worker would."""
+    while True:
+        before = log.load(game_id(game)).state
+        schedule.step(game_id(game), before.turn_number)
+        if log.load(game_id(game)).state.version == before.version:
+            return
+
+
+def my_turn(view):
+    return bool(view["turn"] and view["you"]) and view["turn"]["seat"] == view["you"]["seat"]
+
+
+def plain_move(view):
+    """A legal move for the view's seat, as a route and a body."""
+    turn = view["turn"]["number"]
+    if view["phase"] == "bidding":
+        return "bids", {"tricks": 3, "turn": turn}
+    return "plays", {"card": view["you"]["legal_cards"][0], "turn": turn}
+
+
+def is_over(view):
+    return view["status"] in ("finished", "abandoned")
+
+
+def play_until(game, players, done=is_over, *, bots=run_bots):
+    """Make plain moves for `players` until a view is `done`, and give that view.
+
+    Pass `bots=wait_for_bots` when a real worker moves them.
+    """
+    version, give_up = None, 0
+    while True:
+        bots(game)
+        for player in players:
+            view = player.get(game)
+            if done(view):
+                return view
+            if my_turn(view):
+                route, body = plain_move(view)
+                player.post(f"{game}/{route}", **body)
+                break
+        if view["version"] != version:
+            version, give_up = view["version"], time.monotonic() + 30
+        assert not is_over(view), "The game ended first."
+        assert time.monotonic() < give_up, f"The table stood still at {view['turn']}."
+
+
+def wait_for_bots(game):
+    time.sleep(0.005)
+
+
+def eventually(check, seconds=30):
+    """Poll until `check` gives something true, and give that. The limit is for hangs, not speed."""
+    give_up = time.monotonic() + seconds
+    while not (found := check()):
+        assert time.monotonic() < give_up, f"Still not so after {seconds} seconds."
+        time.sleep(0.02)
+    return found
