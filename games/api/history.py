@@ -1,5 +1,6 @@
 """Replays, records and figures."""
 
+from typing import Any
 from uuid import UUID
 
 from rest_framework.request import Request
@@ -20,7 +21,7 @@ from games.services.access import readable
 
 Hands = shapes.by_seat("Hands", shapes.cards)
 
-_RECORD_ONLY = {
+_RECORD_ONLY: dict[str, dict[str, Any]] = {
     "game_created": {"seed": CharField(), "salt": CharField()},
     "hand_dealt": {"hands": Hands(), "next_seed": CharField(), "salt": CharField()},
     "hand_seen": {"cards": shapes.cards(), "salt": CharField()},
