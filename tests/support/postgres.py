@@ -1,0 +1,81 @@
+"""A PostgreSQL of one's own on a spare loopback port, to stop, crash or measure."""
+
+import os
+import pwd
+import shutil
+import signal
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import psycopg
+
+from tests.support.play import eventually
+from tests.support.server import Process, spare_port
+
+
+def postgres_programs():
+    """The folder of `initdb`, `postgres` and `pg_dump`, or None. Debian keeps it off PATH."""
+    if initdb := shutil.which("initdb"):
+        return Path(initdb).resolve().parent
+    installed = Path("/usr/lib/postgresql").glob("*/bin/initdb")
+    newest = max(installed, key=lambda initdb: float(initdb.parents[1].name), default=None)
+    return newest and newest.parent
+
+
+def _owner():
+    """PostgreSQL refuses to run as root."""
+    if os.geteuid() != 0:
+        return {}
+    nobody = pwd.getpwnam("nobody")
+    return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+
+
+class PostgresServer(Process):
+    """A new cluster with default durability. `settings` are PostgreSQL's own, by name."""
+
+    def __init__(self, folder, **settings):
+        self.programs = postgres_programs()
+        assert self.programs, "PostgreSQL's server is not installed: initdb was not found."
+        self.port = spare_port()
+        self.url = f"postgres://postgres@127.0.0.1:{self.port}/postgres"
+        self.data = None
+        ours = {"listen_addresses": "127.0.0.1", "port": self.port, "unix_socket_directories": ""}
+        options = [f"--{name}={value}" for name, value in (ours | settings).items()]
+        super().__init__([self.programs / "postgres", *options], Path(folder) / "postgres.log")
+
+    def start(self):
+        if self.data is None:
+            self._create()
+        with self.log.open("a") as log:
+            self.child = subprocess.Popen(
+                [*self.command, "-D", self.data], stdout=log, stderr=log, cwd=self.data, **_owner()
+            )
+        eventually(self._started, 90)
+        return self
+
+    def ready(self):
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url, connect_timeout=2):
+            return True
+
+    def stop(self, how=signal.SIGINT):
+        """SIGINT is a clean stop. SIGQUIT is a crash, which the next start recovers from."""
+        return super().stop(how)
+
+    def _create(self):
+        # Not under `folder`, which the cluster's owner may be unable to enter.
+        self.data = tempfile.mkdtemp(prefix="spades-postgres-")
+        if owner := _owner():
+            os.chown(self.data, owner["user"], owner["group"])
+        options = ["--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-locale"]
+        command = [self.programs / "initdb", *options, "--no-sync", self.data]
+        made = subprocess.run(command, capture_output=True, text=True, cwd=self.data, **owner)
+        assert made.returncode == 0, made.stderr
+
+    def __exit__(self, *error):
+        try:
+            self.stop(signal.SIGQUIT)
+        finally:
+            if self.data:
+                shutil.rmtree(self.data, ignore_errors=True)
