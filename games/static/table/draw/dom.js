@@ -1,0 +1,47 @@
+// Building elements. Strings only ever become text nodes, so no name can turn into markup.
+
+/** `h("p", { class: "note", onclick }, "text", child)`. Null and false are left out. */
+export function h(tag, attributes, ...children) {
+  return dress(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes, ...children) {
+  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+export function button(label, onclick, attributes) {
+  return h("button", { type: "button", onclick, ...attributes }, label);
+}
+
+/** Text for screen readers alone. */
+export function spoken(text) {
+  return h("span", { class: "spoken" }, text);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...present(children));
+}
+
+const drawn = new WeakMap();
+
+/** Refill `element` only when `facts` change, which keeps focus and animations where they are. */
+export function redraw(element, facts, draw) {
+  const key = JSON.stringify(facts);
+  if (drawn.get(element) === key) return;
+  drawn.set(element, key);
+  fill(element, draw());
+}
+
+function dress(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (value === null || value === undefined || value === false) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+function present(children) {
+  return children.flat(Infinity).filter((child) => child || child === 0);
+}

@@ -1,0 +1,99 @@
+// The table itself: four seats, the trick and the teams' tallies. Play and replay both draw it.
+
+import { cardBack, cardFace } from "./cards.js";
+import { h, redraw, spoken } from "./dom.js";
+import { SEATS, TEAMS, bidName, capital, count, seatName, teamName } from "./words.js";
+
+const PLACES = ["bottom", "left", "top", "right"];
+
+/** Where a seat is drawn: the viewer at the bottom, and play clockwise from there. */
+function placeOf(view, seat) {
+  const steps = SEATS.indexOf(seat) - SEATS.indexOf(view.you?.seat ?? "south");
+  return PLACES[(steps + SEATS.length) % SEATS.length];
+}
+
+/** `extras` are more elements to lay on the felt. */
+export function createFelt(...extras) {
+  const tallies = Object.keys(TEAMS).map((team) => h("div", { class: `tally ${team}` }));
+  const seats = Object.fromEntries(
+    PLACES.map((place) => [place, h("div", { class: `seat ${place}`, role: "group" })]),
+  );
+  const spots = Object.fromEntries(
+    PLACES.map((place) => [place, h("div", { class: `spot ${place}` })]),
+  );
+  const trick = h("div", { class: "trick", role: "group", "aria-label": "Trick" });
+  trick.append(...Object.values(spots));
+  const element = h("div", { class: "felt" }, tallies, Object.values(seats), trick, extras);
+
+  /** `hands` maps seats to cards to lay face up. */
+  function draw(view, hands = {}) {
+    Object.keys(TEAMS).forEach((team, index) => drawTally(tallies[index], view, team));
+    for (const seat of SEATS) {
+      const place = placeOf(view, seat);
+      drawSeat(seats[place], view, seat, hands[seat]);
+      drawSpot(spots[place], view, seat);
+    }
+    trick.dataset.taker = view.taker ? placeOf(view, view.taker) : "";
+    trick.classList.toggle("swept", Boolean(view.swept));
+  }
+  return { element, draw };
+}
+
+function drawTally(element, view, team) {
+  const { score, bags, contract } = view.teams[team];
+  const taken = TEAMS[team].reduce((sum, seat) => sum + view.seats[seat].tricks_won, 0);
+  const progress = view.phase === "playing" && `bid ${contract}, took ${taken}`;
+  const name = teamName(view, team);
+  redraw(element, [name, score, bags, progress], () => [
+    h("span", { class: "team" }, name),
+    h("strong", null, score),
+    h("span", null, count(bags, "bag")),
+    progress && h("span", null, progress),
+  ]);
+}
+
+function drawSeat(element, view, seat, cards) {
+  const state = view.seats[seat];
+  const [dealer, toMove] = [view.dealer === seat, view.turn?.seat === seat];
+  const mine = view.you?.seat === seat;
+  element.setAttribute("aria-label", capital(seat));
+  element.classList.toggle("to-move", toMove);
+  element.classList.toggle("taker", view.taker === seat);
+  element.classList.toggle("open", Boolean(cards));
+  element.classList.toggle("mine", mine);
+  redraw(element, [state, dealer, toMove, cards, seat], () => [
+    h(
+      "div",
+      { class: "plate" },
+      h("bdi", { class: "name", title: seatName(view, seat) }, seatName(view, seat)),
+      h(
+        "span",
+        { class: "figures" },
+        figure("Bid", state.bid ? bidName(state.bid) : "–"),
+        figure("Tricks", state.tricks_won),
+        figure("Cards", state.card_count),
+      ),
+      dealer && h("span", { class: "dealer" }, "Dealer"),
+      (state.left || state.away) && h("span", { class: "absent" }, state.left ? "Left" : "Away"),
+      toMove && spoken("To move"),
+    ),
+    cards
+      ? h("div", { class: "shown" }, cards.map((card) => cardFace(card, view.rules)))
+      : h("div", { class: "held" }, Array.from({ length: state.card_count }, cardBack)),
+  ]);
+}
+
+function figure(label, value) {
+  return h("span", { class: "figure" }, h("small", null, `${label} `), h("b", null, value), " ");
+}
+
+function drawSpot(element, view, seat) {
+  const order = view.trick.findIndex((play) => play.seat === seat);
+  const card = view.trick[order]?.card;
+  element.dataset.order = order;
+  element.classList.toggle("best", view.taker === seat);
+  redraw(element, [card ?? null], () => {
+    const verb = order === 0 ? "led" : "played";
+    return card && [spoken(`${seatName(view, seat)} ${verb}`), cardFace(card, view.rules)];
+  });
+}

@@ -1,0 +1,27 @@
+// The moments between two views.
+//
+// No view ever holds a finished trick: the command that plays the fourth card also clears the
+// table, and may deal the next hand. To show that moment, events are copied onto the view before.
+
+/** `view` with one more event drawn on it, and nobody to move. `taker` marks a finished trick. */
+export function withEvent(view, { type, data }) {
+  const next = { ...structuredClone(view), turn: null };
+  const seat = next.seats[data.seat];
+  if (next.you) next.you.legal_cards = [];
+  if (view.taker) Object.assign(next, { trick: [], taker: null });
+
+  if (type === "bid_made") {
+    seat.bid = { tricks: data.tricks, blind: data.blind };
+  } else if (type === "card_played") {
+    const others = (cards) => cards.filter((card) => card !== data.card);
+    next.phase = "playing";
+    next.trick.push({ seat: data.seat, card: data.card });
+    seat.card_count -= 1;
+    if (next.you?.cards) next.you.cards = others(next.you.cards);
+    if (next.hands) next.hands[data.seat] = others(next.hands[data.seat]);
+  } else if (type === "trick_won") {
+    next.taker = data.seat;
+    seat.tricks_won += 1;
+  }
+  return next;
+}
