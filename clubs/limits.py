@@ -15,17 +15,23 @@ from clubs.problems import Problem
 
 @dataclass(frozen=True)
 class Rate:
-    """At most `most` of `what` in the `seconds` that follow the first."""
+    """At most `most` of `what` in the `seconds` that follow the first.
+
+    Each process keeps the first `unshared` to itself, which spares ordinary play a trip to Redis.
+    """
 
     what: str
     most: int
     seconds: int
+    unshared: int = 0
 
     def spend(self, who: object) -> None:
         if not settings.RATE_LIMITS:
             return
         key = "spades:rate:" + sha256(ascii((self.what, str(who))).encode()).hexdigest()[:32]
-        used, left = _count_in_redis(key, self.seconds) or _windows.count(key, self.seconds)
+        used, left = _windows.count(key, self.seconds)
+        if self.unshared < used <= self.most and (shared := _count_in_redis(key, self.seconds)):
+            used, left = shared[0] + self.unshared, shared[1]
         if used > self.most:
             wait = max(1, ceil(left))
             raise Problem(
@@ -59,7 +65,7 @@ JOINS_BY_ADDRESS = Rate("join codes from one address", 200, 600)
 # By address and username, or by player.
 PASSWORD_TRIES = Rate("password tries", 15, 300)
 # By player.
-REQUESTS = Rate("requests", 3000, 10)
+REQUESTS = Rate("requests", 3000, 10, unshared=100)
 JOINS = Rate("join codes", 20, 600)
 NEW_CLUBS = Rate("new clubs", 60, 3600)
 NEW_GAMES = Rate("new games", 120, 600)
@@ -95,7 +101,7 @@ def _count_in_redis(key: str, seconds: int) -> tuple[int, float] | None:
 
 
 class _Windows:
-    """This process's own counts, for when there is no Redis or it does not answer."""
+    """This process's own counts, which still hold when there is no Redis or it does not answer."""
 
     MOST_KEYS = 100_000
 

@@ -4,23 +4,24 @@ from functools import cache
 from typing import Any
 
 from django.http import HttpResponse
-from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer
 from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularSwaggerView
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from spades_api.schema import Generator
+
 
 @cache
 def _schema() -> bytes:
-    generator: Any = SchemaGenerator
+    generator: Any = Generator
     renderer: Any = OpenApiJsonRenderer
     return bytes(renderer().render(generator().get_schema(public=True), renderer_context={}))
 
 
 class SchemaRoute(APIView):
-    """Built once a process: anyone may ask for it, and building it takes a tenth of a second."""
+    """Built once a process: anyone may ask for it, and building it is slow."""
 
     authentication_classes = ()
     permission_classes = ()

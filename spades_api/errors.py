@@ -16,7 +16,7 @@ from clubs.problems import CODES, Problem
 
 logger = logging.getLogger(__name__)
 
-_SERVER_ERROR = "Something went wrong on the server. It is safe to try again."
+_SERVER_ERROR = "Something went wrong on the server, and it has been logged."
 
 
 def problem_response(problem: Problem, **more: Any) -> HttpResponse:
@@ -71,7 +71,7 @@ def _as_problem(error: Exception) -> Problem | None:
         case exceptions.MethodNotAllowed():
             return Problem("method_not_allowed", "The Allow header lists this route's methods.")
         case SuspiciousOperation():
-            return Problem("malformed", "The request has too many parameters, or a bad header.")
+            return Problem("malformed", "The query string has too many parameters.")
         case OperationalError() | InterfaceError():
             logger.warning("The database did not answer: %s", type(error).__name__)
             return unavailable()

@@ -3,10 +3,12 @@
 from typing import Any, get_args
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
 
 from clubs.api.fields import Body
 from clubs.problems import CODES
+from games.api.examples import examples
 from games.engine import cards, seats, state
 from games.models import InviteStatus
 
@@ -19,10 +21,81 @@ INVITESTATUS = InviteStatus.values
 ERRORCODE = tuple(CODES)
 
 
+#: Each tag with its description, in the order that a newcomer needs them.
+TAGS = {
+    "players": "Becoming a player, signing in and out, and your own account.",
+    "games": "Opening tables, listing them and reading them.",
+    "moves": "What a seated player does. Each answers with their view.",
+    "clubs": "Clubs and their members.",
+    "invites": "Filling North's seat at a Duo table.",
+    "streams": "Live updates, as server-sent events.",
+    "advice": "The expert bot's hints and reviews.",
+    "history": "Replays, records and figures.",
+}
+_COMPONENTS = "#/components/schemas/"
+
+
 class RouteSchema(AutoSchema):
+    def get_tags(self) -> list[str]:
+        module = type(self.view).__module__.rpartition(".")[2]
+        return ["players" if module == "account" else module]
+
+    def get_auth(self) -> Any:
+        schemes = super().get_auth()
+        # Registering takes a guest's token or none, and `{}` is OpenAPI's word for none.
+        return [*schemes, {}] if schemes and not self.view.permission_classes else schemes
+
+    def _get_parameters(self) -> Any:
+        parameters = super()._get_parameters()  # type: ignore[no-untyped-call]
+        for parameter in parameters:
+            if parameter["in"] == "path" and parameter["name"].endswith("_id"):
+                parameter["schema"] = {"type": "string", "format": "uuid"}
+        return parameters
+
+    def _get_request_for_media_type(self, serializer: Any, direction: Any = "request") -> Any:
+        # A PATCH's body is as declared, not a copy named Patched… in which nothing is required.
+        method, self.method = self.method, "POST"
+        try:
+            return super()._get_request_for_media_type(serializer, direction)  # type: ignore[no-untyped-call]
+        finally:
+            self.method = method
+
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
         schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
+        if not type(serializer).__doc__:
+            schema.pop("description", None)  # a base class's, about the code and not the API
         return schema | {"additionalProperties": False} if isinstance(serializer, Body) else schema
+
+
+class Generator(SchemaGenerator):
+    def get_schema(self, request: Any = None, public: bool = False) -> Any:
+        schema = super().get_schema(request, public)  # type: ignore[no-untyped-call]
+        shapes = schema["components"]["schemas"]
+        del shapes["Null"]
+        enums = {name: shape["enum"] for name, shape in shapes.items() if "enum" in shape}
+        for name in shapes.keys() - enums.keys():
+            shapes[name] = _tidied(shapes[name], enums)
+        for name, example in examples().items():
+            shapes[name]["examples"] = [example]
+            if page := shapes.get(f"{name}Page"):
+                page["examples"] = [{"results": [example], "next": None}]
+        tags = [{"name": name, "description": text} for name, text in TAGS.items()]
+        return schema | {"paths": _tidied(schema["paths"], enums), "tags": tags}
+
+
+def _tidied(node: Any, enums: dict[str, list[str]]) -> Any:
+    """With null written out and named enums referred to, so that each is one type in a client."""
+    if isinstance(node, list):
+        return [_tidied(each, enums) for each in node]
+    if not isinstance(node, dict):
+        return node
+    if node == {"$ref": f"{_COMPONENTS}Null"}:
+        return {"type": "null"}
+    for name, words in enums.items():
+        if node.get("enum") == words:
+            kept = {key: node[key] for key in ("default", "description") if key in node}
+            return {"$ref": _COMPONENTS + name, **kept}
+    return {key: _tidied(value, enums) for key, value in node.items()}
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

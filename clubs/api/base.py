@@ -1,26 +1,24 @@
 """What every route shares: the caller, checked input, and cursor pages."""
 
 from collections.abc import Callable
+from functools import cache
 from ipaddress import ip_address, ip_network
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound
-from rest_framework.pagination import CursorPagination
+from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from clubs import limits
 from clubs.api.fields import Body, Shape
+from clubs.api.pages import Row, page_after
 from clubs.models import Player, Token
-from clubs.problems import invalid
-
-Row = TypeVar("Row", bound=Model)
 
 MAX_PAGE_SIZE = 200
 
@@ -33,6 +31,17 @@ class PageQuery(Shape):
 
 
 class Route(APIView):
+    http_method_names = ["get", "head", "post", "patch", "delete"]
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        # Before the token is checked, so a wrong method is named as such to anyone.
+        if request.method not in self.allowed_methods:
+            raise MethodNotAllowed(request.method or "")
+        # Django would decode the query string by the body's charset, even one such as `hex`.
+        if request.content_params:
+            request._request.encoding = "utf-8"
+        super().initial(request, *args, **kwargs)
+
     @property
     def player(self) -> Player:
         return cast(Player, self.request.user)
@@ -46,22 +55,23 @@ class Route(APIView):
             limits.REQUESTS.spend(self.player.pk)
 
     def body(self, shape: type[Body] = Body) -> dict[str, Any]:
-        return _checked(shape(data=dict(self.request.data)))
+        return _checked(shape, dict(self.request.data))
 
     def query(self, shape: type[Shape]) -> dict[str, Any]:
-        return _checked(shape(data=self.request.query_params))
+        return _checked(shape, self.request.query_params)
 
     def page(
         self, rows: QuerySet[Row], show: Callable[[Row], Any], *, order: tuple[str, ...]
     ) -> Response:
-        pages = CursorPagination()
-        pages.ordering = order
-        pages.page_size = min(self.query(PageQuery)["limit"], MAX_PAGE_SIZE)
-        try:
-            found = pages.paginate_queryset(rows, self.request) or []
-        except (NotFound, ValidationError, ValueError, OverflowError):
-            raise invalid("cursor", "This is not a cursor that `next` gave.") from None
-        return Response({"results": [show(row) for row in found], "next": pages.get_next_link()})
+        query = self.query(PageQuery)
+        size = min(query["limit"], MAX_PAGE_SIZE)
+        found, cursor = page_after(rows, order, query.get("cursor"), size)
+        more = self.link("cursor", cursor) if cursor else None
+        return Response({"results": [show(row) for row in found], "next": more})
+
+    def link(self, name: str, value: str | int) -> str:
+        """This request's URL, with another value for one parameter."""
+        return replace_query_param(self.request.build_absolute_uri(), name, value)
 
 
 def client_address(request: HttpRequest) -> str:
@@ -81,6 +91,11 @@ def client_address(request: HttpRequest) -> str:
     return str(getattr(parsed, "ipv4_mapped", None) or ip_network((parsed, 64), strict=False))
 
 
-def _checked(serializer: Shape) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return cast(dict[str, Any], serializer.validated_data)
+def _checked(shape: type[Shape], data: Any) -> dict[str, Any]:
+    return cast(dict[str, Any], _checker(shape).run_validation(data))
+
+
+@cache
+def _checker(shape: type[Shape]) -> Shape:
+    """Made once: building a serializer costs far more than using it, and it keeps no input."""
+    return shape()

@@ -61,7 +61,11 @@ class ClubsRoute(Route):
 
 class JoinRoute(Route):
     @operation(
-        "join_club", body=JoinCode, answer=shapes.Club, errors=[*_NEEDS_A_ROLE, "limit_reached"]
+        "join_club",
+        body=JoinCode,
+        answer=shapes.Club,
+        errors=[*_NEEDS_A_ROLE, "limit_reached"],
+        example={"code": "7KQ4M9XW2H"},
     )
     def post(self, request: Request) -> Response:
         """Join the club that has this code. Joining twice changes nothing."""
@@ -77,7 +81,13 @@ class ClubRoute(Route):
         """One of the caller's clubs."""
         return Response(shapes.show_club(clubs.membership_of(self.player, club_id)))
 
-    @operation("update_club", body=ClubChange, answer=shapes.Club, errors=_NEEDS_A_ROLE)
+    @operation(
+        "update_club",
+        body=ClubChange,
+        answer=shapes.Club,
+        errors=_NEEDS_A_ROLE,
+        example={"name": "Friday Spades"},
+    )
     def patch(self, request: Request, club_id: UUID) -> Response:
         """Rename the club. For admins and owners."""
         if body := self.body(ClubChange):
@@ -106,7 +116,11 @@ class MembersRoute(Route):
 
 class MemberRoute(Route):
     @operation(
-        "change_role", body=RoleChange, answer=shapes.Member, errors=[*_NEEDS_A_ROLE, "last_owner"]
+        "change_role",
+        body=RoleChange,
+        answer=shapes.Member,
+        errors=[*_NEEDS_A_ROLE, "last_owner"],
+        example={"role": "admin"},
     )
     def patch(self, request: Request, club_id: UUID, player_id: UUID) -> Response:
         """Change a member's role. For owners."""

@@ -1,5 +1,6 @@
 """Strict input. DRF's own fields take `true` for 1 and "3" for 3, and drop unknown fields."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from typing import Any
@@ -7,10 +8,13 @@ from typing import Any
 from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ValidationError
 
+from clubs.api.paths import IdConverter
 from clubs.models import NAME_LENGTH
 
 # These reverse the text that follows them, and so could disguise the rest of a page.
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+# Unicode counts these as letters or symbols, but they draw nothing.
+_BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
 
 
 class Shape(serializers.Serializer[Any]):
@@ -21,7 +25,9 @@ class Body(Shape):
     """A request's body. An unknown field is an error, so a misspelt option never goes unseen."""
 
     def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, Mapping) and (unknown := [n for n in data if n not in self.fields]):
+        if not isinstance(data, Mapping):
+            raise ValidationError({"non_field_errors": ["Must be a JSON object."]})
+        if unknown := [name for name in data if name not in self.fields]:
             known = ", ".join(self.fields) or "none"
             detail = ErrorDetail(f"Unknown field. The fields here are: {known}.", "unknown")
             raise ValidationError({_printable(name): [detail] for name in unknown[:20]})
@@ -63,13 +69,14 @@ class Choice(serializers.ChoiceField):
 
 class Id(serializers.UUIDField):
     def to_internal_value(self, data: Any) -> Any:
-        if not isinstance(data, str):
+        # Python's own parser also takes braces, underscores and other scripts' digits.
+        if not (isinstance(data, str) and re.fullmatch(IdConverter.regex, data)):
             self.fail("invalid")
         return super().to_internal_value(data)
 
 
 def validate_name(name: str) -> None:
-    kinds = {unicodedata.category(letter) for letter in name}
+    kinds = {unicodedata.category(letter) for letter in set(name) - _BLANKS}
     if kinds & {"Cc", "Zl", "Zp"} or _DIRECTION_OVERRIDES.intersection(name):
         raise ValidationError("A name cannot hold line breaks or control characters.")
     if kinds <= {"Cf", "Zs", "Mn"}:

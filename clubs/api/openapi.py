@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from http import HTTPStatus
 from typing import Any, TypeVar
 
-from drf_spectacular.utils import OpenApiExample, OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework import serializers
 
 from clubs.api.fields import Shape
@@ -21,6 +22,14 @@ _ANYWHERE = (
     "rate_limited",
     "server_error",
     "unavailable",
+)
+_RETRY_AFTER = OpenApiParameter(
+    "Retry-After",
+    int,
+    OpenApiParameter.HEADER,
+    required=True,
+    description="Seconds to wait.",
+    response=[429, 503],
 )
 
 
@@ -52,13 +61,16 @@ def operation(
     also: dict[Any, Any] | None = None,
 ) -> Callable[[Handler], Handler]:
     """`example` is a request's body; `also` holds answers other than the usual one and errors."""
-    answers: dict[Any, Any] = {status: answer} if answer else {} if also else {204: None}
+    answers: dict[Any, Any] = {}
+    if answer or not also:
+        status = status if answer else 204
+        answers[status] = OpenApiResponse(answer, HTTPStatus(status).phrase)
     examples = [OpenApiExample("Example", example, request_only=True)] if example else []
     return extend_schema(
         operation_id=name,
         summary=name.replace("_", " ").capitalize(),
         request=body,
-        parameters=list(parameters),
+        parameters=[*parameters, _RETRY_AFTER],
         responses=answers | (also or {}) | _problems([*_ANYWHERE, *errors]),
         examples=examples,
     )
@@ -73,8 +85,13 @@ def page_of(row: type[Shape]) -> type[Shape]:
 def _problems(codes: Sequence[str]) -> dict[Any, OpenApiResponse]:
     by_status: dict[int, list[str]] = {}
     for code in dict.fromkeys(codes):
-        by_status.setdefault(CODES[code][0], []).append(f"`{code}`: {CODES[code][1]}.")
-    return {
-        (status, PROBLEM_JSON): OpenApiResponse(Problem, " ".join(lines))
-        for status, lines in sorted(by_status.items())
-    }
+        by_status.setdefault(CODES[code][0], []).append(code)
+    return {(status, PROBLEM_JSON): _problem(by_status[status]) for status in sorted(by_status)}
+
+
+def _problem(codes: Sequence[str]) -> OpenApiResponse:
+    status, title = CODES[codes[0]]
+    body = {"status": status, "title": title, "detail": f"{title}.", "code": codes[0]}
+    example = OpenApiExample("Example", body, media_type=PROBLEM_JSON, status_codes=[status])
+    lines = [f"`{code}`: {CODES[code][1]}." for code in codes]
+    return OpenApiResponse(Problem, " ".join(lines), [example])

@@ -13,10 +13,11 @@ from clubs.models import NAME_LENGTH, validate_username
 from clubs.services import accounts
 
 PASSWORD_LENGTH = 256
+_PASSWORD_RULES = "8 characters or more, not all digits, and not a common password."
 
 
-def _password() -> Text:
-    return Text(max_length=PASSWORD_LENGTH, trim_whitespace=False)
+def _password(**options: str) -> Text:
+    return Text(max_length=PASSWORD_LENGTH, trim_whitespace=False, **options)
 
 
 class NewGuest(Body):
@@ -30,19 +31,19 @@ class Credentials(Body):
 
 class Registration(NewGuest):
     username = Text(max_length=NAME_LENGTH, validators=[validate_username])
-    password = _password()
+    password = _password(help_text=_PASSWORD_RULES)
 
 
 class PasswordChange(Body):
     old_password = _password()
-    new_password = _password()
+    new_password = _password(help_text=_PASSWORD_RULES)
 
 
 class Logout(Body):
-    everywhere = Boolean(default=False)
+    everywhere = Boolean(default=False, help_text="Sign every device out.")
 
 
-class Profile(Body):
+class ProfileChange(Body):
     display_name = Name(required=False)
 
 
@@ -102,7 +103,12 @@ class LoginRoute(Route):
 
 
 class PasswordRoute(Route):
-    @operation("change_password", body=PasswordChange, errors=["invalid_credentials", "forbidden"])
+    @operation(
+        "change_password",
+        body=PasswordChange,
+        errors=["invalid_credentials", "forbidden"],
+        example={"old_password": "queen of trumps", "new_password": "king of trumps"},
+    )
     def post(self, request: Request) -> Response:
         """Change the password, and sign the other devices out."""
         body = self.body(PasswordChange)
@@ -112,7 +118,7 @@ class PasswordRoute(Route):
 
 
 class LogoutRoute(Route):
-    @operation("log_out", body=Logout)
+    @operation("log_out", body=Logout, example={"everywhere": False})
     def post(self, request: Request) -> Response:
         """Revoke this token, or all of the caller's. Their streams close."""
         if self.body(Logout)["everywhere"]:
@@ -137,9 +143,11 @@ class ProfileRoute(Route):
         """The caller's account."""
         return Response(shapes.show_me(self.player))
 
-    @operation("update_me", body=Profile, answer=shapes.Me)
+    @operation(
+        "update_me", body=ProfileChange, answer=shapes.Me, example={"display_name": "Ada L."}
+    )
     def patch(self, request: Request) -> Response:
         """Change the name that others see."""
-        if body := self.body(Profile):
+        if body := self.body(ProfileChange):
             accounts.rename(player=self.player, **body)
         return Response(shapes.show_me(self.player))

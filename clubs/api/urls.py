@@ -1,6 +1,6 @@
 from django.urls import path
 
-from clubs.api import clubs, players
+from clubs.api import clubs, paths, players  # noqa: F401 - paths registers <id:>
 
 urlpatterns = [
     path("auth/guest", players.GuestRoute.as_view()),
@@ -11,10 +11,10 @@ urlpatterns = [
     path("auth/stream-ticket", players.TicketRoute.as_view()),
     path("clubs", clubs.ClubsRoute.as_view()),
     path("clubs/join", clubs.JoinRoute.as_view()),
-    path("clubs/<uuid:club_id>", clubs.ClubRoute.as_view()),
-    path("clubs/<uuid:club_id>/join-code", clubs.JoinCodeRoute.as_view()),
-    path("clubs/<uuid:club_id>/members", clubs.MembersRoute.as_view()),
-    path("clubs/<uuid:club_id>/members/<uuid:player_id>", clubs.MemberRoute.as_view()),
-    path("clubs/<uuid:club_id>/bans", clubs.BansRoute.as_view()),
-    path("clubs/<uuid:club_id>/bans/<uuid:player_id>", clubs.BanRoute.as_view()),
+    path("clubs/<id:club_id>", clubs.ClubRoute.as_view()),
+    path("clubs/<id:club_id>/join-code", clubs.JoinCodeRoute.as_view()),
+    path("clubs/<id:club_id>/members", clubs.MembersRoute.as_view()),
+    path("clubs/<id:club_id>/members/<id:player_id>", clubs.MemberRoute.as_view()),
+    path("clubs/<id:club_id>/bans", clubs.BansRoute.as_view()),
+    path("clubs/<id:club_id>/bans/<id:player_id>", clubs.BanRoute.as_view()),
 ]

@@ -1,17 +1,27 @@
 """What the routes of a game share."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from rest_framework.response import Response
 
 from clubs.api.base import Route
+from clubs.api.openapi import Handler, operation
 from games.api.inputs import ViewQuery
+from games.api.shapes import GameView
 from games.engine.cards import Order
 from games.log import Table
 from games.services.showing import show_view
 
 #: What any change to a game can answer.
 AT_THE_TABLE = ("not_found", "forbidden", "game_over")
+
+
+def view_operation(
+    name: str, *, parameters: Sequence[Any] = (), **more: Any
+) -> Callable[[Handler], Handler]:
+    """Describe a route that answers with the caller's view."""
+    return operation(name, answer=GameView, parameters=[ViewQuery, *parameters], **more)
 
 
 class TableRoute(Route):

@@ -60,24 +60,34 @@ EVENT_DATA: dict[str, dict[str, Any]] = {
 }
 
 
-def event_union(name: str, data: dict[str, dict[str, Any]], **more: Any) -> Any:
-    """A list of events with this `data` for each type, and `more` fields beside it."""
-    members: Any = {kind: _event(name, kind, fields, more) for kind, fields in data.items()}
+def _title(kind: str) -> str:
+    return kind.title().replace("_", "")
+
+
+_DATA = {
+    kind: type(f"{_title(kind)}Data", (Shape,), dict(fields)) for kind, fields in EVENT_DATA.items()
+}
+
+
+def event_union(name: str, hidden: dict[str, dict[str, Any]], **more: Any) -> Any:
+    """A list of events, with the `hidden` fields of a type in `data` and `more` beside it."""
+    members: Any = {kind: _event(name, kind, hidden.get(kind), more) for kind in EVENT_DATA}
     return PolymorphicProxySerializer(name, members, resource_type_field_name="type", many=True)
 
 
-def _event(union: str, kind: str, data: dict[str, Any], more: dict[str, Any]) -> type[Shape]:
-    name = kind.title().replace("_", "") + union
+def _event(union: str, kind: str, hidden: dict[str, Any] | None, more: dict[str, Any]) -> Any:
+    name = _title(kind) + union
+    data = type(f"{name}Data", (_DATA[kind],), dict(hidden)) if hidden else _DATA[kind]
     tag: Any = extend_schema_field({"type": "string", "const": kind})(type("Tag", (CharField,), {}))
     fields = {
         "seq": IntegerField(),
         "type": tag(),
         "at": DateTimeField(),
-        "data": type(f"{name}Data", (Shape,), dict(data))(),
+        "data": data(),
     }
     return type(name, (Shape,), fields | more)
 
 
 class EventPage(Shape):
-    results = event_union("Event", EVENT_DATA)
+    results = event_union("Event", {})
     next = URLField(allow_null=True)

@@ -9,16 +9,15 @@ from django.utils.cache import get_conditional_response
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 
 from clubs.api.base import Route
 from clubs.api.openapi import operation, page_of
 from clubs.services.clubs import membership_of
 from games import log
 from games.api import inputs
-from games.api.base import AT_THE_TABLE, TableRoute
+from games.api.base import AT_THE_TABLE, TableRoute, view_operation
 from games.api.event_shapes import EventPage
-from games.api.shapes import GameSummary, GameView
+from games.api.shapes import GameSummary
 from games.models import Game
 from games.services import invites, moves, tables
 from games.services.access import games_of, readable
@@ -41,8 +40,8 @@ class GamesRoute(TableRoute):
             games = Game.objects.filter(club=membership_of(self.player, query["club"]).club)
         else:
             games = games_of(self.player)
-        if "status" in query:
-            games = games.filter(status__in=query["status"])
+        if statuses := query.get("status"):
+            games = games.filter(status__in=statuses)
         if "mode" in query:
             games = games.filter(mode=query["mode"])
         return self.page(
@@ -51,10 +50,9 @@ class GamesRoute(TableRoute):
             order=("-created_at", "-id"),
         )
 
-    @operation(
+    @view_operation(
         "create_game",
         body=inputs.NewGame,
-        answer=GameView,
         status=201,
         parameters=[inputs.IDEMPOTENCY_KEY],
         errors=_CREATING,
@@ -67,12 +65,12 @@ class GamesRoute(TableRoute):
 
 
 class GameRoute(TableRoute):
-    @operation(
+    @view_operation(
         "get_game",
-        answer=GameView,
         parameters=[
-            inputs.ViewQuery,
-            OpenApiParameter("If-None-Match", location=OpenApiParameter.HEADER),
+            OpenApiParameter(
+                "If-None-Match", location=OpenApiParameter.HEADER, description="An earlier `ETag`."
+            ),
             OpenApiParameter("ETag", location=OpenApiParameter.HEADER, response=[200, 304]),
         ],
         errors=["not_found"],
@@ -87,7 +85,9 @@ class GameRoute(TableRoute):
         cached = get_conditional_response(request._request, etag=etag, response=response)
         return cached if cached and cached.status_code == 304 else response
 
-    @operation("change_pace", body=inputs.PaceChange, answer=GameView, errors=AT_THE_TABLE)
+    @view_operation(
+        "change_pace", body=inputs.PaceChange, errors=AT_THE_TABLE, example={"pace": "instant"}
+    )
     def patch(self, request: Request, game_id: UUID) -> Response:
         """Change how long the bots pause before a move."""
         body = self.body(inputs.PaceChange)
@@ -95,9 +95,8 @@ class GameRoute(TableRoute):
 
 
 class RematchRoute(TableRoute):
-    @operation(
-        "rematch",
-        answer=GameView,
+    @view_operation(
+        "create_rematch",
         status=201,
         parameters=[inputs.IDEMPOTENCY_KEY],
         errors=["not_found", "forbidden", "game_not_over", *_CREATING],
@@ -121,10 +120,9 @@ class EventsRoute(Route):
         after = min(query["after"], state.version)
         upto = min(after + min(query["limit"], inputs.MAX_EVENTS), state.version)
         events = log.events(game_id, after=after, upto=upto)
-        more = replace_query_param(request.build_absolute_uri(), "after", upto)
         return Response(
             {
                 "results": [show_event(event, state, self.player.pk) for event in events],
-                "next": more if upto < state.version else None,
+                "next": self.link("after", upto) if upto < state.version else None,
             }
         )

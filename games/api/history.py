@@ -14,7 +14,7 @@ from clubs.api.openapi import operation, page_of
 from clubs.api.shapes import Player, show_player
 from clubs.services.clubs import membership_of
 from games.api import shapes
-from games.api.event_shapes import EVENT_DATA, event_union
+from games.api.event_shapes import event_union
 from games.api.inputs import ViewQuery
 from games.services import history
 from games.services.access import readable
@@ -40,17 +40,13 @@ class Replay(shapes.GameView):
     )
 
 
-class Record(Shape):
+class GameRecord(Shape):
     """A game's whole log, which `spades-api verify` checks without the server."""
 
     format_version = IntegerField()
     game = UUIDField()
-    players = shapes.by_seat("Names", lambda: CharField(allow_null=True))()
-    events = event_union(
-        "StoredEvent",
-        {kind: data | _RECORD_ONLY.get(kind, {}) for kind, data in EVENT_DATA.items()},
-        hash=CharField(),
-    )
+    players = shapes.by_seat("PlayerNames", lambda: CharField(allow_null=True))()
+    events = event_union("StoredEvent", _RECORD_ONLY, hash=CharField())
 
 
 class Stats(Shape):
@@ -84,7 +80,7 @@ class ReplayRoute(Route):
 
 
 class RecordRoute(Route):
-    @operation("get_record", answer=Record, errors=["not_found", "game_not_over"])
+    @operation("get_record", answer=GameRecord, errors=["not_found", "game_not_over"])
     def get(self, request: Request, game_id: UUID) -> Response:
         """The whole unredacted log, once the game is over."""
         table = readable(game_id, self.player)

@@ -2,6 +2,7 @@
 
 from typing import Any, get_args
 
+from django.core.validators import RegexValidator
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -44,16 +45,18 @@ def _seen_number(what: str) -> Integer:
     )
 
 
-class WordList(serializers.CharField):
-    """Comma-separated words in a query string."""
+class WordList(serializers.ListField):
+    """Words in a query string, as `?status=a,b` or `?status=a&status=b`."""
 
     def __init__(self, words: Any, **options: Any) -> None:
-        self.choice = Choice(words)
-        super().__init__(help_text=f"Any of {', '.join(words)}, comma-separated.", **options)
+        super().__init__(child=Choice(words), help_text="Any of these. `a,b` works too.", **options)
 
-    def run_validation(self, *data: Any) -> Any:
-        text = super().run_validation(*data)
-        return [self.choice.run_validation(word.strip()) for word in text.split(",")]
+    def get_value(self, dictionary: Any) -> Any:
+        return dictionary.getlist(self.field_name)  # and not DRF's `status[0]name=` as well
+
+    def to_internal_value(self, data: Any) -> list[str]:
+        words = [word.strip() for text in data for word in text.split(",")]
+        return [self.child.run_validation(word) for word in dict.fromkeys(words) if word]
 
 
 class RuleOptions(Body):
@@ -119,16 +122,16 @@ class NewPlay(Body):
 
 
 class NewCut(NewLook):
-    text = Text(trim_whitespace=False, help_text="1 to 64 lower-case hex digits.")
-
-    def validate_text(self, text: str) -> str:
-        if not CUT_TEXT.fullmatch(text):
-            raise serializers.ValidationError("A cut is 1 to 64 lower-case hex digits.")
-        return text
+    text = Text(
+        trim_whitespace=False,
+        validators=[
+            RegexValidator(rf"\A{CUT_TEXT.pattern}\Z", "A cut is 1 to 64 lower-case hex digits.")
+        ],
+    )
 
 
 class NewInvite(Body):
-    player = Id()
+    player = Id(help_text="The id of a member of the table's club.")
 
 
 class ViewQuery(Shape):

@@ -8,8 +8,8 @@ from rest_framework.response import Response
 from clubs.api.base import Route
 from clubs.api.openapi import operation, page_of
 from games.api import inputs
-from games.api.base import AT_THE_TABLE, TableRoute
-from games.api.shapes import GameView, Invite
+from games.api.base import AT_THE_TABLE, TableRoute, view_operation
+from games.api.shapes import Invite
 from games.services import invites
 from games.services.showing import show_invite
 
@@ -18,11 +18,12 @@ _ANSWERING = ("not_found", "forbidden", "invite_expired", "invite_closed")
 
 class GameInvitesRoute(Route):
     @operation(
-        "invite",
+        "create_invite",
         body=inputs.NewInvite,
         answer=Invite,
         status=201,
         errors=[*AT_THE_TABLE, "wrong_phase", "seat_held", "not_a_member", "limit_reached"],
+        example={"player": "7d1c5a3e-92b4-4f60-8c17-5e0b6a9d4f22"},
     )
     def post(self, request: Request, game_id: UUID) -> Response:
         """Offer North's seat to a member of the table's club. For the host."""
@@ -49,9 +50,7 @@ class InviteRoute(Route):
 
 
 class AcceptRoute(TableRoute):
-    @operation(
-        "accept_invite", answer=GameView, errors=[*_ANSWERING, "not_a_member", "limit_reached"]
-    )
+    @view_operation("accept_invite", errors=[*_ANSWERING, "not_a_member", "limit_reached"])
     def post(self, request: Request, invite_id: UUID) -> Response:
         """Sit down at North, which deals the first hand. Accepting twice is safe."""
         self.body()

@@ -5,20 +5,17 @@ from uuid import UUID
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.api.openapi import operation
 from games.api import inputs
-from games.api.base import AT_THE_TABLE, TableRoute
-from games.api.shapes import GameView
+from games.api.base import AT_THE_TABLE, TableRoute, view_operation
 from games.services import moves
 
 _A_MOVE = (*AT_THE_TABLE, "stale_turn", "wrong_phase", "not_your_turn")
 
 
 class LookRoute(TableRoute):
-    @operation(
-        "look",
+    @view_operation(
+        "look_at_cards",
         body=inputs.NewLook,
-        answer=GameView,
         errors=[*AT_THE_TABLE, "stale_turn", "wrong_phase"],
         example={"hand_number": 1},
     )
@@ -29,10 +26,9 @@ class LookRoute(TableRoute):
 
 
 class BidsRoute(TableRoute):
-    @operation(
-        "bid",
+    @view_operation(
+        "make_bid",
         body=inputs.NewBid,
-        answer=GameView,
         errors=[*_A_MOVE, "blind_nil_unavailable"],
         example={"tricks": 3, "turn": 1},
     )
@@ -43,10 +39,9 @@ class BidsRoute(TableRoute):
 
 
 class PlaysRoute(TableRoute):
-    @operation(
-        "play",
+    @view_operation(
+        "play_card",
         body=inputs.NewPlay,
-        answer=GameView,
         errors=[*_A_MOVE, "card_not_held", "must_follow_suit", "spades_not_broken"],
         example={"card": "AH", "turn": 5},
     )
@@ -57,10 +52,9 @@ class PlaysRoute(TableRoute):
 
 
 class CutRoute(TableRoute):
-    @operation(
-        "cut",
+    @view_operation(
+        "cut_deck",
         body=inputs.NewCut,
-        answer=GameView,
         errors=[*AT_THE_TABLE, "stale_turn", "already_cut"],
         example={"text": "c0ffee", "hand_number": 1},
     )
@@ -71,7 +65,7 @@ class CutRoute(TableRoute):
 
 
 class ResumeRoute(TableRoute):
-    @operation("resume", answer=GameView, errors=AT_THE_TABLE)
+    @view_operation("resume_game", errors=AT_THE_TABLE)
     def post(self, request: Request, game_id: UUID) -> Response:
         """Come back after being marked away. A paused game carries on."""
         self.body()
@@ -79,7 +73,7 @@ class ResumeRoute(TableRoute):
 
 
 class LeaveRoute(TableRoute):
-    @operation("leave", answer=GameView, errors=AT_THE_TABLE)
+    @view_operation("leave_game", errors=AT_THE_TABLE)
     def post(self, request: Request, game_id: UUID) -> Response:
         """Give your seat to a bot for good. A game with nobody left in it is abandoned."""
         self.body()

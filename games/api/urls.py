@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from clubs.api import paths  # noqa: F401 - registers <id:>
 from games.api import account, advice, games, history, invites, moves, streams
 
 of_a_game = [
@@ -20,16 +21,16 @@ of_a_game = [
 ]
 
 urlpatterns = [
-    path("games/<uuid:game_id>/", include(of_a_game)),
-    path("games/<uuid:game_id>", games.GameRoute.as_view()),
+    path("games/<id:game_id>/", include(of_a_game)),
+    path("games/<id:game_id>", games.GameRoute.as_view()),
     path("games", games.GamesRoute.as_view()),
     path("invites", invites.InvitesRoute.as_view()),
-    path("invites/<uuid:invite_id>", invites.InviteRoute.as_view()),
-    path("invites/<uuid:invite_id>/accept", invites.AcceptRoute.as_view()),
-    path("invites/<uuid:invite_id>/decline", invites.DeclineRoute.as_view()),
-    path("invites/<uuid:invite_id>/cancel", invites.CancelRoute.as_view()),
+    path("invites/<id:invite_id>", invites.InviteRoute.as_view()),
+    path("invites/<id:invite_id>/accept", invites.AcceptRoute.as_view()),
+    path("invites/<id:invite_id>/decline", invites.DeclineRoute.as_view()),
+    path("invites/<id:invite_id>/cancel", invites.CancelRoute.as_view()),
     path("me", account.MeRoute.as_view()),
-    path("clubs/<uuid:club_id>/leaderboard", history.LeaderboardRoute.as_view()),
+    path("clubs/<id:club_id>/leaderboard", history.LeaderboardRoute.as_view()),
     path("me/stats", history.StatsRoute.as_view()),
     path("me/stream", streams.PlayerStreamRoute.as_view()),
 ]

@@ -1,0 +1,104 @@
+"""Examples of answers for the schema. The game in them is really played, from a fixed seed."""
+
+from dataclasses import replace
+from random import Random
+from uuid import UUID
+
+from games.bots.casual import Casual
+from games.bots.turn import take_turn
+from games.engine.commands import Command, CreateGame, TakeSeat
+from games.engine.deal import RandomChance
+from games.engine.decide import perform
+from games.engine.events import Event, Json, chain_hash, format_time, to_datetime
+from games.engine.record import build_record
+from games.engine.state import Settings, State
+from games.log import Table
+from games.models import Game, Standing
+from games.services.history import show_figures
+from games.services.showing import bare_view, show_event, show_summary
+
+_START = 1_769_886_245_123
+_GAME = UUID("0b8f6c52-3d1e-4a79-b5c4-81f2e7a90d36")
+_ADA = {"id": "c3a94e10-6f2b-4d85-9a07-2be41d7c58f9", "display_name": "Ada"}
+_BO = {"id": "7d1c5a3e-92b4-4f60-8c17-5e0b6a9d4f22", "display_name": "Bo"}
+_CLUB = {"id": "e5207b9a-41cd-4e38-a6f1-93d80c2b7a64", "name": "Tuesday Spades"}
+
+
+def examples() -> dict[str, Json]:
+    """By the name of their shape. A page's example is made from its row's."""
+    table, log = _game_in_play()
+    ada = UUID(_ADA["id"])
+    view = bare_view(table, ada, "suit") | {"invite": None}
+    events = [show_event(event, table.state, ada) for event, _ in log]
+    return {
+        "GameView": view,
+        "Replay": view | {"hands": None},
+        "GameSummary": show_summary(table, ada),
+        "EventPage": {"results": events[:8], "next": None},
+        "GameRecord": build_record(str(_GAME), {"south": "Ada"}, log[:3]),
+        **_advice(),
+        **_people(view["rules"]),
+    }
+
+
+def _game_in_play() -> tuple[Table, list[tuple[Event, str]]]:
+    """A solo game in its second hand, with South to follow to a trick."""
+    rng, state = Random(1), State()
+    log: list[tuple[Event, str]] = []
+
+    def after(command: Command) -> State:
+        at = _START + 1000 * len(log)
+        events, later = perform(state, command, at=at, chance=RandomChance(rng))
+        for event in events:
+            log.append((event, chain_hash(log[-1][1] if log else str(_GAME), event.as_json())))
+        return later
+
+    state = after(CreateGame(Settings(), first_dealer="east"))
+    state = after(TakeSeat("south", _ADA["id"]))
+    while not (state.scoresheet and state.to_move == "south" and state.hand and state.hand.trick):
+        move = take_turn(Casual(), state, rng)
+        if move.seat == "south":
+            move = replace(move, by="player")
+        state = after(move)
+    game = Game(id=_GAME, log_hash=log[-1][1], created_at=to_datetime(_START))
+    return Table(game, state, {_ADA["id"]: "Ada"}), log
+
+
+def _advice() -> dict[str, Json]:
+    best = {"bid": None, "card": "QH"}
+    reason = "It is your lowest card that wins the trick."
+    move = {"turn": 8, "seq": 15, "bid": None, "card": "AH", "expert": best, "points_lost": 4.5}
+    return {
+        "Hint": {"turn": 8, **best, "reason": reason},
+        "Review": {"hand_number": 1, "moves": [move | {"reason": reason}]},
+    }
+
+
+def _people(rules: Json) -> dict[str, Json]:
+    me = _ADA | {"username": None, "guest": True}
+    figures = show_figures(
+        Standing(
+            games=4, wins=3, hands=40, contracts=40, contracts_made=35, nils=4, nils_made=3, bags=44
+        )
+    )
+    return {
+        "Me": me,
+        "SignIn": {"token": "an-opaque-secret", "player": me},
+        "Ticket": {"ticket": "an-opaque-ticket", "expires_at": format_time(_START)},
+        "Club": _CLUB | {"role": "owner", "join_code": "7KQ4M9XW2H"},
+        "Member": {"player": _BO, "role": "member"},
+        "Ban": {"player": _BO},
+        "Stats": figures,
+        "Standing": {"player": _ADA, **figures},
+        "Invite": {
+            "id": "94d6e0f7-5b28-4c13-8e9a-f07a3c61b2d5",
+            "game": str(_GAME),
+            "club": _CLUB,
+            "host": _ADA,
+            "player": _BO,
+            "rules": rules,
+            "turn_seconds": 30,
+            "status": "pending",
+            "expires_at": format_time(_START),
+        },
+    }
