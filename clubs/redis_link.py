@@ -16,6 +16,7 @@ logger = logging.getLogger(__name__)
 TIMEOUT_SECONDS = 0.25
 REST_SECONDS = 1.0
 
+#: While Redis is away, when to try it again. 0 while it answers.
 _resting_until = 0.0
 
 
@@ -29,15 +30,26 @@ def client() -> Redis:
     )
 
 
+def is_away() -> bool:
+    """Whether this process's last attempt failed."""
+    return bool(_resting_until)
+
+
 def attempt(action: Callable[[], object]) -> bool:
     """Run `action` and say whether it worked. After a failure Redis is left alone for a moment."""
     global _resting_until
-    if time.monotonic() < _resting_until:
-        return False
+    if was_away := is_away():
+        if time.monotonic() < _resting_until:
+            return False
+        _resting_until = time.monotonic() + REST_SECONDS  # one thread tries, and the rest go on
     try:
         action()
     except (RedisError, KombuError, OSError) as error:
+        if not is_away():
+            logger.warning("Redis does not answer: %s", type(error).__name__)
         _resting_until = time.monotonic() + REST_SECONDS
-        logger.warning("Redis did not answer: %s", type(error).__name__)
         return False
+    if was_away:
+        _resting_until = 0.0
+        logger.info("Redis answers again")
     return True

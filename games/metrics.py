@@ -5,3 +5,9 @@ from prometheus_client import Counter, Gauge
 MOVES = Counter("spades_moves", "Bids and plays committed.", ["by"])
 BOT_FALLBACKS = Counter("spades_bot_fallbacks", "Expert moves that casual made.", ["cause"])
 OPEN_STREAMS = Gauge("spades_open_streams", "Server-sent event streams that are open.")
+
+# A series that first appears at 1 shows Prometheus no increase.
+for _by in ("player", "bot", "timeout", "away"):
+    MOVES.labels(_by)
+for _cause in ("compiling", "error"):
+    BOT_FALLBACKS.labels(_cause)

@@ -6,6 +6,7 @@ They carry ids alone, so Redis never holds a card.
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
+from typing import Any
 from uuid import UUID
 
 from celery import current_app
@@ -47,6 +48,15 @@ def queue_step(game_id: UUID, turn: int, *, delay: float = 0) -> bool:
             )
 
     return redis_link.attempt(send)
+
+
+def backlog() -> int:
+    """How many tasks wait in Redis for a worker. 0 if there is no telling."""
+    lengths: list[Any] = []
+    if settings.REDIS_URL:
+        queue = settings.CELERY_TASK_DEFAULT_QUEUE
+        redis_link.attempt(lambda: lengths.append(redis_link.client().llen(queue)))
+    return int(lengths[0]) if lengths else 0
 
 
 def _publish(topics: Iterable[UUID | None]) -> None:

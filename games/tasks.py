@@ -16,10 +16,11 @@ logger = logging.getLogger(__name__)
 @shared_task(name=STEP_TASK, ignore_result=True)
 def step(game_id: str, turn: int) -> None:
     """Never retried: if it fails or is lost, the sweeper queues another."""
+    where = {"game": game_id, "turn": turn}
     try:
         refresh_connection()
         schedule.step(UUID(game_id), turn)
     except (OperationalError, InterfaceError) as error:
-        logger.warning(
-            "The database did not answer: %s", type(error).__name__, extra={"game": game_id}
-        )
+        logger.warning("The database did not answer: %s", error, extra=where)
+    except Exception:
+        logger.exception("A step failed", extra=where)

@@ -6,7 +6,7 @@ import sys
 import django
 from django.core import management
 from django.core.exceptions import ImproperlyConfigured
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection
 
 #: These need no settings, no data folder and no database.
 STANDALONE = ("verify", "arena")
@@ -27,6 +27,11 @@ def main() -> None:
         management.execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"Bad setting: {error}")
-    except OperationalError as error:
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except DatabaseError as error:
+        # SQLite says "file is not a database" with the base class. The other kinds are bugs.
+        if type(error) not in (DatabaseError, OperationalError):
+            raise
         setting = "DATABASE_URL" if os.environ.get("DATABASE_URL") else "SPADES_DATA_DIR"
         sys.exit(f"The database ({setting}) cannot be used: {' '.join(str(error).split())}")

@@ -1,6 +1,7 @@
 """Read settings from the environment. A bad one stops start-up with a message that names it."""
 
 import os
+import re
 import secrets
 import tempfile
 from pathlib import Path
@@ -11,6 +12,15 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+# A server that vanishes without closing its sockets is given up in seconds, not in hours.
+_POSTGRESQL_OPTIONS: dict[str, Any] = {
+    "connect_timeout": 2,
+    "keepalives_idle": 5,
+    "keepalives_interval": 1,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 5000,
+}
+
 
 def bad(name: str, why: str) -> ImproperlyConfigured:
     return ImproperlyConfigured(f"{name} {why}")
@@ -18,6 +28,20 @@ def bad(name: str, why: str) -> ImproperlyConfigured:
 
 def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
+
+
+def require(*names: str) -> None:
+    if missing := [name for name in names if not text(name)]:
+        raise bad(", ".join(missing), "must be set when SPADES_ENV is production.")
+
+
+def secret(name: str, *, length: int) -> str:
+    """Empty, or too long to guess. No message quotes it."""
+    value = text(name)
+    weak = len(value) < length or len(set(value)) < 5 or value.startswith("django-insecure-")
+    if value and (weak or not value.isprintable()):
+        raise bad(name, f"must be {length} or more random characters: `openssl rand -hex 32`.")
+    return value
 
 
 def words(name: str) -> list[str]:
@@ -28,15 +52,27 @@ def choice(name: str, *options: str) -> str:
     """One of `options`; the first is the default."""
     value = text(name, options[0]).lower()
     if value not in options:
-        raise bad(name, f"must be {' or '.join(options)}, not {value!r}.")
+        raise bad(name, f"must be {' or '.join(dict.fromkeys(options))}, not {value!r}.")
     return value
 
 
 def number(name: str, default: int, *, least: int, most: int) -> int:
     value = text(name, str(default))
-    if not (value.isascii() and value.isdigit() and least <= int(value) <= most):
+    if not (
+        value.isascii() and value.isdigit() and len(value) < 20 and least <= int(value) <= most
+    ):
         raise bad(name, f"must be a whole number from {least} to {most}, not {value!r}.")
     return int(value)
+
+
+def hosts(name: str) -> list[str]:
+    found = [host.lower() for host in words(name)]
+    if text(name) and not found:
+        raise bad(name, "must list host names such as spades.example.com.")
+    for host in found:
+        if not re.fullmatch(r"\*|[a-z0-9.-]+|\[[a-f0-9:.]+\]", host):
+            raise bad(name, f"must list host names with no scheme, port or path, not {host!r}.")
+    return found
 
 
 def origins(name: str) -> list[str]:
@@ -72,13 +108,14 @@ def kept_secret_key() -> str:
     return key
 
 
-def database() -> dict[str, Any]:
+def database(*, production: bool) -> dict[str, Any]:
     url = text("DATABASE_URL")
     if not url:
         return _sqlite(data_dir() / "spades.sqlite3")
     # The URL may hold a password, so no message quotes it.
     wrong = bad("DATABASE_URL", "must look like postgres://USER:PASSWORD@HOST:PORT/NAME.")
-    if url.partition("://")[0] not in ("postgres", "postgresql", "sqlite"):
+    schemes = ("postgres", "postgresql") if production else ("postgres", "postgresql", "sqlite")
+    if url.partition("://")[0] not in schemes:
         raise wrong
     try:
         config: dict[str, Any] = environ.Env.db_url_config(url)
@@ -88,7 +125,13 @@ def database() -> dict[str, Any]:
         raise wrong
     if url.startswith("sqlite"):
         return _sqlite(config["NAME"])
-    options = {"connect_timeout": 2, **config.get("OPTIONS", {})}
+    from psycopg import ProgrammingError, conninfo  # slow to import, and SQLite does without
+
+    options = _POSTGRESQL_OPTIONS | config.get("OPTIONS", {})
+    try:
+        conninfo.make_conninfo(**options)
+    except ProgrammingError:
+        raise bad("DATABASE_URL", "has an option after `?` that libpq does not know.") from None
     return config | {"OPTIONS": options, "CONN_MAX_AGE": None}
 
 

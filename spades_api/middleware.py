@@ -1,13 +1,22 @@
 """What every request passes through first."""
 
+import logging
+import os
+import re
+import time
 from collections.abc import Callable
+from functools import cache
 
 from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 
 from clubs.db import refresh_connection
 from clubs.problems import Problem
-from spades_api.errors import problem_response
+from spades_api import logs, metrics
+from spades_api.errors import problem_response, unavailable
+
+logger = logging.getLogger("spades_api.requests")
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -16,9 +25,32 @@ PROBES = ("/healthz", "/readyz", "/metrics")
 MAX_BODY_BYTES = 64 * 1024
 MAX_FORM_BYTES = 1024 * 1024
 
+_METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))
+# A proxy's id is kept if it is a UUID. Free text would let a caller write into the log.
+_REQUEST_ID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.ASCII | re.IGNORECASE)
+
 
 def body_limit(path: str) -> int:
     return MAX_FORM_BYTES if path.startswith("/admin/") else MAX_BODY_BYTES
+
+
+def observed(inner: Handler) -> Handler:
+    """Give the request an id, time it and log it: by its route, since a URL may hold a ticket."""
+
+    def handle(request: HttpRequest) -> HttpResponse:
+        started = time.perf_counter()
+        sent = request.META.get("HTTP_X_REQUEST_ID", "")
+        request_id = sent if _REQUEST_ID.fullmatch(sent) else os.urandom(16).hex()
+        before = logs.serving.set((request_id, request))
+        try:
+            response = inner(request)
+            response["X-Request-ID"] = request_id
+            _record(request, response.status_code, time.perf_counter() - started)
+            return response
+        finally:
+            logs.serving.reset(before)
+
+    return handle
 
 
 def front_door(inner: Handler) -> Handler:
@@ -36,7 +68,31 @@ def front_door(inner: Handler) -> Handler:
             response.setdefault("Content-Length", str(len(response.content)))
         return response
 
+    handle.process_exception = _database_away  # type: ignore[attr-defined]
     return handle
+
+
+def _database_away(request: HttpRequest, error: Exception) -> HttpResponse | None:
+    """The admin's pages get the same 503 as the API."""
+    if not isinstance(error, OperationalError | InterfaceError):
+        return None
+    logger.warning("The database did not answer: %s", error)
+    return problem_response(unavailable())
+
+
+def _record(request: HttpRequest, status: int, seconds: float) -> None:
+    method = request.method if request.method in _METHODS else "other"
+    route = _route_name(request.resolver_match.route) if request.resolver_match else "other"
+    metrics.REQUEST_SECONDS.labels(method, route, status).observe(seconds)
+    if status != 200 or route not in PROBES:
+        fields = {"method": method, "route": route, "status": status, "ms": round(seconds * 1e3, 1)}
+        logger.info("request", extra=fields)
+
+
+@cache
+def _route_name(pattern: str) -> str:
+    """`games/<uuid:game_id>` as the OpenAPI schema writes it: `/games/{game_id}`."""
+    return "/" + re.sub(r"(?<!\?P)<(?:\w+:)?(\w+)>", r"{\1}", pattern)
 
 
 def _refusal(request: HttpRequest) -> Problem | None:

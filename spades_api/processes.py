@@ -1,12 +1,17 @@
 """The service's three parts: web, worker and sweeper. `serve` runs them all in one process."""
 
 import errno
+import logging
 import os
+import signal
 import socket
 import tempfile
+import threading
+import time
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import NoReturn
 
 import uvicorn
 from django.conf import settings
@@ -15,9 +20,14 @@ from platformdirs import user_cache_path
 
 from games.live.hub import hub
 from games.services import thinking
-from spades_api.celery import app
+from spades_api import logs, preflight, probe_server
 
-WORKER_THREADS = 4
+logger = logging.getLogger(__name__)
+
+#: How long a process that is told to stop goes on with the work in hand.
+GRACE_SECONDS = 2
+
+_stopping = threading.Event()
 
 
 class WebServer(uvicorn.Server):
@@ -29,6 +39,11 @@ class WebServer(uvicorn.Server):
 def add_address_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1")
     parser.add_argument("--port", type=_port, default=8000, help="default: 8000")
+
+
+def add_probe_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1")
+    parser.add_argument("--port", type=_port, help="serve /healthz, /readyz and /metrics here")
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -54,24 +69,70 @@ def run_web(listener: socket.socket) -> None:
         proxy_headers=False,  # see SPADES_PROXY_COUNT
         server_header=False,
         timeout_keep_alive=75,
-        timeout_graceful_shutdown=2,
+        timeout_graceful_shutdown=GRACE_SECONDS,
     )
     WebServer(config).run([listener])
 
 
-def worker(threads: int = WORKER_THREADS, *, embedded: bool = False) -> Callable[[], Any]:
-    """A Celery worker, ready to start. The expert releases the GIL, so threads share one copy."""
-    kind: Any = app.WorkController if embedded else app.Worker
-    start: Callable[[], Any] = kind(
-        hostname=f"spades-{os.getpid()}@{socket.gethostname()}",
-        pool_cls="threads",
-        concurrency=threads,
-        quiet=True,
-        without_gossip=True,
-        without_mingle=True,
-        without_heartbeat=True,
-    ).start
-    return start
+def run_apart(
+    part: Callable[[], object], ask_to_stop: Callable[[], object], probes: socket.socket | None
+) -> NoReturn:
+    """Run a worker or a sweeper until a signal, and then give it a moment to finish."""
+    thread = in_background(part)
+    if probes:
+        in_background(partial(probe_server.serve, probes))
+
+    def wind_down() -> None:
+        _stopping.set()
+        ask_to_stop()
+        thread.join(GRACE_SECONDS)
+
+    exit_on_signal(wind_down)
+    while True:
+        time.sleep(1)
+
+
+def in_background(part: Callable[[], object]) -> threading.Thread:
+    """If the part ever ends, so does the process: better restarted than half alive."""
+
+    def run() -> None:
+        try:
+            part()
+        except BaseException:
+            logger.exception("A part of the service failed")
+        if not _stopping.is_set():
+            logger.critical("A part of the service has ended, so the process stops")
+            os._exit(1)
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    return thread
+
+
+def exit_on_signal(first: Callable[[], object] = lambda: None) -> None:
+    """uvicorn borrows these signals while it runs, and raises them again once it has stopped."""
+
+    def stop(number: int, frame: object) -> None:
+        first()
+        # Whatever was acknowledged is committed, and a sweeper picks up the rest, so there is no
+        # reason to wait for other threads, such as one that is compiling the expert.
+        os._exit(0)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+
+
+def prepare_apart(part: str) -> None:
+    """What a web, worker or sweeper process does before it starts."""
+    if not settings.REDIS_URL:
+        raise CommandError(f"REDIS_URL must be set to run the {part} apart. Or use `serve`.")
+    exit_on_signal()
+    preflight.check_database()
+    preflight.check_redis()
+    logs.catch_everything()
+    # Each of them asks the expert: for hints, for moves, and for moves while Redis is away.
+    warm_up_the_expert()
+    logger.info("The %s is starting", part)
 
 
 def warm_up_the_expert() -> None:
@@ -82,11 +143,6 @@ def warm_up_the_expert() -> None:
         folder = tempfile.mkdtemp(prefix="spades-api-")
     os.environ.setdefault("NUMBA_CACHE_DIR", folder)
     thinking.warm_up()
-
-
-def require_redis(part: str) -> None:
-    if not settings.REDIS_URL:
-        raise CommandError(f"REDIS_URL must be set to run the {part} apart. Or use `serve`.")
 
 
 def _port(text: str) -> int:

@@ -3,23 +3,54 @@
 from corsheaders.defaults import default_headers
 
 from spades_api import environment as env
+from spades_api import logs
 
 # What a deployment sets
 
+PRODUCTION = env.choice("SPADES_ENV", "development", "production") == "production"
+if PRODUCTION:
+    env.require("SPADES_SECRET_KEY", "SPADES_ALLOWED_HOSTS", "DATABASE_URL", "REDIS_URL")
+    env.secret("SPADES_SECRET_KEY", length=50)
+
 SECRET_KEY = env.text("SPADES_SECRET_KEY") or env.kept_secret_key()
-ALLOWED_HOSTS = env.words("SPADES_ALLOWED_HOSTS") or [".localhost", "127.0.0.1", "[::1]"]
-DATABASES = {"default": env.database()}
+ALLOWED_HOSTS = env.hosts("SPADES_ALLOWED_HOSTS") or [".localhost", "127.0.0.1", "[::1]"]
+DATABASES = {"default": env.database(production=PRODUCTION)}
 REDIS_URL = env.redis_url()
 INVITE_SECONDS = env.number("SPADES_INVITE_SECONDS", 300, least=1, most=86_400)
 RATE_LIMITS = env.choice("SPADES_RATE_LIMITS", "on", "off") == "on"
 PROXY_COUNT = env.number("SPADES_PROXY_COUNT", 0, least=0, most=10)
+METRICS_TOKEN = env.secret("SPADES_METRICS_TOKEN", length=16)
+
+_log_format = env.choice("SPADES_LOG_FORMAT", "json" if PRODUCTION else "text", "json", "text")
+_log_level = env.choice(
+    "SPADES_LOG_LEVEL", "info" if PRODUCTION else "warning", "info", "warning", "error"
+).upper()
 
 _cors_origins = env.origins("SPADES_CORS_ORIGINS")
 CORS_ALLOW_ALL_ORIGINS = "*" in _cors_origins
 CORS_ALLOWED_ORIGINS = [origin for origin in _cors_origins if origin != "*"]
 CORS_URLS_REGEX = r"^/api/"
 CORS_ALLOW_HEADERS = (*default_headers, "idempotency-key", "last-event-id", "if-none-match")
-CORS_EXPOSE_HEADERS = ("ETag", "Retry-After")
+CORS_EXPOSE_HEADERS = ("ETag", "Retry-After", "X-Request-ID")
+
+# TLS ends at a proxy.
+
+if PRODUCTION or PROXY_COUNT:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+if PRODUCTION:
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = env.number("SPADES_HSTS_SECONDS", 30 * 86_400, least=1, most=10**9)
+    # The preload list takes no site under a year, so that flag waits for SPADES_HSTS_SECONDS.
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # So that the admin's forms work even if the proxy does not pass the scheme on.
+    CSRF_TRUSTED_ORIGINS = [
+        f"https://{'*' if host.startswith('.') else ''}{host}"
+        for host in ALLOWED_HOSTS
+        if host != "*"
+    ]
+    # Redirecting to HTTPS is the proxy's job. Only it knows the scheme for sure, and a wrong
+    # guess here would be an endless loop.
+    SILENCED_SYSTEM_CHECKS = ["security.W008"]
 
 # Django
 
@@ -46,6 +77,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "spades_api.middleware.observed",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "spades_api.middleware.front_door",
@@ -84,10 +116,18 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "formatters": {
+        "json": {"()": "spades_api.logs.JsonFormatter"},
+        "text": {"()": "spades_api.logs.TextFormatter"},
+    },
+    "filters": {"errors": {"()": lambda: logs.has_an_error}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
+    "root": {"handlers": ["stderr"], "level": "ERROR" if _log_level == "ERROR" else "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.request": {"filters": ["errors"]},
+        **{ours: {"level": _log_level} for ours in ("spades_api", "games", "clubs")},
+    },
 }
 
 # The API
@@ -128,12 +168,17 @@ SPECTACULAR_SETTINGS = {
 # Celery. Tasks are hints, so there are no results, no retries and no late acknowledgements.
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.01}
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    # Redis need not track what a worker holds: the sweeper replaces it sooner.
+    {"ack_emulation": False, "socket_timeout": 3, "socket_connect_timeout": 1}
+    if REDIS_URL
+    else {"polling_interval": 0.01}
+)
+CELERY_BROKER_CHANNEL_ERROR_RETRY = True
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_DEFAULT_QUEUE = "spades"
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_TIMER_PRECISION = 0.05
 # Celery would otherwise reconnect to the database for every task.

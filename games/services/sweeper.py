@@ -9,6 +9,7 @@ from itertools import count
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError
+from django.db.models import Min
 from django.utils import timezone
 
 from clubs.db import refresh_connection, writing
@@ -22,6 +23,8 @@ logger = logging.getLogger(__name__)
 TICK_SECONDS = 0.1
 TICKS_BETWEEN_INVITE_SWEEPS = 5
 BATCH = 200
+#: With this many tasks waiting no worker is taking any, and more would only fill Redis.
+BACKLOG = 2000
 
 
 def run(stop: threading.Event, on_tick: Callable[[], object] = lambda: None) -> None:
@@ -57,11 +60,22 @@ def sweep_invites() -> None:
         _apart(game_id, partial(invites.expire, game_id=game_id))
 
 
+def longest_wait() -> float:
+    """The seconds for which the most overdue game has waited for the server."""
+    now = timezone.now()
+    # `sweep_at` has the index, and is never more than a lease ahead for a game that is due.
+    leased = Game.objects.filter(sweep_at__lte=now + timedelta(milliseconds=2 * LEASE_MILLIS))
+    oldest = leased.aggregate(oldest=Min("due_at"))["oldest"] or now
+    return max(0.0, (now - oldest).total_seconds())
+
+
 def _claim_overdue() -> list[tuple[UUID, int]]:
     now = timezone.now()
     overdue = Game.objects.filter(sweep_at__lte=now)
     if not overdue.exists():
         return []  # the usual case, and on SQLite it needs no write lock
+    if notify.backlog() >= BACKLOG:
+        return []
     with writing():
         free = overdue.select_for_update(skip_locked=True, no_key=True).order_by("sweep_at")
         claimed = list(free.values_list("pk", "turn_number")[:BATCH])
@@ -74,5 +88,7 @@ def _apart(game_id: UUID, action: Callable[[], object]) -> None:
     """One game that raises must not hold up the rest."""
     try:
         action()
+    except (OperationalError, InterfaceError):
+        raise  # not this game's doing, and the rest would fare no better
     except Exception:
         logger.exception("A game could not be swept", extra={"game": str(game_id)})

@@ -1,7 +1,5 @@
-import os
-import sys
 import threading
-from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -9,7 +7,7 @@ from django.core.management import BaseCommand, CommandParser, call_command
 from django.db import connection
 
 from games.services import sweeper
-from spades_api import environment, processes
+from spades_api import environment, logs, preflight, processes, worker
 
 
 class Command(BaseCommand):
@@ -19,26 +17,22 @@ class Command(BaseCommand):
         processes.add_address_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        processes.exit_on_signal()
         listener = processes.listen(host, port)
         if not environment.words("SPADES_ALLOWED_HOSTS"):
             # Whoever listens on every address means to be reached by any name.
             settings.ALLOWED_HOSTS += ["*" if host in ("0.0.0.0", "::") else _in_url(host)]
         call_command("migrate", verbosity=0, interactive=False)
         connection.close()
+        if settings.REDIS_URL:
+            preflight.check_redis()
 
+        logs.catch_everything()
         processes.warm_up_the_expert()
-        worker = processes.worker(embedded=True)
-        threading.Thread(target=worker, name="worker", daemon=True).start()
-        never = threading.Event()
-        threading.Thread(target=sweeper.run, args=[never], name="sweeper", daemon=True).start()
-
+        processes.in_background(worker.run)
+        processes.in_background(partial(sweeper.run, stop=threading.Event()))
         self._announce(f"http://{_in_url(host)}:{listener.getsockname()[1]}")
-        with suppress(KeyboardInterrupt):
-            processes.run_web(listener)
-        # Whatever was acknowledged is committed, and the sweeper picks up the rest next time,
-        # so there is no reason to wait for the other threads.
-        sys.stderr.flush()
-        os._exit(0)
+        processes.run_web(listener)
 
     def _announce(self, url: str) -> None:
         database = settings.DATABASES["default"]["NAME"]

@@ -1,21 +1,24 @@
-import signal
 import threading
+from functools import partial
 from typing import Any
 
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandParser
 
 from games.services import sweeper
 from spades_api import processes
+from spades_api.health import pulse
 
 
 class Command(BaseCommand):
     help = "Run one sweeper, which queues whatever is overdue and expires invites."
     requires_system_checks = []
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        processes.require_redis("sweeper")
-        processes.warm_up_the_expert()  # it moves the bots itself while Redis is away
+    def add_arguments(self, parser: CommandParser) -> None:
+        processes.add_probe_arguments(parser)
+
+    def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
+        probes = None if port is None else processes.listen(host, port)
+        processes.prepare_apart("sweeper")
+        pulse.complaint = "The sweeper has not finished a sweep lately."
         stop = threading.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: stop.set())
-        sweeper.run(stop)
+        processes.run_apart(partial(sweeper.run, stop, pulse.beat), stop.set, probes)

@@ -1,4 +1,3 @@
-from contextlib import suppress
 from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
@@ -13,8 +12,6 @@ class Command(BaseCommand):
         processes.add_address_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        processes.require_redis("web process")
         listener = processes.listen(host, port)
-        processes.warm_up_the_expert()  # for hints and reviews
-        with suppress(KeyboardInterrupt):
-            processes.run_web(listener)
+        processes.prepare_apart("web process")
+        processes.run_web(listener)

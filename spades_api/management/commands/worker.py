@@ -1,8 +1,10 @@
+from functools import partial
 from typing import Any
 
-from django.core.management import BaseCommand, CommandParser
+from django.core.management import BaseCommand, CommandError, CommandParser
 
-from spades_api import processes
+from spades_api import processes, worker
+from spades_api.health import pulse
 
 
 class Command(BaseCommand):
@@ -10,9 +12,15 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--threads", type=int, default=processes.WORKER_THREADS)
+        processes.add_probe_arguments(parser)
+        parser.add_argument(
+            "--threads", type=int, default=worker.THREADS, help=f"default: {worker.THREADS}"
+        )
 
-    def handle(self, *args: Any, threads: int, **options: Any) -> None:
-        processes.require_redis("worker")
-        processes.warm_up_the_expert()
-        processes.worker(threads)()
+    def handle(self, *args: Any, host: str, port: int | None, threads: int, **options: Any) -> None:
+        if threads < 1:
+            raise CommandError(f"--threads must be 1 or more, not {threads}.")
+        probes = None if port is None else processes.listen(host, port)
+        processes.prepare_apart("worker")
+        pulse.complaint = "The worker is not taking tasks from Redis."
+        processes.run_apart(partial(worker.run, threads), worker.ask_to_stop, probes)

@@ -1,0 +1,72 @@
+"""The Celery worker, the same inside `serve` and on its own."""
+
+import logging
+import os
+import socket
+from typing import Any
+
+from celery.app import trace
+from celery.worker import state
+from celery.worker.consumer import Consumer as CeleryConsumer  # type: ignore[attr-defined]
+from kombu.connection import Connection
+
+from spades_api.celery import app
+from spades_api.health import pulse
+
+logger = logging.getLogger(__name__)
+
+THREADS = 4
+
+
+class Consumer(CeleryConsumer):
+    def ensure_connected(self, conn: Connection) -> Connection:
+        """Try every second. Celery backs off to 30, and tables would wait that out."""
+
+        def failed(error: Exception, interval: float) -> None:
+            logger.warning("The worker cannot reach Redis: %s", error)
+
+        conn.ensure_connection(
+            failed, interval_start=1, interval_step=0, callback=state.maybe_shutdown
+        )
+        self.first_connection_attempt = False
+        return conn
+
+    def on_ready(self) -> None:
+        super().on_ready()
+        # Through the pool, so that a beat shows a connected consumer and a thread that is free.
+        self.stop_beating()
+        self._beats = self.timer.call_repeatedly(1, self._beat)
+        self._beat()
+
+    def on_close(self) -> None:
+        self.stop_beating()
+        super().on_close()
+
+    def stop_beating(self) -> None:
+        if beats := getattr(self, "_beats", None):
+            beats.cancel()
+
+    def _beat(self) -> None:
+        self.pool.apply_async(pulse.beat, callback=lambda result: None)
+
+
+def run(threads: int = THREADS) -> None:
+    """Work until `ask_to_stop`. The expert releases the GIL, so threads share one copy of it."""
+    hostname = f"spades-{os.getpid()}@{socket.gethostname()}"
+    trace.setup_worker_optimizations(app, hostname)
+    # Not `app.Worker`, which takes over the process's signals and its logging.
+    controller: Any = app.WorkController
+    controller(
+        hostname=hostname,
+        pool_cls="threads",
+        consumer_cls=Consumer,
+        concurrency=threads,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    ).start()
+
+
+def ask_to_stop() -> None:
+    """It finishes the moves in hand, and gives the rest back to Redis for other workers."""
+    state.should_stop = 0
