@@ -49,6 +49,7 @@ class Game(models.Model):
     # The state as JSON, hidden cards included. Empty means: replay the log.
     snapshot = models.TextField(blank=True)
     scoresheet = models.TextField(blank=True)
+    checksum = models.BigIntegerField(default=0)  # of those two, so that damage is never believed
 
     class Meta:
         indexes = [

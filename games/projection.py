@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 from uuid import UUID
+from zlib import crc32
 
 import orjson
 from django.db.models import F
@@ -10,13 +11,13 @@ from django.db.models import F
 from games.engine.clock import next_due
 from games.engine.events import to_datetime
 from games.engine.seats import Seat, team_of
-from games.engine.snapshot import to_snapshot
+from games.engine.snapshot import from_snapshot, to_snapshot
 from games.engine.state import State
-from games.models import Standing
+from games.models import Game, Standing
 
 
 def game_columns(state: State) -> dict[str, Any]:
-    """A game's row, but for its hash, its scoresheet and the sweeper's lease."""
+    """A game's row, but for its hash, scoresheet, checksum and the sweeper's lease."""
     due, scores = next_due(state), state.scores
     on_turn = state.to_move if state.to_move in state.present else None
     return {
@@ -44,6 +45,18 @@ def scoresheet_column(state: State) -> str:
     return orjson.dumps(state.scoresheet).decode()
 
 
+def checksum(game_id: UUID, snapshot: str, scoresheet: str) -> int:
+    return crc32(scoresheet.encode(), crc32(snapshot.encode(), crc32(game_id.bytes)))
+
+
+def cached_state(game: Game) -> State | None:
+    """The state in the game's row, unless it was dropped, is damaged or is in an old format."""
+    if game.checksum != checksum(game.pk, game.snapshot, game.scoresheet):
+        return None
+    state = from_snapshot(orjson.loads(game.snapshot), orjson.loads(game.scoresheet))
+    return state if state and state.version <= game.version else None
+
+
 def standings(state: State) -> dict[UUID, Counter[str]]:
     """What a game adds to each player's figures: nothing unless it finished with them in it."""
     if state.status != "finished":
@@ -55,9 +68,10 @@ def add_standings(state: State, club_id: UUID | None) -> None:
     # In a fixed order, or two games that end together could each wait for the other's row.
     for player_id, figures in sorted(standings(state).items()):
         whose: dict[str, Any] = {"player_id": player_id, "club_id": club_id}
-        row, _ = Standing.objects.get_or_create(**whose)
         added = {name: F(name) + count for name, count in figures.items()}
-        Standing.objects.filter(pk=row.pk).update(**added)
+        # A loop, because a rebuild may replace the row while this update waits for it.
+        while not Standing.objects.filter(**whose).update(**added):
+            Standing.objects.get_or_create(**whose)
 
 
 def _figures(state: State, seat: Seat) -> Counter[str]:

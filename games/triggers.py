@@ -7,17 +7,32 @@ from typing import Any
 from django.db import connections
 
 TABLE = "games_event"
-_TRIGGERS = {f"{TABLE}_no_{verb.lower()}": verb for verb in ("UPDATE", "DELETE")}
 _REASON = "The event log is append-only."
 
 _POSTGRESQL_FUNCTION = f"""
     CREATE OR REPLACE FUNCTION {TABLE}_refuse() RETURNS trigger LANGUAGE plpgsql AS $$
     BEGIN RAISE EXCEPTION '{_REASON}' USING ERRCODE = 'integrity_constraint_violation'; END $$
 """
+#: When each trigger fires.
+_TRIGGERS = {
+    "postgresql": {
+        f"{TABLE}_no_update": f"UPDATE ON {TABLE} FOR EACH ROW",
+        f"{TABLE}_no_delete": f"DELETE ON {TABLE} FOR EACH ROW",
+        f"{TABLE}_no_truncate": f"TRUNCATE ON {TABLE}",
+    },
+    "sqlite": {
+        f"{TABLE}_no_update": f"UPDATE ON {TABLE}",
+        f"{TABLE}_no_delete": f"DELETE ON {TABLE}",
+        # INSERT OR REPLACE removes the row in its way without firing a delete trigger.
+        f"{TABLE}_no_replace": f"""INSERT ON {TABLE} WHEN
+            EXISTS (SELECT 1 FROM {TABLE} WHERE game_id = NEW.game_id AND seq = NEW.seq) OR
+            EXISTS (SELECT 1 FROM {TABLE} WHERE game_id = NEW.game_id AND turn = NEW.turn)""",
+    },
+}
 _CREATE = {
-    "postgresql": f"CREATE OR REPLACE TRIGGER {{name}} BEFORE {{verb}} ON {TABLE} "
-    f"FOR EACH ROW EXECUTE FUNCTION {TABLE}_refuse()",
-    "sqlite": f"CREATE TRIGGER IF NOT EXISTS {{name}} BEFORE {{verb}} ON {TABLE} "
+    "postgresql": f"CREATE OR REPLACE TRIGGER {{name}} BEFORE {{when}} "
+    f"EXECUTE FUNCTION {TABLE}_refuse()",
+    "sqlite": f"CREATE TRIGGER IF NOT EXISTS {{name}} BEFORE {{when}} "
     f"BEGIN SELECT RAISE(ABORT, '{_REASON}'); END",
 }
 _DROP = {
@@ -37,7 +52,7 @@ def missing(using: str = "default") -> list[str]:
     with db.cursor() as cursor:
         cursor.execute(_LIST[db.vendor])
         present = {name for (name,) in cursor.fetchall()}
-    return [name for name in _TRIGGERS if name not in present]
+    return [name for name in _TRIGGERS[db.vendor] if name not in present]
 
 
 def install(using: str = "default", **signal: Any) -> None:
@@ -48,7 +63,7 @@ def install(using: str = "default", **signal: Any) -> None:
         for name in missing(using):
             if db.vendor == "postgresql":
                 cursor.execute(_POSTGRESQL_FUNCTION)
-            cursor.execute(_CREATE[db.vendor].format(name=name, verb=_TRIGGERS[name]))
+            cursor.execute(_CREATE[db.vendor].format(name=name, when=_TRIGGERS[db.vendor][name]))
 
 
 @contextmanager
@@ -56,7 +71,7 @@ def lifted(using: str = "default") -> Iterator[None]:
     """For emptying a test database. The service itself never calls this."""
     db = connections[using]
     with db.cursor() as cursor:
-        for name in _TRIGGERS:
+        for name in _TRIGGERS[db.vendor]:
             cursor.execute(_DROP[db.vendor].format(name=name))
     try:
         yield

@@ -26,19 +26,29 @@ def keep_open(environ: Mapping[str, Any], feed: Feed) -> None:
     """Called by a view. Under plain WSGI the response just ends, and the client reconnects."""
     if "asgi.scope" in environ and environ["REQUEST_METHOD"] == "GET" and not feed.closed:
         environ["asgi.scope"][_FEED] = feed
+        hub.count(feed.player_id, +1)
 
 
 async def with_streams(app: App, scope: Scope, receive: Receive, send: Send) -> None:
-    async def send_without_ending(message: Message) -> None:
-        if message["type"] == "http.response.start" and message["status"] != 200:
-            scope.pop(_FEED, None)
-        if _FEED in scope and message["type"] == "http.response.body":
-            message = {**message, "more_body": True}
-        await send(message)
+    streaming = False
 
-    await app(scope, receive, send_without_ending)
-    if _FEED in scope:
-        await _stream(scope[_FEED], receive, send)
+    async def send_without_ending(message: Message) -> None:
+        nonlocal streaming
+        if message["type"] == "http.response.start":
+            streaming = _FEED in scope and message["status"] == 200
+            await send(message)
+        elif not streaming:
+            await send(message)
+        elif message.get("body"):
+            await send({**message, "more_body": True})
+
+    try:
+        await app(scope, receive, send_without_ending)
+        if streaming:
+            await _stream(scope[_FEED], receive, send)
+    finally:
+        if _FEED in scope:
+            hub.count(scope[_FEED].player_id, -1)
 
 
 async def _stream(feed: Feed, receive: Receive, send: Send) -> None:

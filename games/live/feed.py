@@ -43,6 +43,10 @@ class Feed:
             self._next_beat = time.monotonic() + HEARTBEAT_SECONDS
             self.send("heartbeat", {"version": self.version, "now": show_time(timezone.now())})
 
+    def cut_off(self) -> None:
+        """Close without sending what is waiting."""
+        self.closed, self._outbox = True, []
+
     def take(self) -> bytes:
         waiting, self._outbox = self._outbox, []
         return b"".join(waiting)

@@ -1,8 +1,9 @@
 """The feed of one game: its events, then the reader's view."""
 
 import logging
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from uuid import UUID
 
 from clubs.models import Membership, Token
@@ -10,7 +11,7 @@ from games import log
 from games.engine.cards import Order
 from games.engine.events import Event
 from games.live.feed import Feed
-from games.log import Table
+from games.log import Span, Table
 from games.models import Game
 from games.services.access import has_sat
 from games.services.showing import show_event, show_view
@@ -18,8 +19,6 @@ from games.services.showing import show_event, show_view
 logger = logging.getLogger(__name__)
 
 EVENTS_IN_A_BATCH = 500
-
-EventReader = Callable[[UUID, int, int], list[Event]]
 
 
 class GameFeed(Feed):
@@ -37,16 +36,22 @@ class GameFeed(Feed):
         version = table.state.version
         feed = cls(token, table, version if after is None else min(after, version), order)
         feed.beat()
-        feed.catch_up(table, _events)
+        _, after, upto = feed.wanted(table)
+        feed.catch_up(table, log.events(feed.topic, after=after, upto=upto) if upto > after else [])
         return feed
 
-    def catch_up(self, table: Table, events: EventReader) -> None:
-        state = table.state
-        upto = min(state.version, self.after + EVENTS_IN_A_BATCH)
-        if upto > self.after:
-            for event in events(self.topic, self.after, upto):
+    def wanted(self, table: Table) -> Span:
+        return Span(
+            self.topic, self.after, min(table.state.version, self.after + EVENTS_IN_A_BATCH)
+        )
+
+    def catch_up(self, table: Table, events: Sequence[Event]) -> None:
+        """`events` holds those that are wanted, in order, and may hold others."""
+        state, (_, after, upto) = table.state, self.wanted(table)
+        for event in events:
+            if after < event.seq <= upto:
                 self.send_event(show_event(event, state, self.player_id))
-            self.after = upto
+                self.after = event.seq
         self.version, self.behind = state.version, self.after < state.version
         if self.behind:
             return
@@ -64,16 +69,24 @@ class GameFeed(Feed):
 
 
 def fill_game_feeds(feeds: Sequence[GameFeed]) -> None:
-    """Bring these feeds up to date, reading each game once however many follow it."""
-    tables = log.load_many({feed.topic for feed in feeds})
-    events = cache(_events)
+    """Bring these feeds up to date with two queries, however many they are."""
+    following: dict[UUID, list[GameFeed]] = defaultdict(list)
     for feed in feeds:
-        try:
-            feed.catch_up(tables[feed.topic], events)
-        except (LookupError, TypeError, ValueError):
-            # One unreadable game must not silence every other stream.
-            logger.exception("A game could not be streamed", extra={"game": str(feed.topic)})
-            feed.closed = True
+        following[feed.topic].append(feed)
+    tables = {}
+    for row in log.rows(following):
+        with _apart(following[row.game.pk]):
+            tables[row.game.pk] = row.table()
+
+    spans = {feed.wanted(tables[feed.topic]) for feed in feeds if not feed.closed}
+    events: dict[UUID | None, dict[int, Event]] = defaultdict(dict)
+    for game_id, event, _ in log.events_in([span for span in spans if span.after < span.upto]):
+        events[game_id][event.seq] = event
+    for game_id, table in tables.items():
+        in_order = sorted(events[game_id].values())
+        with _apart(following[game_id]):
+            for feed in following[game_id]:
+                feed.catch_up(table, in_order)
 
 
 def out_of_date(feeds: Sequence[GameFeed]) -> list[GameFeed]:
@@ -92,8 +105,16 @@ def close_former_members(feeds: Sequence[GameFeed]) -> None:
     rows = Membership.objects.current().filter(player__in={feed.player_id for feed in watchers})
     members = set(rows.values_list("club", "player")) if watchers else set()
     for feed in watchers:
-        feed.closed |= (feed.watching_from, feed.player_id) not in members
+        if (feed.watching_from, feed.player_id) not in members:
+            feed.cut_off()
 
 
-def _events(game_id: UUID, after: int, upto: int) -> list[Event]:
-    return log.events(game_id, after=after, upto=upto)
+@contextmanager
+def _apart(feeds: Sequence[GameFeed]) -> Iterator[None]:
+    """One unreadable game must not silence every other stream."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError):
+        logger.exception("A game could not be streamed", extra={"game": str(feeds[0].topic)})
+        for feed in feeds:
+            feed.cut_off()

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -23,6 +24,8 @@ logger = logging.getLogger(__name__)
 POLL_SECONDS = 2.0
 #: A poll goes in slices, so that news for a live table never waits behind all of it.
 POLL_SLICE = 250
+#: On a busy server, news gathers this long between reads, so that tables share their queries.
+GATHER_SECONDS = 0.02
 
 
 class Hub:
@@ -32,6 +35,7 @@ class Hub:
         self._news: dict[Feed, asyncio.Event] = {}
         self._by_topic: dict[str, set[Feed]] = defaultdict(set)
         self._by_player: Counter[UUID] = Counter()
+        self._counting = threading.Lock()
         self._changed: set[Feed] = set()
         self._sending: set[Feed] = set()
         self._wake = asyncio.Event()
@@ -41,6 +45,14 @@ class Hub:
 
     def streams_of(self, player_id: UUID) -> int:
         return self._by_player[player_id]
+
+    def count(self, player_id: UUID, change: int) -> None:
+        """From any thread: a stream counts from its view on, so a burst cannot pass the cap."""
+        with self._counting:
+            self._by_player[player_id] += change
+            if not self._by_player[player_id]:
+                del self._by_player[player_id]
+        metrics.OPEN_STREAMS.inc(change)
 
     async def serve(self, feed: Feed, send: Callable[[bytes], Awaitable[None]]) -> None:
         """Send the feed's batches until it closes."""
@@ -72,8 +84,6 @@ class Hub:
             self._start()
         self._news[feed] = asyncio.Event()
         self._by_topic[str(feed.topic)].add(feed)
-        self._by_player[feed.player_id] += 1
-        metrics.OPEN_STREAMS.inc()
         self._mark({feed})  # something may have happened since its first batch was read
         return self._news[feed]
 
@@ -85,10 +95,6 @@ class Hub:
         self._by_topic[topic].discard(feed)
         if not self._by_topic[topic]:
             del self._by_topic[topic]
-        self._by_player[feed.player_id] -= 1
-        if not self._by_player[feed.player_id]:
-            del self._by_player[feed.player_id]
-        metrics.OPEN_STREAMS.dec()
 
     def _start(self) -> None:
         loop = asyncio.get_running_loop()
@@ -124,7 +130,11 @@ class Hub:
         self._wake.clear()
         ready = self._changed - self._sending
         self._changed -= ready
-        await self._read(list(ready), polling=False)
+        if ready:
+            loop = asyncio.get_running_loop()
+            next_read = loop.time() + GATHER_SECONDS
+            await self._read(list(ready), polling=False)
+            await asyncio.sleep(next_read - loop.time())
 
     async def _read(self, feeds: list[Feed], *, polling: bool) -> None:
         feeds = [feed for feed in feeds if feed in self._news and feed not in self._sending]

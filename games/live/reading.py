@@ -3,25 +3,39 @@
 from collections.abc import Sequence
 
 from clubs.db import refresh_connection
-from clubs.services.accounts import valid_tokens
+from games import sql
 from games.live.feed import Feed
 from games.live.game_feed import GameFeed, close_former_members, fill_game_feeds, out_of_date
 from games.live.player_feed import PlayerFeed, fill_player_feeds
 
+_SIGNED_IN = """SELECT digest FROM clubs_token JOIN clubs_player ON clubs_player.id = player_id
+    WHERE is_active AND digest IN """
+
 
 def fill(feeds: Sequence[Feed], *, polling: bool) -> None:
-    """Check each reader's access afresh, then give them what is new.
+    """Give each feed what is new, if its reader still has access.
 
     When `polling`, nothing is known to have changed, so only games that did are loaded.
     """
     refresh_connection()
-    tokens = valid_tokens().filter(pk__in={feed.token_id for feed in feeds})
-    signed_in = set(tokens.values_list("pk", flat=True))
-    for feed in feeds:
-        feed.closed |= feed.token_id not in signed_in
     of_games = [feed for feed in feeds if isinstance(feed, GameFeed)]
-    close_former_members(of_games)
+    try:
+        fill_game_feeds(out_of_date(of_games) if polling else of_games)
+        fill_player_feeds([feed for feed in feeds if isinstance(feed, PlayerFeed)])
+        # Access comes last, so nothing that was committed after it was lost is ever sent.
+        _close_signed_out(feeds)
+        close_former_members(of_games)
+    except BaseException:
+        for feed in feeds:
+            if feed.has_news:
+                feed.cut_off()  # read but not cleared to send: the client resumes
+        raise
 
-    of_games = [feed for feed in of_games if not feed.closed]
-    fill_game_feeds(out_of_date(of_games) if polling else of_games)
-    fill_player_feeds([feed for feed in feeds if isinstance(feed, PlayerFeed) and not feed.closed])
+
+def _close_signed_out(feeds: Sequence[Feed]) -> None:
+    tokens = {feed.token_id for feed in feeds}
+    found = sql.run(f"{_SIGNED_IN}({sql.repeated('%s', len(tokens))})", tokens)
+    signed_in = {digest for (digest,) in found}
+    for feed in feeds:
+        if feed.token_id not in signed_in:
+            feed.cut_off()

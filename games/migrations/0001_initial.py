@@ -67,6 +67,7 @@ class Migration(migrations.Migration):
                 ("sweep_at", models.DateTimeField(null=True)),
                 ("snapshot", models.TextField(blank=True)),
                 ("scoresheet", models.TextField(blank=True)),
+                ("checksum", models.BigIntegerField(default=0)),
                 (
                     "club",
                     models.ForeignKey(

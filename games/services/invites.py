@@ -1,5 +1,7 @@
 """Filling North's seat at a Duo table. Each change locks the game, so a race has one outcome."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID
 
@@ -33,7 +35,7 @@ def find(*, invite_id: UUID, player: Player) -> Invite:
 
 
 def invite(*, game_id: UUID, host: Player, player_id: UUID) -> Invite:
-    with locked(game_id) as table:
+    with _holding(host.pk, player_id), locked(game_id) as table:
         if require_seat(table, host) != "south":
             raise Problem("forbidden", "Only the table's host invites.")
         if player_id == host.pk:
@@ -93,7 +95,7 @@ def rematch(*, game_id: UUID, player: Player, idempotency_key: str = "") -> Tabl
     if not old.state.over:
         raise Problem("game_not_over", "A rematch has to wait until this game is over.")
     partner_id = old.game.partner_id if player.pk == old.game.host_id else old.game.host_id
-    with writing():
+    with _holding(player.pk, partner_id):
         lock_player(player)
         if made := tables.already_created(player, idempotency_key, game_id.hex):
             return made
@@ -104,6 +106,15 @@ def rematch(*, game_id: UUID, player: Player, idempotency_key: str = "") -> Tabl
         if partner_id:
             _offer_seat(table, player, partner_id)
     return table
+
+
+@contextmanager
+def _holding(*player_ids: UUID | None) -> Iterator[None]:
+    """Lock an invite's two players, so that neither account is deleted halfway through it."""
+    with writing():
+        players = Player.objects.filter(pk__in=filter(None, player_ids)).order_by("pk")
+        list(players.select_for_update(no_key=True).values_list("pk"))
+        yield
 
 
 def _offer_seat(table: Table, host: Player, player_id: UUID) -> Invite:

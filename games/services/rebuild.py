@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from uuid import UUID
 
+from django.db import IntegrityError
+
 from clubs.db import writing
 from clubs.models import Player
 from games import log, projection
@@ -17,19 +19,27 @@ def rebuild_game(game_id: UUID) -> None:
         list(game.select_for_update(no_key=True).values_list("pk"))
         stored = list(log.hashed_events(game_id))
         state = replay(event for event, _ in stored)
-        columns = projection.game_columns(state)
+        columns, scoresheet = projection.game_columns(state), projection.scoresheet_column(state)
         game.update(
             **columns,
             log_hash=stored[-1][1],
-            scoresheet=projection.scoresheet_column(state),
+            scoresheet=scoresheet,
+            checksum=projection.checksum(game_id, columns["snapshot"], scoresheet),
             sweep_at=columns["due_at"],
         )
 
 
 def rebuild_standings(player: Player) -> None:
     """Run it after the player's games are rebuilt."""
+    try:
+        _replace_standings(player)
+    except IntegrityError:
+        _replace_standings(player)  # their first game in some club ended meanwhile
+
+
+def _replace_standings(player: Player) -> None:
     with writing():
-        # Deleting first holds the rows, so a game that ends meanwhile is added after, not lost.
+        # Deleting first holds the rows, so a game that ends meanwhile is added afterwards.
         player.standings.all().delete()
         Standing.objects.bulk_create(
             Standing(player=player, club_id=club_id, **figures)

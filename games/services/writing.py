@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from clubs import redis_link
 from clubs.db import writing
 from clubs.problems import Problem, not_found
 from games import log, metrics, notify
@@ -81,4 +82,5 @@ def _schedule(table: Table, was_due: Due | None) -> dict[str, Any]:
             table.game.pk, state.turn_number, delay=(start - log.now()) / 1000
         )
     )
-    return {"sweep_at": to_datetime(due.at + LEASE_MILLIS)}
+    lease = 0 if redis_link.is_away() else LEASE_MILLIS
+    return {"sweep_at": to_datetime(due.at + lease)}

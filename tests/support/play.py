@@ -3,9 +3,6 @@
 import time
 from uuid import UUID
 
-from games import log
-from games.services import schedule
-
 
 def game_id(game):
     return UUID(game.rsplit("/", 1)[1])
@@ -13,6 +10,10 @@ def game_id(game):
 
 def run_bots(game):
     """Do in this process whatever is due, as a worker would."""
+    # Imported here, so that the rest of this file serves before Django is set up.
+    from games import log
+    from games.services import schedule
+
     while True:
         before = log.load(game_id(game)).state
         schedule.step(game_id(game), before.turn_number)
