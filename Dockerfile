@@ -1,0 +1,17 @@
+FROM python:3.11-slim AS build
+COPY . /source
+RUN python -m venv /opt/spades \
+    && /opt/spades/bin/pip install --no-cache-dir -c /source/constraints.txt /source
+
+FROM python:3.11-slim
+COPY --from=build /opt/spades /opt/spades
+RUN useradd --uid 10001 --create-home spades && install -d -o spades -m 700 /data
+USER 10001
+WORKDIR /home/spades
+ENV PATH=/opt/spades/bin:$PATH \
+    SPADES_DATA_DIR=/data \
+    NUMBA_CACHE_DIR=/home/spades/.cache/numba
+# Compile the expert now, or every new container would begin with casual standing in for it.
+RUN python -c "from games.bots import levels; levels.warm_up()"
+EXPOSE 8000
+CMD ["spades-api", "serve", "--host", "0.0.0.0"]

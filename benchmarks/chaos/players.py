@@ -1,0 +1,170 @@
+"""People at tables, who retry as a good client does and remember what they were told."""
+
+import http.client
+import json
+import random
+import threading
+import time
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tests.support.client import API, Caller
+from tests.support.play import is_over
+
+TARGET_SCORE = 200
+TIMEOUT_SECONDS = 20
+RETRY_SECONDS = 0.5
+
+
+class Exchange(NamedTuple):
+    started: float
+    seconds: float
+    is_move: bool
+    status: int | None  # None: the connection failed
+    retry_after: bool
+
+
+class Acknowledged(NamedTuple):
+    """A move that got a 200, with the version and the log's hash that came with it."""
+
+    move: dict[str, Any]
+    version: int
+    log_hash: str
+
+
+@dataclass
+class Room:
+    """What all the tables share."""
+
+    ports: list[int]
+    pause: float
+    exchanges: list[Exchange] = field(default_factory=list)
+    hurry: threading.Event = field(default_factory=threading.Event)
+    closed: threading.Event = field(default_factory=threading.Event)
+
+
+class Closed(Exception):
+    """The run ended before the game did."""
+
+
+class Table(threading.Thread):
+    """`people` are those who move. A seated person who is not among them runs out of time."""
+
+    def __init__(self, room: Room, game: str, people: dict[str, Caller]) -> None:
+        super().__init__(daemon=True)
+        self.room, self.game, self.people = room, game, people
+        self.view = people["south"].get(game)
+        self.changed_at = time.time()
+        self.acknowledged: list[Acknowledged] = []
+        self.surprises: list[str] = []
+        self._link: http.client.HTTPConnection | None = None
+
+    @property
+    def turn(self) -> float:
+        view = self.view
+        return float("inf") if is_over(view) else view["turn"]["number"]
+
+    def run(self) -> None:
+        try:
+            while not is_over(self.view):
+                self._act()
+        except Closed:
+            pass
+        except Exception as error:
+            self.surprises.append(f"its player gave up: {error!r}")
+
+    def _act(self) -> None:
+        view, hurrying = self.view, self.room.hurry.is_set()
+        seat = view["turn"]["seat"]
+        if hurrying and view["pace"] != "instant":
+            self._ask("south", "PATCH", "", {"pace": "instant"})
+        elif view["paused"] or view["seats"]["south"]["away"]:
+            self._ask("south", "POST", "/resume", {})
+        elif seat not in self.people:
+            self._wait(0.25 if hurrying else self.room.pause)
+            self._ask("south", "GET", "")
+        elif seat != view["you"]["seat"]:
+            self._ask(seat, "GET", "")
+        else:
+            self._wait(0 if hurrying else self.room.pause / 2)
+            self._move(seat, view)
+
+    def _move(self, seat: str, view: dict[str, Any]) -> None:
+        if view["phase"] == "bidding":
+            route, move = "/bids", {"tricks": random.randint(2, 3)}
+        else:
+            route, move = "/plays", {"card": random.choice(view["you"]["legal_cards"])}
+        move["turn"] = view["turn"]["number"]
+        if self._ask(seat, "POST", route, move):
+            told = self.view["version"], self.view["log_hash"]
+            self.acknowledged.append(Acknowledged(move | {"seat": seat, "by": "player"}, *told))
+        else:
+            self._ask(seat, "GET", "")
+
+    def _ask(self, seat: str, method: str, route: str, body: Any = None) -> bool:
+        """Send the same request until it is answered. True if the answer is a view."""
+        status, answer = self._send(seat, method, route, body)
+        while status is None or status >= 500:
+            self._wait(RETRY_SECONDS)
+            status, answer = self._send(seat, method, route, body)
+        if status == 200:
+            view = json.loads(answer)
+            if view["version"] != self.view["version"]:
+                self.changed_at = time.time()
+            self.view = view
+            return True
+        code = json.loads(answer)["code"]
+        # A clock may have moved for them meanwhile, and a game may end while its pace is changed.
+        raced = self.view["turn_seconds"] or method == "PATCH"
+        if not (raced and code in ("stale_turn", "game_over")):
+            self.surprises.append(f"{method} {route} {body} was refused with {code}")
+            self._wait(RETRY_SECONDS)
+        if code == "game_over":
+            self._ask(seat, "GET", "")
+        return False
+
+    def _send(self, seat: str, method: str, route: str, body: Any) -> tuple[int | None, bytes]:
+        self._wait(0)
+        self._link = self._link or http.client.HTTPConnection(
+            "127.0.0.1", random.choice(self.room.ports), timeout=TIMEOUT_SECONDS
+        )
+        headers = self.people[seat].headers | {"Content-Type": "application/json"}
+        content = None if body is None else json.dumps(body).encode()
+        started, status, answer, retry_after = time.time(), None, b"", False
+        try:
+            self._link.request(method, API + self.game + route, content, headers)
+            response = self._link.getresponse()
+            answer = response.read()
+            status, retry_after = response.status, "Retry-After" in response.headers
+        except (OSError, http.client.HTTPException):
+            self._link.close()
+            self._link = None
+        is_move = route in ("/bids", "/plays")
+        seconds = time.time() - started
+        self.room.exchanges.append(Exchange(started, seconds, is_move, status, retry_after))
+        return status, answer
+
+    def _wait(self, seconds: float) -> None:
+        if self.room.closed.wait(seconds * random.uniform(0.5, 1.5)):
+            raise Closed
+
+
+def open_table(room: Room, nobody: Caller, number: int, pace: str) -> Table:
+    """Half are Duo, and at one in ten the partner never moves. One in five has expert bots."""
+    host = nobody.guest()
+    settings = {
+        "pace": pace,
+        "bot_level": "expert" if number % 5 == 2 else "casual",
+        "rules": {
+            "target_score": TARGET_SCORE,
+            "deuces": number % 3 == 0,
+            "jokers": number % 4 == 0,
+        },
+    }
+    if number % 2 == 0:
+        return Table(room, host.solo(**settings), {"south": host})
+    partner = nobody.guest()
+    club = host.found_club(partner)
+    if number % 10 == 1:
+        return Table(room, host.duo(club, partner, turn_seconds=2, **settings), {"south": host})
+    return Table(room, host.duo(club, partner, **settings), {"south": host, "north": partner})

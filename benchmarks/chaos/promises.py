@@ -1,0 +1,96 @@
+"""What has to be true afterwards. Each check gives a sentence for each thing that is not."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from benchmarks.chaos.players import Acknowledged, Exchange
+
+STALL_SECONDS = 10
+PROMPT_SECONDS = 2
+
+
+class Stored(NamedTuple):
+    """An event, as read straight from the database."""
+
+    seq: int
+    type: str
+    at: float
+    data: dict[str, Any]
+    hash: str
+
+
+@dataclass
+class Outage:
+    """One fault. It was fully on from `on` to `off`, between `struck` and `back`."""
+
+    name: str
+    down: str | None
+    playing: int = 0
+    struck: float = 0
+    on: float = 0
+    off: float = 0
+    back: float = 0
+    readiness: set[int | None] = field(default_factory=set)
+
+    def during(self, exchanges: Sequence[Exchange]) -> list[Exchange]:
+        return [each for each in exchanges if self.on <= each.started < self.off]
+
+
+def moves_are_kept(acknowledged: Sequence[Acknowledged], log: Sequence[Stored]) -> Iterator[str]:
+    moves = [event.data for event in log if "by" in event.data]
+    if [move["turn"] for move in moves] != list(range(1, len(moves) + 1)):
+        yield "its log skips or repeats a turn"
+    by_turn = {move["turn"]: move for move in moves}
+    hashes = {event.seq: event.hash for event in log}
+    for told in acknowledged:
+        turn = told.move["turn"]
+        # The hash tells a lost move from the same card played again later.
+        same_log = hashes.get(told.version) == told.log_hash
+        if not (same_log and told.move.items() <= by_turn.get(turn, {}).items()):
+            yield f"the log lost what was acknowledged at turn {turn}"
+    times_told = Counter(told.move["turn"] for told in acknowledged)
+    for move in moves:
+        if move["by"] == "player" and times_told[move["turn"]] != 1:
+            yield f"turn {move['turn']} was acknowledged {times_told[move['turn']]} times"
+
+
+def stalls(times: Sequence[float], outages: Sequence[Outage]) -> dict[str, float]:
+    """For each fault, the longest that a table stood still from its end until the next fault."""
+    longest = {}
+    ends = [outage.struck for outage in outages[1:]] + [float("inf")]
+    for outage, end in zip(outages, ends, strict=True):
+        gaps = (min(later, end) - max(earlier, outage.back) for earlier, later in pairwise(times))
+        longest[outage.name] = max(0, max(gaps, default=0))
+    return longest
+
+
+def answers_were_right(outage: Outage, exchanges: Sequence[Exchange]) -> Iterator[str]:
+    if not outage.playing:
+        yield "no table was still playing, so it showed nothing"
+    if outage.down is None:
+        return
+    during = outage.during(exchanges)
+    if (slowest := max((each.seconds for each in during), default=0)) > PROMPT_SECONDS:
+        yield f"an answer took {slowest:.1f} s"
+    if outage.readiness != {503 if outage.down == "database" else 200}:
+        yield f"/readyz answered {outage.readiness}"
+    if outage.down == "redis":
+        if not any(each.is_move and each.status == 200 for each in during):
+            yield "no move was accepted"
+        if failed := [each for each in during if each.status is None or each.status >= 500]:
+            yield f"{len(failed)} requests failed"
+    else:
+        answered = [each for each in during if each.started + each.seconds < outage.off]
+        seen = {(each.status, each.retry_after) for each in answered}
+        if seen != {(503, True)}:
+            yield f"the answers, as (status, has Retry-After), were {seen}"
+
+
+def no_server_errors(exchanges: Sequence[Exchange]) -> Iterator[str]:
+    statuses = Counter(each.status for each in exchanges if each.status and each.status >= 500)
+    for status, count in statuses.items():
+        if status != 503:
+            yield f"{count} requests were answered with {status}"

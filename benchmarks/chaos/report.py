@@ -1,0 +1,35 @@
+"""A run's figures, as the Markdown that docs/operations.md holds."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from statistics import median
+
+from benchmarks.chaos.players import Exchange, Table
+from benchmarks.chaos.promises import Outage, Stored
+
+Logs = Mapping[str, Sequence[Stored]]
+
+
+def faults(
+    outages: Sequence[Outage], stalls: Mapping[str, float], sent: Sequence[Exchange], logs: Logs
+) -> None:
+    moved = [event.at for log in logs.values() for event in log if "by" in event.data]
+    print("\n| fault | tables | lasted | moves in it | answers: median, worst | stall after |")
+    print("|---|---|---|---|---|---|")
+    for outage in outages:
+        moves = sum(outage.on <= at < outage.off for at in moved)
+        waits = [1000 * each.seconds for each in outage.during(sent) if each.status]
+        answers = f"{median(waits):.0f} ms, {max(waits):.0f} ms" if waits else "none"
+        print(
+            f"| `{outage.name}` | {outage.playing} | {outage.back - outage.struck:.0f} s "
+            f"| {moves} | {answers} | {stalls[outage.name]:.1f} s |"
+        )
+
+
+def totals(tables: Sequence[Table], logs: Logs) -> None:
+    events = [event for log in logs.values() for event in log]
+    movers = Counter(event.data["by"] for event in events if "by" in event.data)
+    finished = sum(event.type == "game_finished" for event in events)
+    acknowledged = sum(len(table.acknowledged) for table in tables)
+    print(f"\n{finished} of {len(tables)} games finished. {acknowledged} moves were acknowledged.")
+    print("Moves in the log:", ", ".join(f"{count} {by}" for by, count in movers.most_common()))

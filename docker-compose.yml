@@ -1,0 +1,99 @@
+# To try it on http://localhost:8000 (docs/deployment.md has the rest):
+#
+#   echo "SPADES_SECRET_KEY=$(openssl rand -hex 32)" >> .env
+#   echo "POSTGRES_PASSWORD=$(openssl rand -hex 32)" >> .env
+#   docker compose up --build
+
+name: spades
+
+x-settings: &settings
+  SPADES_ENV: production
+  SPADES_SECRET_KEY: ${SPADES_SECRET_KEY:?put a random one in .env, as the top of docker-compose.yml shows}
+  SPADES_ALLOWED_HOSTS: ${SPADES_ALLOWED_HOSTS:-localhost,127.0.0.1}
+  DATABASE_URL: postgres://${RUNTIME_USER:-spades}@postgres:5432/spades
+  # Apart from the URL, so that it needs no escaping.
+  PGPASSWORD: ${RUNTIME_PASSWORD:-${POSTGRES_PASSWORD:-}}
+  REDIS_URL: redis://redis:6379/0
+  # Empty means the default.
+  SPADES_CORS_ORIGINS: ${SPADES_CORS_ORIGINS:-}
+  SPADES_HSTS_SECONDS: ${SPADES_HSTS_SECONDS:-}
+  SPADES_INVITE_SECONDS: ${SPADES_INVITE_SECONDS:-}
+  SPADES_LOG_FORMAT: ${SPADES_LOG_FORMAT:-}
+  SPADES_LOG_LEVEL: ${SPADES_LOG_LEVEL:-}
+  SPADES_METRICS_TOKEN: ${SPADES_METRICS_TOKEN:-}
+  SPADES_PROXY_COUNT: ${SPADES_PROXY_COUNT:-}
+  SPADES_RATE_LIMITS: ${SPADES_RATE_LIMITS:-}
+
+x-part: &part
+  build: .
+  environment: *settings
+  restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  depends_on:
+    migrate: {condition: service_completed_successfully}
+    redis: {condition: service_healthy}
+  # A worker is ready while it takes tasks from Redis, and a sweeper while its sweeps finish.
+  healthcheck:
+    test: [CMD, python, -c, "import http.client as h; c = h.HTTPConnection('127.0.0.1', 8000); c.request('GET', '/readyz'); exit(c.getresponse().status != 200)"]
+    interval: 10s
+    timeout: 5s
+    retries: 3
+    start_period: 30s
+
+services:
+  postgres:
+    image: postgres:15
+    # By default its log quotes a failed statement and its row, hidden cards included.
+    command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
+    environment:
+      POSTGRES_USER: spades
+      POSTGRES_DB: spades
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?put a random one in .env, as the top of docker-compose.yml shows}
+    volumes:
+      - games:/var/lib/postgresql/data
+    restart: unless-stopped
+    healthcheck:
+      # Over TCP, because while it sets itself up it already answers on its socket.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -p, "5432", -U, spades]
+      interval: 2s
+      timeout: 5s
+      retries: 30
+
+  redis:
+    image: redis:7
+    # It holds only hints and rate counts, so nothing is saved and anything may be evicted.
+    command: [redis-server, --save, "", --maxmemory, 256mb, --maxmemory-policy, allkeys-lru]
+    restart: unless-stopped
+    healthcheck:
+      test: [CMD, redis-cli, -e, -p, "6379", ping]
+      interval: 2s
+      timeout: 5s
+      retries: 30
+
+  migrate:
+    build: .
+    command: [spades-api, migrate, --no-input]
+    environment:
+      <<: *settings
+      DATABASE_URL: postgres://spades@postgres:5432/spades
+      PGPASSWORD: ${POSTGRES_PASSWORD:-}
+    depends_on:
+      postgres: {condition: service_healthy}
+
+  web:
+    <<: *part
+    command: [spades-api, web, --host, 0.0.0.0, --port, "8000"]
+    ports:
+      - ${WEB_ADDRESS:-127.0.0.1:8000}:8000
+
+  worker:
+    <<: *part
+    command: [spades-api, worker, --host, 0.0.0.0, --port, "8000"]
+
+  sweeper:
+    <<: *part
+    command: [spades-api, sweeper, --host, 0.0.0.0, --port, "8000"]
+
+volumes:
+  games:
