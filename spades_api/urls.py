@@ -2,9 +2,11 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from games import pages
 from spades_api import api_docs, health
 
 urlpatterns = [
+    path("", pages.table, name="table"),
     path("api/v1/", include("games.api.urls")),
     path("api/v1/", include("clubs.api.urls")),
     path("api/schema", api_docs.SchemaRoute.as_view(), name="schema"),

@@ -1,0 +1,258 @@
+// A client for the Spades API: the token, safe retries, and streams that resume.
+// It imports nothing and touches no page, so it can be copied into any browser or Node project.
+
+const REQUEST_MS = 30_000;
+/** Heartbeats come at least every 15 seconds, so a stream this quiet is dead. */
+const SILENCE_MS = 25_000;
+const OUTAGES = [0, 502, 503, 504];
+
+/** A refusal or a failure. `message` is a sentence to show; `status` is 0 if nothing answered. */
+export class ApiError extends Error {
+  constructor({ status, code, detail, errors }, retryAfter = 0) {
+    super(detail);
+    Object.assign(this, { name: "ApiError", status, code, errors: errors ?? [], retryAfter });
+  }
+}
+
+export class SpadesClient {
+  #skew = 0;
+  #struggling = new Set();
+
+  /**
+   * `onSignedOut()` is called when the server no longer accepts the token, and
+   * `onConnection(connected)` when retrying begins and ends.
+   * A request is retried for `patienceMs`, and a stream for ever.
+   */
+  constructor({ origin = "", token = null, patienceMs = 60_000, onSignedOut, onConnection } = {}) {
+    Object.assign(this, { origin, token, patienceMs, onSignedOut, onConnection });
+  }
+
+  /** The server's time in milliseconds, for countdowns that a wrong local clock cannot upset. */
+  now() {
+    return Date.now() + this.#skew;
+  }
+
+  /** `route` is `guest`, `register` or `login`. Keeps the token, and gives the player. */
+  async signIn(route, body) {
+    const { token, player } = await this.post(`/auth/${route}`, body);
+    this.token = token;
+    return player;
+  }
+
+  get(path, options) {
+    return this.request("GET", path, { repeatable: true, ...options });
+  }
+
+  post(path, body = {}, options = {}) {
+    return this.request("POST", path, { body, ...options });
+  }
+
+  patch(path, body, options) {
+    return this.request("PATCH", path, { body, repeatable: true, ...options });
+  }
+
+  delete(path, options) {
+    return this.request("DELETE", path, options);
+  }
+
+  /** Open a table or a rematch. However often it has to be sent, the key makes it one game. */
+  create(path, body = {}, options = {}) {
+    const headers = { "Idempotency-Key": randomHex(16) };
+    return this.post(path, body, { headers, repeatable: true, ...options });
+  }
+
+  /** Bid or play at the view's turn. The turn number is what makes sending it again safe. */
+  move(view, route, move, options) {
+    const body = { ...move, turn: view.turn.number };
+    return this.post(`/games/${view.id}/${route}`, body, { repeatable: true, ...options });
+  }
+
+  /** One page of a list. Its `next` is a path for this client, or null. */
+  async page(path, options) {
+    const { results, next } = await this.get(path, options);
+    // Only the query is taken: behind a proxy the server may not know its own public address.
+    return { results, next: next && path.split("?")[0] + new URL(next).search };
+  }
+
+  /** Every row of a list. */
+  async all(path, options) {
+    const { results, next } = await this.page(path, options);
+    return next ? results.concat(await this.all(next, options)) : results;
+  }
+
+  /** Gives the answer's JSON, or throws an ApiError. Only what is `repeatable` is retried. */
+  async request(method, path, { body, headers, query, repeatable = false, signal } = {}) {
+    const giveUp = Date.now() + this.patienceMs;
+    const job = Symbol(path);
+    try {
+      for (let tries = 0; ; tries += 1) {
+        const line = openLine(signal, REQUEST_MS);
+        try {
+          const answer = await this.#send(method, path, { body, headers, query, line });
+          return answer.status === 204 ? null : await answer.json();
+        } catch (cause) {
+          signal?.throwIfAborted();
+          const error = asApiError(cause);
+          if (!repeatable || !OUTAGES.includes(error.status) || Date.now() > giveUp) throw error;
+          this.#note(job, true);
+          await backOff(tries, error, signal);
+        } finally {
+          line.close();
+        }
+      }
+    } finally {
+      this.#note(job, false);
+    }
+  }
+
+  /**
+   * Follow a stream until it ends or `signal` aborts, resuming after the last event received.
+   * `onMessage(name, data)` gets log events under the name `event`, and `onOpen()` hears of each
+   * connection. Rejects with an ApiError if the server refuses for good.
+   */
+  async follow(path, { after = null, query, signal, onMessage, onOpen }) {
+    const job = Symbol(path);
+    try {
+      for (let tries = 0; !signal?.aborted; tries += 1) {
+        const line = openLine(signal, SILENCE_MS);
+        let error = null;
+        try {
+          const answer = await this.#send("GET", path, { query: { ...query, after }, line });
+          onOpen?.();
+          for await (const { name, id, data } of messagesOf(answer, line)) {
+            tries = 0;
+            after = id ?? after;
+            this.#note(job, false);
+            if (name === "heartbeat") this.#skew = Date.parse(data.now) - Date.now();
+            deliver(onMessage, name, data);
+            if (name === "end") return;
+          }
+        } catch (cause) {
+          if (signal?.aborted) return;
+          error = asApiError(cause);
+          if (error.status >= 400 && error.status < 500 && error.status !== 429) throw error;
+        } finally {
+          line.close();
+        }
+        this.#note(job, true);
+        await backOff(tries, error, signal);
+      }
+    } finally {
+      this.#note(job, false);
+    }
+  }
+
+  async #send(method, path, { body, headers, query = {}, line }) {
+    const { token } = this;
+    const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
+    const tail = `${search}` && (path.includes("?") ? "&" : "?") + search;
+    const answer = await fetch(`${this.origin}/api/v1${path}${tail}`, {
+      method,
+      signal: line.signal,
+      body: body && JSON.stringify(body),
+      // Or a browser would queue this behind the same stream in another tab.
+      cache: "no-store",
+      headers: {
+        ...(body && { "Content-Type": "application/json" }),
+        ...(token && { Authorization: `Bearer ${token}` }),
+        ...headers,
+      },
+    });
+    if (answer.ok) return answer;
+    const error = await refusalIn(answer);
+    if (error.code === "not_authenticated" && token && token === this.token) {
+      this.token = null;
+      this.onSignedOut?.();
+    }
+    throw error;
+  }
+
+  #note(job, struggling) {
+    const wasConnected = this.#struggling.size === 0;
+    if (struggling) this.#struggling.add(job);
+    else this.#struggling.delete(job);
+    if (wasConnected !== (this.#struggling.size === 0)) this.onConnection?.(!wasConnected);
+  }
+}
+
+/** Unlike `crypto.randomUUID`, this also works on a page served over plain HTTP. */
+export function randomHex(bytes) {
+  const random = crypto.getRandomValues(new Uint8Array(bytes));
+  return Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+async function refusalIn(answer) {
+  const { status } = answer;
+  const problem = await answer.json().catch(() => null); // a proxy's error page is not JSON
+  const plain = { code: "server_error", detail: `The server answered with error ${status}.` };
+  return new ApiError({ ...plain, ...problem, status }, Number(answer.headers.get("Retry-After")));
+}
+
+function asApiError(cause) {
+  if (cause instanceof ApiError) return cause;
+  return new ApiError({ status: 0, code: "unreachable", detail: "The server cannot be reached." });
+}
+
+/** A listener's own bug is reported as one, and not mistaken for a broken connection. */
+function deliver(listener, name, data) {
+  try {
+    listener(name, data);
+  } catch (bug) {
+    setTimeout(() => {
+      throw bug;
+    });
+  }
+}
+
+/** One attempt's abort signal. It fires with the caller's, on going offline, or after silence. */
+function openLine(signal, quietMs) {
+  const attempt = new AbortController();
+  let timer;
+  const close = () => {
+    clearTimeout(timer);
+    attempt.abort();
+  };
+  const heard = () => {
+    clearTimeout(timer);
+    timer = setTimeout(close, quietMs);
+  };
+  heard();
+  signal?.addEventListener("abort", close, { signal: attempt.signal });
+  globalThis.addEventListener?.("offline", close, { signal: attempt.signal });
+  if (signal?.aborted) close();
+  return { signal: attempt.signal, heard, close };
+}
+
+/** Wait longer each time, with jitter so that a restarted server is not stampeded. */
+function backOff(tries, error, signal) {
+  const pause = Math.min(250 * 2 ** tries, 4000) * (0.5 + Math.random() / 2);
+  return new Promise((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", wake);
+      globalThis.removeEventListener?.("online", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, Math.max(pause, (error?.retryAfter || 0) * 1000));
+    signal?.addEventListener("abort", wake);
+    globalThis.addEventListener?.("online", wake);
+  });
+}
+
+/** Server-sent events. EventSource cannot send the token, or tell a refusal from an outage. */
+async function* messagesOf(answer, line) {
+  const reader = answer.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unread = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    line.heard();
+    const blocks = (unread + chunk.value).split(/\r?\n\r?\n/);
+    unread = blocks.pop();
+    for (const block of blocks) {
+      const lines = block.split(/\r?\n/).map((text) => text.match(/^(\w+): ?(.*)$/s));
+      const fields = Object.fromEntries(lines.filter(Boolean).map((found) => found.slice(1)));
+      if (fields.data) {
+        yield { name: fields.event ?? "event", id: fields.id, data: JSON.parse(fields.data) };
+      }
+    }
+  }
+}

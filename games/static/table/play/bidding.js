@@ -1,0 +1,29 @@
+// The choices before the first trick: to look or to bid blind, and then how many.
+
+import { button, h } from "../draw/dom.js";
+import { bidName } from "../draw/words.js";
+import { arrowKeys } from "./focus.js";
+
+const BIDS = Array.from({ length: 14 }, (_, tricks) => ({ tricks, blind: false }));
+
+/** `onTurn` enables the bids. Looking needs no turn. */
+export function biddingPanel(view, { onTurn, hint, onLook, onBid }) {
+  const bidButton = (bid) => {
+    const hinted = hint?.bid && bidName(hint.bid) === bidName(bid);
+    return button(bidName(bid), () => onBid(bid), { disabled: !onTurn, class: hinted && "hinted" });
+  };
+  if (!view.you.cards) {
+    const look = button("Look at cards", onLook, { class: "primary", "data-first": true });
+    const blind = view.you.can_bid_blind && bidButton({ tricks: 0, blind: true });
+    return [
+      h("p", null, "Your cards are face down."),
+      h("div", { class: "row", onkeydown: arrowKeys }, look, blind),
+    ];
+  }
+  // The focus waits on the group, so that one Enter too many makes no bid.
+  const named = { role: "group", "aria-label": "Your bid", tabindex: -1, "data-first": true };
+  return [
+    h("p", null, "Sure tricks: ", h("b", null, view.you.sure_tricks)),
+    h("div", { class: "bids", onkeydown: arrowKeys, ...named }, BIDS.map(bidButton)),
+  ];
+}

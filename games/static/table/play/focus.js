@@ -1,0 +1,29 @@
+// Keeping the keyboard's place while the table changes under it.
+
+const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+
+/** A key handler for a group: arrows move among its enabled buttons, and wrap round. */
+export function arrowKeys(press) {
+  // A held Enter would play the next card too, the moment that the turn came back.
+  if (press.repeat && press.key === "Enter") press.preventDefault();
+  if (press.altKey || press.ctrlKey || press.metaKey) return;
+  const buttons = [...press.currentTarget.querySelectorAll("button:enabled")];
+  const way = ARROWS[press.key];
+  if (!way || !buttons.length) return;
+  press.preventDefault();
+  const here = buttons.indexOf(press.target);
+  buttons.at(here < 0 ? Math.min(way, 0) : (here + way) % buttons.length).focus();
+}
+
+/**
+ * Run `draw`. If that took away what had the focus, or the focus was only parked (on something
+ * that Tab does not reach), move it to `next()`. A control that the player chose keeps it.
+ */
+export function keepingFocus(root, draw, next) {
+  const before = document.activeElement;
+  const ours = before === document.body || root.contains(before);
+  draw();
+  if (!ours) return;
+  const usable = before.isConnected && !before.disabled && !before.closest("[hidden]");
+  (usable && before.tabIndex >= 0 ? before : next())?.focus({ preventScroll: true });
+}

@@ -1,0 +1,42 @@
+// Beside the table: the scores, the last trick, a look back at scored hands, and the way out.
+
+import { cardFace } from "../draw/cards.js";
+import { button, h, redraw } from "../draw/dom.js";
+import { createScores } from "../draw/scores.js";
+import { capital, rulesSummary, seatName } from "../draw/words.js";
+import { createHandNotes } from "../history/hand-notes.js";
+import { note, panel } from "../shell/widgets.js";
+
+export function createSidebar({ id, signal, onCut, onLeave }) {
+  const scores = createScores();
+  const notes = createHandNotes({ signal, onMove: (seq) => (location.hash = `#/replay/${id}/${seq}`) });
+  const trick = h("div", { class: "last-trick" });
+  const lastTrick = panel("Last trick", trick);
+  const about = h("div");
+  const why = "Mix your own randomness into the next deal, so that the server cannot choose it";
+  const cut = button("Cut the deck", onCut, { title: why });
+  const leave = button("Leave table", onLeave);
+  const replay = h("a", { href: `#/replay/${id}` }, "Replay");
+  const table = panel("This table", about, h("div", { class: "row" }, cut, leave, replay));
+  const element = h("aside", null, scores.element, lastTrick, notes.element, table);
+
+  function draw(view) {
+    scores.draw(view);
+    notes.draw(view);
+    lastTrick.hidden = !view.last_trick;
+    redraw(trick, [view.last_trick], () => view.last_trick?.cards.map((play) => played(view, play)));
+    const facts = [`${capital(view.bot_level)} bots`, rulesSummary(view.rules)];
+    if (view.phase === "playing") facts.push(`Spades ${view.spades_broken ? "" : "not "}broken`);
+    redraw(about, facts, () => note(facts.join(" · ")));
+    cut.disabled = !view.you?.can_cut;
+    cut.hidden = leave.hidden = !view.you || !["waiting", "active"].includes(view.status);
+  }
+  return { element, draw };
+}
+
+function played(view, { seat, card }) {
+  const won = seat === view.last_trick.winner;
+  const name = seat === view.you?.seat ? "You" : seatName(view, seat);
+  const caption = h("small", null, h("bdi", null, name), won && h("b", null, " won"));
+  return h("div", { class: won && "won" }, cardFace(card, view.rules), caption);
+}

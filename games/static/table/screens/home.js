@@ -1,0 +1,44 @@
+import { cardArt } from "../draw/cards.js";
+import { button, fill, h } from "../draw/dom.js";
+import { attempt, report } from "../shell/notices.js";
+import { tableOptions } from "../shell/options.js";
+import { api, ensurePlayer, session } from "../shell/session.js";
+import { gameList, heading, note, panel } from "../shell/widgets.js";
+
+const FAN = ["TS", "JD", "QC", "KH", "AS"];
+
+export function homeScreen(root, { signal }) {
+  const options = tableOptions("solo");
+  const play = attempt(async () => {
+    await ensurePlayer();
+    const view = await api.create("/games", options.settings());
+    location.hash = `#/game/${view.id}`;
+  });
+  const duo = panel(
+    "With a friend",
+    note("Found a club, share its code, and take on the bots together as partners."),
+    h("a", { class: "button", href: "#/clubs" }, "Play Duo"),
+  );
+  fill(
+    root,
+    h(
+      "section",
+      { class: "welcome" },
+      h(
+        "div",
+        { class: "pitch" },
+        h("div", { class: "fan" }, FAN.map((card) => cardArt(card, {}))),
+        heading("Spades"),
+        h("p", null, "You and a bot partner against two more. No account needed."),
+        button("Play solo", play, { class: "primary large" }),
+      ),
+      options.element,
+    ),
+    duo,
+  );
+  if (!session.player) return;
+  gameList("/games?status=active,waiting&limit=5", signal).then(
+    (games) => games && duo.before(panel("Carry on playing", games)),
+    report,
+  );
+}

@@ -1,0 +1,28 @@
+// Countdowns to a time on the server's clock. One timer serves all that are on the page.
+
+import { h } from "../draw/dom.js";
+import { api } from "./session.js";
+
+export const URGENT_SECONDS = 10;
+
+export function secondsUntil(time) {
+  return Math.max(0, Math.ceil((Date.parse(time) - api.now()) / 1000));
+}
+
+export function countdown(time, label) {
+  const element = h("span", { class: "countdown", role: "timer", title: label });
+  element.dataset.until = time;
+  tick(element);
+  return element;
+}
+
+function tick(element) {
+  const left = secondsUntil(element.dataset.until);
+  const [hours, minutes] = [Math.floor(left / 3600), Math.floor(left / 60) % 60];
+  const two = (number) => `${number}`.padStart(2, "0");
+  const text = `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(left % 60)}`;
+  if (element.textContent !== text) element.textContent = text;
+  element.classList.toggle("urgent", left <= URGENT_SECONDS);
+}
+
+setInterval(() => document.querySelectorAll("[data-until]").forEach(tick), 250);

@@ -1,0 +1,127 @@
+// Pieces that several screens use: panels, forms, tables and lists of games.
+
+import { button, fill, h } from "../draw/dom.js";
+import { capital, playerName, rulesSummary, teamOf } from "../draw/words.js";
+import { attempt, sentenceFor } from "./notices.js";
+import { api, session } from "./session.js";
+
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function heading(text, attributes) {
+  return h("h1", { tabindex: -1, ...attributes }, text);
+}
+
+export function panel(title, ...children) {
+  return h("section", { class: "panel", "aria-label": title }, h("h2", null, title), children);
+}
+
+export function note(...children) {
+  return h("p", { class: "note" }, children);
+}
+
+export function field(label, name, attributes) {
+  const input = h("input", { name, required: true, ...attributes });
+  return h("label", { class: "field" }, h("span", null, label), input);
+}
+
+/** `choices` are `[value, text]` pairs. */
+export function select(choices, chosen, attributes) {
+  const option = ([value, text]) => h("option", { value, selected: value === chosen }, text);
+  return h("select", attributes, choices.map(option));
+}
+
+export function labelled(label, control) {
+  return h("label", { class: "field" }, h("span", null, label), control);
+}
+
+/** `submit` gets the fields by name. What the server refuses is said beside the button. */
+export function form(action, fields, submit) {
+  const problem = h("p", { class: "problem", role: "alert" });
+  const send = attempt(
+    () => submit(Object.fromEntries(new FormData(element))),
+    (error) => {
+      fill(problem, sentenceFor(error));
+      element.elements[error.errors?.[0]?.field]?.focus();
+    },
+  );
+  const onsubmit = (event) => {
+    event.preventDefault();
+    fill(problem);
+    send();
+  };
+  const go = h("button", { class: "primary" }, action);
+  const element = h("form", { onsubmit }, fields, problem, go);
+  return element;
+}
+
+/** The first cell of each row is its heading. */
+export function dataTable(name, columns, rows) {
+  const row = ([first, ...rest]) =>
+    h("tr", null, h("th", { scope: "row" }, first), rest.map((cell) => h("td", null, cell)));
+  return h(
+    "table",
+    { class: "data", "aria-label": name },
+    h("thead", null, h("tr", null, columns.map((column) => h("th", { scope: "col" }, column)))),
+    h("tbody", null, rows.map(row)),
+  );
+}
+
+/** A player's figures, as label and value. */
+export function figures(stats = {}) {
+  const percent = (rate) => (typeof rate === "number" ? `${Math.round(rate * 100)}%` : "–");
+  return Object.entries({
+    Wins: stats.wins,
+    Games: stats.games,
+    "Bids made": percent(stats.contract_rate),
+    "Nils made": percent(stats.nil_rate),
+    "Bags a hand": stats.bags_per_hand?.toFixed(1) ?? "–",
+  });
+}
+
+/** The games at `path`, a page at a time. Gives null if there are none. */
+export async function gameList(path, signal) {
+  const list = h("ul", { class: "rows" });
+  const more = button("Show more", attempt(async () => (await addPage()).querySelector("a").focus()));
+  let next = path;
+
+  async function addPage() {
+    const page = await api.page(next, { signal });
+    const rows = page.results.map(gameRow);
+    list.append(...rows);
+    next = page.next;
+    more.hidden = !next;
+    return rows[0];
+  }
+  return (await addPage()) ? [list, more] : null;
+}
+
+function gameRow(game) {
+  const over = ["finished", "abandoned"].includes(game.status);
+  const people = Object.entries(game.players).filter(([, player]) => player);
+  const mine = people.find(([, player]) => player.id === session.player?.id)?.[0];
+  const names = people.map(([, player]) => playerName(player)).join(" and ");
+  const [state, tone] = standing(game, mine);
+  const { north_south: ours, east_west: theirs } = game.teams;
+  const link = h(
+    "a",
+    { href: `#/${over ? "replay" : "game"}/${game.id}` },
+    h("span", { class: `badge ${tone}` }, state),
+    h(
+      "span",
+      { class: "grow" },
+      h("strong", null, `${capital(game.mode)}: `, h("bdi", null, names)),
+      h("small", null, `${dates.format(new Date(game.created_at))} · ${rulesSummary(game.rules)}`),
+    ),
+    h("b", null, `${ours.score} to ${theirs.score}`),
+  );
+  return h("li", null, link);
+}
+
+function standing(game, mine) {
+  if (game.status === "finished") {
+    return game.winner === teamOf(mine ?? "south") ? ["Won", "good"] : ["Lost", ""];
+  }
+  if (game.status !== "active") return [capital(game.status), ""];
+  if (!game.your_seat) return ["Watch", ""];
+  return game.turn?.seat === game.your_seat ? ["Your turn", "good"] : ["Playing", ""];
+}
