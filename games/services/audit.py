@@ -1,8 +1,9 @@
 """Audit stored games: each log by the pure checker, then everything that was made from it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -25,7 +26,7 @@ from games.services.rebuild import standings_from_games
 
 _BATCH = 500
 #: What reading a value of the wrong shape raises.
-_UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError)
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError)
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,19 @@ def audit_game(game_id: UUID, *, standings: bool = True) -> Verdict:
 
     A caller that audits many games may leave out the standings and check each player's once.
     """
+    return _audit(game_id, audit_standings if standings else lambda player_id: "")
+
+
+def audit_games(game_ids: Iterable[UUID]) -> list[Verdict]:
+    once_a_player = cache(audit_standings)
+    return [_audit(game_id, once_a_player) for game_id in game_ids]
+
+
+def _audit(game_id: UUID, check_standings: Callable[[UUID], str]) -> Verdict:
     with _one_moment():
         try:
             game = Game.objects.filter(pk=game_id).first()
-        except _UNREADABLE:
+        except UNREADABLE:
             return Verdict(game_id, "The game's row cannot be read.")
         if game is None:
             raise not_found("game")
@@ -64,8 +74,7 @@ def audit_game(game_id: UUID, *, standings: bool = True) -> Verdict:
             _check_cache(game, audited.state)
         except (AuditFailure, _Mismatch) as failure:
             return Verdict(game_id, str(failure))
-        counted = projection.standings(audited.state) if standings else {}
-        fault = " ".join(filter(None, map(audit_standings, counted)))
+        fault = " ".join(filter(None, map(check_standings, projection.standings(audited.state))))
     return Verdict(game_id, fault, audited.state.version, audited.last_hash)
 
 
@@ -75,7 +84,7 @@ def audit_standings(player_id: UUID) -> str:
     with _one_moment():
         try:
             earned = standings_from_games(player)
-        except _UNREADABLE:
+        except UNREADABLE:
             return f"{whose} cannot be added up, as one of their games is unreadable."
         stored = {row["club"]: row for row in player.standings.values("club", *FIGURES)}
     for club_id in earned.keys() | stored.keys():
@@ -91,7 +100,7 @@ def audit_triggers() -> str:
     """What is wrong with the append-only triggers, or nothing."""
     if missing := triggers.missing():
         return (
-            f"The log is not append-only: {' and '.join(missing)} should be in place. "
+            f"The log is not append-only: {', '.join(missing)} should be in place. "
             "`spades-api migrate` puts triggers back."
         )
     return ""
@@ -138,7 +147,7 @@ def _stored_events(game_id: UUID) -> Iterator[Json]:
             if turn != data.get("turn"):
                 raise AuditFailure(seq, "Its turn column is not the turn in its data.")
             place += 1
-    except _UNREADABLE:
+    except UNREADABLE:
         raise AuditFailure(place, "The stored event cannot be read.") from None
 
 
@@ -160,15 +169,19 @@ def _check_row(game: Game, audited: Audited) -> None:
 
 
 def _check_cache(game: Game, state: State) -> None:
-    """The snapshot and scoresheet may be dropped or in an old format, but never wrong."""
+    """The snapshot and scoresheet may be dropped or in an old format, but never wrong.
+
+    One that fails its checksum does no harm, but is still reported: somebody or something wrote it.
+    """
     try:
+        projection.cached_state(game)
         scoresheet = tuple(orjson.loads(game.scoresheet or "[]"))
         snapshot = orjson.loads(game.snapshot or "{}")
         cached = from_snapshot(snapshot, scoresheet) if game.scoresheet else None
         if cached and cached.version < state.version:
             cached = replay(log.events(game.pk, after=cached.version), cached)
         same = cached is None or to_snapshot(cached) == to_snapshot(state)
-    except _UNREADABLE:
+    except UNREADABLE:
         raise _Mismatch("The stored snapshot or scoresheet cannot be read.") from None
     if game.scoresheet and (cached.scoresheet if cached else scoresheet) != state.scoresheet:
         raise _Mismatch(f"The stored scoresheet differs from the log up to seq {state.version}.")

@@ -182,7 +182,7 @@ def test_missing_triggers_fail_even_with_no_games(db):
         passed, said = run()
 
     assert not passed
-    assert "games_event_no_update and games_event_no_delete" in said
+    assert "games_event_no_update, games_event_no_delete" in said
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,176 @@
+"""What every list and form shares: an allow-list of lookups, and refusals shown as messages."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+from uuid import UUID
+
+from django.contrib import admin, messages
+from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
+from django.contrib.admin.options import IncorrectLookupParameters, get_content_type_for_model
+from django.contrib.admin.views.main import ChangeList
+from django.core.exceptions import ValidationError
+from django.db.models import Model, Q, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from rest_framework.exceptions import APIException
+
+from clubs.db import writing
+from clubs.models import Player
+
+#: An id or the start of one, perhaps within a pasted address.
+_ID = re.compile(r"\b[0-9a-f]{8}[0-9a-f-]*", re.ASCII | re.IGNORECASE)
+_LONGEST_SEARCH = 200
+
+
+class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    #: The only lookups that a list's URL may hold. Django alone would allow any column, and
+    #: `?snapshot__contains=` reads hidden cards as surely as a page that showed them.
+    lookups: tuple[str, ...] = ()
+    #: Where an id in the search box is looked for.
+    id_fields: tuple[str, ...] = ()
+
+    list_per_page = 50
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return lookup in self.lookups and "\0" not in value
+
+    def to_field_allowed(self, request: HttpRequest, to_field: str) -> bool:
+        return to_field == "id"
+
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        try:
+            return super().get_changelist_instance(request)
+        except (ValueError, OverflowError) as error:  # such as a year off the calendar
+            raise IncorrectLookupParameters(error) from None
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        term = search_term.replace("\0", "")[:_LONGEST_SEARCH]
+        found, repeats = super().get_search_results(request, queryset, term)
+        if self.id_fields and (match := _ID.search(term)):
+            start = str(as_id(match[0]) or match[0])
+            by_id = [(f"{field}__istartswith", start) for field in self.id_fields]
+            found |= queryset.filter(Q(*by_id, _connector=Q.OR))
+        return found, repeats
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.method != "POST":
+            return super().changeform_view(request, *args, **kwargs)
+        try:
+            with writing():
+                return super().changeform_view(request, *args, **kwargs)
+        except APIException as refusal:
+            messages.error(request, f"Nothing was saved. {reason(refusal)}")
+            return HttpResponseRedirect(request.get_full_path())
+
+    def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> Any:
+        try:
+            return super().response_action(request, queryset)
+        except ValidationError:
+            messages.error(request, "The selection holds something that is not an id.")
+        except APIException as refusal:
+            messages.error(request, reason(refusal))
+        return HttpResponseRedirect(request.get_full_path())
+
+
+class ServiceAdmin(GuardedAdmin):
+    """For rows that only the services write, and that nobody deletes."""
+
+    change_form_template = "admin/with_buttons.html"
+
+    def buttons(self, request: HttpRequest, obj: Any) -> Iterable[str]:
+        """The actions that this object's own page offers, if the user may take them."""
+        return ()
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        """Django would write every column of the row. `apply` asks the services instead."""
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        form.applied = " ".join(self.apply(request, form, formsets))
+
+    def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterable[str]:
+        """Make a valid form's changes, and give a sentence of history for each."""
+        return ()
+
+    def construct_change_message(self, request: HttpRequest, form: Any, *more: Any) -> Any:
+        return form.applied or "No fields changed."
+
+    def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+        return note(request, obj, message, ADDITION)
+
+    def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+        return note(request, obj, message)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        title = str(self.opts.verbose_name_plural).capitalize()
+        return super().changelist_view(request, {"title": title})
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        if obj := context["original"]:
+            allowed = self.get_actions(request)
+            context["title"], context["subtitle"] = str(obj), None
+            context["buttons"] = {
+                name: getattr(self, name).button
+                for name in self.buttons(request, obj)
+                if name in allowed
+            }
+        context["show_save_and_add_another"] = False
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def page_context(self, request: HttpRequest, title: str, **more: Any) -> dict[str, Any]:
+        """For a page that extends `admin/page.html`."""
+        return {**self.admin_site.each_context(request), "opts": self.opts, "title": title, **more}
+
+
+def note(request: HttpRequest, obj: Model, message: str, kind: int = CHANGE) -> LogEntry:
+    """Add to an object's history. It names players by id, so that an erased name is gone."""
+    return LogEntry.objects.create(
+        user=staff_member(request),
+        content_type=get_content_type_for_model(obj),
+        object_id=str(obj.pk),
+        object_repr=f"Player {short_id(obj)}" if isinstance(obj, Player) else str(obj),
+        action_flag=kind,
+        change_message=message,
+    )
+
+
+def reason(refusal: APIException) -> str:
+    detail: Any = refusal.detail
+    if isinstance(detail, dict):
+        return " ".join(str(line) for lines in detail.values() for line in lines)
+    return " ".join(detail) if isinstance(detail, list) else str(detail)
+
+
+def staff_member(request: HttpRequest) -> Player:
+    assert isinstance(request.user, Player)
+    return request.user
+
+
+def as_id(text: str) -> UUID | None:
+    try:
+        return UUID(text)
+    except ValueError:
+        return None
+
+
+def short_id(obj: Model) -> str:
+    return str(obj.pk)[:8]
+
+
+def page_of(obj: Model) -> str:
+    return reverse(f"admin:{obj._meta.app_label}_{obj._meta.model_name}_change", args=[obj.pk])
+
+
+def link_to(obj: Model) -> SafeString:
+    return format_html('<a href="{}">{}</a>', page_of(obj), obj)

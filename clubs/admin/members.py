@@ -1,0 +1,161 @@
+"""A club's members and bans, edited on the club's page."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.db.models.functions import Lower
+from django.forms.models import BaseInlineFormSet
+from django.http import HttpRequest
+from rest_framework.exceptions import APIException
+
+from clubs.admin.base import link_to, reason
+from clubs.models import Ban, Membership, Role
+from clubs.problems import Problem
+from clubs.services import clubs
+
+#: A page of members and a page of bans together stay under Django's 1,000 fields a form.
+ROWS_A_PAGE = 100
+
+
+class PagedRows(BaseInlineFormSet):  # type: ignore[type-arg]
+    """Shows a page of the rows, and takes back exactly the rows that were shown."""
+
+    request: HttpRequest
+
+    @cached_property
+    def page(self) -> "Page[Any]":
+        assert self.queryset is not None
+        return Paginator(self.queryset, ROWS_A_PAGE).get_page(self.request.GET.get(self.prefix))
+
+    def get_queryset(self) -> Any:
+        return self._rows
+
+    @cached_property
+    def _rows(self) -> list[Any]:
+        if not self.is_bound:
+            return list(self.page)
+        assert self.queryset is not None
+        present = {str(row.pk): row for row in self.queryset}
+        shown = range(min(self.initial_form_count(), ROWS_A_PAGE + 1))
+        ids = [self.data.get(f"{self.prefix}-{index}-id", "") for index in shown]
+        if self.total_form_count() != len(ids) or not present.keys() >= set(ids):
+            raise Problem("not_found", "The club's members changed while the page was open.")
+        return [present[each] for each in ids]
+
+    def full_clean(self) -> None:
+        self.get_queryset()
+        super().full_clean()
+
+
+class MemberForm(forms.ModelForm):  # type: ignore[type-arg]
+    # With the role as shown, so that a page left open does not undo somebody else's change.
+    role = forms.ChoiceField(choices=Role.choices, show_hidden_initial=True)
+    remove = forms.BooleanField(required=False)
+    ban = forms.BooleanField(required=False, label="Remove and ban")
+
+
+class BanForm(forms.ModelForm):  # type: ignore[type-arg]
+    lift = forms.BooleanField(required=False, label="Lift the ban")
+
+
+class PlayersInline(admin.TabularInline):  # type: ignore[type-arg]
+    template = "admin/clubs/club/rows.html"
+    formset = PagedRows
+    extra = 0
+    can_delete = False
+    #: The form's own fields, which somebody who may only look is not shown.
+    ticks: tuple[str, ...]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        rows: QuerySet[Any] = super().get_queryset(request).select_related("player")
+        return rows.order_by(Lower("player__display_name"), "pk")
+
+    def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
+        formset: Any = super().get_formset(request, obj, **kwargs)
+        formset.request = request
+        return formset
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        editable = self.has_change_permission(request, obj)
+        return (*super().get_fields(request, obj), *(self.ticks if editable else ()))
+
+    # The club's permissions cover its members and bans.
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.admin_site.get_model_admin(self.parent_model).has_view_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        club_admin = self.admin_site.get_model_admin(self.parent_model)
+        return club_admin.has_change_permission(request, obj)
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    @admin.display(description="Player")
+    def name(self, row: Membership | Ban) -> str:
+        return link_to(row.player)
+
+    def username(self, row: Membership | Ban) -> str:
+        return row.player.username or "(guest)"
+
+
+class MembersInline(PlayersInline):
+    model = Membership
+    form = MemberForm
+    verbose_name_plural = "Members"
+    fields = ("name", "username", "joined_at", "role")
+    readonly_fields = ("name", "username", "joined_at")
+    ticks = ("remove", "ban")
+
+
+class BansInline(PlayersInline):
+    model = Ban
+    form = BanForm
+    fields = readonly_fields = ("name", "username", "banned_at")
+    ticks = ("lift",)
+
+    def banned_at(self, ban: Ban) -> datetime:
+        return ban.created_at
+
+
+def apply_members(rows: PagedRows) -> Iterator[str]:
+    """In an order that lets one save hand the club from its only owner to another."""
+    for form in sorted((form for form in rows if form.has_changed()), key=_place_in_line):
+        member = form.instance
+        try:
+            yield _apply_member(member, form.cleaned_data)
+        except APIException as refusal:
+            raise Problem("invalid", f"{member.player}: {reason(refusal)}") from None
+
+
+def apply_bans(rows: PagedRows) -> Iterator[str]:
+    for form in rows:
+        if form.cleaned_data.get("lift"):
+            ban = form.instance
+            clubs.lift_ban(club_id=ban.club_id, player_id=ban.player_id, by=None)
+            yield f"Lifted the ban on player {ban.player_id}."
+
+
+def _apply_member(member: Membership, asked: dict[str, Any]) -> str:
+    club_id, player_id = member.club_id, member.player_id
+    if asked["remove"] or asked["ban"]:
+        clubs.remove_member(club_id=club_id, player_id=player_id, by=None, ban=asked["ban"])
+        return f"{'Banned' if asked['ban'] else 'Removed'} player {player_id}."
+    clubs.change_role(club_id=club_id, player_id=player_id, role=asked["role"], by=None)
+    return f"Made player {player_id} {asked['role']}."
+
+
+def _place_in_line(form: Any) -> int:
+    """New owners first, and present owners last."""
+    asked = form.cleaned_data
+    if asked["role"] == Role.OWNER and not (asked["remove"] or asked["ban"]):
+        return 0
+    return 2 if form.initial["role"] == Role.OWNER else 1

@@ -1,0 +1,79 @@
+"""The site's name, and its own login and password pages held to the API's rules."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.admin.forms import AdminAuthenticationForm, AdminPasswordChangeForm
+from django.contrib.auth.views import PasswordChangeView
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from clubs import limits
+from clubs.api.base import client_address
+from clubs.problems import Problem
+from clubs.services import accounts
+
+
+class LoginForm(AdminAuthenticationForm):
+    retry_after: int | None = None
+
+    def clean(self) -> dict[str, Any]:
+        assert self.request is not None
+        with _limit(self):
+            limits.spend_login(client_address(self.request), self.cleaned_data.get("username", ""))
+        return super().clean()
+
+
+class OwnPasswordForm(AdminPasswordChangeForm):
+    user: Any
+    retry_after: int | None = None
+
+    def clean_old_password(self) -> str:
+        with _limit(self):
+            limits.PASSWORD_TRIES.spend(self.user.pk)
+        return super().clean_old_password()
+
+    def save(self, commit: bool = True) -> Any:
+        accounts.set_password(player=self.user, password=self.cleaned_data["new_password1"])
+        return self.user
+
+
+@contextmanager
+def _limit(form: LoginForm | OwnPasswordForm) -> Iterator[None]:
+    try:
+        yield
+    except Problem as refusal:
+        form.retry_after = refusal.retry_after
+        raise forms.ValidationError(str(refusal.detail)) from None
+
+
+def _with_429(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def answer(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        response = view(request, *args, **kwargs)
+        form = getattr(response, "context_data", {}).get("form")
+        if form and form.retry_after:
+            response.status_code, response["Retry-After"] = 429, form.retry_after
+        return response
+
+    return answer
+
+
+def _change_own_password(request: HttpRequest) -> Any:
+    return PasswordChangeView.as_view(
+        form_class=OwnPasswordForm,
+        success_url=reverse("admin:password_change_done"),
+        extra_context=admin.site.each_context(request),
+    )(request)
+
+
+site: Any = admin.site
+site.site_header = site.site_title = "Spades admin"
+site.index_title = "Clubs, players and games"
+site.login_form = LoginForm
+site.login = _with_429(site.login)
+site.password_change = _with_429(_change_own_password)

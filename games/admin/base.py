@@ -1,0 +1,33 @@
+"""What the pages of games and invites share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.http import HttpRequest
+
+from clubs.admin.base import ServiceAdmin
+from clubs.problems import Problem
+from games.services.audit import UNREADABLE
+
+
+class ReadOnlyAdmin(ServiceAdmin):
+    """No form edits these rows. The permission to change them allows only their actions."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_intervene_permission(self, request: HttpRequest) -> bool:
+        return super().has_change_permission(request)
+
+
+@contextmanager
+def unreadable_as_refusal() -> Iterator[None]:
+    """A damaged game is just what staff come to look at. The error itself might quote a card."""
+    try:
+        yield
+    except UNREADABLE:
+        raise Problem("server_error", "The game's log is damaged. Audit it to see where.") from None

@@ -1,0 +1,68 @@
+"""What a game's page shows. It is read from the log, and only as a spectator may see it."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+
+from games import log
+from games.admin.timeline import ENDINGS, TEAM_NAMES, bid_in_words, timeline
+from games.engine.events import Json, redact
+from games.engine.evolve import replay
+from games.engine.seats import TEAMS, Seat, team_of
+from games.engine.view import table_view
+from games.models import Game
+
+HANDS_A_PAGE = 25
+
+
+def game_page(game: Game, page: str | None) -> dict[str, Any]:
+    events = log.events(game.pk, upto=game.version)
+    players = {str(each.pk): {"id": each.pk, "name": str(each)} for each in _people(game)}
+    view = table_view(replay(events), None, players)
+    public = [redact(event, None) for event in events]
+    names = {
+        seat: shown["player"]["name"] for seat, shown in view["seats"].items() if shown["player"]
+    }
+    return {
+        "table": view,
+        "outcome": _outcome(view, public[-1]),
+        "seats": [_seat(seat, shown, public) for seat, shown in view["seats"].items()],
+        "team_names": TEAM_NAMES.values(),
+        "score_rows": [_score_row(row) for row in view["scoresheet"]],
+        "hands": Paginator(timeline(public, names), HANDS_A_PAGE).get_page(page),
+    }
+
+
+def _people(game: Game) -> list[Any]:
+    return [game.host, game.partner] if game.partner else [game.host]
+
+
+def _outcome(view: Json, last: Json) -> str:
+    if view["winner"]:
+        return f"{TEAM_NAMES[view['winner']]} won"
+    if view["status"] == "abandoned":
+        return ENDINGS[last["data"]["reason"]]
+    if view["paused"]:
+        return f"Paused at hand {view['hand_number']}, as everybody is away"
+    if view["turn"]:
+        verb = "bid" if view["phase"] == "bidding" else "play"
+        return f"Hand {view['hand_number']}, {view['turn']['seat'].title()} to {verb}"
+    return "Waiting for a partner"
+
+
+def _seat(seat: Seat, shown: Json, events: list[Json]) -> Json:
+    movers = [event["data"].get("by") for event in events if event["data"].get("seat") == seat]
+    counts = {by: movers.count(by) for by in ("player", "timeout", "away", "bot")}
+    return shown | {"seat": seat, "team": TEAM_NAMES[team_of(seat)], "moves": counts}
+
+
+def _score_row(row: Json) -> Json:
+    teams = [
+        row["teams"][team]
+        | {
+            "bids": " + ".join(bid_in_words(row["bids"][seat]) for seat in seats),
+            "tricks": " + ".join(str(row["tricks_won"][seat]) for seat in seats),
+        }
+        for team, seats in TEAMS.items()
+    ]
+    return {"number": row["hand_number"], "dealt_seq": row["dealt_seq"], "teams": teams}

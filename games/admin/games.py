@@ -1,0 +1,124 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, reverse
+from django.utils.html import format_html
+
+from clubs.admin.actions import action, confirmed, selection, way_back
+from clubs.admin.filters import ClubFilter, FixedFilter
+from clubs.problems import Problem
+from games.admin import records, replay
+from games.admin.base import ReadOnlyAdmin, unreadable_as_refusal
+from games.admin.game_page import game_page
+from games.models import Game
+from games.services import audit, tables
+
+_VARIANTS = {
+    "standard": ("Standard", False, False),
+    "deuces": ("Deuces", True, False),
+    "jokers": ("Jokers", False, True),
+    "both": ("Deuces and Jokers", True, True),
+}
+
+
+class VariantFilter(FixedFilter):
+    title = parameter_name = "variant"
+    options = {
+        value: (label, Q(deuces=deuces, jokers=jokers))
+        for value, (label, deuces, jokers) in _VARIANTS.items()
+    }
+
+
+@admin.register(Game)
+class GameAdmin(ReadOnlyAdmin):
+    change_form_template = "admin/games/game/change_form.html"
+    list_display = (
+        *("__str__", "players", "club", "mode", "variant"),
+        *("status", "score", "created_at", "replay_link"),
+    )
+    list_filter = (ClubFilter, "status", "mode", VariantFilter, "created_at")
+    date_hierarchy = "created_at"
+    lookups = (
+        *("club", "status__exact", "mode__exact", "variant"),
+        *(f"created_at__{part}" for part in ("gte", "lt", "year", "month", "day")),
+    )
+    search_fields = tuple(
+        f"{who}__{name}" for who in ("host", "partner") for name in ("display_name", "username")
+    )
+    id_fields = ("id", "host__id", "partner__id")
+    search_help_text = "A player's name or username, or the id of a game or a player."
+    ordering = ("-created_at",)
+    actions = ("audit", "download", "end")
+    # The template shows the game. Named all the same, or Django would list every column.
+    fields = readonly_fields = ("id",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        games = Game.objects.select_related("host", "partner", "club")
+        return games.defer("snapshot", "scoresheet")
+
+    def get_urls(self) -> list[URLPattern]:
+        return [*replay.urls(self), *super().get_urls()]
+
+    def buttons(self, request: HttpRequest, obj: Game) -> list[str]:
+        return ["audit", "download" if obj.ended_at else "end"]
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        game = context["original"]
+        context["variant"] = self.variant(game)
+        try:
+            with unreadable_as_refusal():
+                context |= game_page(game, request.GET.get("hands"))
+        except Problem as refusal:
+            context["damage"] = refusal.detail
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def players(self, game: Game) -> str:
+        return f"{game.host} and {game.partner}" if game.partner else str(game.host)
+
+    def variant(self, game: Game) -> str:
+        options = [game.deuces, game.jokers]
+        return next(label for label, *its in _VARIANTS.values() if its == options)
+
+    @admin.display(description="N–S : E–W")  # noqa: RUF001
+    def score(self, game: Game) -> str:
+        return f"{game.north_south_score} : {game.east_west_score}"
+
+    @admin.display(description="Replay")
+    def replay_link(self, game: Game) -> str:
+        address = reverse("admin:games_game_replay", args=[game.pk])
+        return format_html('<a href="{}">Replay</a>', address)
+
+    @action(menu="Audit selected games", button="Audit", permission="view")
+    def audit(self, request: HttpRequest, queryset: QuerySet[Game]) -> HttpResponse:
+        games = selection(queryset)
+        verdicts = list(zip(games, audit.audit_games([game.pk for game in games]), strict=True))
+        context = self.page_context(
+            request,
+            "Audit",
+            verdicts=sorted(verdicts, key=lambda pair: pair[1].ok),
+            failed=sum(not verdict.ok for _, verdict in verdicts),
+            triggers=audit.audit_triggers(),
+            back=way_back(request, games),
+        )
+        return TemplateResponse(request, "admin/games/game/audit.html", context)
+
+    @action(menu="Download records of selected games", button="Download record", permission="view")
+    def download(self, request: HttpRequest, queryset: QuerySet[Game]) -> HttpResponse:
+        return records.download(selection(queryset))
+
+    @confirmed(
+        menu="End selected games",
+        button="End the game",
+        warning="This cannot be undone. An event marks the game as abandoned: nobody wins, it "
+        "counts in no statistics, and its record then shows every card.",
+        done="Ended",
+        permission="intervene",
+    )
+    def end(self, request: HttpRequest, game: Game) -> None:
+        with unreadable_as_refusal():
+            tables.end_game(game_id=game.pk)

@@ -1,0 +1,55 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import Group
+from django.contrib.auth.password_validation import validate_password
+
+from clubs.admin.fields import NameField
+from clubs.api.players import PASSWORD_LENGTH
+
+
+def _password(label: str) -> forms.CharField:
+    widget = forms.PasswordInput(attrs={"autocomplete": "new-password", "class": "vTextField"})
+    return forms.CharField(label=label, max_length=PASSWORD_LENGTH, strip=False, widget=widget)
+
+
+class PasswordForm(forms.Form):
+    password1 = _password("New password")
+    password2 = _password("The same again")
+
+    def clean_password1(self) -> str:
+        password: str = self.cleaned_data["password1"]
+        validate_password(password)
+        return password
+
+    def clean_password2(self) -> str:
+        again: str = self.cleaned_data["password2"]
+        if self.cleaned_data.get("password1", again) != again:
+            raise forms.ValidationError("The two passwords differ.")
+        return again
+
+
+class NewPlayerForm(PasswordForm, forms.ModelForm):  # type: ignore[type-arg]
+    display_name = NameField(required=False, help_text="The username, if left empty.")
+
+
+class PlayerForm(forms.ModelForm):  # type: ignore[type-arg]
+    display_name = NameField(show_hidden_initial=True)
+
+
+class AccessForm(PlayerForm):
+    is_staff = forms.BooleanField(
+        required=False, label="Staff", help_text="May sign in to this site."
+    )
+    is_superuser = forms.BooleanField(
+        required=False, label="Superuser", help_text="May do everything here, and appoints staff."
+    )
+    groups = forms.ModelMultipleChoiceField(
+        Group.objects.order_by("name"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def clean(self) -> dict[str, Any] | None:
+        asked = self.cleaned_data
+        if (asked.get("is_superuser") or asked.get("groups")) and not asked.get("is_staff"):
+            self.add_error("is_staff", "A superuser or a group's member has to be staff too.")
+        return super().clean()

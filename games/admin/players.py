@@ -1,0 +1,219 @@
+from collections.abc import Iterator
+from typing import Any
+from uuid import UUID
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.utils.decorators import method_decorator
+from django.utils.html import format_html, format_html_join
+from django.views.decorators.debug import sensitive_post_parameters
+from rest_framework.exceptions import APIException
+
+from clubs.admin.actions import confirmed
+from clubs.admin.base import ServiceAdmin, link_to, note, page_of, reason, short_id, staff_member
+from clubs.admin.filters import FixedFilter
+from clubs.db import writing
+from clubs.models import Player
+from games.admin.player_forms import AccessForm, NewPlayerForm, PasswordForm, PlayerForm
+from games.services import history, staff
+from games.services.access import games_of
+
+_ACCESS = ("is_staff", "is_superuser", "groups")
+
+
+class AccountFilter(FixedFilter):
+    title = parameter_name = "account"
+    options = {
+        "registered": ("Registered", ~Q(username=None)),
+        "guest": ("Guest", Q(username=None, erased_at=None)),
+        "staff": ("Staff", Q(is_staff=True)),
+        "deactivated": ("Deactivated", Q(is_active=False, erased_at=None)),
+        "erased": ("Erased", ~Q(erased_at=None)),
+    }
+
+
+@admin.register(Player)
+class PlayerAdmin(ServiceAdmin):
+    change_form_template = "admin/clubs/player/change_form.html"
+    list_display = ("name", "username", "short_id", "account", "is_active", "created_at")
+    list_filter = (AccountFilter,)
+    lookups = ("account",)
+    search_fields = ("display_name", "username")
+    id_fields = ("id",)
+    search_help_text = "A player's name, username or id."
+    ordering = ("-created_at",)
+    actions = ("deactivate", "reactivate", "sign_out", "erase")
+
+    def get_urls(self) -> list[URLPattern]:
+        reset = self.admin_site.admin_view(self.reset_password)
+        own = path("<uuid:player_id>/password/", reset, name="clubs_player_password")
+        return [own, *super().get_urls()]
+
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **more: Any
+    ) -> Any:
+        editing = AccessForm if obj and _appoints(request, obj) else PlayerForm
+        return super().get_form(
+            request, obj, change, form=editing if obj else NewPlayerForm, **more
+        )
+
+    def get_fieldsets(self, request: HttpRequest, obj: Player | None = None) -> Any:
+        if obj is None:
+            return [(None, {"fields": ("username", "display_name", "password1", "password2")})]
+        about = ("display_name", "username", "id", "account", "created_at", "devices")
+        fieldsets: Any = [(None, {"fields": about}), ("Play", {"fields": ("clubs", "games")})]
+        if obj.is_staff or _appoints(request, obj):
+            fieldsets.append(("Access to this site", {"fields": _ACCESS}))
+        return fieldsets
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> Any:
+        if obj is None:
+            return ()
+        shown = ("username", "id", "account", "created_at", "devices", "clubs", "games")
+        return shown if _appoints(request, obj) else (*shown, *_ACCESS)
+
+    def has_change_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
+        allowed = super().has_change_permission(request)
+        return allowed and (obj is None or _in_reach(request, obj))
+
+    def has_erase_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("clubs.delete_player")
+
+    def buttons(self, request: HttpRequest, obj: Player) -> list[str]:
+        if not _in_reach(request, obj):
+            return []
+        if obj == request.user:
+            return ["sign_out"]
+        return ["sign_out", "deactivate" if obj.is_active else "reactivate", "erase"]
+
+    def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterator[str]:
+        player, asked, by = form.instance, form.cleaned_data, staff_member(request)
+        if player._state.adding:
+            added = staff.add_player(
+                username=asked["username"],
+                password=asked["password1"],
+                display_name=asked["display_name"],
+            )
+            player.pk, player.display_name = added.pk, added.display_name
+            yield "Added."
+            return
+        if "display_name" in form.changed_data:
+            staff.rename(player=player, display_name=asked["display_name"], by=by)
+            yield "Renamed."
+        if set(_ACCESS) & set(form.changed_data):
+            is_staff, superuser, groups = (asked[name] for name in _ACCESS)
+            staff.grant(player=player, staff=is_staff, superuser=superuser, groups=groups, by=by)
+            held = ["staff"] * is_staff + ["superuser"] * superuser + [*map(str, groups)]
+            yield f"Access set to: {', '.join(held) or 'none'}."
+
+    @method_decorator(sensitive_post_parameters())
+    def reset_password(self, request: HttpRequest, player_id: UUID) -> HttpResponse:
+        player = get_object_or_404(Player, pk=player_id)
+        if not self.has_change_permission(request, player):
+            raise PermissionDenied
+        if player == request.user:
+            return HttpResponseRedirect(reverse("admin:password_change"))
+        form = PasswordForm(request.POST if request.method == "POST" else None)
+        try:
+            staff.check_resettable(player)
+            if not form.is_valid():
+                context = self.page_context(request, "Reset password", original=player, form=form)
+                return TemplateResponse(request, "admin/clubs/player/password.html", context)
+            with writing():
+                password = form.cleaned_data["password1"]
+                staff.reset_password(player=player, password=password, by=staff_member(request))
+                note(request, player, "Password reset.")
+            messages.success(request, f"{player} has a new password, and is signed out everywhere.")
+        except APIException as refusal:
+            messages.error(request, f"The password cannot be reset. {reason(refusal)}")
+        return HttpResponseRedirect(page_of(player))
+
+    @admin.display(ordering="display_name")
+    def name(self, player: Player) -> str:
+        return str(player)
+
+    @admin.display(description="Id")
+    def short_id(self, player: Player) -> str:
+        return short_id(player)
+
+    def account(self, player: Player) -> str:
+        if player.erased_at:
+            return "Erased"
+        kind = "Guest" if player.guest else "Registered"
+        if player.is_staff:
+            kind = "Superuser" if player.is_superuser else "Staff"
+        return kind if player.is_active else f"{kind}, deactivated"
+
+    @admin.display(description="Devices signed in")
+    def devices(self, player: Player) -> int:
+        return player.tokens.count()
+
+    def clubs(self, player: Player) -> str:
+        places = [(each.club, each.role) for each in player.memberships.select_related("club")]
+        places += [(each.club, "banned") for each in player.bans.select_related("club")]
+        links = ((link_to(club), role) for club, role in places)
+        return format_html_join(", ", "{} ({})", links) or "None"
+
+    def games(self, player: Player) -> str:
+        stats = history.stats_of(player)
+        return format_html(
+            '<a href="{}?q={}">Sat at {}</a>, finished {}, won {}',
+            reverse("admin:games_game_changelist"),
+            player.pk,
+            games_of(player).count(),
+            stats["games"],
+            stats["wins"],
+        )
+
+    @confirmed(
+        menu="Deactivate selected players",
+        button="Deactivate",
+        warning="They cannot sign in or play until they are reactivated. Their clubs and seats "
+        "are kept, and the turn clock plays for them.",
+        done="Deactivated",
+    )
+    def deactivate(self, request: HttpRequest, player: Player) -> None:
+        staff.set_active(player=player, active=False, by=staff_member(request))
+
+    @confirmed(
+        menu="Reactivate selected players",
+        button="Reactivate",
+        warning="They can sign in again, and the devices that were signed in work again.",
+        done="Reactivated",
+    )
+    def reactivate(self, request: HttpRequest, player: Player) -> None:
+        staff.set_active(player=player, active=True, by=staff_member(request))
+
+    @confirmed(
+        menu="Sign selected players out everywhere",
+        button="Sign out everywhere",
+        warning="Every device has to sign in again. A guest has no password, and so loses the "
+        "account for good.",
+        done="Signed out everywhere",
+    )
+    def sign_out(self, request: HttpRequest, player: Player) -> None:
+        staff.sign_out(player=player, by=staff_member(request))
+
+    @confirmed(
+        menu="Erase selected players",
+        button="Erase",
+        warning="This cannot be undone. They leave their clubs and unfinished games, and their "
+        "name and password are erased. Their games are kept, without the name.",
+        done="Erased",
+        permission="erase",
+    )
+    def erase(self, request: HttpRequest, player: Player) -> None:
+        staff.erase(player=player, by=staff_member(request))
+
+
+def _in_reach(request: HttpRequest, player: Player) -> bool:
+    return not player.erased_at and staff.may_manage(staff_member(request), player)
+
+
+def _appoints(request: HttpRequest, player: Player) -> bool:
+    return staff_member(request).is_superuser and not player.guest

@@ -1,0 +1,133 @@
+"""A game's public events in words: a line for the bidding, for each trick and for all else."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from games.engine.events import Json
+
+TEAM_NAMES = {"north_south": "North-South", "east_west": "East-West"}
+ENDINGS = {
+    "everyone_left": "Everybody left",
+    "no_partner": "No partner came",
+    "idle": "Nobody moved for too long",
+    "hand_limit": "The limit on hands was reached",
+    "ended_by_admin": "Ended by staff",
+}
+_SUITS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
+_JOKERS = {"BJ": "Big joker", "LJ": "Little joker"}
+_OF_A_SEAT = {
+    "seat_taken": "{who} sits down",
+    "seat_away": "{who} is marked away, and a bot stands in",
+    "seat_back": "{who} is back",
+    "seat_left": "{who} leaves the game",
+    "deck_cut": "{who} cuts the next deal with {text}",
+}
+
+
+@dataclass
+class Move:
+    seq: int
+    at: datetime
+    seat: str
+    words: str
+    by: str
+    red: bool = False
+
+
+@dataclass
+class Line:
+    seq: int
+    at: datetime
+    words: str
+    #: A commitment or a revealed seed, by name.
+    proofs: dict[str, str] = field(default_factory=dict)
+    moves: list[Move] = field(default_factory=list)
+    winner: str = ""
+
+
+@dataclass
+class Chapter:
+    """A hand, or as number 0 what came before the first deal."""
+
+    number: int
+    lines: list[Line] = field(default_factory=list)
+    tricks: int = 0
+    #: Who went away or left, to be seen while the hand is folded.
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def timeouts(self) -> int:
+        return sum(move.by == "timeout" for line in self.lines for move in line.moves)
+
+
+def timeline(events: Iterable[Json], names: Mapping[str, str]) -> list[Chapter]:
+    """`events` are redacted, and `names` are those of the seats that people took."""
+    chapters, commitment = [Chapter(0)], ""
+    for event in events:
+        kind, data = event["type"], event["data"]
+        if kind == "hand_dealt":
+            chapters.append(Chapter(data["hand_number"]))
+        chapter = chapters[-1]
+        if kind in ("bid_made", "card_played"):
+            _add_move(chapter, event)
+        elif kind == "trick_won":
+            chapter.lines[-1].winner = data["seat"].title()
+            chapter.tricks += 1
+        elif kind != "hand_seen":
+            line = Line(event["seq"], _time(event), _in_words(kind, data, names))
+            line.proofs = _proofs(kind, data, commitment)
+            chapter.lines.append(line)
+        if kind in ("seat_away", "seat_left"):
+            chapter.notices.append(f"{data['seat'].title()} {kind.removeprefix('seat_')}")
+        commitment = data.get("commitment") or data.get("next_commitment") or commitment
+    return chapters
+
+
+def bid_in_words(bid: Json) -> str:
+    return "Blind Nil" if bid["blind"] else str(bid["tricks"] or "Nil")
+
+
+def _add_move(chapter: Chapter, event: Json) -> None:
+    data, card = event["data"], event["data"].get("card")
+    heading = f"Trick {chapter.tricks + 1}" if card else "Bids"
+    if chapter.lines[-1].words != heading:
+        chapter.lines.append(Line(event["seq"], _time(event), heading))
+    words = _card_in_words(card) if card else bid_in_words(data)
+    red = bool(card) and card[1] in "HD"
+    move = Move(event["seq"], _time(event), data["seat"].title(), words, data["by"], red)
+    chapter.lines[-1].moves.append(move)
+
+
+def _card_in_words(card: str) -> str:
+    return _JOKERS.get(card) or card[0].replace("T", "10") + _SUITS[card[1]]
+
+
+def _in_words(kind: str, data: Json, names: Mapping[str, str]) -> str:
+    if kind in _OF_A_SEAT:
+        who = f"{names[data['seat']]} ({data['seat'].title()})"
+        return _OF_A_SEAT[kind].format(who=who, text=data.get("text"))
+    match kind:
+        case "game_created":
+            return "The table opens"
+        case "hand_dealt":
+            cut = f"cut with {data['cut']}" if data["cut"] else "uncut"
+            return f"{data['dealer'].title()} deals, {cut}"
+        case "hand_scored":
+            teams = [(name, data["teams"][team]) for team, name in TEAM_NAMES.items()]
+            return "; ".join(f"{name} {got['points']:+}, to {got['score']}" for name, got in teams)
+        case "pace_changed":
+            return f"The pace changes to {data['pace']}"
+        case "game_finished":
+            return f"{TEAM_NAMES[data['winner']]} win the game"
+    return f"The game is abandoned. {ENDINGS[data['reason']]}"
+
+
+def _proofs(kind: str, data: Json, commitment: str) -> dict[str, str]:
+    if kind == "hand_dealt":
+        return {"Commitment": commitment}
+    return {"Seed": data["seed"]} if kind == "hand_scored" else {}
+
+
+def _time(event: Json) -> datetime:
+    return datetime.fromisoformat(event["at"])

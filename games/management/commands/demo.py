@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from clubs.problems import Problem
+from games.services import demo
+
+
+class Command(BaseCommand):
+    help = "Fill an empty database with a club and some played games, to look at in /admin/."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            club = demo.fill()
+        except Problem as refusal:
+            raise CommandError(refusal.detail) from None
+        self.stdout.write(
+            f"Made the club {club}, with {club.memberships.count()} members and "
+            f"{club.games.count()} games. Its join code is {club.join_code}.\n"
+            "To look around: `spades-api createsuperuser`, `spades-api serve`, and open /admin/."
+        )

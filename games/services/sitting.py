@@ -1,0 +1,83 @@
+"""A game played out at once as if it had started earlier, with a bot choosing for the people."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from random import SystemRandom
+
+from django.conf import settings as site
+
+from clubs.db import writing
+from clubs.models import Club, Player
+from games.bots.levels import bot_for
+from games.bots.turn import take_turn
+from games.engine.clock import next_due
+from games.engine.commands import Command, CreateGame, TakeSeat
+from games.engine.deal import RandomChance
+from games.engine.decide import perform
+from games.engine.events import to_millis
+from games.engine.seats import SEATS, Seat
+from games.engine.state import SEATINGS, Settings, State
+from games.log import Table
+from games.models import Game, Invite, InviteStatus
+from games.services.writing import save
+
+_RANDOM = SystemRandom()
+#: How long a person takes over a move, in milliseconds.
+_PONDERING = range(1500, 9000)
+
+
+class Sitting:
+    def __init__(
+        self, club: Club | None, settings: Settings, people: Sequence[Player], start: datetime
+    ) -> None:
+        self.table = Table(Game(club=club), State(), {})
+        self.start = start
+        self.perform(CreateGame(settings, _RANDOM.choice(SEATS)), at=to_millis(start))
+        for seat, player in zip(SEATINGS[settings.mode], people, strict=True):
+            self.perform(TakeSeat(seat, str(player.pk)))
+
+    @property
+    def state(self) -> State:
+        return self.table.state
+
+    def perform(self, command: Command, *, at: int | None = None) -> None:
+        at = at or self.state.at + _RANDOM.choice(_PONDERING)
+        events, self.table.state = perform(self.state, command, at=at, chance=RandomChance(_RANDOM))
+        self.table.unsaved += events
+
+    def play(self, *, moves: int, absent: Seat | None = None) -> None:
+        """Make the next moves. The clock runs out on the person who is `absent`."""
+        for _ in range(moves):
+            move = take_turn(bot_for("casual"), self.state, _RANDOM)
+            due = next_due(self.state)
+            if move.seat in self.state.present and move.seat != absent:
+                self.perform(replace(move, by="player"))
+            else:
+                self.perform(move, at=due.at if due else None)
+
+    def finish(self) -> None:
+        while not self.state.over:
+            self.play(moves=1)
+        self.save()
+
+    def save(self) -> None:
+        with writing():
+            save(self.table)
+            self._record_invite()
+
+    def _record_invite(self) -> None:
+        game = self.table.game
+        if game.club and game.partner:
+            Invite.objects.create(
+                game=game,
+                club=game.club,
+                host=game.host,
+                player=game.partner,
+                rules=vars(self.state.rules),
+                turn_seconds=self.state.settings.turn_seconds or 0,
+                status=InviteStatus.ACCEPTED,
+                created_at=self.start,
+                expires_at=self.start + timedelta(seconds=site.INVITE_SECONDS),
+                closed_at=self.start + timedelta(seconds=1),
+            )

@@ -1,0 +1,117 @@
+"""What the site's staff may do to a player's account. `by` is the one who does it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.contrib.auth import SESSION_KEY
+from django.contrib.auth.models import Group
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from clubs.db import writing
+from clubs.models import Player
+from clubs.problems import Problem
+from clubs.services import accounts
+from games.services.access import games_of
+from games.services.accounts import delete_account
+
+
+def may_manage(by: Player, player: Player) -> bool:
+    """Or a manager could reset a superuser's password, and become them."""
+    return by.is_superuser or not (player.is_staff or player.is_superuser)
+
+
+def add_player(*, username: str, password: str, display_name: str) -> Player:
+    with writing():
+        player, _ = accounts.register(
+            username=username, password=password, display_name=display_name
+        )
+        accounts.log_out_everywhere(player=player)
+    return player
+
+
+def rename(*, player: Player, display_name: str, by: Player) -> None:
+    with _managing(player, by) as player:
+        accounts.rename(player=player, display_name=display_name)
+
+
+def set_active(*, player: Player, active: bool, by: Player) -> None:
+    """Tokens are kept, though useless meanwhile, as a guest has no other way back in."""
+    with _managing(player, by) as player:
+        _not_oneself(player, by, "activate or deactivate")
+        player.is_active = active
+        player.save(update_fields=["is_active"])
+        if not active:
+            _end_admin_sessions(player)
+
+
+def sign_out(*, player: Player, by: Player) -> None:
+    with _managing(player, by) as player:
+        accounts.log_out_everywhere(player=player)
+        _end_admin_sessions(player)
+
+
+def reset_password(*, player: Player, password: str, by: Player) -> None:
+    with _managing(player, by) as player:
+        check_resettable(player)
+        accounts.set_password(player=player, password=password)
+
+
+def check_resettable(player: Player) -> None:
+    if player.guest:
+        raise Problem("forbidden", "A guest has no username, and so no password.")
+    # Even a game that they left, since its events still show them the hand that a bot now holds.
+    if game := games_of(player).filter(status="active").first():
+        raise Problem(
+            "game_not_over",
+            f"{game} is still in play, and whoever sets this player's password could sign in "
+            "and see their cards. Wait for it to finish, or end it.",
+        )
+
+
+def erase(*, player: Player, by: Player) -> None:
+    with _managing(player, by) as player:
+        _not_oneself(player, by, "erase")
+        delete_account(player=player)
+
+
+def grant(
+    *, player: Player, staff: bool, superuser: bool, groups: Iterable[Group], by: Player
+) -> None:
+    with _managing(player, by) as player:
+        if not by.is_superuser:
+            raise Problem("forbidden", "Only a superuser decides who is staff.")
+        if player.guest:
+            raise Problem("forbidden", "A guest cannot sign in here. They must register first.")
+        if not (staff and superuser):
+            _not_oneself(player, by, "take access away from")
+        player.is_staff, player.is_superuser = staff, superuser
+        player.save(update_fields=["is_staff", "is_superuser"])
+        player.groups.set(groups)
+
+
+@contextmanager
+def _managing(player: Player, by: Player) -> Iterator[Player]:
+    # Checked under the lock, so that a promotion cannot slip in between.
+    with writing():
+        locked = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+        if locked.erased_at:
+            raise Problem("forbidden", "This account has been erased.")
+        if not may_manage(by, locked):
+            raise Problem("forbidden", "Only a superuser changes a staff account.")
+        yield locked
+
+
+def _not_oneself(player: Player, by: Player, verb: str) -> None:
+    """So the site always keeps a superuser who can sign in."""
+    if player == by:
+        raise Problem("forbidden", f"You cannot {verb} your own account.")
+
+
+def _end_admin_sessions(player: Player) -> None:
+    # Sessions are not indexed by user, but only staff have any.
+    for session in (
+        Session.objects.filter(expire_date__gt=timezone.now()) if player.is_staff else ()
+    ):
+        if session.get_decoded().get(SESSION_KEY) == str(player.pk):
+            session.delete()
