@@ -1,8 +1,9 @@
 """What every route shares: the caller, checked input, and cursor pages."""
 
+import re
 from collections.abc import Callable
 from functools import cache
-from ipaddress import ip_address, ip_network
+from ipaddress import IPv6Network, ip_address
 from typing import Any, cast
 
 from django.conf import settings
@@ -37,9 +38,6 @@ class Route(APIView):
         # Before the token is checked, so a wrong method is named as such to anyone.
         if request.method not in self.allowed_methods:
             raise MethodNotAllowed(request.method or "")
-        # Django would decode the query string by the body's charset, even one such as `hex`.
-        if request.content_params:
-            request._request.encoding = "utf-8"
         super().initial(request, *args, **kwargs)
 
     @property
@@ -76,19 +74,24 @@ class Route(APIView):
 
 def client_address(request: HttpRequest) -> str:
     """Who to count a request against. X-Forwarded-For is believed only as far as our proxies go."""
-    address: str = request.META.get("REMOTE_ADDR", "")
-    if settings.PROXY_COUNT:
-        hops = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
-        if len(hops) >= settings.PROXY_COUNT:
-            address = hops[-settings.PROXY_COUNT].strip() or address
+    peer: str = request.META.get("REMOTE_ADDR", "")
+    hops = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+    forwarded = hops[-settings.PROXY_COUNT] if 0 < settings.PROXY_COUNT <= len(hops) else ""
+    return _household(forwarded.strip()) or _household(peer) or peer
+
+
+def _household(address: str) -> str | None:
+    """An IPv4 address, or an IPv6 /64: one household has that many to pick from."""
+    # Some proxies add the client's port, which is new with each connection.
+    if with_port := re.fullmatch(r"\[(.+)\](?::\d+)?|([\d.]+):\d+", address):
+        address = with_port[1] or with_port[2]
     try:
         parsed = ip_address(address)
     except ValueError:
-        return address
+        return None
     if parsed.version == 4:
         return address
-    # One household has a whole IPv6 /64 to pick from.
-    return str(getattr(parsed, "ipv4_mapped", None) or ip_network((parsed, 64), strict=False))
+    return str(getattr(parsed, "ipv4_mapped", None) or IPv6Network((int(parsed), 64), strict=False))
 
 
 def _checked(shape: type[Shape], data: Any) -> dict[str, Any]:

@@ -18,8 +18,6 @@ from games.models import InviteStatus
 
 DUO_TURN_SECONDS = 30
 MAX_EVENTS = 1000
-#: The largest `seq` or turn number that the database can hold.
-MAX_NUMBER = 2**31 - 1
 
 IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
@@ -39,8 +37,6 @@ def _seen_number(what: str) -> Integer:
     return Integer(
         required=False,
         allow_null=True,
-        min_value=0,
-        max_value=MAX_NUMBER,
         help_text=f"The view's {what}. Any other is refused as `stale_turn`.",
     )
 

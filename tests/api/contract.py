@@ -1,0 +1,74 @@
+"""Hold real answers to the OpenAPI schema."""
+
+import re
+from functools import cache
+
+import jsonschema_rs
+
+from spades_api.schema import Generator
+from tests.api.routes import route_key
+
+TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
+_ID_OR_NUMBER = re.compile(r"(?<=/)([0-9a-fA-F-]{36}|\d+)(?=/|$)")
+
+
+@cache
+def schema():
+    return Generator().get_schema(public=True)
+
+
+@cache
+def operations():
+    paths = schema()["paths"]
+    return {
+        route_key(method, path): paths[path][method] for path in paths for method in paths[path]
+    }
+
+
+def key_of(method, path):
+    return route_key(method, _ID_OR_NUMBER.sub("*", path.removesuffix("/")))
+
+
+def shape(node):
+    """The schema that `node` is, or refers to."""
+    node = node.get("allOf", [node])[0]
+    return schema()["components"]["schemas"][_name(node)] if "$ref" in node else node
+
+
+def check_value(value, node):
+    _validator(_name(node)).validate(value)
+
+
+def check_answer(answer):
+    """Its status, content type, error code and body are all as its operation documents them."""
+    key = key_of(answer.request.method, answer.request.url.path)
+    operation = operations().get(key)
+    if operation is None:
+        return
+    answer.read()
+    documented = operation["responses"].get(str(answer.status_code))
+    assert documented, f"{key} is not said to answer {answer.status_code}."
+    if "content" not in documented:
+        assert answer.content == b""
+        return
+    body = documented["content"][answer.headers["content-type"]]["schema"]
+    if "$ref" in body:
+        check_value(answer.json(), body)
+    if answer.is_error:
+        assert f"`{answer.json()['code']}`" in documented["description"]
+
+
+def _name(node):
+    return node["$ref"].rpartition("/")[2]
+
+
+@cache
+def _validator(name):
+    """Stricter than the published schema: no field may be undocumented, and times are exact."""
+    shapes = {
+        each: node | {"additionalProperties": False} if "properties" in node else node
+        for each, node in schema()["components"]["schemas"].items()
+    }
+    root = {"$ref": f"#/components/schemas/{name}", "components": {"schemas": shapes}}
+    formats = {"date-time": lambda text: bool(TIME.fullmatch(text))}
+    return jsonschema_rs.Draft202012Validator(root, validate_formats=True, formats=formats)

@@ -1,0 +1,90 @@
+"""Every route: a good request to it, and the status that each kind of caller gets."""
+
+import re
+from typing import Any, NamedTuple
+
+from tests.api.world import PASSWORD
+
+
+class Row(NamedTuple):
+    method: str
+    path: str  # with the names of a World's parts in braces
+    owner: int
+    mate: int
+    outsider: int
+    nobody: int = 401
+    body: Any = None  # or a function of the World
+
+    def __str__(self):
+        return f"{self.method} {self.path}"
+
+    @property
+    def key(self):
+        return route_key(self.method, self.path)
+
+    def request(self, world):
+        body = self.body(world) if callable(self.body) else self.body
+        return self.method, self.path.format_map(world), body
+
+
+def route_key(method, path):
+    """The same for a row, a URL pattern and a path of the schema."""
+    return method.upper(), re.sub(r"\{.*?\}|<.*?>|\b1(?=/)", "*", path.split("api/v1")[-1])
+
+
+def _a_legal_card(world):
+    return {"card": world.playing["you"]["legal_cards"][0]}
+
+
+_LOGIN = {"username": "ada", "password": PASSWORD}
+_NEW_PASSWORD = {"old_password": PASSWORD, "new_password": "king of trumps"}
+
+ROUTES = [
+    Row("POST", "/auth/guest", 201, 201, 201, 201),
+    # The first to ask, who is nobody, takes the name.
+    Row("POST", "/auth/register", 409, 409, 409, 201, _LOGIN | {"username": "eve"}),
+    Row("POST", "/auth/login", 200, 200, 200, 200, _LOGIN),
+    Row("POST", "/auth/password", 204, 403, 403, body=_NEW_PASSWORD),
+    Row("POST", "/auth/logout", 204, 204, 204),
+    Row("POST", "/auth/stream-ticket", 201, 201, 201),
+    Row("GET", "/me", 200, 200, 200),
+    Row("PATCH", "/me", 200, 200, 200, body={"display_name": "Eve"}),
+    Row("DELETE", "/me", 204, 204, 204),
+    Row("GET", "/me/stats", 200, 200, 200),
+    Row("GET", "/me/stream", 200, 200, 200),
+    Row("GET", "/clubs", 200, 200, 200),
+    Row("POST", "/clubs", 201, 201, 201, body={"name": "Friday"}),
+    Row("POST", "/clubs/join", 200, 200, 200, body=lambda world: {"code": world.club["join_code"]}),
+    Row("GET", "/clubs/{club}", 200, 200, 404),
+    Row("PATCH", "/clubs/{club}", 200, 403, 404, body={"name": "Friday"}),
+    Row("POST", "/clubs/{club}/join-code", 200, 403, 404),
+    Row("GET", "/clubs/{club}/members", 200, 200, 404),
+    Row("PATCH", "/clubs/{club}/members/{partner}", 200, 403, 404, body={"role": "admin"}),
+    Row("DELETE", "/clubs/{club}/members/{partner}", 204, 403, 404),
+    Row("GET", "/clubs/{club}/bans", 200, 403, 404),
+    Row("DELETE", "/clubs/{club}/bans/{banned}", 204, 403, 404),
+    Row("GET", "/clubs/{club}/leaderboard", 200, 200, 404),
+    Row("GET", "/invites", 200, 200, 200),
+    Row("GET", "/invites/{sent}", 200, 404, 404),
+    Row("POST", "/invites/{received}/accept", 200, 404, 404),
+    Row("POST", "/invites/{received}/decline", 200, 404, 404),
+    Row("POST", "/invites/{sent}/cancel", 200, 404, 404),
+    Row("GET", "/games", 200, 200, 200),
+    Row("POST", "/games", 201, 201, 422, body=lambda world: {"club": world["club"]}),
+    Row("GET", "/games/{bidding}", 200, 200, 404),
+    Row("PATCH", "/games/{bidding}", 200, 403, 404, body={"pace": "fast"}),
+    Row("POST", "/games/{waiting}/invites", 201, 403, 404, body=lambda w: {"player": w["partner"]}),
+    Row("POST", "/games/{bidding}/look", 200, 403, 404),
+    Row("POST", "/games/{bidding}/bids", 200, 403, 404, body={"tricks": 3}),
+    Row("POST", "/games/{playing}/plays", 200, 403, 404, body=_a_legal_card),
+    Row("POST", "/games/{bidding}/cut", 200, 403, 404, body={"text": "c0ffee"}),
+    Row("POST", "/games/{bidding}/resume", 200, 403, 404),
+    Row("POST", "/games/{bidding}/leave", 200, 403, 404),
+    Row("POST", "/games/{over}/rematch", 201, 403, 404),
+    Row("GET", "/games/{playing}/hint", 200, 403, 404),
+    Row("GET", "/games/{scored}/hands/1/review", 200, 403, 404),
+    Row("GET", "/games/{bidding}/events", 200, 200, 404),
+    Row("GET", "/games/{bidding}/stream", 200, 200, 404),
+    Row("GET", "/games/{bidding}/replay", 200, 200, 404),
+    Row("GET", "/games/{over}/record", 200, 200, 404),
+]

@@ -1,0 +1,90 @@
+"""Requests generated from the schema, against the real server."""
+
+import json
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+from tests.api.contract import key_of, operations, schema
+from tests.api.routes import ROUTES, route_key
+from tests.api.world import World
+from tests.support.play import wait_for_bots
+from tests.support.server import clean_environment
+
+CHECKS = [
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_headers_conformance",
+    "response_schema_conformance",
+]
+ENDLESS = {"stream_game", "stream_me"}
+#: Each of these gets a guest of its own, or it would revoke the token that the others use.
+SIGNING_OUT = {"log_out", "delete_me"}
+#: Each of these gets a part of the world of its own, or it would end what the others use.
+ENDING = {"leave_game": "bidding", "decline_invite": "received", "cancel_invite": "sent"}
+#: Without a secret, a name or a card that only the test knows, these can only refuse.
+REFUSING = {"log_in", "register", "change_password", "join_club", "create_invite", "play_card"}
+
+
+def settings_for(row, world):
+    """An operation's section of schemathesis.toml: who calls it, and with which real ids."""
+    name = operations()[row.key]["operationId"]
+    [template] = [path for path in schema()["paths"] if route_key(row.method, path) == row.key]
+    caller = world.nobody.guest() if name in SIGNING_OUT else world.owner
+    path = row.path.format_map(world.without(ENDING[name]) if name in ENDING else world)
+    if name == "remove_member":
+        path = path.replace(world["partner"], world["mate"])
+    ids = re.fullmatch(re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", template), f"/api/v1{path}").groupdict()
+    return [
+        "[[operations]]",
+        f'include-operation-id = "{name}"',
+        f"enabled = {json.dumps(name not in ENDLESS)}",
+        f'headers.Authorization = "Bearer {caller.token}"',
+        *(f'parameters."path.{each}" = "{value}"' for each, value in ids.items()),
+    ]
+
+
+def test_no_request_gets_a_500_or_an_answer_outside_the_schema(server, tmp_path):
+    world = World(server.nobody, bots=wait_for_bots, username=uuid4().hex)
+    # The first hint may compile the expert, which takes longer than a request is given below.
+    world.owner.send("GET", f"/games/{world['playing']}/hint", timeout=300)
+    lines = [line for row in ROUTES for line in settings_for(row, world)]
+    (tmp_path / "schemathesis.toml").write_text("\n".join(lines))
+    options = {
+        "checks": ",".join(CHECKS),
+        "phases": "examples,fuzzing",
+        "seed": 7,
+        "max-examples": 12,
+        "generation-database": "none",
+        "generation-with-security-parameters": "false",
+        "suppress-health-check": "all",
+        "request-timeout": 60,
+        "report-har-path": "sent.har",
+    }
+    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/api/schema"]
+    command += [f"--{name}={value}" for name, value in options.items()]
+
+    run = subprocess.run(
+        command,
+        cwd=tmp_path,
+        env=clean_environment(NO_PROXY="127.0.0.1"),
+        capture_output=True,
+        text=True,
+    )
+
+    assert run.returncode == 0, run.stdout + run.stderr
+    statuses = defaultdict(set)
+    for entry in json.loads((tmp_path / "sent.har").read_text())["log"]["entries"]:
+        key = key_of(entry["request"]["method"], urlsplit(entry["request"]["url"]).path)
+        statuses[key].add(entry["response"]["status"])
+    never_succeeded = {
+        operation["operationId"]
+        for key, operation in operations().items()
+        if min(statuses[key], default=400) >= 400
+    }
+    assert never_succeeded <= ENDLESS | REFUSING
+    assert world.owner.get("/me")["id"] == world["owner"]

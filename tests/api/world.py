@@ -1,0 +1,93 @@
+"""A club with something of every kind in it, and the means to see that nothing changed."""
+
+from copy import copy
+from functools import cached_property
+
+from django.apps import apps
+
+from tests.support.play import my_turn, play_until, run_bots
+
+PASSWORD = "queen of trumps"
+SHORT = {"target_score": 100}
+ENDLESS = {"target_score": 10_000}
+
+
+def to_bid(view):
+    return my_turn(view) and view["phase"] == "bidding"
+
+
+def to_play(view):
+    return my_turn(view) and view["phase"] == "playing"
+
+
+def register(caller, username):
+    return caller.signed_in(caller.post("/auth/register", username=username, password=PASSWORD))
+
+
+def everything_stored():
+    models = [
+        model for app in ("clubs", "games") for model in apps.get_app_config(app).get_models()
+    ]
+    return {model.__name__: list(model.objects.order_by("pk").values()) for model in models}
+
+
+class World:
+    """The owner's club and games. Each part is made when it is first asked for.
+
+    `world["name"]` is a part's id, so that `"/games/{bidding}".format_map(world)` is a path.
+    """
+
+    def __init__(self, nobody, *, bots=run_bots, username="ada"):
+        self.nobody, self.bots = nobody, bots
+        self.owner = register(nobody, username)
+        self.mate, self.partner, self.outsider = map(nobody.guest, ("Cy", "Bo", "Oz"))
+        self.club = self.owner.found_club(self.mate, self.partner)
+
+    def __getitem__(self, name):
+        part = getattr(self, name)
+        return part["id"] if isinstance(part, dict) else part.id
+
+    def without(self, name):
+        """The same world, but for one part that will be made anew."""
+        other = copy(self)
+        vars(other).pop(name, None)
+        return other
+
+    @cached_property
+    def banned(self):
+        player = self.nobody.guest("Di")
+        player.post("/clubs/join", code=self.club["join_code"])
+        self.owner.delete(f"/clubs/{self['club']}/members/{player.id}?ban=true")
+        return player
+
+    @cached_property
+    def waiting(self):
+        return self.owner.get(self.owner.duo(self.club))
+
+    @cached_property
+    def sent(self):
+        return self.owner.post(f"{self.owner.duo(self.club)}/invites", player=self.partner.id)
+
+    @cached_property
+    def received(self):
+        return self.partner.post(f"{self.partner.duo(self.club)}/invites", player=self.owner.id)
+
+    @cached_property
+    def bidding(self):
+        return self._solo(to_bid)
+
+    @cached_property
+    def playing(self):
+        return self._solo(to_play)
+
+    @cached_property
+    def scored(self):
+        return self._solo(lambda view: view["scoresheet"])
+
+    @cached_property
+    def over(self):
+        return self.owner.post(f"{self.owner.solo(club=self['club'])}/leave")
+
+    def _solo(self, done):
+        game = self.owner.solo(club=self["club"])
+        return play_until(game, [self.owner], done, bots=self.bots)
