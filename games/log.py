@@ -11,19 +11,20 @@ import orjson
 from django.db import connection
 from django.utils import timezone
 
+from clubs.db import writing
 from games import models, projection, sql
 from games.engine.commands import Command
 from games.engine.deal import RandomChance
 from games.engine.decide import perform
-from games.engine.events import Event, chain_hash, to_datetime, to_millis
+from games.engine.events import Event, Json, chain_hash, to_millis
 from games.engine.evolve import replay
 from games.engine.state import State
 from games.models import Game
 
 _CHANCE = RandomChance(SystemRandom())
 _LAST_SEQ = 2**31 - 1
-#: Rows or ranges in one statement, well inside what either database allows.
-_AT_ONCE = 200
+#: Well inside what either database allows in one statement.
+_SPANS_AT_ONCE = 200
 
 # In the model's order, which `from_db` relies on. Any other column is fetched if it is asked for.
 _IDS = ("id", "club_id", "host_id", "partner_id")
@@ -34,7 +35,16 @@ _SELECT_GAMES = f"""SELECT {", ".join(_LOADED)},
     (SELECT display_name FROM clubs_player WHERE id = partner_id)
     FROM games_game WHERE id IN """
 _SELECT_EVENTS = "SELECT game_id, seq, type, at, data, hash FROM games_event WHERE "
-_INSERT_EVENTS = "INSERT INTO games_event (game_id, seq, type, at, data, hash, turn) VALUES "
+_UPDATE_GAME = "UPDATE games_game SET {assignments} WHERE id = %s AND version = %s"
+# One statement is its own transaction, which saves PostgreSQL three round trips a move.
+_UPDATE_AND_INSERT = f"""WITH moved AS ({_UPDATE_GAME} RETURNING id)
+    INSERT INTO games_event (game_id, seq, type, at, data, hash, turn)
+    SELECT id, seq, type, at, data, hash, (data ->> 'turn')::int FROM moved,
+    jsonb_to_recordset(%s) AS event(seq int, type text, at timestamptz, data jsonb, hash text)"""
+
+
+class Overtaken(Exception):
+    """Somebody else appended since this table was loaded. Nothing was written."""
 
 
 @dataclass
@@ -83,7 +93,7 @@ def rows(game_ids: Collection[UUID], *, lock: bool = False) -> list[Row]:
     statement = f"{_SELECT_GAMES}({sql.repeated('%s', len(game_ids))})"
     if lock and connection.features.has_select_for_update:
         statement += " FOR NO KEY UPDATE"
-    return [_row(*values) for values in sql.run(statement, game_ids)] if game_ids else []
+    return [_row(*values) for values in sql.read(statement, game_ids)] if game_ids else []
 
 
 def table_of(game: Game) -> Table:
@@ -115,9 +125,10 @@ def hashed_events(
 
 def events_in(spans: Sequence[Span]) -> Iterator[tuple[UUID | None, Event, str]]:
     """Events of several games at once, each with its game's id and its stored hash."""
-    for batch in _batches(spans):
+    for start in range(0, len(spans), _SPANS_AT_ONCE):
+        batch = spans[start : start + _SPANS_AT_ONCE]
         wanted = sql.repeated("(game_id = %s AND seq > %s AND seq <= %s)", len(batch), " OR ")
-        found = sql.run(f"{_SELECT_EVENTS}{wanted} ORDER BY game_id, seq", chain(*batch))
+        found = sql.read(f"{_SELECT_EVENTS}{wanted} ORDER BY game_id, seq", chain(*batch))
         for game_id, seq, kind, at, data, stored_hash in found:
             event = Event(seq, kind, to_millis(sql.read_time(at)), orjson.loads(data))
             yield sql.read_uuid(game_id), event, stored_hash
@@ -130,39 +141,48 @@ def move_at(game_id: UUID, turn: int) -> dict[str, Any] | None:
 
 
 def append(table: Table, **also: Any) -> None:
-    """Write the unsaved events and their projection, in the transaction that locked the game."""
+    """Write the unsaved events and their projection, all or nothing, or raise Overtaken."""
     game, state = table.game, table.state
     stored, log_hash = [], game.log_hash or str(game.pk)
     for event in table.unsaved:
-        log_hash = chain_hash(log_hash, event.as_json())
-        data, at = orjson.dumps(event.data).decode(), to_datetime(event.at)
-        stored.append((game.pk, event.seq, event.type, at, data, log_hash, event.data.get("turn")))
+        as_json = event.as_json()
+        log_hash = chain_hash(log_hash, as_json)
+        stored.append(as_json | {"hash": log_hash})
 
     columns = projection.game_columns(state) | {"log_hash": log_hash} | also
     if not game.scoresheet or any(event.type == "hand_scored" for event in table.unsaved):
         columns["scoresheet"] = projection.scoresheet_column(state)
     scoresheet = columns.get("scoresheet", game.scoresheet)
     columns["checksum"] = projection.checksum(game.pk, columns["snapshot"], scoresheet)
-    _write_row(game, columns)
-    for batch in _batches(stored):
-        sql.run(_INSERT_EVENTS + sql.repeated("(%s,%s,%s,%s,%s,%s,%s)", len(batch)), chain(*batch))
-    projection.add_standings(state, game.club_id)
+
+    if connection.vendor == "postgresql" and not game._state.adding and not state.over:
+        _write_at_once(game, columns, stored)
+    else:
+        with writing():
+            _write_in_steps(game, columns, stored)
+            projection.add_standings(state, game.club_id)
+    vars(game).update(columns)
     table.unsaved = []
+
+
+def _write_at_once(game: Game, columns: dict[str, Any], stored: list[Json]) -> None:
+    statement = _UPDATE_AND_INSERT.format(assignments=sql.assignments(columns))
+    values = [*columns.values(), game.pk, game.version, orjson.dumps(stored).decode()]
+    if not sql.write(statement, values):
+        raise Overtaken
+
+
+def _write_in_steps(game: Game, columns: dict[str, Any], stored: list[Json]) -> None:
+    if game._state.adding:
+        vars(game).update(columns)
+        game.save(force_insert=True)
+    elif not Game.objects.filter(pk=game.pk, version=game.version).update(**columns):
+        raise Overtaken
+    models.Event.objects.bulk_create(
+        models.Event(game_id=game.pk, turn=event["data"].get("turn"), **event) for event in stored
+    )
 
 
 def _row(*values: Any) -> Row:
     ids, rest = map(sql.read_uuid, values[: len(_IDS)]), values[len(_IDS) : -2]
     return Row(Game.from_db("default", _LOADED, [*ids, *rest]), *values[-2:])
-
-
-def _write_row(game: Game, columns: dict[str, Any]) -> None:
-    vars(game).update(columns)
-    if game._state.adding:
-        game.save(force_insert=True)
-    else:
-        assignments = ", ".join(f"{name} = %s" for name in columns)
-        sql.run(f"UPDATE games_game SET {assignments} WHERE id = %s", [*columns.values(), game.pk])
-
-
-def _batches(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
-    return (items[start : start + _AT_ONCE] for start in range(0, len(items), _AT_ONCE))

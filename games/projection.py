@@ -42,7 +42,8 @@ def game_columns(state: State) -> dict[str, Any]:
 
 
 def scoresheet_column(state: State) -> str:
-    return orjson.dumps(state.scoresheet).decode()
+    # Sorted, because PostgreSQL reorders the keys of the events that a rebuild reads.
+    return orjson.dumps(state.scoresheet, option=orjson.OPT_SORT_KEYS).decode()
 
 
 def checksum(game_id: UUID, snapshot: str, scoresheet: str) -> int:

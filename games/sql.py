@@ -1,4 +1,4 @@
-"""Plain SQL for the few statements that every move runs, the same on PostgreSQL and SQLite.
+"""Plain SQL for the few statements that every move runs.
 
 Building a query with the ORM costs more CPU than running it does.
 """
@@ -8,18 +8,24 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
-from django.db import connections
+from django.db import connection
 
 
-def run(statement: str, values: Iterable[Any]) -> list[tuple[Any, ...]]:
-    db = connections["default"]
-    moment = db.ops.adapt_datetimefield_value
-    adapted = [
-        v.hex if type(v) is UUID else moment(v) if type(v) is datetime else v for v in values
-    ]
-    with db.cursor() as cursor:
-        cursor.execute(statement, adapted)
-        return cursor.fetchall() if statement.startswith("SELECT") else []
+def read(statement: str, values: Iterable[Any]) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, _adapted(values))
+        return cursor.fetchall()
+
+
+def write(statement: str, values: Iterable[Any]) -> int:
+    """The number of rows written."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, _adapted(values))
+        return int(cursor.rowcount)
+
+
+def assignments(columns: Iterable[str]) -> str:
+    return ", ".join(f"{name} = %s" for name in columns)
 
 
 def repeated(part: str, count: int, between: str = ", ") -> str:
@@ -32,3 +38,8 @@ def read_uuid(value: UUID | str | None) -> UUID | None:
 
 def read_time(value: datetime) -> datetime:
     return value if value.tzinfo else value.replace(tzinfo=UTC)
+
+
+def _adapted(values: Iterable[Any]) -> list[Any]:
+    # Bare hex is how SQLite holds a UUID, and PostgreSQL reads it too.
+    return [value.hex if type(value) is UUID else value for value in values]

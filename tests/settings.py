@@ -24,4 +24,5 @@ DATABASES["default"]["TEST"] = {
     "NAME": str(_scratch / "test.sqlite3") if _sqlite else f"test_spades_{_run}"
 }
 CELERY_TASK_DEFAULT_QUEUE = f"spades-tests-{_run}"
+WHITENOISE_AUTOREFRESH = True  # or each new test client lists every static file
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

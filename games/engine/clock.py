@@ -16,6 +16,11 @@ class Due(NamedTuple):
     at: int
     what: By | Literal["no_partner", "idle"]
 
+    @property
+    def at_bots_pace(self) -> bool:
+        """A move that waits for nobody."""
+        return self.what in ("bot", "away")
+
 
 def next_due(state: State) -> Due | None:
     """None once the game is over. Until then something is always due, so no table lingers."""

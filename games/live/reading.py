@@ -34,7 +34,7 @@ def fill(feeds: Sequence[Feed], *, polling: bool) -> None:
 
 def _close_signed_out(feeds: Sequence[Feed]) -> None:
     tokens = {feed.token_id for feed in feeds}
-    found = sql.run(f"{_SIGNED_IN}({sql.repeated('%s', len(tokens))})", tokens)
+    found = sql.read(f"{_SIGNED_IN}({sql.repeated('%s', len(tokens))})", tokens)
     signed_in = {digest for (digest,) in found}
     for feed in feeds:
         if feed.token_id not in signed_in:

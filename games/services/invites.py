@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.conf import settings
@@ -15,6 +15,7 @@ from clubs.models import Membership, Player
 from clubs.problems import Problem, invalid, not_found
 from clubs.services.accounts import lock_player
 from games import notify
+from games.engine.events import to_datetime
 from games.log import Table
 from games.models import Game, Invite, InviteQuerySet, InviteStatus
 from games.services import tables
@@ -44,7 +45,7 @@ def invite(*, game_id: UUID, host: Player, player_id: UUID) -> Invite:
             raise Problem("game_over", "This game is over.")
         if table.state.status != "waiting":
             raise Problem("wrong_phase", "Only a Duo table that is waiting has a seat to offer.")
-        return _offer_seat(table, host, player_id)
+        return _offer_seat(table, host, player_id, now=timezone.now())
 
 
 def accept(*, invite_id: UUID, player: Player) -> Table:
@@ -104,7 +105,8 @@ def rematch(*, game_id: UUID, player: Player, idempotency_key: str = "") -> Tabl
         )
         table = tables.open_table(game, player, old.state.settings)
         if partner_id:
-            _offer_seat(table, player, partner_id)
+            # Stamped with the table, so that its first version replays with the invite.
+            _offer_seat(table, player, partner_id, now=to_datetime(table.state.at))
     return table
 
 
@@ -117,7 +119,7 @@ def _holding(*player_ids: UUID | None) -> Iterator[None]:
         yield
 
 
-def _offer_seat(table: Table, host: Player, player_id: UUID) -> Invite:
+def _offer_seat(table: Table, host: Player, player_id: UUID, *, now: datetime) -> Invite:
     game, state = table.game, table.state
     assert game.club_id is not None
     assert state.settings.turn_seconds is not None
@@ -127,7 +129,6 @@ def _offer_seat(table: Table, host: Player, player_id: UUID) -> Invite:
     limits.OPEN_INVITES.check(host.sent_invites.with_status(InviteStatus.PENDING).count)
     limits.NEW_INVITES.spend(host.pk)
     close_open_invite(game.pk, InviteStatus.EXPIRED)
-    now = timezone.now()
     notify.changed(game.pk, host.pk, player_id)
     return Invite.objects.create(
         game=game,

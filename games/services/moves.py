@@ -15,7 +15,7 @@ from games.engine.seats import Seat
 from games.engine.state import Pace
 from games.log import Table
 from games.services.access import has_sat, require_seat
-from games.services.writing import locked
+from games.services.writing import change
 
 
 def bid(
@@ -33,39 +33,39 @@ def play(*, game_id: UUID, player: Player, card: Card, turn: int | None = None) 
 
 
 def look(*, game_id: UUID, player: Player, hand_number: int | None = None) -> Table:
-    return _act(game_id, player, lambda seat: commands.Look(seat, hand_number))
+    return _from_seat(game_id, player, lambda seat: commands.Look(seat, hand_number))
 
 
 def cut(*, game_id: UUID, player: Player, text: str, hand_number: int | None = None) -> Table:
-    return _act(game_id, player, lambda seat: commands.Cut(seat, text, hand_number))
+    return _from_seat(game_id, player, lambda seat: commands.Cut(seat, text, hand_number))
 
 
 def resume(*, game_id: UUID, player: Player) -> Table:
-    return _act(game_id, player, commands.Resume)
+    return _from_seat(game_id, player, commands.Resume)
 
 
 def change_pace(*, game_id: UUID, player: Player, pace: Pace | None = None) -> Table:
-    with locked(game_id) as table:
+    def act(table: Table) -> None:
         require_seat(table, player)
         before = table.state
         table.perform(commands.ChangePace(pace or before.settings.pace))
         if table.unsaved:
             limits.PACE_CHANGES.check(lambda: before.pace_changes)
-    return table
+
+    return change(game_id, act)
 
 
 def leave(*, game_id: UUID, player: Player) -> Table:
-    with locked(game_id) as table:
+    def act(table: Table) -> None:
         gone = has_sat(table.game, player.pk) and not table.state.seat_of(str(player.pk))
         if not gone:
             table.perform(commands.Leave(require_seat(table, player)))
-    return table
+
+    return change(game_id, act)
 
 
-def _act(game_id: UUID, player: Player, command: Callable[[Seat], Command]) -> Table:
-    with locked(game_id) as table:
-        table.perform(command(require_seat(table, player)))
-    return table
+def _from_seat(game_id: UUID, player: Player, command: Callable[[Seat], Command]) -> Table:
+    return change(game_id, lambda table: table.perform(command(require_seat(table, player))))
 
 
 def _move(
@@ -75,15 +75,16 @@ def _move(
     what: dict[str, Any],
     move: Callable[[Seat], Move],
 ) -> Table:
-    with locked(game_id) as table:
+    def act(table: Table) -> None:
         if not _already_made(table, player, turn, what):
             table.perform(move(require_seat(table, player)))
-    return table
+
+    return change(game_id, act)
 
 
 def _already_made(table: Table, player: Player, turn: int | None, what: dict[str, Any]) -> bool:
     """Whether this is a retry: the player themselves made this very move at this number."""
-    if turn is None or turn >= table.state.turn_number:
+    if turn is None or not 1 <= turn < table.state.turn_number:
         return False
     made = log.move_at(table.game.pk, turn)
     if made is None or made["by"] != "player":

@@ -1,17 +1,19 @@
 """Do what is due in a game: a bot's move, a timeout, or giving the game up.
 
-Any call may come late, early or twice. The state under the lock decides whether it does anything.
+Any call may come late, early or twice. The latest state decides whether it does anything.
 """
 
 import time
+from functools import partial
 from uuid import UUID
 
 from games import log
 from games.engine.clock import Due, next_due
 from games.engine.commands import Abandon, Move
 from games.engine.state import State
+from games.log import Table
 from games.services.thinking import think, thinking_time
-from games.services.writing import locked
+from games.services.writing import change
 
 #: A task that comes up to this much early waits; one earlier still leaves it to a later task.
 EARLY_MILLIS = 100
@@ -32,7 +34,7 @@ def step(game_id: UUID, turn: int) -> None:
         ready = max(ready, due.at)
     if (wait := ready - log.now()) > 0:
         time.sleep(wait / 1000)
-    _commit(game_id, moves)
+    change(game_id, partial(_carry_out, moves), table)
 
 
 def _plan(game_id: UUID, state: State) -> list[Move]:
@@ -45,21 +47,20 @@ def _plan(game_id: UUID, state: State) -> list[Move]:
         # A run stops at the deal, which somebody may yet cut.
         if state.settings.pace != "instant" or state.hand_number != hand_number:
             return moves
-        if due is None or due.what not in ("bot", "away"):
+        if due is None or not due.at_bots_pace:
             return moves
 
 
-def _commit(game_id: UUID, moves: list[Move]) -> None:
-    with locked(game_id) as table:
+def _carry_out(moves: list[Move], table: Table) -> None:
+    due = _overdue(table.state)
+    if due and (due.what == "idle" or due.what == "no_partner"):
+        table.perform(Abandon(due.what))
+    for move in moves:
+        # Meanwhile the person may have moved, come back or left, or changed the pace.
         due = _overdue(table.state)
-        if due and (due.what == "idle" or due.what == "no_partner"):
-            table.perform(Abandon(due.what))
-        for move in moves:
-            # Meanwhile the person may have moved, come back or left, or changed the pace.
-            due = _overdue(table.state)
-            if due is None or (move.turn, move.by) != (table.state.turn_number, due.what):
-                break
-            table.perform(move)
+        if due is None or (move.turn, move.by) != (table.state.turn_number, due.what):
+            break
+        table.perform(move)
 
 
 def _overdue(state: State) -> Due | None:

@@ -1,8 +1,8 @@
-"""The one write path, for people, bots and timeouts: lock, load, decide, append, commit, notify."""
+"""The one write path, for people, bots and timeouts: load, decide, append, commit, notify."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from uuid import UUID
 
 from django.utils import timezone
@@ -22,31 +22,49 @@ from games.services.thinking import thinking_time
 LEASE_MILLIS = 2000
 
 
+def change(game_id: UUID, act: Callable[[Table], None], loaded: Table | None = None) -> Table:
+    """Append what `act` performs on the table. It may be called twice, so it must write nothing.
+
+    A move seldom has a rival, so it is decided without the lock and appended only if the log has
+    not moved. If it has, the move is decided again under the lock, where nobody can overtake it.
+    """
+    table = loaded or _load(game_id)
+    # A waiting table's invite changes without an event, so the log's version does not guard it.
+    if table.state.status != "waiting":
+        with suppress(log.Overtaken):
+            with _saving(table):
+                act(table)
+            return table
+    with locked(game_id) as table:
+        act(table)
+    return table
+
+
 @contextmanager
 def locked(game_id: UUID) -> Iterator[Table]:
     """Hold a game's lock. What is performed on the table is appended on the way out."""
     with writing():
-        table = log.load(game_id, lock=True)
-        if table is None:
-            raise not_found("game")
-        was_due = next_due(table.state)
-        try:
+        table = _load(game_id, lock=True)
+        with _saving(table):
             yield table
-        except Refusal as refusal:
-            raise Problem(refusal.code, refusal.detail) from None
-        save(table, was_due=was_due)
 
 
 def save(table: Table, *, was_due: Due | None = None) -> None:
     """Append the table's new events, if any, and arrange what follows from them."""
     if not table.unsaved:
         return
-    game = table.game
+    game, state, due = table.game, table.state, next_due(table.state)
     movers = [event.data["by"] for event in table.unsaved if "by" in event.data]
-    if table.state.over and game.status == "waiting":
+    if state.over and game.status == "waiting":
         close_open_invite(game.pk, InviteStatus.CANCELLED)
-    log.append(table, **_schedule(table, was_due))
+    log.append(table, **({} if due == was_due else {"sweep_at": _sweep_at(due)}))
+
     notify.changed(game.pk, game.turn_player)
+    if due and due != was_due and due.at_bots_pace:
+        start = due.at - thinking_time(state.settings)
+        notify.after_commit(
+            lambda: notify.queue_step(game.pk, state.turn_number, delay=(start - log.now()) / 1000)
+        )
     for by in movers:
         notify.after_commit(metrics.MOVES.labels(by).inc)
 
@@ -64,23 +82,26 @@ def close_invite(invite: Invite, status: InviteStatus) -> None:
     notify.changed(invite.game_id, invite.host_id, invite.player_id)
 
 
-def _schedule(table: Table, was_due: Due | None) -> dict[str, Any]:
-    """Queue a bot's move, and say when the sweeper should look.
+def _load(game_id: UUID, *, lock: bool = False) -> Table:
+    table = log.load(game_id, lock=lock)
+    if table is None:
+        raise not_found("game")
+    return table
 
-    Clocks are left to the sweeper: most never run out, so a task for each would be wasted.
-    """
-    state, due = table.state, next_due(table.state)
+
+@contextmanager
+def _saving(table: Table) -> Iterator[None]:
+    was_due = next_due(table.state)
+    try:
+        yield
+    except Refusal as refusal:
+        raise Problem(refusal.code, refusal.detail) from None
+    save(table, was_due=was_due)
+
+
+def _sweep_at(due: Due | None) -> datetime | None:
+    """Clocks are left to the sweeper: most never run out, so a task for each would be wasted."""
     if due is None:
-        return {"sweep_at": None}
-    if due == was_due:
-        return {}
-    if due.what not in ("bot", "away"):
-        return {"sweep_at": to_datetime(due.at)}
-    start = due.at - thinking_time(state.settings)
-    notify.after_commit(
-        lambda: notify.queue_step(
-            table.game.pk, state.turn_number, delay=(start - log.now()) / 1000
-        )
-    )
-    lease = 0 if redis_link.is_away() else LEASE_MILLIS
-    return {"sweep_at": to_datetime(due.at + lease)}
+        return None
+    queued = due.at_bots_pace and not redis_link.is_away()
+    return to_datetime(due.at + (LEASE_MILLIS if queued else 0))
