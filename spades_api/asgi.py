@@ -5,6 +5,8 @@ Django's own ASGI handler costs about twice the CPU a request, and a thread for 
 
 import asyncio
 import os
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -18,6 +20,7 @@ from spades_api.middleware import body_limit  # noqa: E402
 
 THREADS = 8
 BODY_SECONDS = 30
+_BOUNDARY = re.compile(rb"boundary=[^;]+")
 
 _django: Any = WSGIMiddleware(_wsgi, workers=THREADS)
 
@@ -28,9 +31,7 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
     body = await _read_body(receive, body_limit(scope["path"]))
     if body is None:
         return
-    # WSGI would take a chunked body for an empty one.
-    kept = [h for h in scope["headers"] if h[0] not in (b"content-length", b"transfer-encoding")]
-    scope["headers"] = [*kept, (b"content-length", b"%d" % len(body))]
+    scope["headers"] = list(_plain_headers(scope, len(body)))
     unread: list[Message] = [{"type": "http.request", "body": body}]
 
     async def receive_again() -> Message:
@@ -40,6 +41,17 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
         await with_streams(_django, scope, receive_again, send)
     else:
         await _django(scope, receive_again, send)
+
+
+def _plain_headers(scope: Scope, length: int) -> Iterator[tuple[bytes, bytes]]:
+    # WSGI would take a chunked body for an empty one.
+    yield b"content-length", b"%d" % length
+    for name, value in scope["headers"]:
+        if name == b"content-type":
+            # Django acts on its parameters before any error handler is in place. All is UTF-8.
+            yield name, b"; ".join([value.partition(b";")[0], *_BOUNDARY.findall(value)[:1]])
+        elif name not in (b"content-length", b"transfer-encoding"):
+            yield name, value
 
 
 async def _read_body(receive: Receive, limit: int) -> bytes | None:
