@@ -17,6 +17,7 @@ from clubs.admin.members import BansInline, MembersInline, apply_bans, apply_mem
 from clubs.models import Club
 from clubs.problems import Problem
 from clubs.services import clubs
+from clubs.services.accounts import lock_player
 
 
 class NewClubForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -96,15 +97,16 @@ class ClubAdmin(ServiceAdmin):
             yield f"Founded for player {asked['owner'].pk}."
             return
         _require_open(club)
-        # First, because a player is locked before a club.
+        members, bans = formsets
         if newcomer := asked["newcomer"]:
+            lock_player(newcomer)  # a player is always locked before a club
+        yield from apply_bans(bans)
+        if newcomer:
             clubs.add_member(club_id=club.pk, player=newcomer)
             yield f"Added player {newcomer.pk}."
         if "name" in form.changed_data:
             clubs.rename_club(club_id=club.pk, name=asked["name"], by=None)
             yield f"Renamed to {asked['name']}."
-        members, bans = formsets
-        yield from apply_bans(bans)
         yield from apply_members(members)
 
     @admin.display(ordering="member_count")

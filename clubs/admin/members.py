@@ -1,7 +1,6 @@
 """A club's members and bans, edited on the club's page."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -119,11 +118,8 @@ class MembersInline(PlayersInline):
 class BansInline(PlayersInline):
     model = Ban
     form = BanForm
-    fields = readonly_fields = ("name", "username", "banned_at")
+    fields = readonly_fields = ("name", "username", "created_at")
     ticks = ("lift",)
-
-    def banned_at(self, ban: Ban) -> datetime:
-        return ban.created_at
 
 
 def apply_members(rows: PagedRows) -> Iterator[str]:

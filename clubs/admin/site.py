@@ -74,6 +74,7 @@ def _change_own_password(request: HttpRequest) -> Any:
 site: Any = admin.site
 site.site_header = site.site_title = "Spades admin"
 site.index_title = "Clubs, players and games"
+site.enable_nav_sidebar = False  # five pages fit in the header, and the lists need the width
 site.login_form = LoginForm
 site.login = _with_429(site.login)
 site.password_change = _with_429(_change_own_password)

@@ -56,8 +56,8 @@ class GameAdmin(ReadOnlyAdmin):
     fields = readonly_fields = ("id",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
-        games = Game.objects.select_related("host", "partner", "club")
-        return games.defer("snapshot", "scoresheet")
+        games: QuerySet[Game] = super().get_queryset(request)
+        return games.select_related("host", "partner", "club").defer("snapshot", "scoresheet")
 
     def get_urls(self) -> list[URLPattern]:
         return [*replay.urls(self), *super().get_urls()]
@@ -84,7 +84,7 @@ class GameAdmin(ReadOnlyAdmin):
         options = [game.deuces, game.jokers]
         return next(label for label, *its in _VARIANTS.values() if its == options)
 
-    @admin.display(description="N–S : E–W")  # noqa: RUF001
+    @admin.display(description="NS : EW")
     def score(self, game: Game) -> str:
         return f"{game.north_south_score} : {game.east_west_score}"
 

@@ -48,6 +48,12 @@ class AccessForm(PlayerForm):
         Group.objects.order_by("name"), required=False, widget=forms.CheckboxSelectMultiple
     )
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # So that a rename on a page left open does not hand back access that was taken away.
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
     def clean(self) -> dict[str, Any] | None:
         asked = self.cleaned_data
         if (asked.get("is_superuser") or asked.get("groups")) and not asked.get("is_staff"):

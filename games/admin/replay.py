@@ -50,7 +50,7 @@ def _guarded(
 
 def _page(games: ServiceAdmin, request: HttpRequest, game_id: UUID) -> HttpResponse:
     game = get_object_or_404(games.get_queryset(request), pk=game_id)
-    context = games.page_context(request, "Replay", original=game, is_nav_sidebar_enabled=False)
+    context = games.page_context(request, "Replay", original=game)
     return TemplateResponse(request, "admin/games/game/replay.html", context)
 
 

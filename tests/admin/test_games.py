@@ -1,0 +1,183 @@
+import json
+import re
+from datetime import timedelta
+from io import BytesIO, StringIO
+from zipfile import ZipFile
+
+from django.core.management import call_command
+from django.utils import timezone
+from django.utils.html import strip_tags
+
+from clubs.admin import actions
+from games import log, triggers
+from games.admin import game_page
+from games.models import Game
+from games.services.audit import audit_game
+from tests.admin.desk import GAMES, INVITES, id_of, page, said
+from tests.admin.tables import finished, first_event, mid_hand, play_on, tamper
+from tests.support.play import game_id, run_bots
+
+
+def text(html):
+    return " ".join(strip_tags(html).split())
+
+
+def test_games_are_filtered_and_searched(auditor, club, ada, bo, cy, clock):
+    clock.advance(days=-400)
+    old = id_of(cy.solo(rules={"jokers": True}))
+    year, clock.moment = clock.moment.year, clock.moment + timedelta(days=400)
+    duo = id_of(ada.duo(club, bo, rules={"deuces": True, "jokers": True}))
+    waiting = id_of(ada.duo(club))
+
+    for params, found in [
+        ({"club": club["id"]}, {duo, waiting}),
+        ({"club": "none"}, {old}),
+        ({"status__exact": "waiting"}, {waiting}),
+        ({"mode__exact": "solo"}, {old}),
+        ({"variant": "jokers"}, {old}),
+        ({"variant": "both"}, {duo}),
+        ({"variant": "standard"}, {waiting}),
+        ({"created_at__year": year}, {old}),
+        ({"created_at__gte": timezone.now() - timedelta(days=7)}, {duo, waiting}),
+        ({"q": "bo"}, {duo}),
+        ({"q": bo.id}, {duo}),
+        ({"q": f"Game {old[:8]}"}, {old}),
+        ({"q": duo.replace("-", "").upper()}, {duo}),
+        ({"q": f"https://spades.example/api/v1/games/{duo}/record"}, {duo}),
+        ({"q": ada.id, "status__exact": "active"}, {duo}),
+    ]:
+        assert auditor.listed(GAMES, **params) == found, params
+
+
+def test_the_score_table_is_the_games_scoresheet(auditor, ada):
+    game = finished(ada)
+    sheet = ada.get(game)["scoresheet"]
+
+    table = auditor.html(page(GAMES, game)).split('id="scores"')[1].split("</table>")[0]
+    cells = [text(cell) for cell in re.findall(r"<td.*?</td>", table)]
+
+    shown = [tuple(map(int, cells[start + 6 : start + 9])) for start in range(0, len(cells), 9)]
+    teams = [row["teams"][team] for row in sheet for team in ("north_south", "east_west")]
+    assert shown == [(team["points"], team["score"], team["bags"]) for team in teams]
+
+
+def test_the_timeline_marks_who_made_each_move(auditor, club, ada, bo, clock):
+    game = ada.duo(club, bo, turn_seconds=5)
+    ada.post(f"{game}/cut", text="c0ffee")
+    play_on(game, lambda state: state.turn_number == 9)
+    for _ in range(5):
+        run_bots(game)
+        clock.advance(seconds=6)
+    bo.post(f"{game}/leave")
+    moves = [event for event in log.events(game_id(game)) if "by" in event.data]
+
+    html = auditor.html(page(GAMES, game))
+
+    drawn = re.findall(r'<a class="move" href=".*?=(\d+)".*?</b>(.*?)</a>', html)
+    assert [(int(seq), text(mark) or "player") for seq, mark in drawn] == [
+        (move.seq, move.data["by"]) for move in moves
+    ]
+    assert {move.data["by"] for move in moves} == {"player", "bot", "timeout", "away"}
+    assert "Ada (South) cuts the next deal with c0ffee." in text(html)
+    assert "Bo (North) leaves the game." in text(html)
+
+
+def test_a_long_timeline_is_paged(auditor, ada, monkeypatch):
+    monkeypatch.setattr(game_page, "HANDS_A_PAGE", 1)
+    game = mid_hand(ada)
+
+    assert "Trick 1" not in auditor.html(page(GAMES, game))
+    assert "Trick 1" in auditor.html(page(GAMES, game), hands=2)
+
+
+def test_the_replay_is_a_spectators_with_all_hands_once_over(auditor, club, ada, cy):
+    game = finished(ada, club=club["id"])
+
+    shown = auditor.get(page(GAMES, game, "position"), version=20).json()
+    events = auditor.get(page(GAMES, game, "events")).json()["events"]
+
+    assert shown == cy.get(f"{game}/replay", version=20)
+    assert all(shown["hands"].values())
+    assert events == cy.all_of(f"{game}/events")
+    for version in ("0", "9999999", "x", "9" * 5000):
+        assert auditor.get(page(GAMES, game, "position"), version=version).status_code == 400
+
+
+def test_the_audit_gives_each_game_a_verdict(auditor, ada):
+    sound, forged = finished(ada), mid_hand(ada)
+    bid = first_event(forged, "bid_made")
+    tamper(forged, bid.seq, data=bid.data | {"tricks": 13})
+
+    shown = text(auditor.choose(GAMES, "audit", sound, forged).content.decode())
+
+    assert "2 games audited: 1 failed." in shown
+    assert f"Game {id_of(forged)[:8]} Ada Failed seq {bid.seq}: The hash" in shown
+    assert f"Game {id_of(sound)[:8]} Ada Passed" in shown
+    assert ada.get(sound)["log_hash"] in shown
+    with triggers.lifted():
+        assert b"not append-only" in auditor.choose(GAMES, "audit", sound).content
+
+
+def test_a_damaged_game_is_explained_on_every_page(manager, ada):
+    game = mid_hand(ada)
+    tamper(game, first_event(game, "hand_dealt").seq, data={})
+    Game.objects.update(snapshot="")
+
+    assert id_of(game) in manager.listed(GAMES)
+    assert "log is damaged" in manager.html(page(GAMES, game))
+    assert "log is damaged" in manager.get(page(GAMES, game, "position")).json()["detail"]
+    assert "log is damaged" in manager.act(GAMES, "end", game)
+    assert "log is damaged" in manager.act(GAMES, "download", game)
+
+
+def test_a_downloaded_record_is_the_apis_and_verifies(auditor, ada, tmp_path):
+    games = [finished(ada), finished(ada)]
+    saved, printed = tmp_path / "record.json", StringIO()
+
+    one = auditor.choose(GAMES, "download", games[0])
+    saved.write_bytes(one.content)
+    call_command("verify", str(saved), stdout=printed)
+
+    assert one["Content-Disposition"] == f'attachment; filename="spades-{id_of(games[0])}.json"'
+    assert printed.getvalue().strip() == ada.get(games[0])["log_hash"]
+    with ZipFile(BytesIO(auditor.choose(GAMES, "download", *games).content)) as both:
+        for game in games:
+            assert json.loads(both.read(f"spades-{id_of(game)}.json")) == ada.get(f"{game}/record")
+
+
+def test_ending_a_table_appends_one_event(manager, ada):
+    game = mid_hand(ada)
+    before = log.events(game_id(game))
+
+    assert manager.act(GAMES, "end", game) == "Ended: 1 game."
+
+    *kept, last = log.events(game_id(game))
+    assert kept == before
+    assert (last.type, last.data["reason"]) == ("game_abandoned", "ended_by_admin")
+    assert ada.get(game)["status"] == "abandoned"
+    assert audit_game(game_id(game)).ok
+    assert "This game is over" in manager.act(GAMES, "end", game)
+
+
+def test_a_selection_that_is_too_big_or_bogus_is_refused(manager, ada, monkeypatch):
+    monkeypatch.setattr(actions, "MOST_SELECTED", 1)
+    games = [ada.solo(), ada.solo()]
+
+    assert "at a time" in manager.act(GAMES, "end", *games)
+    assert "not an id" in said(manager.choose(GAMES, "audit", "nonsense"))
+    assert len(manager.listed(GAMES, status__exact="active")) == 2
+
+
+def test_invites_are_listed_by_their_status_now_and_cancelled(manager, club, ada, bo, cy, clock):
+    lapsed = ada.post(f"{ada.duo(club)}/invites", player=cy.id)
+    clock.advance(hours=1)
+    invite = ada.post(f"{ada.duo(club)}/invites", player=bo.id)
+    assert manager.listed(INVITES, status="pending") == {invite["id"]}
+    assert manager.listed(INVITES, status="expired") == {lapsed["id"]}
+    assert manager.listed(INVITES, q=lapsed["game"]) == {lapsed["id"]}
+
+    said = manager.act(INVITES, "cancel", invite, lapsed)
+
+    assert "has expired" in said
+    assert said.endswith("Cancelled: 1 invite.")
+    assert bo.get(f"/invites/{invite['id']}")["status"] == "cancelled"

@@ -1,0 +1,133 @@
+"""An organiser's evening, in a real browser against a real server filled by `demo`."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.admin.desk import GAMES, PASSWORD
+from tests.support.browser import chromium
+from tests.support.server import Server
+
+PATIENCE = 30_000
+
+
+@pytest.fixture(scope="module")
+def signed_in(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("admin")) as server, chromium() as browser:
+        create = ("createsuperuser", "--noinput", "--username", "root")
+        assert server.run(*create, DJANGO_SUPERUSER_PASSWORD=PASSWORD).returncode == 0
+        assert server.run("demo").returncode == 0
+        expect.set_options(timeout=PATIENCE)
+        context = browser.new_context(base_url=server.url)
+        page = context.new_page()
+        page.goto("/admin/")
+        page.get_by_label("Username").fill("Root")
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Log in").click()
+        expect(page.get_by_role("navigation", name="Sections")).to_be_visible()
+        yield page
+
+
+@pytest.fixture
+def page(signed_in):
+    page, errors = signed_in.context.new_page(), []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("response", lambda answer: answer.status >= 400 and errors.append(answer.url))
+    page.goto("/admin/")
+    yield page
+    page.close()
+    assert not errors
+
+
+def open_section(page, name):
+    page.get_by_role("navigation", name="Sections").get_by_role("link", name=name).click()
+    expect(page.get_by_role("heading", name=name, level=1)).to_be_visible()
+
+
+def open_first(page):
+    page.locator("#result_list tbody th a").first.click()
+
+
+def cards(page, group):
+    return page.get_by_role("group", name=group, exact=True).locator("[data-card]")
+
+
+def test_a_complaint_is_settled_by_timeline_audit_and_record(page):
+    open_section(page, "Games")
+    page.get_by_role("textbox", name="Search").fill("idris yuki")
+    page.get_by_role("button", name="Search").click()
+    expect(page.locator("#result_list tbody tr")).to_have_count(1)
+    open_first(page)
+
+    page.locator("summary", has_text="2 timeouts").click()
+    expect(page.get_by_text("Yuki (North) is marked away")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download record").click()
+    last_hash = json.loads(download.value.path().read_bytes())["events"][-1]["hash"]
+    page.get_by_role("button", name="Audit").click()
+
+    expect(page.locator("#verdicts")).to_contain_text("Passed")
+    expect(page.locator("#verdicts")).to_contain_text(last_hash)
+
+
+def test_the_replay_steps_from_the_keyboard_and_each_position_has_a_link(page):
+    page.goto(f"{GAMES}?variant=deuces")
+    page.get_by_role("link", name="Replay").click()
+    caption = page.get_by_role("status")
+    for seat in ("South", "West", "North", "East"):
+        expect(cards(page, seat)).to_have_count(13)
+
+    page.keyboard.press("PageDown")
+    expect(caption).to_contain_text("Hand 2, bidding")
+    page.keyboard.press("Shift+ArrowRight")
+    expect(cards(page, "Trick")).to_have_count(4)
+    page.keyboard.press("ArrowRight")
+    expect(caption).to_contain_text("Hand 2, trick 2")
+    page.get_by_role("button", name="Next move").click()
+    expect(cards(page, "Trick")).to_have_count(2)
+
+    told = caption.text_content()
+    link = page.get_by_role("link", name="Link to this position").get_attribute("href")
+    assert link == page.url
+    assert re.search(r"\?version=\d+$", link)
+    page.goto("/admin/")
+    page.goto(link)
+    expect(caption).to_have_text(told)
+
+
+def test_a_live_table_shows_no_hand_until_it_is_ended(page):
+    page.goto(f"{GAMES}?status__exact=active")
+    open_first(page)
+    page.locator("#timeline details[open] .move").last.click()
+    expect(page.get_by_role("status")).to_contain_text("Hand 2")
+    for seat in ("South", "West", "North", "East"):
+        expect(page.get_by_role("group", name=seat, exact=True)).to_be_visible()
+        expect(cards(page, seat)).to_have_count(0)
+
+    page.go_back()
+    page.get_by_role("button", name="End the game").click()
+    expect(page.get_by_text("This cannot be undone")).to_be_visible()
+    page.get_by_role("button", name="End the game").click()
+    expect(page.locator(".outcome")).to_contain_text("Ended by staff")
+    page.get_by_role("link", name="Replay", exact=True).click()
+    expect(cards(page, "West")).to_have_count(13)
+
+
+def test_a_club_is_tended(page):
+    open_section(page, "Clubs")
+    open_first(page)
+    members = page.locator("#memberships-group")
+    members.get_by_role("row", name="Marguerite").get_by_role("combobox").select_option("member")
+    page.get_by_role("button", name="Save and continue").click()
+    expect(page.locator(".messagelist")).to_contain_text("last owner")
+
+    page.locator("#bans-group").get_by_role("row", name="Rex").get_by_role("checkbox").check()
+    page.locator(".field-newcomer .select2-selection").click()
+    page.get_by_role("searchbox").fill("rex")
+    page.get_by_role("option", name="Rex").click()
+    page.get_by_role("button", name="Save and continue").click()
+
+    expect(members.get_by_role("link", name="Rex")).to_be_visible()
+    expect(page.locator("#bans-group")).to_have_count(0)

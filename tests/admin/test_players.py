@@ -1,0 +1,160 @@
+import pytest
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Group
+
+from clubs.models import Player
+from games.services.audit import audit_game
+from tests.admin.desk import CLUBS, GAMES, PASSWORD, PLAYERS, page
+from tests.admin.tables import mid_hand
+from tests.support.play import game_id
+
+NEW = {"password1": "another tune 42", "password2": "another tune 42"}
+
+
+def signed_in(caller):
+    return caller.send("GET", "/me").status_code == 200
+
+
+def logs_in(caller, password, username="dee"):
+    credentials = {"username": username, "password": password}
+    return caller.send("POST", "/auth/login", credentials).status_code == 200
+
+
+def reset(desk, player, **changes):
+    return desk.save(page(PLAYERS, player, "password"), NEW | changes)
+
+
+def test_players_are_found_by_name_username_and_id(manager, ada, dee):
+    dee.patch("/me", display_name="Delia Smith")
+
+    assert manager.listed(PLAYERS, q="smith") == {dee.id}
+    assert manager.listed(PLAYERS, q="DEE") == {dee.id}
+    assert manager.listed(PLAYERS, q=ada.id[:8]) == {ada.id}
+    assert manager.listed(PLAYERS, account="guest") == {ada.id}
+
+
+def test_deactivating_shuts_a_player_out_until_reactivated(manager, nobody, ada, dee):
+    assert manager.act(PLAYERS, "deactivate", ada, dee) == "Deactivated: 2 players."
+    assert not signed_in(ada)
+    assert not logs_in(nobody, PASSWORD)
+
+    manager.act(PLAYERS, "reactivate", ada, dee)
+    assert signed_in(ada)
+    assert logs_in(nobody, PASSWORD)
+
+
+def test_signing_out_ends_tokens_and_admin_sessions(root, manager, auditor, nobody, dee):
+    root.act(PLAYERS, "sign_out", dee, manager)
+
+    assert not signed_in(dee)
+    assert logs_in(nobody, PASSWORD)
+    assert manager.get("/admin/").status_code == 302
+    assert auditor.get("/admin/").status_code == 200
+
+
+def test_a_reset_sets_the_password_signs_out_and_is_recorded(manager, nobody, dee):
+    assert "too common" in reset(manager, dee, password1="password", password2="password")
+    assert "differ" in reset(manager, dee, password2="something else 1")
+    assert signed_in(dee)
+
+    assert "has a new password" in reset(manager, dee)
+
+    assert not signed_in(dee)
+    assert not logs_in(nobody, PASSWORD)
+    assert logs_in(nobody, NEW["password1"])
+    assert "Password reset." in manager.html(page(PLAYERS, dee, "history"))
+
+
+def test_no_reset_while_signing_in_would_show_unplayed_cards(root, nobody, ada, dee):
+    game = ada.duo(ada.found_club(dee), dee)
+    assert "still in play" in reset(root, dee)
+    dee.post(f"{game}/leave")
+    assert "still in play" in reset(root, dee)
+    assert logs_in(nobody, PASSWORD)
+
+    root.act(GAMES, "end", game)
+    assert "has a new password" in reset(root, dee)
+
+
+def test_a_guest_has_no_password_to_reset(manager, ada):
+    assert "A guest has no username" in reset(manager, ada)
+
+
+def test_erasing_leaves_no_name_and_whole_logs(manager, club, ada, bo):
+    game = mid_hand(ada)
+    manager.save(page(PLAYERS, ada), display_name="Zuleika")
+    manager.save(
+        page(CLUBS, club), **{"memberships-0-role": "owner", "memberships-2-role": "admin"}
+    )
+    assert ada.get("/me")["display_name"] == "Zuleika"
+
+    assert manager.act(PLAYERS, "erase", ada) == "Erased: 1 player."
+
+    assert not signed_in(ada)
+    assert audit_game(game_id(game)).ok
+    assert "Everybody left" in manager.html(page(GAMES, game))
+    assert "Zuleika" not in str([*LogEntry.objects.values(), *Player.objects.values()])
+    assert "has been erased" in manager.act(PLAYERS, "reactivate", ada)
+
+
+def test_a_superuser_appoints_staff(root, dee, client):
+    auditors = Group.objects.get(name="Auditors").pk
+    assert "has to be staff" in root.save(page(PLAYERS, dee), groups=auditors)
+
+    root.save(page(PLAYERS, dee), is_staff="on", groups=auditors)
+
+    client.post("/admin/login/", {"username": "Dee", "password": PASSWORD})
+    assert client.get(GAMES).status_code == 200
+
+
+def test_a_page_left_open_gives_no_access_back(root, manager):
+    stale = root.form(page(PLAYERS, manager))
+    root.save(page(PLAYERS, manager), is_staff=[], groups=[])
+
+    root.save(page(PLAYERS, manager), stale, display_name="Former")
+
+    former = Player.objects.get(pk=manager.id)
+    assert (former.display_name, former.is_staff, former.groups.count()) == ("Former", False, 0)
+
+
+def test_a_superuser_adds_a_player_under_the_apis_rules(root, nobody, dee):
+    assert "taken" in root.save(f"{PLAYERS}add/", username="DEE", **NEW)
+    assert "only the letters" in root.save(f"{PLAYERS}add/", username="é ë", **NEW)
+
+    assert "added successfully" in root.save(f"{PLAYERS}add/", username="eve", **NEW)
+
+    assert not Player.objects.get(username="eve").tokens.exists()
+    assert logs_in(nobody, NEW["password1"], "eve")
+
+
+def test_a_manager_appoints_nobody(manager, dee):
+    managers = Group.objects.get(name="Club managers").pk
+    power = {"is_staff": "on", "is_superuser": "on", "groups": managers, "display_name": "Boss"}
+
+    manager.save(page(PLAYERS, dee), **power)
+
+    assert manager.client.post(page(PLAYERS, manager), power).status_code == 403
+    assert manager.client.post(f"{PLAYERS}add/", power | NEW).status_code == 403
+    assert manager.client.post(f"/admin/auth/group/{managers}/change/").status_code == 403
+    assert list(Player.objects.filter(is_staff=True)) == [manager.player]
+    assert not Player.objects.filter(is_superuser=True).exists()
+    assert not Player.objects.get(pk=dee.id).groups.exists()
+
+
+def test_a_manager_cannot_touch_a_staff_account(manager, root, auditor, ada):
+    for staff in (root, auditor):
+        assert manager.client.post(page(PLAYERS, staff, "password"), NEW).status_code == 403
+        for action in ("deactivate", "sign_out", "erase"):
+            assert "Only a superuser" in manager.act(PLAYERS, action, staff)
+        assert staff.get("/admin/").status_code == 200
+
+    assert manager.act(PLAYERS, "deactivate", root, ada).endswith("Deactivated: 1 player.")
+
+
+@pytest.mark.parametrize("action", ["deactivate", "erase", None])
+def test_a_superuser_cannot_lock_themselves_out(root, action):
+    if action:
+        assert "your own account" in root.act(PLAYERS, action, root)
+    else:
+        assert "your own account" in root.save(page(PLAYERS, root), is_superuser=[])
+    assert root.get("/admin/auth/group/").status_code == 200
