@@ -16,7 +16,8 @@ export class ApiError extends Error {
 
 export class SpadesClient {
   #skew = 0;
-  #struggling = new Set();
+  #connected = true;
+  #retrying = new Set();
 
   /**
    * `onSignedOut()` is called when the server no longer accepts the token, and
@@ -88,7 +89,7 @@ export class SpadesClient {
       for (let tries = 0; ; tries += 1) {
         const line = openLine(signal, REQUEST_MS);
         try {
-          const answer = await this.#send(method, path, { body, headers, query, line });
+          const answer = await this.#send(method, path, { body, headers, query, line, job });
           return answer.status === 204 ? null : await answer.json();
         } catch (cause) {
           signal?.throwIfAborted();
@@ -101,7 +102,7 @@ export class SpadesClient {
         }
       }
     } finally {
-      this.#note(job, false);
+      this.#retrying.delete(job);
     }
   }
 
@@ -117,12 +118,11 @@ export class SpadesClient {
         const line = openLine(signal, SILENCE_MS);
         let error = null;
         try {
-          const answer = await this.#send("GET", path, { query: { ...query, after }, line });
+          const answer = await this.#send("GET", path, { query: { ...query, after }, line, job });
           onOpen?.();
           for await (const { name, id, data } of messagesOf(answer, line)) {
             tries = 0;
             after = id ?? after;
-            this.#note(job, false);
             if (name === "heartbeat") this.#skew = Date.parse(data.now) - Date.now();
             deliver(onMessage, name, data);
             if (name === "end") return;
@@ -134,15 +134,15 @@ export class SpadesClient {
         } finally {
           line.close();
         }
-        this.#note(job, true);
+        if (error) this.#note(job, true);
         await backOff(tries, error, signal);
       }
     } finally {
-      this.#note(job, false);
+      this.#retrying.delete(job);
     }
   }
 
-  async #send(method, path, { body, headers, query = {}, line }) {
+  async #send(method, path, { body, headers, query = {}, line, job }) {
     const { token } = this;
     const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
     const tail = `${search}` && (path.includes("?") ? "&" : "?") + search;
@@ -158,6 +158,7 @@ export class SpadesClient {
         ...headers,
       },
     });
+    if (answer.status < 500) this.#note(job, false);
     if (answer.ok) return answer;
     const error = await refusalIn(answer);
     if (error.code === "not_authenticated" && token && token === this.token) {
@@ -167,11 +168,13 @@ export class SpadesClient {
     throw error;
   }
 
-  #note(job, struggling) {
-    const wasConnected = this.#struggling.size === 0;
-    if (struggling) this.#struggling.add(job);
-    else this.#struggling.delete(job);
-    if (wasConnected !== (this.#struggling.size === 0)) this.onConnection?.(!wasConnected);
+  #note(job, retrying) {
+    if (retrying) this.#retrying.add(job);
+    else this.#retrying.delete(job);
+    const connected = this.#retrying.size === 0;
+    if (connected === this.#connected) return;
+    this.#connected = connected;
+    this.onConnection?.(connected);
   }
 }
 

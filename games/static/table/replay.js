@@ -16,12 +16,12 @@ const STRIDES = {
   hand: (step) => step.event.type === "hand_dealt",
 };
 const CONTROLS = [
-  ["Previous hand", "⇤ Hand", "hand", -1],
-  ["Previous trick", "« Trick", "trick", -1],
-  ["Previous move", "‹ Move", "move", -1],
-  ["Next move", "Move ›", "move", 1],
-  ["Next trick", "Trick »", "trick", 1],
-  ["Next hand", "Hand ⇥", "hand", 1],
+  ["Previous hand", "|‹", "hand", -1],
+  ["Previous trick", "«", "trick", -1],
+  ["Previous move", "‹", "move", -1],
+  ["Next move", "›", "move", 1],
+  ["Next trick", "»", "trick", 1],
+  ["Next hand", "›|", "hand", 1],
 ];
 const KEYS = "← → move · Shift ← → trick · Page Up, Page Down hand · Home, End";
 
@@ -37,8 +37,8 @@ export function mountReplay(element, { events, viewAt, version = null, onVersion
   const [felt, scores] = [createFelt(), createScores()];
   const caption = h("p", { class: "caption", role: "status" });
   const slider = h("input", { type: "range", min: 0, max: last, "aria-label": "Position" });
-  const buttons = CONTROLS.map(([name, label, stride, way]) =>
-    button(label, () => stepBy(stride, way), { "aria-label": name }),
+  const buttons = CONTROLS.map(([name, arrow, stride, way]) =>
+    button([h("b", null, arrow), stride], () => stepBy(stride, way), { "aria-label": name }),
   );
   const controls = h("div", { class: "controls" }, caption, h("div", { class: "strides" }, buttons));
   controls.append(slider, h("p", { class: "keys" }, KEYS));

@@ -16,7 +16,7 @@ const SHAPES = {
   cap: "M20 80C22 60 18 48 4 54c2-24 26-26 34-4C36 32 40 16 50 6c10 10 14 26 12 44 8-22 32-20 34 4-14-6-18 6-16 26zm-2 5h64v11H18zM6 56a6 6 0 1 0 .1 0zm88 0a6 6 0 1 0 .1 0z",
 };
 
-const pairs = (...heights) => heights.flatMap((y) => [[38, y], [62, y]]);
+const pairs = (...heights) => heights.flatMap((y) => [[36, y], [64, y]]);
 const middle = (...heights) => heights.map((y) => [50, y]);
 const PIPS = {
   2: middle(42, 98),
@@ -26,8 +26,8 @@ const PIPS = {
   6: pairs(40, 70, 100),
   7: [...pairs(38, 70, 102), ...middle(54)],
   8: [...pairs(38, 70, 102), ...middle(54, 86)],
-  9: [...pairs(34, 58, 82, 106), ...middle(70)],
-  T: [...pairs(34, 58, 82, 106), ...middle(46, 94)],
+  9: [...pairs(31, 57, 83, 109), ...middle(70)],
+  T: [...pairs(31, 57, 83, 109), ...middle(44, 96)],
 };
 
 const isJoker = (card) => card === "BJ" || card === "LJ";
@@ -86,7 +86,7 @@ function picture(card) {
     return [shape("cap", 50, 58, 40), word(card === "BJ" ? "BIG" : "LITTLE", 93), word("JOKER", 105)];
   }
   if (rank === "A") return shape(suit, 50, 70, suit === "S" ? 50 : 42);
-  if (rank in PIPS) return PIPS[rank].map(([x, y]) => shape(suit, x, y, 16.5));
+  if (rank in PIPS) return PIPS[rank].map(([x, y]) => shape(suit, x, y, 15.5));
   return [
     svg("rect", { class: "court", x: 30, y: 26, width: 40, height: 88, rx: 4 }),
     shape(rank, 50, 52, 31, "crown"),

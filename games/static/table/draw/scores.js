@@ -7,7 +7,8 @@ const teams = Object.keys(TEAMS);
 
 export function createScores() {
   const table = h("table", { class: "scores" });
-  const element = h("div", { class: "sheet", tabindex: 0 }, table);
+  const scrollable = { role: "region", "aria-label": "Score sheet", tabindex: 0 };
+  const element = h("div", { class: "sheet", ...scrollable }, table);
 
   function draw(view) {
     const names = Object.values(view.seats).map((seat) => seat.player);
@@ -44,7 +45,8 @@ function handCell(view, hand, team) {
   const scored = hand.teams[team];
   const total = (of) => TEAMS[team].reduce((sum, seat) => sum + of(seat), 0);
   const bid = total((seat) => hand.bids[seat].tricks);
-  const took = total((seat) => hand.tricks_won[seat]);
+  // A nil bidder's tricks have a line of their own.
+  const took = total((seat) => (hand.bids[seat].tricks ? hand.tricks_won[seat] : 0));
   const nils = TEAMS[team]
     .filter((seat) => hand.bids[seat].tricks === 0)
     .map((seat) => {

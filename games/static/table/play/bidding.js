@@ -6,12 +6,16 @@ import { arrowKeys } from "./focus.js";
 
 const BIDS = Array.from({ length: 14 }, (_, tricks) => ({ tricks, blind: false }));
 
-/** `onTurn` enables the bids. Looking needs no turn. */
-export function biddingPanel(view, { onTurn, hint, onLook, onBid }) {
-  const bidButton = (bid) => {
-    const hinted = hint?.bid && bidName(hint.bid) === bidName(bid);
-    return button(bidName(bid), () => onBid(bid), { disabled: !onTurn, class: hinted && "hinted" });
-  };
+/** Done in place, so that no button is swapped under a finger as the turn arrives. */
+export function updateBids(panel, { onTurn, hint }) {
+  for (const each of panel.querySelectorAll("[data-bid]")) {
+    each.disabled = !onTurn;
+    each.classList.toggle("hinted", Boolean(hint?.bid) && bidName(hint.bid) === each.textContent);
+  }
+}
+
+export function biddingPanel(view, { onLook, onBid }) {
+  const bidButton = (bid) => button(bidName(bid), () => onBid(bid), { "data-bid": true });
   if (!view.you.cards) {
     const look = button("Look at cards", onLook, { class: "primary", "data-first": true });
     const blind = view.you.can_bid_blind && bidButton({ tricks: 0, blind: true });

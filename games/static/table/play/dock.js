@@ -3,7 +3,7 @@
 import { button, h, redraw } from "../draw/dom.js";
 import { TEAMS, handResult, outcome, teamName } from "../draw/words.js";
 import { session } from "../shell/session.js";
-import { biddingPanel } from "./bidding.js";
+import { biddingPanel, updateBids } from "./bidding.js";
 import { isMyTurn } from "./prompt.js";
 import { waitingPanel } from "./waiting.js";
 
@@ -17,11 +17,11 @@ export function createDock({ signal, onLook, onBid, onRematch }) {
     } else if (status !== "active") {
       redraw(element, [status], () => endPanel(view, onRematch));
     } else if (phase === "bidding" && you && !view.seats[you.seat].bid) {
-      const onTurn = isMyTurn(view) && !sent;
-      redraw(element, [view.hand_number, !you.cards, onTurn, hint], () => [
+      redraw(element, [view.hand_number, !you.cards], () => [
         lastResult(view),
-        biddingPanel(view, { onTurn, hint, onLook, onBid }),
+        biddingPanel(view, { onLook, onBid }),
       ]);
+      updateBids(element, { onTurn: isMyTurn(view) && !sent, hint });
     } else {
       redraw(element, [], () => null);
     }

@@ -2,6 +2,13 @@
 
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
+let pointing = false;
+addEventListener("pointerdown", () => (pointing = true), { capture: true });
+addEventListener("keydown", () => (pointing = false), { capture: true });
+
+/** Whether the player last used a mouse or a finger. Their Space is for scrolling, not playing. */
+export const isPointing = () => pointing;
+
 /** A key handler for a group: arrows move among its enabled buttons, and wrap round. */
 export function arrowKeys(press) {
   // A held Enter would play the next card too, the moment that the turn came back.

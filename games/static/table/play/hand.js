@@ -20,8 +20,8 @@ export function createHand(onPlay) {
 
   /** `sent` is a move on its way to the server, and `hint` the expert's suggestion. */
   function draw(view, { sent, hint }) {
-    element.hidden = !view.you;
-    if (!view.you) return;
+    element.hidden = !view.you || view.status !== "active";
+    if (element.hidden) return;
     const { cards, legal_cards: legal, seat } = view.you;
     const held = view.seats[seat].card_count;
     redraw(element, [cards, held], () =>

@@ -30,8 +30,11 @@ export function accountScreen(root, { stay = false }) {
 
 function entryPanels(guest, enter) {
   const nickname = field("Display name (optional)", "display_name", { required: false });
-  const register = ({ display_name, ...credentials }) =>
-    enter("register", { ...credentials, display_name: display_name.trim() || null });
+  const register = (fields) => {
+    // The server keeps a guest's name, which is only worth keeping if they chose it.
+    const usual = /^Guest \d+$/.test(guest?.display_name) ? fields.username : null;
+    return enter("register", { ...fields, display_name: fields.display_name.trim() || usual });
+  };
   const logIn = (credentials) => enter("login", credentials);
   return [
     panel(

@@ -70,6 +70,7 @@ export async function clubScreen(root, { id, signal, fail }) {
 function memberRow({ player, role }, club, { invite, remove, setRole }) {
   const name = playerName(player);
   const other = player.id !== session.player?.id;
+  const removable = other && (club.role === "owner" || (club.role === "admin" && role === "member"));
   const action = (verb, act, looks) =>
     button(verb, () => act(player), { "aria-label": `${verb} ${name}`, class: looks });
   const onchange = ({ target }) => setRole(player, target.value);
@@ -77,11 +78,15 @@ function memberRow({ player, role }, club, { invite, remove, setRole }) {
     "li",
     null,
     h("strong", { class: "grow" }, h("bdi", null, name), !other && " (you)"),
-    other && club.role === "owner"
-      ? select(ROLES, role, { "aria-label": `Role of ${name}`, onchange })
-      : h("span", { class: "badge" }, capital(role)),
-    other && club.role !== "member" && action("Remove", remove),
-    other && action("Invite", invite, "primary"),
+    h(
+      "span",
+      { class: "row" },
+      other && club.role === "owner"
+        ? select(ROLES, role, { "aria-label": `Role of ${name}`, onchange })
+        : h("span", { class: "badge" }, capital(role)),
+      removable && action("Remove", remove),
+      other && action("Invite", invite, "primary"),
+    ),
   );
 }
 

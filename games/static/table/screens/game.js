@@ -5,7 +5,7 @@ import { button, fill, h } from "../draw/dom.js";
 import { createFelt } from "../draw/felt.js";
 import { describe } from "../draw/words.js";
 import { createDock } from "../play/dock.js";
-import { keepingFocus } from "../play/focus.js";
+import { isPointing, keepingFocus } from "../play/focus.js";
 import { createHand } from "../play/hand.js";
 import { openGame } from "../play/line.js";
 import { createPacer } from "../play/pacer.js";
@@ -80,10 +80,11 @@ export function gameScreen(root, { id, signal, fail }) {
       fast.setAttribute("aria-pressed", view.pace !== "normal");
       askHint.disabled = !isMyTurn(view) || !view.you.cards;
     };
-    const next = () => root.querySelector("[data-first], .hand :enabled") ?? hand.element;
+    const next = () =>
+      (!isPointing() && root.querySelector("[data-first], .hand :enabled")) || hand.element;
     keepingFocus(root, drawAll, next);
     // An invite cannot come without a club, and is no use in the middle of a Duo game.
-    restInbox(!inAClub || (view.status === "active" && view.mode === "duo"));
+    restInbox(view.status === "active" && (!inAClub || view.mode === "duo"));
   }
 
   function show(next, events) {

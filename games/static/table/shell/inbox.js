@@ -12,7 +12,7 @@ const ENDINGS = { cancelled: "was withdrawn", expired: "has expired" };
 const element = document.getElementById("invites");
 const shown = new Map();
 let resting = false;
-let token = null;
+let { token } = api;
 
 const stream = keepStream({
   wanted: () => Boolean(api.token) && !resting,

@@ -1,0 +1,93 @@
+"""The page as a player meets it: by role and name."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.support.client import Caller
+from tests.support.play import my_turn, play_until, wait_for_bots
+
+#: For hangs, not for speed. A server's first hint has to compile the expert.
+LIMIT_MS = 90_000
+
+
+class Tab:
+    def __init__(self, page, server):
+        self.page = page
+        self.server = server
+        self.hand = self.group("Your hand")
+        self.cards = self.hand.get_by_role("button")
+        self.playable = self.hand.get_by_role("button", disabled=False)
+        self.trick = self.group("Trick").get_by_role("img")
+        self.scores = page.get_by_role("table", name="Scores")
+        self.spoken = page.get_by_role("log")
+        self.main = page.get_by_role("main")
+        self.notice = page.locator("#notice")
+        self.connection = page.locator("#connection")
+
+    def open(self, route):
+        """`route` is one of the page's, or a game's API path."""
+        self.page.goto(f"/#{route.replace('/games/', '/game/')}" if route else "/")
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
+
+    def group(self, name):
+        return self.page.get_by_role("group", name=name, exact=True)
+
+    def submit(self, action, **fields):
+        """Fill in the form whose button is `action`. Fields go by their labels."""
+        form = self.page.locator("form").filter(has=self.button(action))
+        for label, value in fields.items():
+            form.get_by_label(label.replace("_", " ")).fill(value)
+        self.button(action).click()
+        return form
+
+    def player(self):
+        """An API caller for whoever is signed in here."""
+        saved = json.loads(self.page.evaluate("localStorage['spades.session']"))
+        return Caller(self.server.nobody.http, saved["token"], saved["player"])
+
+    def game(self):
+        """The API path of the table on show."""
+        expect(self.scores).to_be_visible()
+        return "/games/" + self.page.url.rsplit("/", 1)[1]
+
+    def play_a_card(self):
+        card = self.playable.first.get_attribute("data-card")
+        self.playable.first.click()
+        expect(self.hand.locator(f"[data-card='{card}']")).to_have_count(0)
+        return card
+
+    def expect_to_show(self, view):
+        """Wait for the cards of a view in which it is this player's turn to play."""
+        expect(self.cards).to_have_count(len(view["you"]["cards"]))
+        expect(self.playable).to_have_count(len(view["you"]["legal_cards"]))
+        assert cards_of(self.cards) == view["you"]["cards"]
+        assert set(cards_of(self.playable)) == set(view["you"]["legal_cards"])
+        assert set(cards_of(self.trick)) == {play["card"] for play in view["trick"]}
+
+
+def cards_of(locator):
+    return locator.evaluate_all("all => all.map((each) => each.dataset.card)")
+
+
+def advance(game, players, done):
+    return play_until(game, players, done, bots=wait_for_bots)
+
+
+def to_play(view):
+    return my_turn(view) and view["phase"] == "playing"
+
+
+def mid_trick(view):
+    return to_play(view) and bool(view["trick"])
+
+
+def events_of(player, game, kind):
+    events = player.all_of(f"{game}/events", limit=1000)
+    return [event for event in events if event["type"] == kind]

@@ -1,0 +1,228 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.tab import advance, cards_of, events_of, to_play
+from tests.support.play import eventually, is_over, my_turn
+
+# Notes each finished trick that is drawn, and the side of the table that it leaves for.
+WATCH_TRICKS = """
+window.tricks = {};
+new MutationObserver(() => {
+  const trick = document.querySelector(".trick.swept");
+  const cards = [...(trick?.querySelectorAll("[data-card]") ?? [])].map((c) => c.dataset.card);
+  if (trick) tricks[cards.sort().join(" ")] = trick.dataset.taker;
+}).observe(document, { subtree: true, attributes: true });
+"""
+PLACES = {"south": "bottom", "west": "left", "north": "top", "east": "right"}
+PHONE = {"width": 360, "height": 640}
+
+
+def test_a_newcomer_plays_a_hand(visit):
+    tab = visit(script=WATCH_TRICKS)
+    tab.page.get_by_label("Bot level").select_option("casual")
+    tab.button("Play solo").click()
+    game, guest = tab.game(), tab.player()
+    guest.patch(game, pace="instant")
+
+    expect(tab.button("Blind Nil")).to_be_enabled()
+    expect(tab.cards).to_have_count(0)
+    tab.button("Look at cards").click()
+    expect(tab.cards).to_have_count(13)
+    expect(tab.main).to_contain_text(f"Sure tricks: {guest.get(game)['you']['sure_tricks']}")
+    bids = tab.group("Your bid").get_by_role("button")
+    expect(bids).to_have_text(["Nil", *map(str, range(1, 14))])
+    expect(tab.group(guest.get(game)["dealer"].title())).to_contain_text("Dealer")
+    tab.button("3").click()
+    expect(tab.group("South")).to_contain_text("Bid 3 Tricks 0 Cards 13")
+
+    for _ in range(13):
+        expect(tab.playable.first).to_be_visible()
+        tab.expect_to_show(guest.get(game))
+        expect(tab.group("South")).to_contain_text("To move")
+        tab.play_a_card()
+
+    expect(tab.button("Look at cards")).to_be_visible()
+    teams = guest.get(game)["scoresheet"][0]["teams"]
+    cells = tab.scores.get_by_role("row").nth(1).get_by_role("cell")
+    points = [re.compile(rf"^\+?{teams[team]['points']} ") for team in ("north_south", "east_west")]
+    expect(cells).to_have_text(points)
+    bags = tab.scores.get_by_role("row").last.get_by_role("cell")
+    expect(bags).to_have_text([str(teams[team]["bags"]) for team in ("north_south", "east_west")])
+
+    played = [event["data"]["card"] for event in events_of(guest, game, "card_played")]
+    winners = [event["data"]["seat"] for event in events_of(guest, game, "trick_won")]
+    assert tab.page.evaluate("tricks") == {
+        " ".join(sorted(played[4 * n : 4 * n + 4])): PLACES[seat] for n, seat in enumerate(winners)
+    }
+
+
+def test_a_finished_trick_stays_until_its_time_is_up(visit, ada):
+    game = ada.solo()
+    advance(game, [ada], lambda view: to_play(view) and len(view["you"]["cards"]) == 1)
+    tab = visit(ada, "/rules", hurried=False)
+    tab.page.clock.install(time=0)
+    tab.open(game)
+    expect(tab.playable).to_have_count(1)
+    tab.page.clock.pause_at(5)
+    tab.playable.click()
+    last = eventually(lambda: (view := ada.get(game))["scoresheet"] and view["last_trick"])
+
+    eventually(lambda: tab.page.clock.run_for(50) or tab.trick.count() == 4)
+    tab.page.clock.run_for(700)
+    assert set(cards_of(tab.trick)) == {play["card"] for play in last["cards"]}
+    expect(tab.main).to_contain_text(re.compile("takes? the trick"))
+    tab.page.clock.resume()
+    expect(tab.trick).to_have_count(0)
+
+
+def test_the_options_reach_the_table_and_blind_nil_is_bid_unseen(visit):
+    tab = visit()
+    tab.page.get_by_role("checkbox", name="Deuces").check()
+    tab.page.get_by_role("checkbox", name="Jokers").check()
+    tab.page.get_by_label("Bot level").select_option("casual")
+    tab.button("Play solo").click()
+    game, guest = tab.game(), tab.player()
+    view = guest.patch(game, pace="instant")
+    assert view["rules"] == {"deuces": True, "jokers": True, "blind_nil": True, "target_score": 500}
+    assert view["bot_level"] == "casual"
+
+    tab.button("Blind Nil").click()
+    expect(tab.cards).to_have_count(13)
+    assert guest.get(game)["seats"]["south"]["bid"] == {"tricks": 0, "blind": True}
+
+
+def test_promoted_cards_sit_with_the_trumps_and_say_so(visit, ada):
+    def deal():
+        game = ada.solo(rules={"deuces": True, "jokers": True, "blind_nil": False})
+        cards = ada.get(game)["you"]["cards"]
+        return "2H" in cards and (game, cards)
+
+    game, cards = eventually(deal)
+    tab = visit(ada, game)
+    expect(tab.button("2 of hearts, trump")).to_be_visible()
+    promoted = [card for card in cards if card in ("BJ", "LJ", "2S", "2H")]
+    assert cards_of(tab.cards.filter(has=tab.page.locator(".promoted"))) == promoted
+    assert cards_of(tab.cards)[: len(promoted)] == promoted
+
+
+def test_sort_fast_and_hint(visit, ada):
+    game = ada.solo()
+    view = advance(game, [ada], to_play)
+    ada.patch(game, pace="normal")
+    tab = visit(ada, game)
+    tab.expect_to_show(view)
+
+    tab.button("Sort").click()
+    by_rank = ada.get(game, sort="rank")["you"]["cards"]
+    eventually(lambda: cards_of(tab.cards) == by_rank)
+    tab.button("Fast").click()
+    expect(tab.button("Fast")).to_have_attribute("aria-pressed", "true")
+    assert ada.get(game)["pace"] == "fast"
+    assert cards_of(tab.cards) == by_rank
+
+    tab.button("Hint").click()
+    hinted = tab.hand.locator(".hinted")
+    expect(hinted).to_have_count(1)
+    hint = ada.get(f"{game}/hint")
+    assert cards_of(hinted) == [hint["card"]]
+    expect(tab.main).to_contain_text(hint["reason"])
+    tab.play_a_card()
+    expect(tab.main).not_to_contain_text(hint["reason"])
+
+
+def test_the_keyboard_alone_plays_and_keeps_its_place(visit, ada):
+    game = ada.solo()
+    eventually(lambda: my_turn(ada.get(game)))
+    tab = visit(ada, game, reduced_motion="reduce")
+    press = tab.page.keyboard.press
+    expect(tab.button("Look at cards")).to_be_focused()
+    press("Enter")
+    expect(tab.group("Your bid")).to_be_focused()
+    for key in ("Tab", "ArrowRight", "ArrowRight", "Enter"):
+        press(key)
+    expect(tab.spoken).to_contain_text("You bid 2.")
+
+    for held in (13, 12, 11):
+        expect(tab.cards).to_have_count(held)
+        expect(tab.playable.first).to_be_focused()
+        press("ArrowLeft")
+        expect(tab.playable.last).to_be_focused()
+        ada.patch(game, pace="fast")  # news that redraws the table
+        ada.patch(game, pace="instant")
+        name = tab.playable.last.get_attribute("aria-label")
+        expect(tab.playable.last).to_be_focused()
+        press("Enter")
+        expect(tab.spoken).to_contain_text(f"You played the {name}.")
+    expect(tab.spoken).to_contain_text("took the trick.")
+    expect(tab.spoken).to_contain_text("Your turn to")
+    assert tab.page.evaluate("document.getAnimations().length") == 0
+
+
+def test_the_end_names_the_winner_and_offers_a_rematch(visit, ada):
+    game = ada.solo(rules={"target_score": 100, "jokers": True})
+    view = advance(game, [ada], is_over)
+    tab = visit(ada, game)
+    winner = "Your team wins" if view["winner"] == "north_south" else "East and West win"
+    expect(tab.page.get_by_role("heading", name=winner)).to_be_visible()
+    tab.button("Rematch").click()
+    expect(tab.button("Look at cards")).to_be_visible()
+    assert tab.game() != game
+    assert ada.get(tab.game())["rules"] == view["rules"]
+
+
+def test_the_scores_explain_nils_and_bag_penalties(visit, ada):
+    view = ada.get(ada.solo())
+    plain = {"contract_points": -70, "nil_points": 0, "bag_points": 0, "bag_penalty": 0}
+    ours = {"contract_points": 40, "nil_points": 200, "bag_points": 3, "bag_penalty": -100}
+    bids = {"south": 0, "north": 4, "west": 0, "east": 7}
+    view["scoresheet"] = [
+        {
+            "hand_number": 1,
+            "bids": {seat: {"tricks": n, "blind": seat == "south"} for seat, n in bids.items()},
+            "tricks_won": {"south": 0, "north": 7, "west": 1, "east": 5},
+            "teams": {
+                "north_south": ours | {"points": 143},
+                "east_west": plain | {"nil_points": -100, "bag_points": 1, "points": -169},
+            },
+        }
+    ]
+    tab = visit(route="/rules")
+    draw = """async (view) => {
+        const scores = (await import("/static/table/draw/scores.js")).createScores();
+        scores.draw(view);
+        document.body.append(scores.element);
+    }"""
+    tab.page.evaluate(draw, view)
+    expect(tab.scores.get_by_role("row").nth(1).get_by_role("cell")).to_have_text(
+        [
+            "+143 Bid 4, took 7 +40 Ada made Blind Nil +200 3 bags +3 Penalty for ten bags -100",
+            "-169 Bid 7, took 5 -70 West bot failed Nil -100 1 bag +1",
+        ]
+    )
+
+
+def test_every_screen_fits_a_phone(visit, server):
+    wide = server.nobody.guest("W" * 30)
+    club = wide.found_club(server.nobody.guest("M" * 30), name="W" * 30)
+    game = wide.solo(club=club["id"])
+    advance(game, [wide], lambda view: view["scoresheet"] and to_play(view))
+    tab = visit(wide, viewport=PHONE)
+    replay = game.replace("games", "replay") + "/30"
+    landmarks = {
+        "/clubs": "Your clubs",
+        f"/club/{club['id']}": "Leaderboard",
+        "/history": "Your games",
+        "/account": "Profile",
+        "/rules": "Scoring",
+        "/": "Carry on playing",
+        replay: "Hand 1, trick",
+        game: "Your turn to",
+    }
+    for route, text in landmarks.items():
+        expect(tab.open(route).main).to_contain_text(text)
+        assert tab.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], route
+    for card in tab.cards.all():
+        expect(card).to_be_in_viewport()
+        assert card.bounding_box()["width"] >= 44
+    tab.play_a_card()
