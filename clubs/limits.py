@@ -33,7 +33,7 @@ class Rate:
         if self.unshared < used <= self.most and (shared := _count_in_redis(key, self.seconds)):
             used, left = shared[0] + self.unshared, shared[1]
         if used > self.most:
-            wait = max(1, ceil(left))
+            wait = min(max(1, ceil(left)), self.seconds)
             raise Problem(
                 "rate_limited",
                 f"The limit is {self.most} {self.what} in {self.seconds} seconds. "

@@ -18,18 +18,19 @@ from games.models import InviteStatus
 
 DUO_TURN_SECONDS = 30
 MAX_EVENTS = 1000
+KEY_LENGTH = 255
 
 IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
     location=OpenApiParameter.HEADER,
-    description="Up to 255 ASCII characters of your choice. A repeat gives the same game.",
+    description=f"Up to {KEY_LENGTH} ASCII characters. A repeat gives the same game.",
 )
 
 
 def idempotency_key(request: Request) -> str:
     key: str = request.META.get("HTTP_IDEMPOTENCY_KEY", "")
-    if len(key) > 255 or not (key.isascii() and key.isprintable()):
-        raise invalid("Idempotency-Key", "A key is up to 255 printable ASCII characters.")
+    if len(key) > KEY_LENGTH or not (key.isascii() and key.isprintable()):
+        raise invalid("Idempotency-Key", f"A key is up to {KEY_LENGTH} printable ASCII characters.")
     return key
 
 

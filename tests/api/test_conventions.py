@@ -40,11 +40,10 @@ def test_a_failure_is_a_problem_that_tells_and_keeps_nothing(ada, monkeypatch, e
     def fail(*arguments):
         raise error("the ace of spades")
 
-    game = ada.solo()
     before = everything_stored()
-    monkeypatch.setattr("games.notify.changed", fail)  # comes after the events are written
+    monkeypatch.setattr("games.notify.changed", fail)  # after the writes, before their commit
 
-    answer = ada.send("POST", f"{game}/look")
+    answer = ada.send("POST", "/games")
 
     assert (answer.status_code, answer.json()["code"]) == (status, code)
     assert "spades" not in answer.text

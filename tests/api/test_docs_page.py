@@ -15,7 +15,7 @@ def try_out(page, operation_id):
     return status, json.loads(shown.locator(".highlight-code code").inner_text())
 
 
-def test_the_page_needs_no_other_site_and_try_it_out_starts_a_game(server, tmp_path):
+def test_the_page_needs_no_other_site_and_try_it_out_starts_a_game(server):
     requested, errors = [], []
     with chromium() as browser:
         page = browser.new_page()
@@ -37,7 +37,6 @@ def test_the_page_needs_no_other_site_and_try_it_out_starts_a_game(server, tmp_p
         page.locator("#auth-bearer-value").press("Enter")
         page.locator(".close-modal").click()
         status, view = try_out(page, "create_game")
-        page.screenshot(path=tmp_path / "docs.png", full_page=True)
 
     assert (status, view["seats"]["south"]["player"]["id"]) == (201, guest["player"]["id"])
     assert [url for url in requested if not url.startswith(f"{server.url}/")] == []

@@ -177,6 +177,7 @@ def test_either_partner_hosts_a_duo_rematch_and_the_other_is_invited(ada, bo, en
         view = host.post(f"{ended}/rematch")
 
         assert (view["status"], view["you"]["seat"]) == ("waiting", "south")
+        assert host.get(f"/games/{view['id']}/replay") == view | {"hands": None}
         assert partner.post(f"/invites/{view['invite']['id']}/accept")["id"] == view["id"]
 
 

@@ -21,10 +21,9 @@ def contents(operation):
 
 def test_the_schema_is_valid_has_no_warnings_and_is_what_is_served(nobody, tmp_path):
     file = tmp_path / "schema.json"
-    generator = "--generator-class=spades_api.schema.Generator"
     options = {"validate": True, "fail_on_warn": True, "format": "openapi-json"}
 
-    call_command("spectacular", generator, file=str(file), **options)
+    call_command("spectacular", file=str(file), **options)
 
     assert nobody.get("http://testserver/api/schema") == json.loads(file.read_text())
 

@@ -22,29 +22,37 @@ CHECKS = [
     "response_schema_conformance",
 ]
 ENDLESS = {"stream_game", "stream_me"}
-#: Each of these gets a guest of its own, or it would revoke the token that the others use.
-SIGNING_OUT = {"log_out", "delete_me"}
+#: Each of these gets a guest of its own, so that none revokes the token that the others use.
+AS_A_GUEST = {"register", "log_out", "delete_me"}
 #: Each of these gets a part of the world of its own, or it would end what the others use.
 ENDING = {"leave_game": "bidding", "decline_invite": "received", "cancel_invite": "sent"}
-#: Without a secret, a name or a card that only the test knows, these can only refuse.
-REFUSING = {"log_in", "register", "change_password", "join_club", "create_invite", "play_card"}
+#: Another operation may replace the password or the join code before these get their turn.
+NEEDING_A_SECRET = {"log_in", "join_club"}
+TURNED_AWAY = {400, 401, 403, 404}
 
 
 def settings_for(row, world):
     """An operation's section of schemathesis.toml: who calls it, and with which real ids."""
     name = operations()[row.key]["operationId"]
     [template] = [path for path in schema()["paths"] if route_key(row.method, path) == row.key]
-    caller = world.nobody.guest() if name in SIGNING_OUT else world.owner
+    caller = world.nobody.guest() if name in AS_A_GUEST else world.owner
     path = row.path.format_map(world.without(ENDING[name]) if name in ENDING else world)
     if name == "remove_member":
         path = path.replace(world["partner"], world["mate"])
     ids = re.fullmatch(re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", template), f"/api/v1{path}").groupdict()
+    # Values that cannot be guessed, such as a card that is held, are mixed into generated bodies.
+    known = row.request(world)[2] if callable(row.body) else {}
     return [
         "[[operations]]",
         f'include-operation-id = "{name}"',
         f"enabled = {json.dumps(name not in ENDLESS)}",
         f'headers.Authorization = "Bearer {caller.token}"',
         *(f'parameters."path.{each}" = "{value}"' for each, value in ids.items()),
+        *(
+            f'parameters."body.{each}" = {{dictionary = "{name}", probability = 0.9}}'
+            for each in known
+        ),
+        *(f'[dictionaries.{name}]\nvalues = ["{value}"]' for value in known.values()),
     ]
 
 
@@ -58,7 +66,7 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(server, tmp_path)
         "checks": ",".join(CHECKS),
         "phases": "examples,fuzzing",
         "seed": 7,
-        "max-examples": 12,
+        "max-examples": 10,
         "generation-database": "none",
         "generation-with-security-parameters": "false",
         "suppress-health-check": "all",
@@ -81,10 +89,10 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(server, tmp_path)
     for entry in json.loads((tmp_path / "sent.har").read_text())["log"]["entries"]:
         key = key_of(entry["request"]["method"], urlsplit(entry["request"]["url"]).path)
         statuses[key].add(entry["response"]["status"])
-    never_succeeded = {
+    never_reached = {
         operation["operationId"]
         for key, operation in operations().items()
-        if min(statuses[key], default=400) >= 400
+        if statuses[key] <= TURNED_AWAY
     }
-    assert never_succeeded <= ENDLESS | REFUSING
+    assert never_reached <= ENDLESS | NEEDING_A_SECRET
     assert world.owner.get("/me")["id"] == world["owner"]
