@@ -1,0 +1,125 @@
+"""A move is one small transaction, and nobody hears of it until that commits."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import OperationalError, connection
+from django.test.utils import CaptureQueriesContext
+
+from games import notify
+from games.services import schedule
+from tests.support.logs import row_of, stored
+from tests.support.play import game_id, plain_move
+from tests.support.quick import move_for_person, play_on, state_of, to_bid, to_play
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def refuse_commits(patch):
+    def commit():
+        raise OperationalError("The disk is full.")
+
+    patch.setattr(connection, "commit", commit)
+
+
+def test_a_failed_commit_is_neither_acknowledged_nor_broadcast(ada, told):
+    game = ada.solo()
+    play_on(game, to_bid("south"))
+    before = ada.post(f"{game}/look")
+    route, body = plain_move(before)
+    told.hints.clear()
+    told.tasks.clear()
+
+    with pytest.MonkeyPatch.context() as patch:
+        refuse_commits(patch)
+        assert ada.refusal("POST", f"{game}/{route}", body) == (503, "unavailable")
+
+    assert (told.hints, told.tasks) == ([], [])
+    assert ada.get(game) == before
+    assert stored(game).count() == before["version"]
+
+    assert ada.post(f"{game}/{route}", **body)["version"] == before["version"] + 1
+    assert [str(game_id(game)) in hint for hint in told.hints] == [True]
+    assert [task.turn for task in told.tasks] == [body["turn"] + 1]
+
+
+def test_a_failed_commit_leaves_no_table_invite_or_seat(ada, bo, club, told):
+    empty, offered = ada.duo(club), ada.duo(club)
+    invite = ada.post(f"{offered}/invites", player=bo.id)
+    before = ada.all_of("/games"), bo.all_of("/invites")
+    told.hints.clear()
+
+    with pytest.MonkeyPatch.context() as patch:
+        refuse_commits(patch)
+        assert ada.refusal("POST", "/games") == (503, "unavailable")
+        assert ada.refusal("POST", f"{empty}/invites", {"player": bo.id}) == (503, "unavailable")
+        assert bo.refusal("POST", f"/invites/{invite['id']}/accept") == (503, "unavailable")
+
+    assert (told.hints, told.tasks) == ([], [])
+    assert (ada.all_of("/games"), bo.all_of("/invites")) == before
+
+
+def test_a_bot_whose_commit_fails_tells_nobody(ada, told):
+    game = ada.solo()
+    play_on(game, to_bid("south"))
+    move_for_person(game)
+    before = state_of(game)
+    told.hints.clear()
+
+    with pytest.MonkeyPatch.context() as patch:
+        refuse_commits(patch)
+        with pytest.raises(OperationalError):
+            schedule.step(game_id(game), before.turn_number)
+
+    assert told.hints == []
+    assert state_of(game) == before
+
+
+def test_whoever_hears_of_a_move_can_already_read_it(ada, told):
+    game = ada.solo()
+    play_on(game, to_bid("south"))
+    found = []
+
+    def read_elsewhere():
+        found.append((row_of(game).get().version, stored(game).count()))
+        connection.close()
+
+    with ThreadPoolExecutor(1) as other:
+        notify.local_listeners.append(lambda hint: other.submit(read_elsewhere).result())
+        version = ada.post(f"{game}/bids", tricks=3)["version"]
+
+    assert found == [(version, version)]
+
+
+def test_a_move_is_acknowledged_though_telling_others_fails(ada, told):
+    game = ada.solo()
+    play_on(game, to_bid("south"))
+    notify.local_listeners.append(lambda hint: 1 / 0)
+
+    assert ada.post(f"{game}/bids", tricks=3)["seats"]["south"]["bid"]["tricks"] == 3
+    assert told.tasks[-1].turn == state_of(game).turn_number
+
+
+def test_a_move_reads_no_events_and_takes_six_statements_at_most(ada, told):
+    """BEGIN, COMMIT and the check of the token are counted."""
+    game = ada.solo(rules={"target_score": 10_000})
+    for position in (to_bid("south"), to_play("south"), lambda state: state.hand_number == 2):
+        play_on(game, position)
+        route, body = plain_move(ada.get(game))
+
+        with CaptureQueriesContext(connection) as queries:
+            ada.post(f"{game}/{route}", **body)
+
+        statements = [query["sql"].strip() for query in queries]
+        assert 0 < len(statements) <= 6, statements
+        assert [sql.split()[0] for sql in statements if "games_event" in sql] == ["INSERT"]
+
+
+def test_no_bot_or_person_reads_an_event_in_a_whole_hand(ada, told):
+    game = ada.solo(rules={"target_score": 10_000})
+
+    with CaptureQueriesContext(connection) as queries:
+        play_on(game, lambda state: state.hand_number == 2)
+
+    on_the_log = [query["sql"].split()[0] for query in queries if "games_event" in query["sql"]]
+    assert set(on_the_log) == {"INSERT"}

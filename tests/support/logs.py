@@ -1,0 +1,47 @@
+"""Logs put straight into the database, as a restore from a backup would leave them."""
+
+from clubs.models import Player
+from games import models
+from games.engine.events import Event, to_datetime
+from games.services.rebuild import rebuild_game
+from tests.support.play import game_id
+
+
+def store(record, club_id=None):
+    """Store a record's events under its own id, and give the game's path."""
+    events = [(Event.from_json(each), each["hash"]) for each in record["events"]]
+    seated = {e.data["seat"]: e.data["player"] for e, _ in events if e.type == "seat_taken"}
+    for seat, player in seated.items():
+        Player.objects.get_or_create(pk=player, defaults={"display_name": record["players"][seat]})
+    game = models.Game.objects.create(pk=record["game"], host_id=seated["south"], club_id=club_id)
+    models.Event.objects.bulk_create(
+        models.Event(
+            game=game,
+            seq=event.seq,
+            type=event.type,
+            at=to_datetime(event.at),
+            data=event.data,
+            hash=digest,
+            turn=event.data.get("turn"),
+        )
+        for event, digest in events
+    )
+    path = f"/games/{record['game']}"
+    rebuild_game(game_id(path))
+    return path
+
+
+def row_of(game):
+    """The game's row, as a queryset to read or to damage."""
+    return models.Game.objects.filter(pk=game_id(game))
+
+
+def stored(game):
+    """The game's events, as a queryset."""
+    return models.Event.objects.filter(game=game_id(game)).order_by("seq")
+
+
+def moves_of(game, **where):
+    """The data of the game's bids and plays, or of those with these values."""
+    moves = stored(game).exclude(turn=None).values_list("data", flat=True)
+    return [move for move in moves if where.items() <= move.items()]
