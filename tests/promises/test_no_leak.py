@@ -1,0 +1,243 @@
+"""Nothing that a viewer can fetch or provoke depends on a card or a seed that they may not know."""
+
+from contextlib import contextmanager
+from typing import NamedTuple
+from uuid import UUID
+
+import pytest
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, resolve
+
+from clubs.api.base import Route
+from games import log
+from games.engine.commands import Leave, Look
+from games.engine.events import PUBLIC_FIELDS
+from games.engine.rules import Rules
+from games.models import Game
+from tests.promises.twins import Script, twin_of
+from tests.support.client import API, Caller
+from tests.support.logs import store, stored
+from tests.support.quick import play_on
+
+CARDS = sorted({*Rules().deck.cards, "BJ", "LJ"})
+
+
+class Scene(NamedTuple):
+    script: Script
+    viewer: Caller
+    known_seat: str | None  # whose cards the viewer has seen in this hand
+
+
+@pytest.fixture
+def scene_of(ada, bo, cy, outsider, club, clock):
+    def solo(**rules):
+        return Script({"south": ada}, **rules)
+
+    def duo(**rules):
+        return Script({"south": ada, "north": bo}, **rules)
+
+    scenes = {
+        "solo, face down": lambda: (solo().until(1, "bidding", "south"), ada, None),
+        "solo, after a look": lambda: (
+            solo(jokers=True).until(1, "bidding", "south").do(Look("south")),
+            ada,
+            "south",
+        ),
+        "solo, to play": lambda: (solo(deuces=True).until(2, "playing", "south", 3), ada, "south"),
+        "partner, face down": lambda: (duo().until(2, "bidding").do(Look("south")), bo, None),
+        "partner, dealt face up": lambda: (duo(blind_nil=False), bo, "north"),
+        "partner, to play": lambda: (
+            duo(deuces=True, jokers=True).until(1, "playing", "north", 2),
+            bo,
+            "north",
+        ),
+        "partner, waiting": lambda: (duo().until(1, "playing", "south", 1), bo, "north"),
+        "spectator": lambda: (duo().until(2, "playing", "south", 1), cy, None),
+        "leaver who never looked": lambda: (duo().do(Leave("north")).until(1, "playing"), bo, None),
+        "leaver, a hand later": lambda: (
+            duo().until(1, "playing", tricks=2).do(Leave("north")).until(2, "playing"),
+            bo,
+            None,
+        ),
+        "outsider": lambda: (duo().until(1, "playing", "south"), outsider, None),
+    }
+    assert list(scenes) == SCENES
+    return lambda name: Scene(*scenes[name]())
+
+
+SCENES = [
+    "solo, face down",
+    "solo, after a look",
+    "solo, to play",
+    "partner, face down",
+    "partner, dealt face up",
+    "partner, to play",
+    "partner, waiting",
+    "spectator",
+    "leaver who never looked",
+    "leaver, a hand later",
+    "outsider",
+]
+
+
+def probes(game, state, club_id, viewer_id):
+    """Every request worth making, as (method, path, body)."""
+    turn, dealt = state.turn_number, state.hand.dealt_seq
+    versions = {1, dealt - 1, dealt, dealt + 1, (dealt + state.version) // 2, state.version + 1}
+    of_the_game = [
+        *("", "?sort=rank", "/events", f"/events?after={dealt - 1}&limit=3", "/record", "/hint"),
+        *("/stream", "/stream?after=0", "/replay"),
+        *(f"/replay?version={version}" for version in sorted(versions)),
+        *(f"/hands/{number}/review" for number in (1, 2, 3)),
+    ]
+    elsewhere = ["/games", f"/games?club={club_id}", "/me/stream", "/me/stats", "/invites"]
+    posts = [
+        *(("plays", {"card": card}) for card in CARDS),
+        *(("plays", {"card": "AS", "turn": number}) for number in (1, turn - 1, turn + 1)),
+        *(("bids", {"tricks": tricks}) for tricks in (0, 3, 13, 14)),
+        ("bids", {"tricks": 0, "blind": True}),
+        ("bids", {"tricks": 3, "turn": turn + 1}),
+        ("look", {"hand_number": 9}),
+        ("cut", {"text": "c0ffee"}),
+        ("invites", {"player": viewer_id}),
+        *((route, None) for route in ("look", "resume", "leave", "rematch")),
+    ]
+    return [
+        *(("GET", game + path, None) for path in of_the_game),
+        *(("GET", path, None) for path in [*elsewhere, f"/clubs/{club_id}/leaderboard"]),
+        *(("POST", f"{game}/{route}", body) for route, body in posts),
+        ("PATCH", game, {"pace": "fast"}),
+        ("HEAD", game, None),
+    ]
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def observe(scene, method, path, body):
+    with undone():
+        answer = scene.viewer.send(method, path, body)
+    assert answer.status_code < 500, answer.text
+    headers = {name: value for name, value in answer.headers.items() if name != "x-request-id"}
+    if answer.is_success and not scene.known_seat and path.endswith(("/look", "/bids")):
+        # These two turn the viewer's cards up. All else in their answer must still agree.
+        view = answer.json()
+        view["you"] |= dict.fromkeys(["cards", "legal_cards", "sure_tricks"])
+        return answer.status_code, headers | {"content-length": None}, view | {"log_hash": None}
+    return answer.status_code, headers, answer.text
+
+
+def telltales(scene, club):
+    """The probes that tell the twins apart, and all that were made."""
+    record, state = scene.script.record(), scene.script.state
+    asked = probes(f"/games/{record['game']}", state, club["id"], scene.viewer.id)
+    worlds = []
+    for each in (record, twin_of(record, scene.known_seat)):
+        with undone():
+            store(each, club["id"] if state.settings.mode == "duo" else None)
+            worlds.append([observe(scene, *probe) for probe in asked])
+    differing = [probe for probe, one, other in zip(asked, *worlds, strict=True) if one != other]
+    return differing, asked
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_a_viewer_cannot_tell_the_twins_apart(scene_of, club, name):
+    assert telltales(scene_of(name), club)[0] == []
+
+
+def routes_of(probes):
+    return {path.partition("?")[0].rpartition("/")[2] for _, path, _ in probes}
+
+
+def plant(monkeypatch, leak):
+    """Let `leak` change every response, knowing the hand in play."""
+    dispatch = Route.dispatch
+
+    def leaky(route, request, *args, **kwargs):
+        response = dispatch(route, request, *args, **kwargs)
+        game = Game.objects.get()
+        leak(request, response, log.load(game.pk).state.hand)
+        return response
+
+    monkeypatch.setattr(Route, "dispatch", leaky)
+
+
+def test_one_bit_in_a_header_is_caught_on_every_route(scene_of, club, monkeypatch):
+    scene = scene_of("solo, face down")
+    card = scene.script.state.hand.cards["south"][0]
+
+    def leak(request, response, hand):
+        response["X-Lucky"] = card in hand.cards["south"]
+
+    plant(monkeypatch, leak)
+    caught, asked = telltales(scene, club)
+
+    assert caught == asked
+
+
+def test_an_error_that_knows_too_much_is_caught(scene_of, club, monkeypatch):
+    def leak(request, response, hand):
+        for card in hand.cards["south"] if response.status_code == 422 else ():
+            held = f"hold {card}".encode()
+            response.content = response.content.replace(held, held + b", but your partner does")
+
+    plant(monkeypatch, leak)
+
+    assert routes_of(telltales(scene_of("partner, to play"), club)[0]) == {"plays"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "field"),
+    [("hand_dealt", "hands"), ("hand_dealt", "next_seed"), ("game_created", "seed")],
+)
+def test_a_field_wrongly_made_public_is_caught(scene_of, club, monkeypatch, kind, field):
+    monkeypatch.setitem(PUBLIC_FIELDS, kind, (*PUBLIC_FIELDS[kind], field))
+
+    caught, _ = telltales(scene_of("leaver who never looked"), club)
+
+    assert routes_of(caught) == {"events", "stream"}
+
+
+def test_a_viewers_own_cards_do_show(scene_of, club):
+    caught, _ = telltales(scene_of("solo, to play")._replace(known_seat="north"), club)
+
+    assert routes_of(caught) >= {"events", "stream", "replay", "hint", "plays"}
+
+
+def all_routes(patterns, prefix=""):
+    for each in patterns:
+        if isinstance(each, URLResolver):
+            yield from all_routes(each.url_patterns, prefix + str(each.pattern))
+        else:
+            yield prefix + str(each.pattern)
+
+
+def test_every_route_of_a_game_is_probed(scene_of, club):
+    scene = scene_of("spectator")
+    asked = probes(f"/games/{UUID(int=0)}", scene.script.state, club["id"], scene.viewer.id)
+
+    probed = {resolve(API + path.partition("?")[0]).route for _, path, _ in asked}
+
+    routes = all_routes(get_resolver().url_patterns)
+    of_a_game = {route for route in routes if route.startswith("api/v1/games")}
+    assert of_a_game
+    assert of_a_game <= probed
+
+
+def test_no_hash_can_be_used_to_guess_what_it_hides(ada):
+    game = ada.solo(rules={"target_score": 10_000})
+    play_on(game, lambda state: state.hand_number == 2)
+
+    shown = ada.all_of(f"{game}/events")
+
+    hiding = [
+        event.data
+        for event, public in zip(stored(game), shown, strict=True)
+        if event.data != public["data"]
+    ]
+    assert len({data["salt"] for data in hiding}) == len(hiding) >= 7
+    assert {len(bytes.fromhex(data["salt"])) for data in hiding} == {16}

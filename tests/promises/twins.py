@@ -1,0 +1,83 @@
+"""Two logs that one viewer must not be able to tell apart."""
+
+from copy import deepcopy
+from dataclasses import replace
+from random import Random
+from uuid import uuid4
+
+from games import log
+from games.bots.casual import Casual
+from games.bots.turn import take_turn
+from games.engine.commands import CreateGame, TakeSeat
+from games.engine.deal import RandomChance
+from games.engine.decide import perform
+from games.engine.events import chain_hash
+from games.engine.rules import Rules
+from games.engine.seats import SEATS
+from games.engine.state import Settings, State
+
+
+class Script:
+    """A seeded game, played on the engine alone."""
+
+    def __init__(self, people, **rules):
+        self.rng = Random(2)
+        self.state, self.events = State(), []
+        mode = "duo" if "north" in people else "solo"
+        settings = Settings(mode, Rules(**rules), bot_level="casual", turn_seconds=30)
+        self.do(CreateGame(settings, first_dealer="west"))
+        for seat, caller in people.items():
+            self.do(TakeSeat(seat, caller.id))
+
+    def do(self, command):
+        chance = RandomChance(self.rng)
+        events, self.state = perform(self.state, command, at=log.now(), chance=chance)
+        self.events += events
+        return self
+
+    def until(self, hand_number, phase, seat=None, tricks=0):
+        def there(hand):
+            here = (hand.number, hand.phase, hand.to_move if seat else None)
+            return here == (hand_number, phase, seat) and len(hand.played) >= 4 * tricks
+
+        while not there(self.state.hand):
+            move = take_turn(Casual(), self.state, self.rng)
+            self.do(replace(move, by="player") if move.by == "timeout" else move)
+        return self
+
+    def record(self):
+        events, digest = [], (game := str(uuid4()))
+        for event in self.events:
+            digest = chain_hash(digest, event.as_json())
+            events.append(event.as_json() | {"hash": digest})
+        return {"game": game, "players": dict.fromkeys(SEATS), "events": events}
+
+
+def twin_of(record, known_seat):
+    """The same game, but every unplayed card outside `known_seat` is in another hand.
+
+    Its unrevealed seeds and its salts differ too. Its id and hashes are kept, which reading never
+    checks, so that answers can be compared byte for byte.
+    """
+    twin, rng = deepcopy(record), Random(3)
+    seeded = [each for each in twin["events"] if each["type"] in ("game_created", "hand_dealt")]
+    for event in seeded[-2:]:  # this hand's seed, and the next's
+        event["data"]["seed" if event["seq"] == 1 else "next_seed"] = rng.randbytes(32).hex()
+    for event in twin["events"]:
+        if "salt" in event["data"]:
+            event["data"]["salt"] = rng.randbytes(16).hex()
+
+    hands, since = seeded[-1]["data"]["hands"], twin["events"][seeded[-1]["seq"] :]
+    played = {each["data"]["card"] for each in since if each["type"] == "card_played"}
+    hidden = [
+        card for seat in SEATS if seat != known_seat for card in hands[seat] if card not in played
+    ]
+    most = max(len(set(hand) - played) for hand in hands.values())
+    swap = dict(zip(hidden, hidden[most:] + hidden[:most], strict=True))
+    for seat, hand in hands.items():
+        assert not {swap[card] for card in hand if card in swap} & set(hand)
+        hands[seat] = [swap.get(card, card) for card in hand]
+    for event in since:
+        if event["type"] == "hand_seen":
+            event["data"]["cards"] = hands[event["data"]["seat"]]
+    return twin
