@@ -118,6 +118,7 @@ def database(*, production: bool) -> dict[str, Any]:
     if url.partition("://")[0] not in schemes:
         raise wrong
     try:
+        urlsplit(url)  # django-environ lets a broken address through
         config: dict[str, Any] = environ.Env.db_url_config(url)
     except ValueError:
         raise wrong from None

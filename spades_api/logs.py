@@ -22,7 +22,8 @@ serving: ContextVar[tuple[str, Any] | None] = ContextVar("serving", default=None
 #: What a logging call may add through `extra`. Anything else is left out.
 FIELDS = ("game", "turn", "method", "route", "status", "ms")
 WITHHELD = "[withheld]"
-_OURS = ("spades_api", "games", "clubs")
+# Ours, and the part of Celery that sees only the broker, which holds only ids.
+_TRUSTED = ("spades_api.", "games.", "clubs.", "celery.worker.consumer.")
 
 logger = logging.getLogger(__name__)
 
@@ -91,17 +92,17 @@ def catch_everything() -> None:
 
 def _message(record: logging.LogRecord) -> str:
     """Libraries pass paths, SQL and errors as arguments, so of theirs only numbers are shown."""
-    ours = record.name.partition(".")[0] in _OURS
+    trusted = record.name.startswith(_TRUSTED)
 
     def shown(value: object) -> object:
         if isinstance(value, BaseException):
             return describe(value)
-        return value if ours or isinstance(value, int | float) else WITHHELD
+        return value if trusted or isinstance(value, int | float) else WITHHELD
 
     if not isinstance(record.msg, str):
         return str(shown(record.msg))
     text = record.msg
-    if not ours:
+    if not trusted:
         text = text.strip().partition("\n")[0]  # asyncio quotes the error on the next line
         if (error := _error_of(record)) and str(error):
             text = text.replace(str(error), WITHHELD)

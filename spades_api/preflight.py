@@ -16,7 +16,7 @@ from spades_api.environment import bad
 logger = logging.getLogger(__name__)
 
 # libpq gives no code for a refused connection, only the server's words.
-_REFUSALS = ("authentication failed", "does not exist", "no password supplied", "pg_hba.conf")
+_REFUSALS = ("authentication failed", "does not exist", "no password", "pg_hba.conf", "invalid ")
 
 
 def check_database() -> None:

@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 #: How long a process that is told to stop goes on with the work in hand.
 GRACE_SECONDS = 2
+UNREAD_SECONDS = 30
 
 _stopping = threading.Event()
 
@@ -56,6 +57,9 @@ def listen(host: str, port: int) -> socket.socket:
             raise CommandError(f"Port {port} is already in use. Choose another.") from None
         raise CommandError(f"Cannot listen on {host} port {port}: {error.strerror}.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        # Or closing the stream of a client who has stopped reading would wait for ever.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNREAD_SECONDS * 1000)
     return listener
 
 
@@ -130,18 +134,20 @@ def prepare_apart(part: str) -> None:
     preflight.check_database()
     preflight.check_redis()
     logs.catch_everything()
-    # Each of them asks the expert: for hints, for moves, and for moves while Redis is away.
-    warm_up_the_expert()
     logger.info("The %s is starting", part)
 
 
-def warm_up_the_expert() -> None:
+def choose_kernel_cache() -> None:
     """The package's own folder may be read-only, so the compiled kernel is cached elsewhere."""
     try:
         folder = str(user_cache_path("spades-api", appauthor=False, ensure_exists=True))
     except OSError:
         folder = tempfile.mkdtemp(prefix="spades-api-")
     os.environ.setdefault("NUMBA_CACHE_DIR", folder)
+
+
+def warm_up_the_expert() -> None:
+    choose_kernel_cache()
     thinking.warm_up()
 
 

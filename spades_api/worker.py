@@ -33,6 +33,8 @@ class Consumer(CeleryConsumer):
 
     def on_ready(self) -> None:
         super().on_ready()
+        # On losing Redis, kombu would dump the tasks in hand to a file. They are only hints.
+        self.task_consumer.channel.do_restore = False
         # Through the pool, so that a beat shows a connected consumer and a thread that is free.
         self.stop_beating()
         self._beats = self.timer.call_repeatedly(1, self._beat)
@@ -68,5 +70,5 @@ def run(threads: int = THREADS) -> None:
 
 
 def ask_to_stop() -> None:
-    """It finishes the moves in hand, and gives the rest back to Redis for other workers."""
+    """It finishes the moves that it has begun. The sweeper queues the rest again."""
     state.should_stop = 0

@@ -37,7 +37,9 @@ class Room:
     """What all the tables share."""
 
     ports: list[int]
+    #: How long a player waits before looking again: during the faults, and after them.
     pause: float
+    hurried_pause: float
     exchanges: list[Exchange] = field(default_factory=list)
     hurry: threading.Event = field(default_factory=threading.Event)
     closed: threading.Event = field(default_factory=threading.Event)
@@ -81,7 +83,7 @@ class Table(threading.Thread):
         elif view["paused"] or view["seats"]["south"]["away"]:
             self._ask("south", "POST", "/resume", {})
         elif seat not in self.people:
-            self._wait(0.25 if hurrying else self.room.pause)
+            self._wait(self.room.hurried_pause if hurrying else self.room.pause)
             self._ask("south", "GET", "")
         elif seat != view["you"]["seat"]:
             self._ask(seat, "GET", "")

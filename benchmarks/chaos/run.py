@@ -46,7 +46,8 @@ def run(plan: Plan, folder: Path) -> list[str]:
         assert migrated.returncode == 0, migrated.stderr
         with Cluster(folder, env) as cluster:
             eventually(cluster.ready, 90)
-            room = Room([web.port for web in cluster.webs], pause=PAUSES[plan.pace] / 1000)
+            ports = [web.port for web in cluster.webs]
+            room = Room(ports, PAUSES[plan.pace] / 1000, hurried_pause=plan.tables * 0.005)
             try:
                 return _play(plan, Service(cluster, postgres, redis), room)
             finally:

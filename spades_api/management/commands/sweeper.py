@@ -19,6 +19,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
         probes = None if port is None else processes.listen(host, port)
         processes.prepare_apart("sweeper")
+        processes.warm_up_the_expert()  # it moves the bots itself while Redis is away
         pulse.complaint = "The sweeper has not finished a sweep lately."
         stop = threading.Event()
         processes.run_apart(partial(sweeper.run, stop, pulse.beat), stop.set, probes)

@@ -14,4 +14,5 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         listener = processes.listen(host, port)
         processes.prepare_apart("web process")
+        processes.choose_kernel_cache()  # the first hint loads it: it takes over 100 MB
         processes.run_web(listener)

@@ -22,5 +22,6 @@ class Command(BaseCommand):
             raise CommandError(f"--threads must be 1 or more, not {threads}.")
         probes = None if port is None else processes.listen(host, port)
         processes.prepare_apart("worker")
+        processes.warm_up_the_expert()
         pulse.complaint = "The worker is not taking tasks from Redis."
         processes.run_apart(partial(worker.run, threads), worker.ask_to_stop, probes)
