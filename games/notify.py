@@ -4,15 +4,16 @@ Both messages are hints that may be lost: streams also poll, and the sweeper fin
 They carry ids alone, so Redis never holds a card.
 """
 
+import threading
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import partial
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from celery import current_app
 from django.conf import settings
 from django.db import transaction
-from kombu.connection import Connection, ConnectionPool
+from kombu import Connection, Producer
 
 from clubs import redis_link
 
@@ -21,6 +22,8 @@ STEP_TASK = "games.step"
 
 #: Called with each message when it cannot go through Redis.
 local_listeners: list[Callable[[str], object]] = []
+
+_thread = threading.local()
 
 
 def after_commit(action: Callable[[], object]) -> None:
@@ -36,18 +39,25 @@ def changed(*topics: UUID | None) -> None:
 def queue_step(game_id: UUID, turn: int, *, delay: float = 0) -> bool:
     """Ask a worker to do what is due at this turn of the game. False if the broker is away."""
 
-    def send() -> None:
-        with _broker().acquire(block=True) as link:
-            current_app.send_task(
-                STEP_TASK,
-                (str(game_id), turn),
-                countdown=delay if delay > 0 else None,
-                connection=link,
-                retry=False,
-                ignore_result=True,
-            )
-
-    return redis_link.attempt(send)
+    # What `send_task` does, less its routing and declaring, which cost more than the rest.
+    amqp: Any = current_app.amqp
+    task = amqp.as_task_v2(
+        str(uuid4()),
+        STEP_TASK,
+        (str(game_id), turn),
+        countdown=max(delay, 0),
+        ignore_result=True,
+        argsrepr="",
+        kwargsrepr="",
+    )
+    return redis_link.attempt(
+        lambda: _producer().publish(
+            task.body,
+            routing_key=settings.CELERY_TASK_DEFAULT_QUEUE,
+            headers=task.headers,
+            **task.properties,
+        )
+    )
 
 
 def backlog() -> int:
@@ -69,12 +79,15 @@ def _publish(topics: Iterable[UUID | None]) -> None:
         listener(message)
 
 
-@cache
-def _broker() -> ConnectionPool:
-    """Connections for publishing, which give up at once. A worker's own must wait patiently."""
-    impatient = {
-        "socket_timeout": redis_link.TIMEOUT_SECONDS,
-        "socket_connect_timeout": redis_link.TIMEOUT_SECONDS,
-        "max_retries": 0,
-    }
-    return Connection(settings.CELERY_BROKER_URL, transport_options=impatient).Pool(limit=32)
+def _producer() -> Producer:
+    """This thread's own, which gives up at once. A worker's consumer must wait patiently."""
+    if not hasattr(_thread, "producer"):
+        impatient = {
+            "socket_timeout": redis_link.TIMEOUT_SECONDS,
+            "socket_connect_timeout": redis_link.TIMEOUT_SECONDS,
+            "max_retries": 0,
+        }
+        link = Connection(settings.CELERY_BROKER_URL, transport_options=impatient)
+        _thread.producer = Producer(link, serializer="json")
+    producer: Producer = _thread.producer
+    return producer

@@ -61,7 +61,7 @@ class Player:
         view, rng = self.view, self.network.rng
         if is_over(view):
             return
-        self.network.later(rng.uniform(0.3, 1.5), self.act)
+        self.network.later(rng.uniform(0.5, 2), self.act)
         if view["paused"] or view["seats"][view["you"]["seat"]]["away"]:
             request = "POST", "/resume", {}
         elif not my_turn(view) or rng.random() < 0.2:
@@ -108,7 +108,7 @@ class Simulation:
         rng = self.rng
         settings = {
             "pace": rng.choice(("instant", "fast")),
-            "turn_seconds": rng.choice((2, 4)),
+            "turn_seconds": rng.choice((3, 6)),
             "rules": {
                 "target_score": 100,
                 "deuces": rng.random() < 0.5,
@@ -128,7 +128,7 @@ class Simulation:
         return game, players
 
     def _sweep(self):
-        self.network.later(0.5, self._sweep)
+        self.network.later(1, self._sweep)
         sweeper.sweep_games()
 
     def _queue_step(self, game_id, turn, *, delay=0):

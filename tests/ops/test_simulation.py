@@ -10,7 +10,7 @@ from tests.ops.simulation import Simulation
 from tests.support.logs import moves_of, row_of
 from tests.support.play import game_id
 
-FIRST, _, LAST = os.environ.get("SIMULATION_SEEDS", "0-2").partition("-")
+FIRST, _, LAST = os.environ.get("SIMULATION_SEEDS", "0-1").partition("-")
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

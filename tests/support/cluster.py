@@ -23,7 +23,7 @@ def production_environment(database_url, redis_url, **more):
 
 def manage(*arguments, env, **options):
     command = [*MANAGE, *map(str, arguments)]
-    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=600, **options)
+    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=300, **options)
 
 
 class Part(WebProcess):
