@@ -32,10 +32,10 @@ def action(*, menu: str, button: str, permission: str) -> Callable[[Action], Act
 
 def confirmed(
     *, menu: str, button: str, warning: str, done: str, permission: str = "change"
-) -> Any:
+) -> Callable[[Callable[..., None]], Callable[..., HttpResponse]]:
     """Make an action of a method that changes one object. It asks first, and keeps history."""
 
-    def wrap(change: Callable[[Any, HttpRequest, Any], None]) -> Any:
+    def wrap(change: Callable[..., None]) -> Callable[..., HttpResponse]:
         @action(menu=menu, button=button, permission=permission)
         def run(self: ServiceAdmin, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse:
             rows = selection(queryset)

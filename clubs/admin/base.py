@@ -70,9 +70,9 @@ class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             messages.error(request, f"Nothing was saved. {reason(refusal)}")
             return HttpResponseRedirect(request.get_full_path())
 
-    def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> Any:
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         try:
-            return super().response_action(request, queryset)
+            return super().response_action(request, *args, **kwargs)
         except ValidationError:
             messages.error(request, "The selection holds something that is not an id.")
         except APIException as refusal:

@@ -38,7 +38,9 @@ class ClubFilter(FixedFilter):
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         biggest = Club.objects.alias(size=Count("memberships")).order_by("-size", "pk")
-        clubs = {*biggest[: self.MOST], *Club.objects.filter(pk=as_id(self.value() or ""))}
+        clubs: set[Club] = set(biggest[: self.MOST])
+        if chosen := as_id(self.value() or ""):
+            clubs.update(Club.objects.filter(pk=chosen))
         self.options = {
             str(club.pk): (club.name, Q(club=club))
             for club in sorted(clubs, key=lambda club: club.name.casefold())

@@ -30,7 +30,8 @@ class PagedRows(BaseInlineFormSet):  # type: ignore[type-arg]
     @cached_property
     def page(self) -> "Page[Any]":
         assert self.queryset is not None
-        return Paginator(self.queryset, ROWS_A_PAGE).get_page(self.request.GET.get(self.prefix))
+        number = self.request.GET.get(str(self.prefix))
+        return Paginator(self.queryset, ROWS_A_PAGE).get_page(number)
 
     def get_queryset(self) -> Any:
         return self._rows

@@ -1,5 +1,6 @@
 """What the pages of games and invites share."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,6 +10,8 @@ from django.http import HttpRequest
 from clubs.admin.base import ServiceAdmin
 from clubs.problems import Problem
 from games.services.audit import UNREADABLE
+
+logger = logging.getLogger(__name__)
 
 
 class ReadOnlyAdmin(ServiceAdmin):
@@ -29,5 +32,6 @@ def unreadable_as_refusal() -> Iterator[None]:
     """A damaged game is just what staff come to look at. The error itself might quote a card."""
     try:
         yield
-    except UNREADABLE:
+    except UNREADABLE as error:
+        logger.warning("A game's log could not be read: %s", type(error).__name__)
         raise Problem("server_error", "The game's log is damaged. Audit it to see where.") from None

@@ -19,6 +19,7 @@ from clubs.admin.base import ServiceAdmin, link_to, note, page_of, reason, short
 from clubs.admin.filters import FixedFilter
 from clubs.db import writing
 from clubs.models import Player
+from games.admin.base import unreadable_as_refusal
 from games.admin.player_forms import AccessForm, NewPlayerForm, PasswordForm, PlayerForm
 from games.services import history, staff
 from games.services.access import games_of
@@ -208,7 +209,8 @@ class PlayerAdmin(ServiceAdmin):
         permission="erase",
     )
     def erase(self, request: HttpRequest, player: Player) -> None:
-        staff.erase(player=player, by=staff_member(request))
+        with unreadable_as_refusal():  # leaving their games reads each log
+            staff.erase(player=player, by=staff_member(request))
 
 
 def _in_reach(request: HttpRequest, player: Player) -> bool:

@@ -1,5 +1,6 @@
 """Audit stored games: each log by the pure checker, then everything that was made from it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -89,7 +90,7 @@ def audit_standings(player_id: UUID) -> str:
         stored = {row["club"]: row for row in player.standings.values("club", *FIGURES)}
     for club_id in earned.keys() | stored.keys():
         for name in FIGURES:
-            found, due = stored.get(club_id, {}).get(name, 0), earned.get(club_id, {}).get(name, 0)
+            found, due = stored.get(club_id, {}).get(name, 0), earned.get(club_id, Counter())[name]
             if found != due:
                 where = f"in club {club_id}" if club_id else "outside clubs"
                 return f"{whose} {where} give {name} as {found}, but their games make it {due}."

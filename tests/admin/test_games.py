@@ -13,7 +13,7 @@ from games import log, triggers
 from games.admin import game_page
 from games.models import Game
 from games.services.audit import audit_game
-from tests.admin.desk import GAMES, INVITES, id_of, page, said
+from tests.admin.desk import GAMES, INVITES, PLAYERS, id_of, page, said
 from tests.admin.tables import finished, first_event, mid_hand, play_on, tamper
 from tests.support.play import game_id, run_bots
 
@@ -128,6 +128,7 @@ def test_a_damaged_game_is_explained_on_every_page(manager, ada):
     assert "log is damaged" in manager.get(page(GAMES, game, "position")).json()["detail"]
     assert "log is damaged" in manager.act(GAMES, "end", game)
     assert "log is damaged" in manager.act(GAMES, "download", game)
+    assert "log is damaged" in manager.act(PLAYERS, "erase", ada)
 
 
 def test_a_downloaded_record_is_the_apis_and_verifies(auditor, ada, tmp_path):
