@@ -37,6 +37,7 @@ def visit(browser, server):
         session = player and json.dumps({"token": player.token, "player": player.player})
         stored = [{"name": "spades.session", "value": session}] if player else []
         state = {"cookies": [], "origins": [{"origin": on.url, "localStorage": stored}]}
+        options = {"reduced_motion": "reduce", **options}  # cheaper to draw without a GPU
         context = browser.new_context(base_url=on.url, storage_state=state, **options)
         contexts.append(context)
         context.set_default_timeout(LIMIT_MS)

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.tab import advance, to_play
+from tests.browser.tab import advance, events_of, to_play
 from tests.support.play import eventually, is_over, my_turn
 
 PASSWORD = "queen of trumps"
@@ -75,7 +75,7 @@ def test_an_away_player_comes_back_and_then_leaves(visit, ada, bo):
     expect(tab.group("North")).to_contain_text("Away")
     expect(tab.main).to_contain_text("the game is paused")
     tab.button("I'm back").click()
-    expect(tab.spoken).to_contain_text("You came back.")
+    assert eventually(lambda: events_of(bo, game, "seat_back"))[0]["data"] == {"seat": "north"}
 
     tab.button("Leave table").click()
     tab.button("Leave for good").click()

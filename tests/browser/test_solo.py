@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.tab import advance, cards_of, events_of, to_play
+from tests.browser.tab import advance, cards_of, events_of, mid_trick, to_play
 from tests.support.play import eventually, is_over, my_turn
 
 # Notes each finished trick that is drawn, and the side of the table that it leaves for.
@@ -62,9 +62,9 @@ def test_a_finished_trick_stays_until_its_time_is_up(visit, ada):
     advance(game, [ada], lambda view: to_play(view) and len(view["you"]["cards"]) == 1)
     tab = visit(ada, "/rules", hurried=False)
     tab.page.clock.install(time=0)
+    tab.page.clock.pause_at(3600)
     tab.open(game)
     expect(tab.playable).to_have_count(1)
-    tab.page.clock.pause_at(5)
     tab.playable.click()
     last = eventually(lambda: (view := ada.get(game))["scoresheet"] and view["last_trick"])
 
@@ -134,7 +134,7 @@ def test_sort_fast_and_hint(visit, ada):
 def test_the_keyboard_alone_plays_and_keeps_its_place(visit, ada):
     game = ada.solo()
     eventually(lambda: my_turn(ada.get(game)))
-    tab = visit(ada, game, reduced_motion="reduce")
+    tab = visit(ada, game)
     press = tab.page.keyboard.press
     expect(tab.button("Look at cards")).to_be_focused()
     press("Enter")
@@ -148,7 +148,8 @@ def test_the_keyboard_alone_plays_and_keeps_its_place(visit, ada):
         expect(tab.playable.first).to_be_focused()
         press("ArrowLeft")
         expect(tab.playable.last).to_be_focused()
-        ada.patch(game, pace="fast")  # news that redraws the table
+        ada.patch(game, pace="normal")  # news that redraws the table
+        expect(tab.button("Fast")).to_have_attribute("aria-pressed", "false")
         ada.patch(game, pace="instant")
         name = tab.playable.last.get_attribute("aria-label")
         expect(tab.playable.last).to_be_focused()
@@ -156,7 +157,15 @@ def test_the_keyboard_alone_plays_and_keeps_its_place(visit, ada):
         expect(tab.spoken).to_contain_text(f"You played the {name}.")
     expect(tab.spoken).to_contain_text("took the trick.")
     expect(tab.spoken).to_contain_text("Your turn to")
-    assert tab.page.evaluate("document.getAnimations().length") == 0
+
+
+def test_cards_move_unless_motion_is_reduced(visit, ada):
+    game = ada.solo()
+    advance(game, [ada], mid_trick)
+    tab = visit(ada, game)
+    expect(tab.trick.first).to_have_css("animation-name", "none")
+    tab.page.emulate_media(reduced_motion="no-preference")
+    expect(tab.trick.first).to_have_css("animation-name", "spades-arrive")
 
 
 def test_the_end_names_the_winner_and_offers_a_rematch(visit, ada):

@@ -40,13 +40,22 @@ export function mountReplay(element, { events, viewAt, version = null, onVersion
   const buttons = CONTROLS.map(([name, arrow, stride, way]) =>
     button([h("b", null, arrow), stride], () => stepBy(stride, way), { "aria-label": name }),
   );
-  const controls = h("div", { class: "controls" }, caption, h("div", { class: "strides" }, buttons));
+  const controls = h(
+    "div",
+    { class: "controls" },
+    caption,
+    h("div", { class: "strides" }, buttons),
+  );
   controls.append(slider, h("p", { class: "keys" }, KEYS));
   const named = { role: "group", "aria-label": "Replay", tabindex: -1 };
   const root = h("div", { class: "replay", ...named }, felt.element, controls, scores.element);
   fill(element, h("div", { class: "spades" }, root));
 
-  const indexOf = (wanted) => Math.max(0, steps.findLastIndex(({ event }) => event.seq <= wanted));
+  const indexOf = (wanted) =>
+    Math.max(
+      0,
+      steps.findLastIndex(({ event }) => event.seq <= wanted),
+    );
   let position = version === null ? 0 : indexOf(version);
   let loading = false;
 

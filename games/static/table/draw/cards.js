@@ -16,7 +16,11 @@ const SHAPES = {
   cap: "M20 80C22 60 18 48 4 54c2-24 26-26 34-4C36 32 40 16 50 6c10 10 14 26 12 44 8-22 32-20 34 4-14-6-18 6-16 26zm-2 5h64v11H18zM6 56a6 6 0 1 0 .1 0zm88 0a6 6 0 1 0 .1 0z",
 };
 
-const pairs = (...heights) => heights.flatMap((y) => [[36, y], [64, y]]);
+const pairs = (...heights) =>
+  heights.flatMap((y) => [
+    [36, y],
+    [64, y],
+  ]);
 const middle = (...heights) => heights.map((y) => [50, y]);
 const PIPS = {
   2: middle(42, 98),
@@ -83,7 +87,11 @@ function picture(card) {
   const [rank, suit] = card;
   if (isJoker(card)) {
     const word = (text, y) => svg("text", { class: "legend", x: 50, y }, text);
-    return [shape("cap", 50, 58, 40), word(card === "BJ" ? "BIG" : "LITTLE", 93), word("JOKER", 105)];
+    return [
+      shape("cap", 50, 58, 40),
+      word(card === "BJ" ? "BIG" : "LITTLE", 93),
+      word("JOKER", 105),
+    ];
   }
   if (rank === "A") return shape(suit, 50, 70, suit === "S" ? 50 : 42);
   if (rank in PIPS) return PIPS[rank].map(([x, y]) => shape(suit, x, y, 15.5));

@@ -56,12 +56,14 @@ function drawSeat(element, view, seat, cards) {
   const state = view.seats[seat];
   const [dealer, toMove] = [view.dealer === seat, view.turn?.seat === seat];
   const mine = view.you?.seat === seat;
+  const partner = view.you && placeOf(view, seat) === "top";
+  const tag = (state.left && "Left") || (state.away && "Away") || (partner && "Partner");
   element.setAttribute("aria-label", capital(seat));
   element.classList.toggle("to-move", toMove);
   element.classList.toggle("taker", view.taker === seat);
   element.classList.toggle("open", Boolean(cards));
   element.classList.toggle("mine", mine);
-  redraw(element, [state, dealer, toMove, cards, seat], () => [
+  redraw(element, [state, dealer, toMove, cards, seat, tag], () => [
     h(
       "div",
       { class: "plate" },
@@ -74,11 +76,15 @@ function drawSeat(element, view, seat, cards) {
         figure("Cards", state.card_count),
       ),
       dealer && h("span", { class: "dealer" }, "Dealer"),
-      (state.left || state.away) && h("span", { class: "absent" }, state.left ? "Left" : "Away"),
+      tag && h("span", { class: `tag ${tag.toLowerCase()}-tag` }, tag),
       toMove && spoken("To move"),
     ),
     cards
-      ? h("div", { class: "shown" }, cards.map((card) => cardFace(card, view.rules)))
+      ? h(
+          "div",
+          { class: "shown" },
+          cards.map((card) => cardFace(card, view.rules)),
+        )
       : h("div", { class: "held" }, Array.from({ length: state.card_count }, cardBack)),
   ]);
 }

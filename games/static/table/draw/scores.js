@@ -22,7 +22,12 @@ export function createScores() {
 
 function sheet(view) {
   const row = (heading, cell) =>
-    h("tr", null, h("th", { scope: "row" }, heading), teams.map((team) => h("td", null, cell(team))));
+    h(
+      "tr",
+      null,
+      h("th", { scope: "row" }, heading),
+      teams.map((team) => h("td", null, cell(team))),
+    );
   const columns = ["Hand", ...teams.map((team) => teamName(view, team))];
   const hands = view.scoresheet.map((hand) =>
     row(hand.hand_number, (team) => handCell(view, hand, team)),
@@ -30,7 +35,15 @@ function sheet(view) {
   const blank = `First to ${view.rules.target_score}. No hand is scored yet.`;
   return [
     h("caption", null, "Scores"),
-    h("thead", null, h("tr", null, columns.map((name) => h("th", { scope: "col" }, name)))),
+    h(
+      "thead",
+      null,
+      h(
+        "tr",
+        null,
+        columns.map((name) => h("th", { scope: "col" }, name)),
+      ),
+    ),
     h("tbody", null, hands.length ? hands : h("tr", null, h("td", { colspan: 3 }, part(blank)))),
     h(
       "tfoot",

@@ -11,7 +11,10 @@ export async function checkDeal(events, handNumber) {
   const [dealt, scored] = [place("hand_dealt", handNumber), place("hand_scored", handNumber)];
   const promised = handNumber === 1 ? 0 : place("hand_dealt", handNumber - 1);
   const between = (from, to, type) =>
-    events.slice(from, to).filter((event) => event.type === type).map((event) => event.data);
+    events
+      .slice(from, to)
+      .filter((event) => event.type === type)
+      .map((event) => event.data);
 
   const commitment = events[promised].data.next_commitment ?? events[promised].data.commitment;
   const { dealer, cut } = events[dealt].data;

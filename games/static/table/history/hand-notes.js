@@ -53,7 +53,9 @@ export function createHandNotes({ signal, onMove }) {
     view = latest;
     const hands = view.scoresheet.map((row) => row.hand_number);
     element.hidden = hands.length === 0;
-    review.hidden = !Object.values(view.seats).some(({ player }) => player?.id === session.player?.id);
+    review.hidden = !Object.values(view.seats).some(
+      ({ player }) => player?.id === session.player?.id,
+    );
     redraw(picker, hands, () => {
       clear();
       return hands.map((hand) => h("option", { selected: hand === hands.at(-1) }, hand));
@@ -116,6 +118,12 @@ function verdictOf({ seed, commitment, cut, seedHolds, cutHolds, cardsHold }, ha
         "Dealt again in this browser, the cards fall differently.",
       ),
     ),
-    h("dl", { class: "facts" }, fact("Commitment", commitment), fact("Seed", seed), cut && fact("Cut", cut)),
+    h(
+      "dl",
+      { class: "facts" },
+      fact("Commitment", commitment),
+      fact("Seed", seed),
+      cut && fact("Cut", cut),
+    ),
   ];
 }

@@ -13,7 +13,10 @@ export function createHand(onPlay) {
   function buttonFor(card, rules) {
     if (!buttons.has(card)) {
       const looks = { class: "slot", "aria-label": cardLabel(card, rules), "data-card": card };
-      buttons.set(card, button(cardArt(card, rules), () => onPlay(card), looks));
+      buttons.set(
+        card,
+        button(cardArt(card, rules), () => onPlay(card), looks),
+      );
     }
     return buttons.get(card);
   }
@@ -25,7 +28,9 @@ export function createHand(onPlay) {
     const { cards, legal_cards: legal, seat } = view.you;
     const held = view.seats[seat].card_count;
     redraw(element, [cards, held], () =>
-      cards ? cards.map((card) => buttonFor(card, view.rules)) : Array.from({ length: held }, cardBack),
+      cards
+        ? cards.map((card) => buttonFor(card, view.rules))
+        : Array.from({ length: held }, cardBack),
     );
     element.classList.toggle("in-play", view.phase !== "bidding");
     element.classList.toggle("on-turn", legal.length > 0);

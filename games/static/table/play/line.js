@@ -18,7 +18,10 @@ export function openGame(id, { signal, onView, onRefused }) {
     const known = latest?.version ?? view.version;
     if (view.version < known || signal.aborted) return;
     latest = view;
-    onView(view, events.filter(({ seq }) => seq > known && seq <= view.version));
+    onView(
+      view,
+      events.filter(({ seq }) => seq > known && seq <= view.version),
+    );
   }
 
   const stream = keepStream({

@@ -8,6 +8,7 @@ import { announce } from "../shell/notices.js";
 export const isMyTurn = (view) => Boolean(view.you) && view.turn?.seat === view.you.seat;
 
 export function hintSentence({ bid, card, reason }) {
+  if (!bid && !card) return reason;
   return `${bid ? `Bid ${bidName(bid)}` : `Play the ${cardName(card)}`}. ${reason}`;
 }
 
@@ -23,7 +24,11 @@ export function createPrompt({ signal, onResume }) {
     const away = view.status === "active" && Boolean(view.you) && view.seats[view.you.seat].away;
     const mine = isMyTurn(view) && !away;
     const [text, deadline] = [sentence(view, away), view.turn?.deadline];
-    redraw(line, [text, deadline], () => [text, " ", deadline && countdown(deadline, "Turn clock")]);
+    redraw(line, [text, deadline], () => [
+      text,
+      " ",
+      deadline && countdown(deadline, "Turn clock"),
+    ]);
     redraw(advice, [hint], () => hint && hintSentence(hint));
     line.classList.toggle("mine", mine);
     back.hidden = !away;

@@ -9,7 +9,10 @@ import { note, panel } from "../shell/widgets.js";
 
 export function createSidebar({ id, signal, onCut, onLeave }) {
   const scores = createScores();
-  const notes = createHandNotes({ signal, onMove: (seq) => (location.hash = `#/replay/${id}/${seq}`) });
+  const notes = createHandNotes({
+    signal,
+    onMove: (seq) => (location.hash = `#/replay/${id}/${seq}`),
+  });
   const trick = h("div", { class: "last-trick" });
   const lastTrick = panel("Last trick", trick);
   const about = h("div");
@@ -24,7 +27,9 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
     scores.draw(view);
     notes.draw(view);
     lastTrick.hidden = !view.last_trick;
-    redraw(trick, [view.last_trick], () => view.last_trick?.cards.map((play) => played(view, play)));
+    redraw(trick, [view.last_trick], () =>
+      view.last_trick?.cards.map((play) => played(view, play)),
+    );
     const facts = [`${capital(view.bot_level)} bots`, rulesSummary(view.rules)];
     if (view.phase === "playing") facts.push(`Spades ${view.spades_broken ? "" : "not "}broken`);
     redraw(about, facts, () => note(facts.join(" · ")));

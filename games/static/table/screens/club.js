@@ -43,7 +43,9 @@ export async function clubScreen(root, { id, signal, fail }) {
   async function drawMembers() {
     const rows = await api.all(`${path}/members`, { signal });
     const focused = members.contains(document.activeElement) && document.activeElement.ariaLabel;
-    redraw(members, rows, () => rows.map((row) => memberRow(row, club, { invite, remove, setRole })));
+    redraw(members, rows, () =>
+      rows.map((row) => memberRow(row, club, { invite, remove, setRole })),
+    );
     if (focused) members.querySelector(`[aria-label="${CSS.escape(focused)}"]`)?.focus();
   }
 
@@ -70,7 +72,8 @@ export async function clubScreen(root, { id, signal, fail }) {
 function memberRow({ player, role }, club, { invite, remove, setRole }) {
   const name = playerName(player);
   const other = player.id !== session.player?.id;
-  const removable = other && (club.role === "owner" || (club.role === "admin" && role === "member"));
+  const removable =
+    other && (club.role === "owner" || (club.role === "admin" && role === "member"));
   const action = (verb, act, looks) =>
     button(verb, () => act(player), { "aria-label": `${verb} ${name}`, class: looks });
   const onchange = ({ target }) => setRole(player, target.value);

@@ -32,8 +32,16 @@ export function gameScreen(root, { id, signal, fail }) {
     } catch (error) {
       report(error);
       sent = null;
-      if (!signal.aborted) draw();
+      draw();
     }
+  }
+
+  async function fetchHint() {
+    hint = { turn: view.turn.number, reason: "The expert is thinking…" };
+    draw();
+    hint = (await game.hint().catch(report)) ?? null;
+    if (hint) announce(hintSentence(hint));
+    draw();
   }
 
   const hand = createHand((card) => move({ card }, (seen) => game.play(seen, card)));
@@ -60,17 +68,17 @@ export function gameScreen(root, { id, signal, fail }) {
   const felt = createFelt(dock.element, hand.element);
 
   const sort = button("Sort", () => announce(`Sorted by ${game.toggleSort()}.`));
-  const fast = button("Fast", attempt(() => game.togglePace()));
-  const askHint = button("Hint", attempt(async () => {
-    hint = await game.hint();
-    announce(hintSentence(hint));
-    draw();
-  }));
+  const fast = button(
+    "Fast",
+    attempt(() => game.togglePace()),
+  );
+  const askHint = button("Hint", attempt(fetchHint));
   const tools = h("div", { class: "tools" }, sort, fast, askHint);
   const bar = h("div", { class: "bar" }, prompt.element, tools);
   const table = [h("div", { class: "table" }, felt.element, bar), sidebar.element];
 
   function draw() {
+    if (!view || signal.aborted) return;
     const current = (made) => (made && made.turn === view.turn?.number ? made : null);
     const local = { sent: current(sent), hint: current(hint) };
     const drawAll = () => {
@@ -102,11 +110,12 @@ export function gameScreen(root, { id, signal, fail }) {
   const game = openGame(id, { signal, onView: createPacer(show, signal), onRefused: fail });
   api.get("/clubs?limit=1", { signal }).then((clubs) => {
     inAClub = clubs.results.length > 0;
-    if (view) draw();
+    draw();
   }, report);
 }
 
 function leavingQuestion({ mode, status }) {
-  if (mode === "duo" && status === "active") return "A bot will take your seat for the rest of the game.";
+  if (mode === "duo" && status === "active")
+    return "A bot will take your seat for the rest of the game.";
   return "Leaving ends this game. To finish it later, just close the page.";
 }

@@ -27,7 +27,11 @@ export function homeScreen(root, { signal }) {
       h(
         "div",
         { class: "pitch" },
-        h("div", { class: "fan" }, FAN.map((card) => cardArt(card, {}))),
+        h(
+          "div",
+          { class: "fan" },
+          FAN.map((card) => cardArt(card, {})),
+        ),
         heading("Spades"),
         h("p", null, "You and a bot partner against two more. No account needed."),
         button("Play solo", play, { class: "primary large" }),

@@ -61,10 +61,17 @@ export function rulesScreen(root) {
 }
 
 function section(title, ...parts) {
-  return panel(title, parts.map((part) => (typeof part === "string" ? h("p", null, part) : part)));
+  return panel(
+    title,
+    parts.map((part) => (typeof part === "string" ? h("p", null, part) : part)),
+  );
 }
 
 function ladder(rules, cards) {
   const named = { role: "group", "aria-label": "Top trumps, highest first" };
-  return h("div", { class: "ladder", ...named }, cards.map((card) => cardFace(card, rules)));
+  return h(
+    "div",
+    { class: "ladder", ...named },
+    cards.map((card) => cardFace(card, rules)),
+  );
 }

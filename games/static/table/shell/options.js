@@ -17,9 +17,18 @@ const TOGGLES = [
   ["jokers", "Jokers", "Two jokers beat everything"],
   ["blind_nil", "Blind Nil", "Bid before you look"],
 ];
-const LEVELS = [["casual", "Casual"], ["expert", "Expert"]];
+const LEVELS = [
+  ["casual", "Casual"],
+  ["expert", "Expert"],
+];
 const TARGETS = [100, 200, 300, 500, 1000].map((score) => [score, `${score}`]);
-const CLOCKS = [[15, "15 s"], [30, "30 s"], [60, "1 min"], [300, "5 min"], [86400, "1 day"]];
+const CLOCKS = [
+  [15, "15 s"],
+  [30, "30 s"],
+  [60, "1 min"],
+  [300, "5 min"],
+  [86400, "1 day"],
+];
 
 /** `settings()` gives the body for `POST /games`. */
 export function tableOptions(mode) {

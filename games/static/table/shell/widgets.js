@@ -57,11 +57,24 @@ export function form(action, fields, submit) {
 /** The first cell of each row is its heading. */
 export function dataTable(name, columns, rows) {
   const row = ([first, ...rest]) =>
-    h("tr", null, h("th", { scope: "row" }, first), rest.map((cell) => h("td", null, cell)));
+    h(
+      "tr",
+      null,
+      h("th", { scope: "row" }, first),
+      rest.map((cell) => h("td", null, cell)),
+    );
   return h(
     "table",
     { class: "data", "aria-label": name },
-    h("thead", null, h("tr", null, columns.map((column) => h("th", { scope: "col" }, column)))),
+    h(
+      "thead",
+      null,
+      h(
+        "tr",
+        null,
+        columns.map((column) => h("th", { scope: "col" }, column)),
+      ),
+    ),
     h("tbody", null, rows.map(row)),
   );
 }
@@ -81,7 +94,10 @@ export function figures(stats = {}) {
 /** The games at `path`, a page at a time. Gives null if there are none. */
 export async function gameList(path, signal) {
   const list = h("ul", { class: "rows" });
-  const more = button("Show more", attempt(async () => (await addPage()).querySelector("a").focus()));
+  const more = button(
+    "Show more",
+    attempt(async () => (await addPage()).querySelector("a").focus()),
+  );
   let next = path;
 
   async function addPage() {
