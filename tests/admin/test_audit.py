@@ -2,7 +2,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from io import StringIO
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -186,7 +186,7 @@ def test_missing_triggers_fail_even_with_no_games(db):
 
 
 @pytest.mark.parametrize(
-    ("text", "words"), [("x\ny", "is not a game's id"), (str(uuid4()), "There is no game")]
+    ("text", "words"), [("x\ny", "is not a game's id"), (str(UUID(int=7)), "There is no game")]
 )
 def test_a_bad_id_gets_one_line(db, text, words):
     passed, said = run(text)
