@@ -46,7 +46,7 @@ class RouteSchema(AutoSchema):
         return [*schemes, {}] if schemes and not self.view.permission_classes else schemes
 
     def _get_parameters(self) -> Any:
-        parameters = super()._get_parameters()  # type: ignore[no-untyped-call]
+        parameters = super()._get_parameters()
         for parameter in parameters:
             if parameter["in"] == "path" and parameter["name"].endswith("_id"):
                 parameter["schema"] = {"type": "string", "format": "uuid"}

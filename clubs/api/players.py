@@ -1,5 +1,7 @@
 """Signing in and out, and the caller's own account."""
 
+from typing import Any
+
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -16,7 +18,7 @@ PASSWORD_LENGTH = 256
 _PASSWORD_RULES = "8 characters or more, not all digits, and not a common password."
 
 
-def _password(**options: str) -> Text:
+def _password(**options: Any) -> Text:
     return Text(max_length=PASSWORD_LENGTH, trim_whitespace=False, **options)
 
 

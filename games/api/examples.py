@@ -37,7 +37,7 @@ def examples() -> dict[str, Json]:
         "EventPage": {"results": events[:8], "next": None},
         "GameRecord": build_record(str(_GAME), {"south": "Ada"}, log[:3]),
         **_advice(),
-        **_people(view["rules"]),
+        **_people(vars(table.state.rules)),
     }
 
 
