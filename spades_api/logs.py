@@ -119,7 +119,7 @@ def _error_of(record: logging.LogRecord) -> BaseException | None:
 
 
 def _stack(error: BaseException | None) -> Iterator[str]:
-    seen = set()
+    seen: set[int] = set()
     while error is not None and id(error) not in seen:
         if seen:
             yield f"caused by {describe(error)}"

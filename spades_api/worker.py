@@ -7,7 +7,7 @@ from typing import Any
 
 from celery.app import trace
 from celery.worker import state
-from celery.worker.consumer import Consumer as CeleryConsumer  # type: ignore[attr-defined]
+from celery.worker.consumer import Consumer as CeleryConsumer
 from kombu.connection import Connection
 
 from spades_api.celery import app
@@ -19,6 +19,9 @@ THREADS = 4
 
 
 class Consumer(CeleryConsumer):
+    task_consumer: Any
+    _beats: Any = None
+
     def ensure_connected(self, conn: Connection) -> Connection:
         """Try every second. Celery backs off to 30, and tables would wait that out."""
 
@@ -36,17 +39,17 @@ class Consumer(CeleryConsumer):
         # On losing Redis, kombu would dump the tasks in hand to a file. They are only hints.
         self.task_consumer.channel.do_restore = False
         # Through the pool, so that a beat shows a connected consumer and a thread that is free.
-        self.stop_beating()
+        self._stop_beating()
         self._beats = self.timer.call_repeatedly(1, self._beat)
         self._beat()
 
     def on_close(self) -> None:
-        self.stop_beating()
+        self._stop_beating()
         super().on_close()
 
-    def stop_beating(self) -> None:
-        if beats := getattr(self, "_beats", None):
-            beats.cancel()
+    def _stop_beating(self) -> None:
+        if self._beats:
+            self._beats.cancel()
 
     def _beat(self) -> None:
         self.pool.apply_async(pulse.beat, callback=lambda result: None)
@@ -71,4 +74,4 @@ def run(threads: int = THREADS) -> None:
 
 def ask_to_stop() -> None:
     """It finishes the moves that it has begun. The sweeper queues the rest again."""
-    state.should_stop = 0
+    state.should_stop = 0  # type: ignore[assignment]

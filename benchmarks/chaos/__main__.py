@@ -7,25 +7,20 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.chaos.faults import FAULTS
+from benchmarks.chaos.faults import FAULTS, KNOWN
 from benchmarks.chaos.run import Plan, run
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.chaos", description=__doc__)
-    parser.add_argument("faults", nargs="*", metavar="FAULT", help=f"of: {', '.join(FAULTS)}")
+    parser.add_argument("faults", nargs="*", metavar="FAULT", help=f"of: {', '.join(KNOWN)}")
     parser.add_argument("--tables", type=int, default=Plan.tables, help=f"default: {Plan.tables}")
-    parser.add_argument(
-        "--lossy-database",
-        action="store_true",
-        help="plant a fault for the run to catch: PostgreSQL confirms commits before writing them",
-    )
     asked = parser.parse_args()
-    if unknown := [name for name in asked.faults if name not in FAULTS]:
+    if unknown := [name for name in asked.faults if name not in KNOWN]:
         parser.error(f"no fault is called {', '.join(unknown)}")
     if asked.tables < 1:
         parser.error("--tables must be 1 or more")
-    plan = Plan(asked.tables, tuple(asked.faults or FAULTS), lossy_database=asked.lossy_database)
+    plan = Plan(asked.tables, tuple(asked.faults or FAULTS))
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the servers are stopped
     folder = Path(tempfile.mkdtemp(prefix="spades-chaos-"))

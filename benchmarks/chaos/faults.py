@@ -1,10 +1,13 @@
 """The faults. Each is a context: inside it the fault is on, and after it the parts are back."""
 
+import os
 import signal
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Literal, NamedTuple
 
+import psycopg
 import redis
 
 from tests.support.cluster import Cluster, start_all
@@ -59,6 +62,21 @@ def _blackout(service: Service) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def _forgetful(server: PostgresServer) -> Iterator[None]:
+    """PostgreSQL confirms five seconds of commits that it never writes, and then crashes."""
+    with psycopg.connect(server.url, autocommit=True) as admin:
+        admin.execute("ALTER SYSTEM SET synchronous_commit = off")
+        admin.execute("SELECT pg_reload_conf()")
+        ((writer,),) = admin.execute(
+            "SELECT pid FROM pg_stat_activity WHERE backend_type = 'walwriter'"
+        )
+    os.kill(writer, signal.SIGSTOP)
+    time.sleep(5)
+    with _stopped(server, how=signal.SIGQUIT):
+        yield
+
+
 FAULTS = {
     "kill-web": Fault(lambda service: _stopped(*service.cluster.webs)),
     "kill-workers": Fault(lambda service: _stopped(*service.cluster.workers)),
@@ -74,3 +92,6 @@ FAULTS = {
     ),
     "kill-everything": Fault(_blackout),
 }
+#: No service could survive this one. It is there to show that the run notices.
+PLANTED = {"lose-commits": Fault(lambda service: _forgetful(service.postgres), "database")}
+KNOWN = FAULTS | PLANTED

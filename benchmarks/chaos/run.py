@@ -10,7 +10,7 @@ from pathlib import Path
 import psycopg
 
 from benchmarks.chaos import promises, report
-from benchmarks.chaos.faults import FAULTS, Service
+from benchmarks.chaos.faults import FAULTS, KNOWN, Service
 from benchmarks.chaos.players import Room, Table, open_table
 from benchmarks.chaos.promises import STALL_SECONDS, Outage, Stored
 from games.engine.clock import PAUSES
@@ -22,7 +22,6 @@ from tests.support.postgres import PostgresServer
 from tests.support.server import RedisServer
 
 FINISH_SECONDS = 600
-_LOSSY = {"synchronous_commit": "off", "wal_writer_delay": "10s"}
 
 
 @dataclass(frozen=True)
@@ -33,13 +32,11 @@ class Plan:
     #: How long a process stays dead, and how long a store stays down.
     dead_seconds: float = 3
     down_seconds: float = 15
-    lossy_database: bool = False
 
 
 def run(plan: Plan, folder: Path) -> list[str]:
     """Print the figures, and give the promises that were broken."""
-    planted = _LOSSY if plan.lossy_database else {}
-    with PostgresServer(folder, **planted) as postgres, RedisServer(folder) as redis:
+    with PostgresServer(folder) as postgres, RedisServer(folder) as redis:
         # Rate limits stay on, as they use Redis. So each table signs up from its own address.
         env = production_environment(postgres.url, redis.url, SPADES_PROXY_COUNT=1)
         migrated = manage("migrate", env=env)
@@ -78,15 +75,13 @@ def _seat(plan: Plan, service: Service, room: Room) -> list[Table]:
 
     with ThreadPoolExecutor(4) as pool:
         tables = list(pool.map(seat, range(plan.tables)))
-    with psycopg.connect(service.postgres.url) as database:
-        database.execute("CHECKPOINT")  # so that even a lossy database keeps its tables
     for table in tables:
         table.start()
     return tables
 
 
 def _strike(name: str, plan: Plan, service: Service, room: Room, tables: list[Table]) -> Outage:
-    fault = FAULTS[name]
+    fault = KNOWN[name]
     outage = Outage(name, fault.down, sum(table.is_alive() for table in tables), time.time())
     with fault.strike(service):
         outage.on = time.time()

@@ -22,6 +22,8 @@ async def listen(heard: Callable[[str], None]) -> None:
             await _subscribe(heard)
         except (RedisError, OSError) as error:
             logger.warning("Streams lost Redis, and are polling: %s", type(error).__name__)
+        except Exception:
+            logger.exception("Streams could not use a message from Redis")
         await asyncio.sleep(1)
 
 

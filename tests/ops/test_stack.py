@@ -135,6 +135,9 @@ def test_a_move_crosses_web_processes_through_redis_and_still_arrives_without_it
         assert move_is_heard(game, ada, bo, messages)
         assert move_is_heard(game, ada, bo, messages)  # so the bots have moved too
 
+        with redis.Redis.from_url(stack.redis.start().url) as client:
+            eventually(lambda: client.pubsub_numsub("spades:changed")[0][1])
+
 
 def test_an_overdue_turn_is_played_once_after_the_workers_are_killed_and_redis_is_emptied(stack):
     ada = stack.webs[0].nobody.guest()

@@ -49,6 +49,14 @@ def test_a_queue_that_nobody_reads_stops_growing(overdue, queued, clock, monkeyp
     assert len(queued) == 6
 
 
+def test_the_backlog_is_what_waits_in_redis(overdue, settings):
+    before = notify.backlog()
+
+    sweeper.sweep_games()
+
+    assert notify.backlog() - before == (len(overdue) if settings.REDIS_URL else 0)
+
+
 def test_with_no_broker_it_plays_itself_and_a_bad_game_holds_up_no_other(overdue, monkeypatch):
     before = [state_of(game).version for game in overdue]
     step = schedule.step
