@@ -18,18 +18,18 @@ const SHAPES = {
 
 const pairs = (...heights) =>
   heights.flatMap((y) => [
-    [36, y],
-    [64, y],
+    [38, y],
+    [62, y],
   ]);
 const middle = (...heights) => heights.map((y) => [50, y]);
 const PIPS = {
-  2: middle(42, 98),
-  3: middle(38, 70, 102),
-  4: pairs(42, 98),
-  5: [...pairs(40, 100), ...middle(70)],
-  6: pairs(40, 70, 100),
-  7: [...pairs(38, 70, 102), ...middle(54)],
-  8: [...pairs(38, 70, 102), ...middle(54, 86)],
+  2: middle(34, 106),
+  3: middle(31, 70, 109),
+  4: pairs(31, 109),
+  5: [...pairs(31, 109), ...middle(70)],
+  6: pairs(31, 70, 109),
+  7: [...pairs(31, 70, 109), ...middle(50)],
+  8: [...pairs(31, 70, 109), ...middle(50, 90)],
   9: [...pairs(31, 57, 83, 109), ...middle(70)],
   T: [...pairs(31, 57, 83, 109), ...middle(44, 96)],
 };
@@ -80,7 +80,7 @@ function corner(card, promoted) {
   }
   const ten = card[0] === "T" && { textLength: 26, lengthAdjust: "spacingAndGlyphs" };
   const rank = svg("text", { x: 16, y: 29, ...ten }, ten ? "10" : card[0]);
-  return [rank, shape(card[1], 16, 44, 19), trumpMark];
+  return [rank, shape(card[1], 15.5, 43, 18), trumpMark];
 }
 
 function picture(card) {

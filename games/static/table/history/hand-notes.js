@@ -97,7 +97,9 @@ function verdictOf({ seed, commitment, cut, seedHolds, cutHolds, cardsHold }, ha
     h(
       "p",
       { class: `verdict ${fair ? "holds" : "fails"}` },
-      fair ? `Hand ${hand} is verified: the deal was fair.` : `Hand ${hand} does not check out.`,
+      fair
+        ? `Hand ${hand} is verified: it was dealt as committed.`
+        : `Hand ${hand} does not check out.`,
     ),
     h(
       "ul",
