@@ -9,7 +9,9 @@ from django.conf import settings
 
 from clubs.models import Membership, Player, Role
 from clubs.services import accounts, clubs
+from games import log
 from games.engine.commands import PlayCard
+from games.engine.evolve import replay
 from games.engine.state import Settings
 from games.models import Game, Invite, Standing
 from games.services import invites, schedule, sweeper, tables
@@ -279,6 +281,44 @@ def test_a_task_run_twice_at_once(race, nobody):
         return task, task, lambda: tuple(m["seat"] for m in moves_of(table.game)[table.turn :])
 
     assert race(prepare, alike=True) == {(None, None, ("west", "north", "east"))}
+
+
+def end_by_staff(game):
+    tables.end_game(game_id=game_id(game))
+    return 200
+
+
+BID = "hand_seen bid_made"
+LEFT = "seat_left game_abandoned"
+#: Each rival, then the bid's answer and the log if the rival comes first, and the log if second.
+RIVALS = {
+    "look": (("POST", "/look", None), 200, BID, BID),
+    "cut": (("POST", "/cut", {"text": "00"}), 200, f"deck_cut {BID}", f"{BID} deck_cut"),
+    "pace": (("PATCH", "", {"pace": "fast"}), 200, f"pace_changed {BID}", f"{BID} pace_changed"),
+    "leave": (("POST", "/leave", None), "game_over", LEFT, f"{BID} {LEFT}"),
+    "staff": (None, "game_over", "game_abandoned", f"{BID} game_abandoned"),
+}
+
+
+@pytest.mark.parametrize("name", RIVALS)
+def test_a_move_that_is_overtaken_between_its_read_and_its_write(race, nobody, name):
+    request, answer, rival_first, rival_second = RIVALS[name]
+
+    def prepare():
+        table = SouthToBid(nobody)
+        before, rival = state_of(table.game).version, partial(end_by_staff, table.game)
+        if request:
+            method, route, body = request
+            rival = table.person.will(method, table.game + route, body)
+
+        def written():
+            events = log.events(game_id(table.game))
+            assert state_of(table.game) == replay(events)
+            return " ".join(event.type for event in events[before:])
+
+        return table.bid(3), rival, written
+
+    assert race(prepare) == {(answer, 200, rival_first), (200, 200, rival_second)}
 
 
 def test_a_move_against_a_rebuild(race, nobody):

@@ -1,6 +1,9 @@
 """A move is one small transaction, and nobody hears of it until that commits."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
 from django.db import OperationalError, connection
@@ -15,11 +18,34 @@ from tests.support.quick import move_for_person, play_on, state_of, to_bid, to_p
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def refuse_commits(patch):
-    def commit():
-        raise OperationalError("The disk is full.")
+FAIL_AT_COMMIT = """
+    CREATE FUNCTION disk_full() RETURNS trigger LANGUAGE plpgsql AS $$
+    BEGIN RAISE EXCEPTION 'The disk is full.' USING ERRCODE = 'disk_full'; END $$;
+    CREATE CONSTRAINT TRIGGER disk_full AFTER INSERT ON games_event
+    INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION disk_full();
+    CREATE CONSTRAINT TRIGGER disk_full AFTER INSERT ON games_invite
+    INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION disk_full();
+"""
 
-    patch.setattr(connection, "commit", commit)
+
+@contextmanager
+def failing_commits():
+    """PostgreSQL refuses the commit itself, for a lone statement too. SQLite cannot be told to."""
+    if connection.vendor == "sqlite":
+        with patch.object(connection, "commit", side_effect=OperationalError("The disk is full.")):
+            yield
+        return
+    connection.cursor().execute(FAIL_AT_COMMIT)
+    try:
+        yield
+    finally:
+        connection.cursor().execute("DROP FUNCTION disk_full CASCADE")
+
+
+def uses_of_the_log(queries):
+    """The word before each mention of the events' table: INTO writes, FROM and JOIN read."""
+    text = " ".join(query["sql"] for query in queries)
+    return re.findall(r'(\w+)\s+"?games_event\b', text)
 
 
 def test_a_failed_commit_is_neither_acknowledged_nor_broadcast(ada, told):
@@ -30,8 +56,7 @@ def test_a_failed_commit_is_neither_acknowledged_nor_broadcast(ada, told):
     told.hints.clear()
     told.tasks.clear()
 
-    with pytest.MonkeyPatch.context() as patch:
-        refuse_commits(patch)
+    with failing_commits():
         assert ada.refusal("POST", f"{game}/{route}", body) == (503, "unavailable")
 
     assert (told.hints, told.tasks) == ([], [])
@@ -49,8 +74,7 @@ def test_a_failed_commit_leaves_no_table_invite_or_seat(ada, bo, club, told):
     before = ada.all_of("/games"), bo.all_of("/invites")
     told.hints.clear()
 
-    with pytest.MonkeyPatch.context() as patch:
-        refuse_commits(patch)
+    with failing_commits():
         assert ada.refusal("POST", "/games") == (503, "unavailable")
         assert ada.refusal("POST", f"{empty}/invites", {"player": bo.id}) == (503, "unavailable")
         assert bo.refusal("POST", f"/invites/{invite['id']}/accept") == (503, "unavailable")
@@ -66,10 +90,8 @@ def test_a_bot_whose_commit_fails_tells_nobody(ada, told):
     before = state_of(game)
     told.hints.clear()
 
-    with pytest.MonkeyPatch.context() as patch:
-        refuse_commits(patch)
-        with pytest.raises(OperationalError):
-            schedule.step(game_id(game), before.turn_number)
+    with failing_commits(), pytest.raises(OperationalError):
+        schedule.step(game_id(game), before.turn_number)
 
     assert told.hints == []
     assert state_of(game) == before
@@ -112,7 +134,7 @@ def test_a_move_reads_no_events_and_takes_six_statements_at_most(ada, told):
 
         statements = [query["sql"].strip() for query in queries]
         assert 0 < len(statements) <= 6, statements
-        assert [sql.split()[0] for sql in statements if "games_event" in sql] == ["INSERT"]
+        assert uses_of_the_log(queries) == ["INTO"]
 
 
 def test_no_bot_or_person_reads_an_event_in_a_whole_hand(ada, told):
@@ -121,5 +143,4 @@ def test_no_bot_or_person_reads_an_event_in_a_whole_hand(ada, told):
     with CaptureQueriesContext(connection) as queries:
         play_on(game, lambda state: state.hand_number == 2)
 
-    on_the_log = [query["sql"].split()[0] for query in queries if "games_event" in query["sql"]]
-    assert set(on_the_log) == {"INSERT"}
+    assert set(uses_of_the_log(queries)) == {"INTO"}
