@@ -18,15 +18,12 @@ from games.engine.cards import Card
 from games.engine.view import SeatView
 
 #: The budget of one decision. It is a count, not a time, so a seed reproduces a game.
-STEPS = 250_000
+STEPS = 160_000
 #: How far from the count of the hand a bid is still tried. The score can call for a stretch.
 BID_RANGE = 3
 
 
 class Expert:
-    def __init__(self, steps: int = STEPS) -> None:
-        self._steps = steps
-
     def bids_blind(self, view: SeatView, rng: Random) -> bool:
         if not may_bid_blind(view):
             return False
@@ -42,13 +39,13 @@ class Expert:
 
     def points_lost(self, position: Position, best: Move, move: Move, rng: Random) -> float:
         """How far `move` falls short of `best` in expected points, or 0 if it does not."""
-        _, points = _search(position, [best, move], Plan(self._steps, in_points=True), rng)
+        _, points = _search(position, [best, move], Plan(STEPS, in_points=True), rng)
         return max(0.0, float(points[0] - points[1]))
 
     def _best(self, position: Position, moves: Sequence[Move], rng: Random) -> Move:
         if len(moves) == 1:
             return moves[0]
-        best, _ = _search(position, moves, Plan(self._steps, in_points=False), rng)
+        best, _ = _search(position, moves, Plan(STEPS, in_points=False), rng)
         return moves[best]
 
 

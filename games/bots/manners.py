@@ -7,10 +7,9 @@ from games.bots.kernel.reading import (
     contract_wins_game,
     equals,
     is_last,
-    need,
     on_nil,
     partner_holds,
-    sure_trumps,
+    shortfall,
     yet_to_play,
 )
 from games.bots.kernel.table import Table, left_of, legal_cards, partner_of, winners
@@ -20,7 +19,7 @@ from games.engine.cards import JOKERS
 from games.engine.view import SeatView
 
 #: The deficit from which Blind Nil is worth a thought.
-FAR_BEHIND = 200
+FAR_BEHIND = 150
 
 
 def may_bid_nil(view: SeatView) -> bool:
@@ -68,7 +67,7 @@ def _must_win(table: Table, hand: Cards) -> bool:
     seat = table.seat
     if partner_holds(table):
         return on_nil(table, partner_of(seat)) and not on_nil(table, seat)
-    needed = contract_open(table, seat) and need(table, seat) > sure_trumps(table, hand)
+    needed = contract_open(table, seat) and shortfall(table, hand) > 0
     return is_last(table) and needed and not bid_nil(table, seat) and contract_wins_game(table)
 
 

@@ -2,30 +2,9 @@
 
 from games.bots.encoding import Position
 from games.bots.kernel.bidding import room_to_bid
-from games.bots.kernel.bits import (
-    Cards,
-    above,
-    below,
-    count,
-    lowest,
-    suit_of,
-)
-from games.bots.kernel.reading import (
-    contract_open,
-    is_last,
-    need,
-    on_nil,
-    partner_holds,
-    unseen,
-)
-from games.bots.kernel.table import (
-    left_of,
-    legal_cards,
-    partner_of,
-    right_of,
-    void_mark,
-    winners,
-)
+from games.bots.kernel.bits import Cards, above, below, count, lowest, suit_of
+from games.bots.kernel.reading import contract_open, is_last, need, on_nil, partner_holds, unseen
+from games.bots.kernel.table import left_of, legal_cards, partner_of, right_of, void_mark, winners
 from games.bots.manners import deficit
 from games.engine.cards import JOKERS, SPADES, SUIT_NAMES, Card
 from games.engine.rules import TRICKS_PER_HAND, Bid

@@ -12,19 +12,8 @@ from games.bots.kernel.bits import (
     highest,
     lowest,
 )
-from games.bots.kernel.reading import (
-    bid_nil,
-    contract,
-    height,
-    unseen,
-)
-from games.bots.kernel.table import (
-    NIL,
-    SEAT_COUNT,
-    Table,
-    partner_of,
-    tally,
-)
+from games.bots.kernel.reading import bid_nil, contract, height, unseen
+from games.bots.kernel.table import NIL, SEAT_COUNT, Table, partner_of, tally
 from games.engine.rules import TRICKS_PER_HAND
 
 TWO_TOP_TRUMPS = TOP_TRUMP | TOP_TRUMP >> 1
@@ -54,9 +43,9 @@ def partner_has_bid(table: Table) -> bool:
 def estimate(table: Table, hand: Cards) -> float:
     """The tricks that `hand` is worth bidding: fewer when the others have claimed many."""
     claimed = contract(table, 0) + contract(table, 1)
-    tricks = count_tricks(table, hand) + 0.33 * table.auction.made - 0.07 * claimed
+    tricks = count_tricks(table, hand) + 0.3 * table.auction.made - 0.11 * claimed
     if table.auction.made == SEAT_COUNT - 1:
-        tricks -= 0.5 * min(2, max(0, claimed + tricks - 10.5))
+        tricks -= 0.5 * min(2, max(0, claimed + tricks - 12.3))
     return tricks
 
 
@@ -64,13 +53,13 @@ def estimate(table: Table, hand: Cards) -> float:
 def count_tricks(table: Table, hand: Cards) -> float:
     trumps = count(hand & TRUMPS)
     honours = _trump_honours(table, hand)
-    length = 0.37 * max(0, trumps - count(table.game.deck & TRUMPS) / 4 + 0.6)
+    length = 0.38 * max(0, trumps - count(table.game.deck & TRUMPS) / 4 + 1.1)
     side, ruffs = 0.0, 0.0
     for suit in SIDE_SUITS:
         side += _side_honours(table, hand, suit)
-        ruffs += 0.42 * max(0, 3 - count(hand & suit))
+        ruffs += 0.4 * max(0, 3 - count(hand & suit))
     small_trumps = max(0, trumps - 1.3 * honours - length)
-    return honours + length + side + min(ruffs, 0.45 * small_trumps) - 0.08
+    return honours + length + side + min(ruffs, 0.5 * small_trumps) - 0.05
 
 
 @compilable
@@ -82,7 +71,7 @@ def _trump_honours(table: Table, hand: Cards) -> float:
         honours ^= card
         missing = count(above(unseen(table, hand, TRUMPS), card))
         guarded = count(below(hand & TRUMPS, card)) >= missing
-        tricks += max(0, (0.92 if guarded else 0.8) - 0.17 * missing) if missing else 1
+        tricks += max(0, (0.96 if guarded else 0.85) - 0.21 * missing) if missing else 1
     return tricks
 
 
@@ -93,9 +82,9 @@ def _side_honours(table: Table, hand: Cards, suit: Cards) -> float:
     others = count(unseen(table, hand, suit))
     tricks = 0.0
     if hand & ace:
-        tricks += 0.86 - 0.13 * max(0, 9 - others)
+        tricks += 0.86 - 0.15 * max(0, 9 - others)
     if hand & ace >> 1 and length >= 2:
-        tricks += max(0, 0.66 - 0.13 * max(0, 10 - others))
+        tricks += max(0, 0.6 - 0.1 * max(0, 10 - others))
     if hand & ace >> 2 and length >= 3:
         tricks += max(0, 0.35 - 0.1 * max(0, 10 - others))
     return tricks
@@ -107,11 +96,11 @@ def nil_margin(table: Table, hand: Cards) -> float:
     partner = partner_of(table.seat)
     if hand & TWO_TOP_TRUMPS or (partner_has_bid(table) and bid_nil(table, partner)):
         return -10
-    margin = 0.9 - 0.18 * count_tricks(table, hand) - danger(table, hand, TRUMPS)
+    margin = 1.35 - 0.42 * count_tricks(table, hand) - danger(table, hand, TRUMPS)
     for suit in SIDE_SUITS:
-        margin += 0.1 * max(0, 3 - count(hand & suit)) - danger(table, hand, suit)
+        margin += 0.2 * max(0, 3 - count(hand & suit)) - danger(table, hand, suit)
     if partner_has_bid(table):
-        margin += 0.07 * (tally(table.auction.bids, partner) - 3)
+        margin += 0.14 * (tally(table.auction.bids, partner) - 3)
     return margin
 
 
@@ -122,12 +111,12 @@ def danger(table: Table, hand: Cards, suit: Cards) -> float:
     A side suit's lowest cards matter most, since the rest can be thrown away. A trump never can.
     """
     cards = hand & suit
-    total, weight = 0.0, 0.66 if suit == TRUMPS else 1.2
+    total, weight = 0.0, 0.8 if suit == TRUMPS else 2.8
     while cards:
         card = lowest(cards)
         cards ^= card
         total += weight * height(table, hand, card) ** 3
-        weight *= 0.95 if suit == TRUMPS else 0.38
+        weight *= 0.78 if suit == TRUMPS else 0.33
     if suit == TRUMPS:
-        total += 0.4 * max(0, count(hand & suit) - 3)
+        total += 0.65 * max(0, count(hand & suit) - 3)
     return total

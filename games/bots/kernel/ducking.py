@@ -2,25 +2,9 @@
 
 from games.bots.kernel import compilable
 from games.bots.kernel.bidding import danger
-from games.bots.kernel.bits import (
-    TRUMPS,
-    Cards,
-    count,
-    highest,
-    lowest,
-)
-from games.bots.kernel.reading import (
-    Offer,
-    best_offer,
-    height,
-    is_last,
-    on_nil,
-    unseen,
-)
-from games.bots.kernel.table import (
-    Table,
-    winners,
-)
+from games.bots.kernel.bits import TRUMPS, Cards, count, highest, lowest
+from games.bots.kernel.reading import Offer, best_offer, height, is_last, on_nil, unseen
+from games.bots.kernel.table import Table, winners
 
 
 @compilable
@@ -38,7 +22,7 @@ def duck(table: Table, hand: Cards, legal: Cards) -> Cards:
 @compilable
 def _may_be_overtaken(table: Table, hand: Cards, card: Cards) -> bool:
     """If not, the trick may as well be taken with the card that is hardest to get rid of."""
-    return not is_last(table) and (on_nil(table, table.seat) or height(table, hand, card) < 0.3)
+    return not is_last(table) and (on_nil(table, table.seat) or height(table, hand, card) < 0.15)
 
 
 @compilable

@@ -1,14 +1,7 @@
 """Playing beside somebody else's nil: covering the partner's, and attacking an opponent's."""
 
 from games.bots.kernel import compilable
-from games.bots.kernel.bits import (
-    TRUMPS,
-    Cards,
-    above,
-    count,
-    highest,
-    lowest,
-)
+from games.bots.kernel.bits import TRUMPS, Cards, above, count, highest, lowest
 from games.bots.kernel.reading import (
     Offer,
     best_offer,
@@ -24,12 +17,7 @@ from games.bots.kernel.reading import (
     will_ruff,
     yet_to_play,
 )
-from games.bots.kernel.table import (
-    Table,
-    left_of,
-    partner_of,
-    winners,
-)
+from games.bots.kernel.table import Table, left_of, partner_of, winners
 
 
 @compilable
@@ -40,11 +28,18 @@ def cover(table: Table, hand: Cards, legal: Cards) -> Cards:
     winning, led, partner = winners(table, legal), table.trick.led, partner_of(table.seat)
     if partner_holds(table):
         return lowest(winning)
-    if not (yet_to_play(table, partner) and may_hold(table, hand, partner, led)):
+    threats = above(_suspects(table, hand, partner, led), table.trick.top)
+    if not (threats and yet_to_play(table, partner)):
         return 0
-    if not above(unseen(table, hand, led), table.trick.top):
+    return lowest(above(winning, highest(threats))) or highest(winning)
+
+
+@compilable
+def _suspects(table: Table, hand: Cards, bidder: int, suit: Cards) -> Cards:
+    """The cards of `suit` that a nil bidder may still hold, to judge by its play."""
+    if not may_hold(table, hand, bidder, suit):
         return 0
-    return highest(winning) if winning & led else lowest(winning)
+    return unseen(table, hand, suit) & ~table.denied[bidder & 1]
 
 
 @compilable
@@ -52,11 +47,15 @@ def _lead_to_cover(table: Table, hand: Cards, suit: Cards) -> Offer:
     """Best is a suit on which the partner can discard, and then a high card from length."""
     held = hand & suit
     master = held > unseen(table, hand, suit)
-    if not may_hold(table, hand, partner_of(table.seat), suit):
+    suspects = _suspects(table, hand, partner_of(table.seat), suit)
+    if not suspects:
         card = highest(held) if master and contract_open(table, table.seat) else lowest(held)
-        return card, 11.0 if suit == TRUMPS else 15.5
-    merit = 10 * height(table, hand, highest(held)) + 0.9 * count(held) + 2.4 * master
-    return highest(held), merit + 2.0 if suit == TRUMPS else merit
+        return card, 12.0 if suit == TRUMPS else 21.0
+    merit = 10 * height(table, hand, highest(held)) + 0.7 * count(held)
+    enough = lowest(above(held, highest(suspects)))
+    if enough:
+        merit += 6.5
+    return enough or highest(held), merit + 3.0 if suit == TRUMPS else merit
 
 
 @compilable
@@ -80,14 +79,15 @@ def _quarry(table: Table) -> int:
 def lead_at_nil(table: Table, hand: Cards, suit: Cards) -> Offer:
     """A low card of a suit that the nil must follow, best where its partner cannot help."""
     card, quarry = lowest(hand & suit), _quarry(table)
-    if not may_hold(table, hand, quarry, suit):
-        return card, -16.0
-    merit = -10 * height(table, hand, card) - 0.6 * count(hand & suit)
+    suspects = _suspects(table, hand, quarry, suit)
+    if not above(suspects, card):
+        return card, -20.0 if suspects else -34.0
+    merit = -10 * height(table, hand, card) - 0.8 * count(hand & suit) - 0.6 * count(suspects)
     if will_ruff(table, hand, partner_of(quarry), suit):
         merit -= 6.0
     elif not may_hold(table, hand, partner_of(quarry), suit):
-        merit += 2.5
-    return card, merit - 4.0 if suit == TRUMPS else merit
+        merit += 2.0
+    return card, merit - 10.0 if suit == TRUMPS else merit
 
 
 @compilable
@@ -97,5 +97,8 @@ def nil_is_exposed(table: Table, hand: Cards) -> bool:
     if on_nil(table, holder):
         return True
     quarry = _quarry(table)
-    must_follow = yet_to_play(table, quarry) and may_hold(table, hand, quarry, led)
-    return must_follow and top & led != 0 and height(table, hand, top) < 0.74
+    suspects = _suspects(table, hand, quarry, led)
+    if not (yet_to_play(table, quarry) and above(suspects, top)):
+        return False
+    # When the nil plays last, its partner can still cover: wait only on a fair chance.
+    return quarry == left_of(table.seat) or count(above(suspects, top)) > 0.2 * count(suspects)

@@ -3,18 +3,8 @@
 from math import exp, sqrt
 
 from games.bots.kernel import compilable
-from games.bots.kernel.reading import (
-    bid_nil,
-    contract,
-    need,
-    nil_stake,
-    on_nil,
-)
-from games.bots.kernel.table import (
-    Table,
-    partner_of,
-    tally,
-)
+from games.bots.kernel.reading import bid_nil, contract, need, nil_stake, on_nil
+from games.bots.kernel.table import Table, partner_of, tally
 from games.engine.scoring import BAG_LIMIT, BAG_PENALTY, POINTS_PER_TRICK
 
 #: A team's score and bags.
@@ -22,7 +12,7 @@ Standing = tuple[int, int]
 
 #: A typical hand's gain for the leading team, and the spread of its margin over the other.
 POINTS_PER_HAND = 60
-SWING_PER_HAND = 55
+SWING_PER_HAND = 47
 #: Winning is worth this many points, so that early in a game a unit of worth is about a point.
 WIN = 700
 #: Points still count a little for themselves, or a game as good as decided would be played anyhow.
@@ -54,7 +44,7 @@ def win_chance(ours: Standing, theirs: Standing, target: int) -> float:
     lead, to_go = ours[0] - theirs[0], target - max(ours[0], theirs[0])
     if to_go <= 0 and lead != 0:
         return 1.0 if lead > 0 else 0.0
-    hands = 0.5 + max(0, to_go) / POINTS_PER_HAND
+    hands = 1 + max(0, to_go) / POINTS_PER_HAND
     outlook = lead - _bag_threat(ours[1], hands) + _bag_threat(theirs[1], hands)
     odds = min(30.0, max(-30.0, outlook / (SWING_PER_HAND * sqrt(hands))))
     return 1 / (1 + exp(-odds))
@@ -64,8 +54,8 @@ def win_chance(ours: Standing, theirs: Standing, target: int) -> float:
 def _bag_threat(bags: int, hands: float) -> float:
     """The penalty that `bags` should cost: their full share in a long game, less in a short one."""
     share = bags / BAG_LIMIT
-    haste = min(1.0, 2 / hands)
-    return BAG_PENALTY * (haste * share**3 + (1 - haste) * share)
+    haste = min(1.0, 1.5 / hands)
+    return 1.25 * BAG_PENALTY * (haste * share**4 + (1 - haste) * share)
 
 
 @compilable

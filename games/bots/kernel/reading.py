@@ -4,14 +4,7 @@ from collections.abc import Callable
 
 from games.bots.kernel import compilable
 from games.bots.kernel.bits import TRUMPS, Cards, above, below, count, highest, lowest, suit_of
-from games.bots.kernel.table import (
-    SEAT_COUNT,
-    Table,
-    left_of,
-    partner_of,
-    tally,
-    void_mark,
-)
+from games.bots.kernel.table import SEAT_COUNT, Table, left_of, partner_of, tally, void_mark
 from games.engine.scoring import BLIND_NIL_POINTS, NIL_POINTS, POINTS_PER_TRICK
 
 #: The card that a suit puts forward, and its merit beside those of the other suits.
@@ -75,7 +68,7 @@ def spare_tricks(table: Table) -> int:
 
 @compilable
 def contract_wins_game(table: Table) -> bool:
-    """Whether making the contract should end the game in a win, whatever the opponents make."""
+    """Whether making the contract wins the game, bags aside, even if the opponents make theirs."""
     ours = _score_if_made(table, table.seat)
     return ours >= table.game.target and ours > _score_if_made(table, left_of(table.seat))
 
@@ -156,10 +149,10 @@ def equals(table: Table, hand: Cards, card: Cards) -> Cards:
 
 
 @compilable
-def sure_trumps(table: Table, hand: Cards) -> int:
-    """The tricks that `hand` cannot help taking, by the height or the length of its trumps."""
+def shortfall(table: Table, hand: Cards) -> int:
+    """The tricks needed beyond those that this hand's trumps must take, by height or length."""
     by_length = count(hand & TRUMPS) - count(unseen(table, hand, TRUMPS))
-    return max(count(masters(table, hand, TRUMPS)), by_length)
+    return need(table, table.seat) - max(count(masters(table, hand, TRUMPS)), by_length)
 
 
 @compilable

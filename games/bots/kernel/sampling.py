@@ -13,18 +13,9 @@ from numpy.typing import NDArray
 
 from games.bots.kernel import compilable
 from games.bots.kernel.bidding import estimate, nil_margin, room_to_bid
-from games.bots.kernel.bits import (
-    SUITS,
-    Cards,
-    count,
-    lowest,
-)
+from games.bots.kernel.bits import SUITS, Cards, count, lowest
 from games.bots.kernel.policy import choose_card
-from games.bots.kernel.reading import (
-    equals,
-    may_hold,
-    unseen,
-)
+from games.bots.kernel.reading import equals, may_hold, unseen
 from games.bots.kernel.table import (
     BLIND_NIL,
     NIL,
@@ -44,10 +35,14 @@ Turn = tuple[Table, Move]
 
 #: How far from the count of their hand people bid, in tricks.
 BID_SPREAD = 0.6
+#: How quickly a Nil grows unlikely as the hand grows unfit for one.
+NIL_SHARPNESS = 2.5
 #: The weight of a bid that makes no sense at all, so that no bid can rule out every deal.
 WILD_BID = 0.01
 #: How often a card is taken to be played at random, not as the rules of thumb would.
-WHIM = 0.35
+WHIM = 0.55
+#: The most cards that change hands each way in one swap.
+CARDS_PER_SWAP = 3
 
 
 class Evidence(NamedTuple):
@@ -128,7 +123,7 @@ def _can_fill(pack: Cards, room: Numbers, allowed: Numbers) -> bool:
 def stir(
     evidence: Evidence, hands: Numbers, fits: NDArray[np.float64], swaps: int, rng: Generator
 ) -> None:
-    """Try `swaps` exchanges of two cards. `fits` holds each hand's likelihood, or 0 if unknown."""
+    """Try `swaps` exchanges. `fits` holds each hand's likelihood, or 0 while it is unknown."""
     hidden = SEAT_COUNT - 1 if evidence.hand else SEAT_COUNT
     for _ in range(swaps):
         first = _any_below(hidden, rng)
@@ -137,7 +132,7 @@ def stir(
         gives, takes = hands[one] & evidence.allowed[other], hands[other] & evidence.allowed[one]
         if not (gives and takes):
             continue
-        swapped = _any_card(gives, rng) | _any_card(takes, rng)
+        swapped = _any_swap(gives, takes, rng)
         one_fit = likelihood(evidence, one, hands[one] ^ swapped)
         other_fit = likelihood(evidence, other, hands[other] ^ swapped)
         if one_fit * other_fit >= rng.random() * fits[one] * fits[other]:
@@ -165,15 +160,26 @@ def _bid_fit(table: Table, hand: Cards, bid: int) -> float:
     if bid == BLIND_NIL:
         return 1.0
     if bid == NIL:
-        return WILD_BID / 10 + 1 / (1 + exp(-6 * nil_margin(table, hand)))
+        return WILD_BID / 10 + 1 / (1 + exp(-NIL_SHARPNESS * nil_margin(table, hand)))
     expected = max(1, min(estimate(table, hand), room_to_bid(table)))
     return WILD_BID + exp(-(((bid - expected) / BID_SPREAD) ** 2) / 2)
 
 
 @compilable
 def _card_fit(table: Table, hand: Cards, card: Cards) -> float:
+    if table.trick.size == 0:
+        return 1.0  # leads are too much a matter of taste to be read
     by_rule = choose_card(table, hand) & equals(table, hand, card) != 0
     return WHIM / count(legal_cards(table, hand)) + (1 - WHIM) * by_rule
+
+
+@compilable
+def _any_swap(gives: Cards, takes: Cards, rng: Generator) -> Cards:
+    """A few of `gives` and as many of `takes`."""
+    swapped = 0
+    for _ in range(min(count(gives), count(takes), 1 + _any_below(CARDS_PER_SWAP, rng))):
+        swapped |= _any_card(gives & ~swapped, rng) | _any_card(takes & ~swapped, rng)
+    return swapped
 
 
 @compilable

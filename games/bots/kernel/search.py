@@ -9,17 +9,10 @@ from numpy.typing import NDArray
 
 from games.bots.kernel import compilable
 from games.bots.kernel.bidding import choose_bid
-from games.bots.kernel.bits import (
-    Cards,
-    count,
-)
-from games.bots.kernel.outcome import lead_in_points, standing_after, worth
+from games.bots.kernel.bits import Cards, count
+from games.bots.kernel.outcome import WIN, Standing, lead_in_points, standing_after, worth
 from games.bots.kernel.policy import choose_card
-from games.bots.kernel.reading import (
-    bid_nil,
-    need,
-    on_nil,
-)
+from games.bots.kernel.reading import contract, contract_wins_game, need, nil_stake, on_nil
 from games.bots.kernel.sampling import Evidence, Numbers, deal_unseen, gather, stir
 from games.bots.kernel.table import (
     LOOK,
@@ -31,21 +24,25 @@ from games.bots.kernel.table import (
     bidding,
     left_of,
 )
+from games.engine.scoring import POINTS_PER_TRICK
 
 Figures = NDArray[np.float64]
 
 #: Each batch of deals starts afresh, since swaps alone cannot reach every deal.
 BATCH = 64
-SWAPS_TO_SETTLE = 120
+SWAPS_TO_SETTLE = 50
 SWAPS_BETWEEN_DEALS = 6
 #: A move leaves the race once it is this many standard errors short of mattering.
 CONFIDENCE = 2.5
 TOO_LITTLE_TO_MATTER = 0.1
 #: The rule's own move stands unless another beats it by this many standard errors.
 LOYALTY = 0.5
-#: Extra points charged to a bid that fails. Real opponents defend better than imagined ones.
-SET_CAUTION = 20
-NIL_CAUTION = 40
+#: Real opponents defend better than imagined ones. So when bidding, a nil made in a play-out, or
+#: a contract made with nothing to spare, is counted as failed this share of the time.
+NIL_DOUBT = 0.2
+CONTRACT_DOUBT = 0.17
+#: When the contract would win the game, no prize such as a broken nil is worth a risk to it.
+WIN_LET_SLIP = 5 * WIN
 
 
 class Plan(NamedTuple):
@@ -89,7 +86,7 @@ def _batch_steps(evidence: Evidence, running: int) -> int:
     """A swap reads back the moves of two seats, and a bid is as much work as several cards."""
     swaps = SWAPS_TO_SETTLE + BATCH * SWAPS_BETWEEN_DEALS
     played_out = count(evidence.table.out) + 3 * (SEAT_COUNT - evidence.table.auction.made) + 2
-    return BATCH * running * played_out + swaps * (len(evidence.turns) // 2 + 4)
+    return BATCH * running * played_out + swaps * (len(evidence.turns) // 3 + 5)
 
 
 @compilable
@@ -133,13 +130,30 @@ def play_out(table: Table, hands: Numbers, move: Move) -> Table:
 def _result(start: Table, end: Table, in_points: bool) -> float:
     seat = start.seat
     (score, bags), theirs = standing_after(end, seat & 1), standing_after(end, left_of(seat) & 1)
-    if in_points:
-        return lead_in_points((score, bags), theirs)
-    caution = 0
-    if bidding(start):
-        caution += SET_CAUTION * (need(end, seat) > 0)
-        caution += NIL_CAUTION * (bid_nil(end, seat) and not on_nil(end, seat))
-    return worth((score, bags), theirs, end.game.target) - caution
+    doubt, stake = _doubt(end, seat) if bidding(start) else (0.0, 0)
+    result = _measure((score, bags), theirs, end.game.target, in_points)
+    if doubt:
+        failed = _measure((score - 2 * stake, bags), theirs, end.game.target, in_points)
+        result += doubt * (failed - result)
+    won = score >= end.game.target and score > theirs[0]
+    if not (won or in_points or bidding(start)) and contract_wins_game(start):
+        result -= WIN_LET_SLIP
+    return result
+
+
+@compilable
+def _doubt(end: Table, seat: int) -> tuple[float, int]:
+    """How much to distrust the success of `seat`'s bid, and the points that it put at stake."""
+    if on_nil(end, seat):
+        return NIL_DOUBT, nil_stake(end, seat)
+    if need(end, seat) == 0:
+        return CONTRACT_DOUBT, POINTS_PER_TRICK * contract(end, seat)
+    return 0.0, 0
+
+
+@compilable
+def _measure(ours: Standing, theirs: Standing, target: int, in_points: bool) -> float:
+    return lead_in_points(ours, theirs) if in_points else worth(ours, theirs, target)
 
 
 @compilable

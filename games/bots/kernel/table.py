@@ -6,7 +6,7 @@ Seats are numbered 0 to 3 clockwise, and a seat's team is its number modulo 2.
 from typing import NamedTuple
 
 from games.bots.kernel import compilable
-from games.bots.kernel.bits import SIDE_SUITS, TRUMPS, Cards, above, lowest, suit_of
+from games.bots.kernel.bits import SIDE_SUITS, TRUMPS, Cards, above, below, lowest, suit_of
 
 #: A number from 0 to 15 for each seat, four bits each.
 Tally = int
@@ -52,6 +52,7 @@ class Table(NamedTuple):
     won: Tally
     out: Cards  # still in somebody's hand
     voids: int  # see `void_mark`
+    denied: tuple[Cards, Cards]  # for each team, the cards that its nil seems not to hold
 
 
 @compilable
@@ -87,7 +88,7 @@ def void_mark(seat: int, suit: Cards) -> int:
 
 @compilable
 def new_table(game: Game, first: int) -> Table:
-    return Table(game, Auction(0, 0, 0), first, Trick(0, 0, 0, first), 0, game.deck, 0)
+    return Table(game, Auction(0, 0, 0), first, Trick(0, 0, 0, first), 0, game.deck, 0, (0, 0))
 
 
 @compilable
@@ -103,7 +104,9 @@ def after_bid(table: Table, bid: int) -> Table:
     else:
         bids += bid * one_for(table.seat)
     auction, seat = Auction(made + 1, bids, blind), left_of(table.seat)
-    return Table(table.game, auction, seat, table.trick, table.won, table.out, table.voids)
+    return Table(
+        table.game, auction, seat, table.trick, table.won, table.out, table.voids, table.denied
+    )
 
 
 @compilable
@@ -143,7 +146,22 @@ def after_card(table: Table, card: Cards) -> Table:
         trick, seat = Trick(size + 1, led, top, holder), left_of(seat)
     else:
         trick, seat, won = Trick(0, 0, 0, holder), holder, won + one_for(holder)
-    return Table(table.game, table.auction, seat, trick, won, table.out ^ card, voids)
+    denied = _denied_after(table, card)
+    return Table(table.game, table.auction, seat, trick, won, table.out ^ card, voids, denied)
+
+
+@compilable
+def _denied_after(table: Table, card: Cards) -> tuple[Cards, Cards]:
+    """A nil plays its highest safe card, or else its lowest, so each card rules out others."""
+    if tally(table.auction.bids | table.won, table.seat):
+        return table.denied
+    suit, top = suit_of(card), table.trick.top
+    if table.trick.size == 0 or winners(table, card):
+        cards = below(suit, card)
+    else:
+        cards = below(above(suit, card), top & suit)
+    first, second = table.denied
+    return (first, second | cards) if table.seat & 1 else (first | cards, second)
 
 
 @compilable
