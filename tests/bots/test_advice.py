@@ -1,0 +1,62 @@
+from dataclasses import replace
+from random import Random
+
+from games.bots.advice import hint, review_move
+from games.bots.levels import bot_for
+from games.engine.rules import Bid
+from tests.bots.positions import views, written
+
+NIL_TO_COVER = written("KS 9S 5S KH 7H 6H AC 9C 5C 3C AD 8D 4D", bids="3 0 3 4", trick="3H 9H 4H")
+
+
+def test_a_hint_is_the_experts_move_and_the_review_agrees():
+    expert = bot_for("expert")
+    for seed, view in enumerate(views("bidding", count=20) + views("playing", count=80)):
+        advice = hint(view, Random(seed))
+        if view.phase == "bidding":
+            assert (advice.bid, advice.card) == (Bid(expert.bid(view, Random(seed))), None)
+        else:
+            assert (advice.bid, advice.card) == (None, expert.play(view, Random(seed)))
+        move = advice.card or advice.bid
+        verdict = review_move(view, move, Random(seed))
+        assert (verdict.best, verdict.points_lost, verdict.reason) == (move, 0, advice.reason)
+
+
+def test_any_legal_move_gets_a_rounded_loss_that_is_never_negative():
+    rng = Random(0)
+    losses = []
+    for view in views("bidding", count=25) + views("playing", count=100):
+        move = rng.choice(view.legal_cards or [Bid(tricks) for tricks in range(14)])
+        losses.append(review_move(view, move, rng).points_lost)
+    assert all(loss == round(loss, 1) for loss in losses)
+    assert min(losses) == 0 < max(losses)
+
+
+def test_failing_to_cover_a_nil_costs_most_of_its_200_point_swing():
+    verdict = review_move(NIL_TO_COVER, "7H", Random(0))
+    assert verdict.best == "KH"
+    assert 100 < verdict.points_lost < 230
+
+
+def test_an_equal_card_loses_nothing():
+    view = written("KS 9S 5S KH QH 2H AC 9C 5C 3C AD 8D 4D", bids="3 3 3 4", trick="3H 4H 9H")
+    verdict = review_move(view, "KH", Random(0))
+    assert (verdict.best, verdict.points_lost) == ("QH", 0)
+
+
+def test_an_absurd_bid_costs_about_the_contract():
+    view = written("9S 6S 3S AH 9H 8H AC KC 9C 8C AD 9D 8D", bids="3 3 2")
+    assert 150 < review_move(view, Bid(10), Random(0)).points_lost < 230
+
+
+def test_blind_nil_is_judged_by_the_score_and_the_bids_alone():
+    blind, level = Bid(0, blind=True), written(None, bids="2 7 2")
+    needless = review_move(level, blind, Random(0))
+    assert not needless.best.blind
+    assert needless.points_lost > 20
+    assert "look first" in needless.reason
+
+    last_chance = replace(level, scores={"north_south": 290, "east_west": 450})
+    called_for = review_move(last_chance, blind, Random(0))
+    assert (called_for.best, called_for.points_lost) == (blind, 0)
+    assert "160 points behind" in called_for.reason

@@ -1,0 +1,105 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from games.bots.levels import bot_for
+from games.bots.turn import take_turn
+from games.engine.deal import RandomChance
+from games.engine.decide import perform
+from games.engine.seats import SEATS
+from tests.bots.positions import states, written
+
+
+def with_hidden_cards_moved(state, rng):
+    """The same state as the seat on turn sees it, with another deal and other seeds behind it."""
+    hand = state.hand
+    hidden = [seat for seat in SEATS if seat != hand.to_move]
+    pack = [card for seat in hidden for card in hand.cards[seat]]
+    rng.shuffle(pack)
+    moved = {seat: tuple(pack.pop() for _ in hand.cards[seat]) for seat in hidden}
+    hand = replace(hand, cards={**hand.cards, **moved}, seed="0" * 64)
+    return replace(state, hand=hand, next_seed="f" * 64)
+
+
+def is_fair(choose):
+    return all(
+        choose(state, Random(seed))
+        == choose(with_hidden_cards_moved(state, Random(seed)), Random(seed))
+        for seed, state in enumerate(states()[:200])
+    )
+
+
+@pytest.mark.parametrize("level", ["casual", "expert"])
+def test_moving_the_hidden_cards_never_changes_a_move(level):
+    assert is_fair(lambda state, rng: take_turn(bot_for(level), state, rng))
+
+
+def test_that_check_catches_a_bot_that_peeks():
+    assert not is_fair(lambda state, rng: "AS" in state.hand.cards["west"])
+
+
+@pytest.mark.parametrize("level", ["casual", "expert"])
+def test_blind_nil_is_decided_without_the_bots_own_cards(level):
+    teams = {"north_south": {"score": 290, "bags": 0}, "east_west": {"score": 450, "bags": 0}}
+    face_down = [s for s in states() if s.to_move == "south" and "south" not in s.hand.seen]
+    decisions = set()
+    for state in face_down[:40]:
+        cards = state.hand.cards
+        swapped = replace(
+            state.hand, cards={**cards, "south": cards["west"], "west": cards["south"]}
+        )
+        first, second = (
+            take_turn(
+                bot_for(level), replace(state, hand=hand, scoresheet=({"teams": teams},)), Random(0)
+            )
+            for hand in (state.hand, swapped)
+        )
+        assert first.bid.blind == second.bid.blind
+        decisions.add(first.bid.blind)
+    assert decisions == {True, False}
+
+
+@pytest.mark.parametrize("level", ["casual", "expert"])
+def test_the_engine_accepts_its_move_after_any_legal_history(level):
+    for state in states()[200:900]:
+        move = take_turn(bot_for(level), state, Random(0))
+        _, after = perform(state, move, at=0, chance=RandomChance(Random(0)))
+        assert after.turn_number == state.turn_number + 1
+
+
+def test_a_seed_gives_the_same_move_on_any_thread():
+    def move(state):
+        return take_turn(bot_for("expert"), state, Random(7))
+
+    alone = list(map(move, states()[:100]))
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(move, states()[:100])) == alone
+
+
+def bid(cards, **position):
+    return bot_for("expert").bid(written(cards, **position), Random(0))
+
+
+def test_it_stretches_its_bid_when_the_ordinary_one_would_lose_the_game():
+    cards, bids = "AS KS 8S 4S AH 9H 3H KC 8C 4C 9D 6D 2D", "2 3 2"
+    ordinary = bid(cards, bids=bids)
+    assert ordinary <= 4
+    assert bid(cards, bids=bids, scores=(430, 465)) > ordinary
+
+
+def test_it_risks_a_doubtful_nil_only_when_nothing_else_can_save_the_game():
+    cards, bids = "QS 8S 3S KH 9H 4H QC 9C 5C KD TD 6D 3D", "3 4 3"
+    assert bid(cards, bids=bids) > 0
+    assert bid(cards, bids=bids, scores=(380, 450)) == 0
+
+
+def test_casual_does_not_import_numba():
+    program = (
+        "import sys; from games.bots import advice, levels; levels.bot_for('casual');"
+        "print('numba' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
