@@ -6,12 +6,34 @@ first SQL statement while the other runs, then after its second, and so on, and 
 
 import threading
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from itertools import count
 
 import httpx
 from django.db import connection
 
+from clubs.services import accounts
+from games.engine.state import Settings
+from games.services import tables
+
 HANG_SECONDS = 30
+
+
+class Person:
+    """A new player, who is set up through the services and races through the API."""
+
+    def __init__(self, nobody):
+        self.player, token = accounts.create_guest()
+        self.id = str(self.player.pk)
+        self.caller = nobody.signed_in({"token": token, "player": {"id": self.id}})
+
+    def will(self, method, path, body=None, **options):
+        return partial(self.caller.send, method, path, body, **options)
+
+    def open_table(self, club_id=None, **options):
+        chosen = Settings(bot_level="casual", pace="instant", turn_seconds=30, **options)
+        table = tables.create_game(host=self.player, settings=chosen, club_id=club_id)
+        return f"/games/{table.game.pk}"
 
 
 class Lane:

@@ -1,54 +1,17 @@
 """However two requests interleave, the result is that of one coming wholly before the other."""
 
-import json
-from functools import partial
-from uuid import uuid4
-
 import pytest
 from django.conf import settings
 
-from clubs.models import Membership, Player, Role
-from clubs.services import accounts, clubs
-from games import log
-from games.engine.commands import PlayCard
-from games.engine.evolve import replay
-from games.engine.state import Settings
-from games.models import Game, Invite, Standing
-from games.services import invites, schedule, sweeper, tables
-from games.services.rebuild import rebuild_game, rebuild_standings
-from games.services.writing import locked
-from tests.golden import records
-from tests.promises.racing import Lane, outcomes
-from tests.support.logs import moves_of, row_of, store, stored
+from clubs.models import Membership, Role
+from clubs.services import clubs
+from games.models import Game, Invite
+from games.services import invites, sweeper
+from tests.promises.racing import Person
 from tests.support.play import game_id
-from tests.support.quick import move_for_person, play_on, state_of, to_bid
+from tests.support.quick import state_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-@pytest.fixture
-def race():
-    lanes = Lane(), Lane()
-    yield partial(outcomes, lanes)
-    for lane in lanes:
-        lane.close()
-
-
-class Person:
-    """A new player, who is set up through the services and races through the API."""
-
-    def __init__(self, nobody):
-        self.player, token = accounts.create_guest()
-        self.id = str(self.player.pk)
-        self.caller = nobody.signed_in({"token": token, "player": {"id": self.id}})
-
-    def will(self, method, path, body=None, **options):
-        return partial(self.caller.send, method, path, body, **options)
-
-    def open_table(self, club_id=None, **options):
-        chosen = Settings(bot_level="casual", pace="instant", turn_seconds=30, **options)
-        table = tables.create_game(host=self.player, settings=chosen, club_id=club_id)
-        return f"/games/{table.game.pk}"
 
 
 class Pair:
@@ -216,146 +179,3 @@ def test_a_create_against_deleting_the_account(race, nobody):
         return ada.will("POST", "/games"), ada.will("DELETE", "/me"), lambda: tuple(statuses)
 
     assert race(prepare) == {(201, 204, ("abandoned",)), ("not_authenticated", 204, ())}
-
-
-class SouthToBid:
-    def __init__(self, nobody):
-        self.person = Person(nobody)
-        self.game = self.person.open_table()
-        self.turn = play_on(self.game, to_bid("south")).turn_number
-
-    def bid(self, tricks):
-        return self.person.will("POST", f"{self.game}/bids", {"tricks": tricks, "turn": self.turn})
-
-    def made(self, field):
-        return lambda: tuple(move[field] for move in moves_of(self.game, seat="south"))
-
-
-def test_a_double_tap(race, nobody):
-    def prepare():
-        table = SouthToBid(nobody)
-        return table.bid(3), table.bid(3), table.made("tricks")
-
-    assert race(prepare, alike=True) == {(200, 200, (3,))}
-
-
-def test_two_devices_with_different_moves(race, nobody):
-    def prepare():
-        table = SouthToBid(nobody)
-        return table.bid(3), table.bid(4), table.made("tricks")
-
-    assert race(prepare) == {(200, "stale_turn", (3,)), ("stale_turn", 200, (4,))}
-
-
-def test_a_look_against_a_blind_nil(race, nobody):
-    def prepare():
-        table = SouthToBid(nobody)
-        mine = stored(table.game).filter(data__seat="south").exclude(type="seat_taken")
-        return (
-            table.person.will("POST", f"{table.game}/look"),
-            table.person.will("POST", f"{table.game}/bids", {"tricks": 0, "blind": True}),
-            lambda: tuple(mine.values_list("type", flat=True)),
-        )
-
-    assert race(prepare) == {
-        (200, "blind_nil_unavailable", ("hand_seen",)),
-        (200, 200, ("bid_made", "hand_seen")),
-    }
-
-
-def test_a_player_against_their_own_timeout(race, nobody, clock):
-    def prepare():
-        table = SouthToBid(nobody)
-        clock.advance(seconds=31)
-        timeout = partial(schedule.step, game_id(table.game), table.turn)
-        return table.bid(3), timeout, table.made("by")
-
-    assert race(prepare) == {(200, None, ("player",)), ("stale_turn", None, ("timeout",))}
-
-
-def test_a_task_run_twice_at_once(race, nobody):
-    def prepare():
-        table = SouthToBid(nobody)
-        move_for_person(table.game)
-        task = partial(schedule.step, game_id(table.game), table.turn + 1)
-        return task, task, lambda: tuple(m["seat"] for m in moves_of(table.game)[table.turn :])
-
-    assert race(prepare, alike=True) == {(None, None, ("west", "north", "east"))}
-
-
-def end_by_staff(game):
-    tables.end_game(game_id=game_id(game))
-    return 200
-
-
-BID = "hand_seen bid_made"
-LEFT = "seat_left game_abandoned"
-#: Each rival, then the bid's answer and the log if the rival comes first, and the log if second.
-RIVALS = {
-    "look": (("POST", "/look", None), 200, BID, BID),
-    "cut": (("POST", "/cut", {"text": "00"}), 200, f"deck_cut {BID}", f"{BID} deck_cut"),
-    "pace": (("PATCH", "", {"pace": "fast"}), 200, f"pace_changed {BID}", f"{BID} pace_changed"),
-    "leave": (("POST", "/leave", None), "game_over", LEFT, f"{BID} {LEFT}"),
-    "staff": (None, "game_over", "game_abandoned", f"{BID} game_abandoned"),
-}
-
-
-@pytest.mark.parametrize("name", RIVALS)
-def test_a_move_that_is_overtaken_between_its_read_and_its_write(race, nobody, name):
-    request, answer, rival_first, rival_second = RIVALS[name]
-
-    def prepare():
-        table = SouthToBid(nobody)
-        before, rival = state_of(table.game).version, partial(end_by_staff, table.game)
-        if request:
-            method, route, body = request
-            rival = table.person.will(method, table.game + route, body)
-
-        def written():
-            events = log.events(game_id(table.game))
-            assert state_of(table.game) == replay(events)
-            return " ".join(event.type for event in events[before:])
-
-        return table.bid(3), rival, written
-
-    assert race(prepare) == {(answer, 200, rival_first), (200, 200, rival_second)}
-
-
-def test_a_move_against_a_rebuild(race, nobody):
-    def prepare():
-        table = SouthToBid(nobody)
-        return (
-            table.bid(3),
-            partial(rebuild_game, game_id(table.game)),
-            lambda: row_of(table.game).get().version - stored(table.game).count(),
-        )
-
-    assert race(prepare) == {(200, None, 0)}
-
-
-def one_card_from_the_end(player_id):
-    """A copy of a golden game with this host, and a function that plays its last card."""
-    record = records.load("standard")
-    host = record["events"][1]["data"]["player"]
-    events = json.loads(json.dumps(record["events"]).replace(host, str(player_id)))
-    last = [event for event in events if event["type"] == "card_played"][-1]
-    game = store(record | {"game": str(uuid4()), "events": events[: last["seq"] - 1]})
-
-    def finish():
-        with locked(game_id(game)) as table:
-            table.perform(PlayCard(**last["data"]))
-
-    return finish
-
-
-@pytest.mark.parametrize("earlier", [0, 1], ids=["a first game", "a second game"])
-def test_the_end_of_a_game_against_a_rebuild_of_standings(race, earlier):
-    def prepare():
-        player_id = uuid4()
-        for _ in range(earlier):
-            one_card_from_the_end(player_id)()
-        counts = Standing.objects.filter(player=player_id).values_list("games", flat=True)
-        rebuild = partial(rebuild_standings, Player(pk=player_id))
-        return one_card_from_the_end(player_id), rebuild, lambda: sum(counts)
-
-    assert race(prepare) == {(None, None, earlier + 1)}
