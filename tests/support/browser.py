@@ -7,12 +7,31 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
+_FEATURES_OFF = [
+    # The address bar's pop-ups cost two seconds of CPU in every new context.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    # Our flag replaces Playwright's own, so these repeat what it turns off for quiet, steady runs.
+    "AimEnabled",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+]
 _QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
+    f"--disable-features={','.join(_FEATURES_OFF)}",
 ]
 
 
