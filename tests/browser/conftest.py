@@ -14,6 +14,9 @@ HURRY = """
 const wait = setTimeout;
 window.setTimeout = (action, ms, ...rest) => wait(action, ms < 1500 ? ms / 8 : ms, ...rest);
 """
+SIGN_IN = """
+if (location.host) localStorage["spades.session"] ??= JSON.stringify(%s);
+"""
 WATCH_POLICY = """
 addEventListener("securitypolicyviolation", (e) => console.error(`CSP ${e.violatedDirective}`));
 """
@@ -34,11 +37,10 @@ def visit(browser, server):
     contexts, faults = [], []
 
     def open_tab(player=None, route="", *, on=server, hurried=True, script="", **options):
-        session = player and json.dumps({"token": player.token, "player": player.player})
-        stored = [{"name": "spades.session", "value": session}] if player else []
-        state = {"cookies": [], "origins": [{"origin": on.url, "localStorage": stored}]}
+        if player:
+            script += SIGN_IN % json.dumps({"token": player.token, "player": player.player})
         options = {"reduced_motion": "reduce", **options}  # cheaper to draw without a GPU
-        context = browser.new_context(base_url=on.url, storage_state=state, **options)
+        context = browser.new_context(base_url=on.url, **options)
         contexts.append(context)
         context.set_default_timeout(LIMIT_MS)
         context.add_init_script(WATCH_POLICY + (HURRY if hurried else "") + script)
