@@ -7,7 +7,7 @@ import pytest
 from numba import njit
 
 from games.bots.encoding import Position
-from games.bots.kernel import compiled  # noqa: F401 - lets numba call the kernel's functions
+from games.bots.kernel import compiled
 from games.bots.kernel.bidding import choose_bid
 from games.bots.kernel.bits import count, highest
 from games.bots.kernel.outcome import standing_after, win_chance
@@ -89,3 +89,16 @@ def test_a_lead_is_worth_more_late_in_the_game_and_less_with_nine_bags():
     early, late = win_chance((100, 0), (50, 0), 500), win_chance((450, 0), (400, 0), 500)
     assert 0.5 < early < late < 1
     assert win_chance((450, 9), (400, 0), 500) < 0.5
+
+
+def test_it_still_compiles_when_no_folder_can_be_written(monkeypatch):
+    def read_only(*args, **kwargs):
+        raise PermissionError
+
+    def one_more(number):
+        return number + 1
+
+    monkeypatch.setattr("tempfile.TemporaryFile", read_only)  # how numba tries a folder
+    function = compiled._compile(one_more)
+    assert function(1) == 2
+    assert function.stats.cache_path is None
