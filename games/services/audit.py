@@ -142,7 +142,9 @@ def _stored_events(game_id: UUID) -> Iterator[Json]:
     columns = rows.values_list("seq", "type", "at", "data", "hash", "turn")
     place = 1
     try:
-        for seq, kind, at, data, digest, turn in columns.iterator():
+        # Not `iterator()`: a failed audit stops reading, and psycopg can deadlock when the garbage
+        # collector closes the cursor that was left open.
+        for seq, kind, at, data, digest, turn in columns:
             yield Event(seq, kind, to_millis(at), data).as_json() | {"hash": digest}
             # After the checker has had it, so that a changed event is blamed as such.
             if turn != data.get("turn"):

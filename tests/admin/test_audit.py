@@ -63,6 +63,15 @@ def test_a_corrupt_game_is_named_and_the_rest_are_still_audited(ada):
     assert run(games[1])[0]
 
 
+def test_a_failed_audit_leaves_no_cursor_open(ada, monkeypatch):
+    game, opened, cursor = mid_hand(ada), [], connection.chunked_cursor
+    tamper(game, 1, hash="0" * 64)
+    monkeypatch.setattr(connection, "chunked_cursor", lambda: opened.append(1) or cursor())
+
+    assert fault(game).startswith("seq 1: ")
+    assert not opened
+
+
 def test_a_forger_who_recomputes_the_hashes_is_caught(ada):
     game = finished(ada)
     scored, link = first_event(game, "hand_scored"), str(game_id(game))
