@@ -74,12 +74,14 @@ class History:
 
 async def as_history_grows(stack: Stack) -> None:
     with ExitStack() as running:
-        sides = []
-        for size in SIZES:
-            history = History(running.enter_context(scratch_database(stack.postgres.url)), size)
-            web = running.enter_context(stack.web(DATABASE_URL=history.url))
-            sides.append((history, await Wire.open(web.port, history.host.token)))
+        urls = [running.enter_context(scratch_database(stack.postgres.url)) for _ in SIZES]
+        histories = list(map(History, urls, SIZES))
+        webs = [running.enter_context(stack.web(DATABASE_URL=url)) for url in urls]
         stack.settle()
+        sides = [
+            (history, await Wire.open(web.port, history.host.token))
+            for history, web in zip(histories, webs, strict=True)
+        ]
         for kind in KINDS:
             small, large = costs = Cost(stack), Cost(stack)
             for block in range(42):

@@ -16,10 +16,9 @@ from benchmarks.speed.wire import Wire
 Requests = list[Callable[[], Awaitable[object]]]
 
 
-def plays(wire: Wire, tables: list[Seated], in_hand: int = 1) -> Requests:
+def plays(wire: Wire, tables: list[Seated]) -> Requests:
     return [
-        partial(wire.call, "POST", f"{each.path}/plays", seeding.next_play(each, in_hand=in_hand))
-        for each in tables
+        partial(wire.call, "POST", f"{each.path}/plays", seeding.next_play(each)) for each in tables
     ]
 
 
@@ -47,13 +46,15 @@ async def against_the_floor(stack: Stack) -> None:
 async def late_in_a_game(stack: Stack) -> None:
     host = seeding.guest()
     early, late = ([seeding.solo(host) for _ in range(30)] for _ in range(2))
+    for table in late:
+        seeding.next_play(table, in_hand=100)
     with stack.web() as web:
         stack.settle()
         wire = await Wire.open(web.port, host.token)
         await Cost(stack).one_by_one(plays(wire, [seeding.solo(host) for _ in range(50)]))
         first, hundredth = Cost(stack), Cost(stack)
         for _ in range(13):
-            requests = plays(wire, early), plays(wire, late, in_hand=100)
+            requests = plays(wire, early), plays(wire, late)
             await first.one_by_one(requests[0])
             await hundredth.one_by_one(requests[1])
     note(f"hand 1:   {first}")
