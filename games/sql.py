@@ -14,7 +14,7 @@ from django.db import connection
 def read(statement: str, values: Iterable[Any]) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(statement, _adapted(values))
-        return cursor.fetchall()
+        return list(cursor.fetchall())
 
 
 def write(statement: str, values: Iterable[Any]) -> int:
