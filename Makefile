@@ -3,13 +3,14 @@ HOST = 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
+export NUMBA_CACHE_DIR ?= $(CURDIR)/.venv/numba
 
-.PHONY: run test lint bench chaos
+.PHONY: run test lint bench chaos kernel
 
 run: .venv/has-service
 	@exec $(BIN)/spades-api serve --host $(HOST) --port $(PORT)
 
-test: .venv/has-test
+test: kernel
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/has-test .venv/has-lint
@@ -18,11 +19,15 @@ lint: .venv/has-test .venv/has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/has-test
+bench: kernel
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
-chaos: .venv/has-test
+chaos: kernel
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
+
+# Compile the expert once, or each of the many servers that these start would compile it again.
+kernel: .venv/has-test
+	$(BIN)/python -c 'from games.bots.levels import warm_up; warm_up()'
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make run PYTHON=python3.11")'
