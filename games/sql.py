@@ -9,17 +9,18 @@ from typing import Any
 from uuid import UUID
 
 from django.db import connection
+from django.db.backends.utils import CursorWrapper
 
 
 def read(statement: str, values: Iterable[Any]) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(statement, _adapted(values))
         return list(cursor.fetchall())
 
 
 def write(statement: str, values: Iterable[Any]) -> int:
     """The number of rows written."""
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(statement, _adapted(values))
         return int(cursor.rowcount)
 
@@ -38,6 +39,16 @@ def read_uuid(value: UUID | str | None) -> UUID | None:
 
 def read_time(value: datetime) -> datetime:
     return value if value.tzinfo else value.replace(tzinfo=UTC)
+
+
+def _cursor() -> CursorWrapper:
+    cursor = connection.cursor()
+    if connection.vendor == "postgresql":
+        import psycopg  # slow to import, and SQLite does without
+
+        # Django's own cursor pastes the values in, so PostgreSQL would plan every move afresh.
+        cursor.cursor = psycopg.Cursor(connection.connection)
+    return cursor
 
 
 def _adapted(values: Iterable[Any]) -> list[Any]:
