@@ -2,6 +2,11 @@
 
 import re
 
+import pytest
+
+# Every request checks on its thread's connection, if an earlier test left one open.
+pytestmark = pytest.mark.django_db
+
 
 def test_the_policy_allows_nothing_inline_or_from_outside(client):
     answer = client.get("/")

@@ -42,7 +42,7 @@ class Log:
 @pytest.fixture
 def log(caplog):
     log = Log()
-    handlers = [logging.StreamHandler(log.json), logging.StreamHandler(log.text)]
+    handlers = log.handlers = [logging.StreamHandler(log.json), logging.StreamHandler(log.text)]
     handlers[0].setFormatter(logs.JsonFormatter())
     handlers[1].setFormatter(logs.TextFormatter())
     caplog.set_level(logging.INFO, "spades_api")
@@ -192,8 +192,11 @@ def test_the_search_would_find_a_leak(ada, log):
 def test_text_cannot_pass_for_a_line_of_its_own(log, text):
     forged = f"x{text}2026-01-31T19:04:05.123Z ERROR forged"
 
-    logging.getLogger("clubs.names").warning("Named %s", forged, extra={"game": forged})
-    logging.getLogger("library").warning(forged)
+    with pytest.MonkeyPatch.context() as patch:
+        # Only ours: xdist cannot pass on a lone surrogate that pytest's own handlers have captured.
+        patch.setattr(logging.root, "handlers", log.handlers)
+        logging.getLogger("clubs.names").warning("Named %s", forged, extra={"game": forged})
+        logging.getLogger("library").warning(forged)
 
     assert len(log.entries()) == 2
     lines = log.text.getvalue().splitlines()
