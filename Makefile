@@ -11,7 +11,7 @@ run: .venv/has-service
 	@exec $(BIN)/spades-api serve --host $(HOST) --port $(PORT)
 
 test: kernel
-	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .

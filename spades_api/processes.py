@@ -1,6 +1,7 @@
 """The service's three parts: web, worker and sweeper. `serve` runs them all in one process."""
 
 import errno
+import gc
 import logging
 import os
 import signal
@@ -75,6 +76,7 @@ def run_web(listener: socket.socket) -> None:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
+    _quieten_the_collector()
     WebServer(config).run([listener])
 
 
@@ -82,6 +84,7 @@ def run_apart(
     part: Callable[[], object], ask_to_stop: Callable[[], object], probes: socket.socket | None
 ) -> NoReturn:
     """Run a worker or a sweeper until a signal, and then give it a moment to finish."""
+    _quieten_the_collector()
     thread = in_background(part)
     if probes:
         in_background(partial(probe_server.serve, probes))
@@ -149,6 +152,12 @@ def choose_kernel_cache() -> None:
 def warm_up_the_expert() -> None:
     choose_kernel_cache()
     thinking.warm_up()
+
+
+def _quieten_the_collector() -> None:
+    """Spare it the code that is loaded, and do not let one long scoresheet set it off."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 def _port(text: str) -> int:

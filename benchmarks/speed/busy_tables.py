@@ -11,7 +11,7 @@ from benchmarks.speed.wire import Wire
 
 FLAT_OUT_TABLES = 20
 BLOCK_SECONDS = 5
-LIVE_STEP, MOST_LIVE = 50, 600
+FEWEST_LIVE, LIVE_STEP, MOST_LIVE = 80, 20, 600
 LIVE_SECONDS = 20
 
 
@@ -41,8 +41,8 @@ async def live_tables(stack: Stack) -> None:
     players: list[asyncio.Task[None]] = []
     with stack.web() as web, stack.bots():
         async with asyncio.TaskGroup() as group:
-            for count in range(LIVE_STEP, MOST_LIVE + 1, LIVE_STEP):
-                tables = await asyncio.to_thread(_live_tables, LIVE_STEP)
+            for count in range(FEWEST_LIVE, MOST_LIVE + 1, LIVE_STEP):
+                tables = await asyncio.to_thread(_live_tables, count - carried)
                 players += seat_everyone(group, web.port, tables, tally, think=1)
                 await asyncio.sleep(5)
                 cost = Cost(stack)

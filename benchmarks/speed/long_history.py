@@ -28,6 +28,7 @@ from tests.support.server import scratch_database
 SIZES = (100_000, 1_000_000)
 KINDS = ("view", "move", "game list", "leaderboard")
 GAMES_A_CLUB = 10
+HANDS_A_GAME = 10  # the same in both databases, so that a page of games weighs the same
 
 
 class History:
@@ -57,10 +58,11 @@ class History:
 
     def _fill(self, events: int) -> None:
         """Play one game, and store it again and again: only the bulk of the copies matters."""
-        played = seeding.solo(self.host, self.club_id, rules=Rules())
-        seeding.play_out(played)
-        table = log.load(played.game_id)
-        assert table is not None
+        table = None
+        while table is None or table.state.hand_number != HANDS_A_GAME:
+            played = seeding.solo(rules=Rules())
+            seeding.play_out(played)
+            table = log.load(played.game_id)
         for number in range(events // table.state.version):
             if number % GAMES_A_CLUB == 0:
                 owner, club_id = self.host.player, self.club_id
@@ -100,6 +102,7 @@ def _copy(table: log.Table, *, host_id: Any, club_id: Any, minutes_ago: int) -> 
     game = Game.objects.get(pk=table.game.pk)
     game.pk, game.host_id, game.club_id = uuid4(), host_id, club_id
     game.created_at -= timedelta(minutes=minutes_ago)
+    game.checksum = projection.checksum(game.pk, game.snapshot, game.scoresheet)
     game.save(force_insert=True)
     connection.cursor().execute(
         "INSERT INTO games_event (game_id, seq, type, at, data, hash, turn) "
