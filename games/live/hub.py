@@ -101,7 +101,8 @@ class Hub:
         self._tasks.append(loop.create_task(self._pump()))
         notify.local_listeners.append(lambda text: loop.call_soon_threadsafe(self._heard, text))
         if settings.REDIS_URL:
-            self._tasks.append(loop.create_task(subscriber.listen(self._heard)))
+            listening = subscriber.listen(self._heard, lambda: self._mark(set(self._news)))
+            self._tasks.append(loop.create_task(listening))
 
     def _heard(self, message: str) -> None:
         for topic in message.split():

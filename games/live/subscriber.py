@@ -15,11 +15,11 @@ logger = logging.getLogger(__name__)
 QUIET_SECONDS = 5
 
 
-async def listen(heard: Callable[[str], None]) -> None:
-    """Pass on every message, for ever. What is missed while Redis is away, polling finds."""
+async def listen(heard: Callable[[str], None], subscribed: Callable[[], None]) -> None:
+    """Pass on every message, for ever. Some may be missed before each call of `subscribed`."""
     while True:
         try:
-            await _subscribe(heard)
+            await _subscribe(heard, subscribed)
         except (RedisError, OSError) as error:
             logger.warning("Streams lost Redis, and are polling: %s", type(error).__name__)
         except Exception:
@@ -27,7 +27,7 @@ async def listen(heard: Callable[[str], None]) -> None:
         await asyncio.sleep(1)
 
 
-async def _subscribe(heard: Callable[[str], None]) -> None:
+async def _subscribe(heard: Callable[[str], None], subscribed: Callable[[], None]) -> None:
     client = Redis.from_url(settings.REDIS_URL, decode_responses=True, socket_connect_timeout=1)
     async with client, client.pubsub() as channel:
         await channel.subscribe(CHANNEL)
@@ -41,4 +41,6 @@ async def _subscribe(heard: Callable[[str], None]) -> None:
                 await channel.ping()
             elif message["type"] == "message":
                 heard(message["data"])
+            elif message["type"] == "subscribe":
+                subscribed()
             pinged = message is None
