@@ -63,7 +63,7 @@ class History:
             played = seeding.solo(rules=Rules())
             seeding.play_out(played)
             table = log.load(played.game_id)
-        for number in range(events // table.state.version):
+        for number in range((events - Event.objects.count()) // table.state.version):
             if number % GAMES_A_CLUB == 0:
                 owner, club_id = self.host.player, self.club_id
                 other = seeding.guest().player
@@ -102,6 +102,8 @@ def _copy(table: log.Table, *, host_id: Any, club_id: Any, minutes_ago: int) -> 
     game = Game.objects.get(pk=table.game.pk)
     game.pk, game.host_id, game.club_id = uuid4(), host_id, club_id
     game.created_at -= timedelta(minutes=minutes_ago)
+    as_theirs = replace(table.state, people={"south": Person(str(host_id))})
+    game.snapshot = projection.game_columns(as_theirs)["snapshot"]
     game.checksum = projection.checksum(game.pk, game.snapshot, game.scoresheet)
     game.save(force_insert=True)
     connection.cursor().execute(
@@ -109,7 +111,6 @@ def _copy(table: log.Table, *, host_id: Any, club_id: Any, minutes_ago: int) -> 
         "SELECT %s, seq, type, at, data, hash, turn FROM games_event WHERE game_id = %s",
         [game.pk, table.game.pk],
     )
-    as_theirs = replace(table.state, people={"south": Person(str(host_id))})
     projection.add_standings(as_theirs, club_id)
 
 
