@@ -10,7 +10,6 @@ from django.contrib.auth.password_validation import validate_password
 from django.core import signing
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from clubs.db import writing
@@ -120,10 +119,6 @@ def issue_token(player: Player) -> str:
     return secret
 
 
-def valid_tokens() -> QuerySet[Token]:
-    return Token.objects.filter(player__is_active=True)
-
-
 def token_for_secret(secret: str) -> Token | None:
     return _token(_digest(secret))
 
@@ -143,7 +138,7 @@ def token_for_ticket(ticket: str) -> Token | None:
 
 def _token(digest: str) -> Token | None:
     try:
-        return valid_tokens().select_related("player").get(pk=digest)
+        return Token.objects.select_related("player").get(pk=digest, player__is_active=True)
     except Token.DoesNotExist:
         return None
 
