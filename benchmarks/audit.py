@@ -68,8 +68,8 @@ def set_up() -> None:
 
 def fill(count: int, whole: bool) -> int:
     """Play games until there are `count`, and give the number of events."""
-    from clubs.db import writing
     from clubs.models import Player
+    from common.db import writing
     from games.engine.commands import Leave
     from games.engine.rules import Rules
     from games.engine.state import Settings

@@ -10,7 +10,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-NAME_LENGTH = 64
+from common.api.fields import NAME_LENGTH
 
 # ASCII alone, so that no two usernames look alike and every database folds their case alike.
 validate_username = RegexValidator(

@@ -11,8 +11,9 @@ import orjson
 from django.db import connection
 from django.utils import timezone
 
-from clubs.db import writing
-from games import models, projection, sql
+from common import sql
+from common.db import writing
+from games import models, projection
 from games.engine.commands import Command
 from games.engine.deal import RandomChance
 from games.engine.decide import perform

@@ -15,7 +15,7 @@ from django.conf import settings
 from django.db import transaction
 from kombu import Connection, Producer
 
-from clubs import redis_link
+from common import redis_link
 
 CHANNEL = "spades:changed"
 STEP_TASK = "games.step"

@@ -6,7 +6,7 @@ from uuid import UUID
 from celery import shared_task
 from django.db import InterfaceError, OperationalError
 
-from clubs.db import refresh_connection
+from common.db import refresh_connection
 from games.notify import STEP_TASK
 from games.services import schedule
 

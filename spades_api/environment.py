@@ -133,7 +133,7 @@ def database(*, production: bool) -> dict[str, Any]:
         conninfo.make_conninfo(**options)
     except ProgrammingError:
         raise bad("DATABASE_URL", "has an option after `?` that libpq does not know.") from None
-    options["prepare_threshold"] = 5  # for the statements of `games.sql` alone
+    options["prepare_threshold"] = 5  # for the statements of `common.sql` alone
     return config | {"OPTIONS": options, "CONN_MAX_AGE": None}
 
 

@@ -11,8 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views import defaults
 from rest_framework import exceptions
 
-from clubs.api.openapi import PROBLEM_JSON
-from clubs.problems import CODES, Problem
+from common.api.openapi import PROBLEM_JSON
+from common.problems import CODES, Problem
 
 logger = logging.getLogger(__name__)
 

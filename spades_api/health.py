@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from clubs.problems import Problem
+from common.problems import Problem
 from games.models import Game
 from spades_api.errors import problem_response, unavailable
 from spades_api.metrics import metrics

@@ -23,7 +23,7 @@ serving: ContextVar[tuple[str, Any] | None] = ContextVar("serving", default=None
 FIELDS = ("game", "turn", "method", "route", "status", "ms")
 WITHHELD = "[withheld]"
 # Ours, and the part of Celery that sees only the broker, which holds only ids.
-_TRUSTED = ("spades_api.", "games.", "clubs.", "celery.worker.consumer.")
+_TRUSTED = ("spades_api.", "games.", "clubs.", "common.", "celery.worker.consumer.")
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Gauge, Histogram, generate_latest
 
-from clubs.problems import Problem
+from common.problems import Problem
 from games.services import sweeper
 from spades_api.errors import problem_response
 

@@ -11,8 +11,8 @@ from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 
-from clubs.db import refresh_connection
-from clubs.problems import Problem
+from common.db import refresh_connection
+from common.problems import Problem
 from spades_api import logs, metrics
 from spades_api.errors import problem_response, unavailable
 

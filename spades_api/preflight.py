@@ -10,7 +10,7 @@ from django.core.management import CommandError
 from django.db import OperationalError, ProgrammingError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from clubs import redis_link
+from common import redis_link
 from spades_api.environment import bad
 
 logger = logging.getLogger(__name__)

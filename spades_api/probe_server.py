@@ -10,7 +10,7 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpResponseNotFound
 from django.urls import Resolver404, resolve
 
-from clubs.db import refresh_connection
+from common.db import refresh_connection
 from spades_api import health
 
 

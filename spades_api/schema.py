@@ -6,8 +6,8 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
 
-from clubs.api.fields import Body
-from clubs.problems import CODES
+from common.api.fields import Body
+from common.problems import CODES
 from games.api.examples import examples
 from games.engine import cards, seats, state
 from games.models import InviteStatus

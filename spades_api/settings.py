@@ -65,6 +65,7 @@ INSTALLED_APPS = [
     "spades_api",
     "games",
     "clubs",
+    "common",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -126,7 +127,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "django.request": {"filters": ["errors"]},
-        **{ours: {"level": _log_level} for ours in ("spades_api", "games", "clubs")},
+        **{ours: {"level": _log_level} for ours in ("spades_api", "games", "clubs", "common")},
     },
 }
 
@@ -135,9 +136,9 @@ LOGGING = {
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["clubs.api.authentication.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["clubs.api.json.JsonParser"],
-    "DEFAULT_RENDERER_CLASSES": ["clubs.api.json.JsonRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "clubs.api.json.AlwaysJson",
+    "DEFAULT_PARSER_CLASSES": ["common.api.json.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["common.api.json.JsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "common.api.json.AlwaysJson",
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "spades_api.schema.RouteSchema",
     "EXCEPTION_HANDLER": "spades_api.errors.handle_exception",

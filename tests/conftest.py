@@ -5,7 +5,7 @@ from django.conf import settings
 from django.test import TransactionTestCase
 from django.utils import timezone
 
-from clubs import redis_link
+from common import redis_link
 from games import triggers
 from tests.support.client import Caller
 from tests.support.server import Server

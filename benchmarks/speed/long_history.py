@@ -17,8 +17,8 @@ from benchmarks.speed.meter import Cost, note, ratio
 from benchmarks.speed.one_move import Requests, plays
 from benchmarks.speed.stack import Stack
 from benchmarks.speed.wire import Wire
-from clubs.db import writing
 from clubs.services import clubs
+from common.db import writing
 from games import log, projection
 from games.engine.rules import Rules
 from games.engine.state import Person

@@ -9,15 +9,15 @@ from django.http import HttpRequest
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from clubs.admin.actions import confirmed
-from clubs.admin.base import ServiceAdmin
 from clubs.admin.fields import NameField, PlayerChoices, PlayerField
-from clubs.admin.filters import FixedFilter
 from clubs.admin.members import BansInline, MembersInline, apply_bans, apply_members
 from clubs.models import Club
-from clubs.problems import Problem
 from clubs.services import clubs
 from clubs.services.accounts import lock_player
+from common.admin.actions import confirmed
+from common.admin.base import ServiceAdmin
+from common.admin.filters import FixedFilter
+from common.problems import Problem
 
 
 class NewClubForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from rest_framework.exceptions import APIException
 
-from clubs.admin.base import as_id, reason, short_id
-from clubs.api.fields import validate_name
-from clubs.models import NAME_LENGTH, Membership, Player
+from clubs.models import Membership, Player
+from common.admin.base import as_id, reason, short_id
+from common.api.fields import NAME_LENGTH, validate_name
 
 
 class NameField(forms.CharField):
@@ -68,3 +68,8 @@ class PlayerChoices(AutocompleteJsonView):
 def _told_apart(player: Player) -> str:
     """Display names are not unique."""
     return f"{player} ({player.username or f'guest {short_id(player)}'})"
+
+
+def staff_member(request: HttpRequest) -> Player:
+    assert isinstance(request.user, Player)
+    return request.user

@@ -7,7 +7,8 @@ from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
-from clubs.admin.base import GuardedAdmin, staff_member
+from clubs.admin.fields import staff_member
+from common.admin.base import GuardedAdmin
 
 admin.site.unregister(Group)
 

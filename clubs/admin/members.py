@@ -13,10 +13,10 @@ from django.forms.models import BaseInlineFormSet
 from django.http import HttpRequest
 from rest_framework.exceptions import APIException
 
-from clubs.admin.base import link_to, reason
 from clubs.models import Ban, Membership, Role
-from clubs.problems import Problem
 from clubs.services import clubs
+from common.admin.base import link_to, reason
+from common.problems import Problem
 
 #: A page of members and a page of bans together stay under Django's 1,000 fields a form.
 ROWS_A_PAGE = 100

@@ -12,10 +12,10 @@ from django.contrib.auth.views import PasswordChangeView
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from clubs import limits
-from clubs.api.base import client_address
-from clubs.problems import Problem
 from clubs.services import accounts
+from common import limits
+from common.api.base import client_address
+from common.problems import Problem
 
 
 class LoginForm(AdminAuthenticationForm):

@@ -4,8 +4,8 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
 from clubs.models import Player, Token
-from clubs.problems import Problem
 from clubs.services import accounts
+from common.problems import Problem
 
 
 class BearerAuthentication(BaseAuthentication):

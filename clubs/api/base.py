@@ -1,45 +1,15 @@
-"""What every route shares: the caller, checked input, and cursor pages."""
+"""A route that knows which player is calling."""
 
-import re
-from collections.abc import Callable
-from functools import cache
-from ipaddress import IPv6Network, ip_address
-from typing import Any, cast
+from typing import cast
 
-from django.conf import settings
-from django.db.models import QuerySet
-from django.http import HttpRequest
-from rest_framework import serializers
-from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
-from rest_framework.views import APIView
 
-from clubs import limits
-from clubs.api.fields import Body, Shape
-from clubs.api.pages import Row, page_after
 from clubs.models import Player, Token
-
-MAX_PAGE_SIZE = 200
-
-
-class PageQuery(Shape):
-    limit = serializers.IntegerField(
-        min_value=1, default=50, help_text=f"Rows in a page; over {MAX_PAGE_SIZE} gives that many."
-    )
-    cursor = serializers.CharField(required=False, help_text="As given in `next`.")
+from common import limits
+from common.api.base import BaseRoute
 
 
-class Route(APIView):
-    http_method_names = ["get", "head", "post", "patch", "delete"]
-
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        # Before the token is checked, so a wrong method is named as such to anyone.
-        if request.method not in self.allowed_methods:
-            raise MethodNotAllowed(request.method or "")
-        super().initial(request, *args, **kwargs)
-
+class Route(BaseRoute):
     @property
     def player(self) -> Player:
         return cast(Player, self.request.user)
@@ -51,54 +21,3 @@ class Route(APIView):
     def check_throttles(self, request: Request) -> None:
         if request.auth:
             limits.REQUESTS.spend(self.player.pk)
-
-    def body(self, shape: type[Body] = Body) -> dict[str, Any]:
-        return _checked(shape, dict(self.request.data))
-
-    def query(self, shape: type[Shape]) -> dict[str, Any]:
-        return _checked(shape, self.request.query_params)
-
-    def page(
-        self, rows: QuerySet[Row], show: Callable[[Row], Any], *, order: tuple[str, ...]
-    ) -> Response:
-        query = self.query(PageQuery)
-        size = min(query["limit"], MAX_PAGE_SIZE)
-        found, cursor = page_after(rows, order, query.get("cursor"), size)
-        more = self.link("cursor", cursor) if cursor else None
-        return Response({"results": [show(row) for row in found], "next": more})
-
-    def link(self, name: str, value: str | int) -> str:
-        """This request's URL, with another value for one parameter."""
-        return replace_query_param(self.request.build_absolute_uri(), name, value)
-
-
-def client_address(request: HttpRequest) -> str:
-    """Who to count a request against. X-Forwarded-For is believed only as far as our proxies go."""
-    peer: str = request.META.get("REMOTE_ADDR", "")
-    hops = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
-    forwarded = hops[-settings.PROXY_COUNT] if 0 < settings.PROXY_COUNT <= len(hops) else ""
-    return _household(forwarded.strip()) or _household(peer) or peer
-
-
-def _household(address: str) -> str | None:
-    """An IPv4 address, or an IPv6 /64: one household has that many to pick from."""
-    # Some proxies add the client's port, which is new with each connection.
-    if with_port := re.fullmatch(r"\[(.+)\](?::\d+)?|([\d.]+):\d+", address):
-        address = with_port[1] or with_port[2]
-    try:
-        parsed = ip_address(address)
-    except ValueError:
-        return None
-    if parsed.version == 4:
-        return address
-    return str(getattr(parsed, "ipv4_mapped", None) or IPv6Network((int(parsed), 64), strict=False))
-
-
-def _checked(shape: type[Shape], data: Any) -> dict[str, Any]:
-    return cast(dict[str, Any], _checker(shape).run_validation(data))
-
-
-@cache
-def _checker(shape: type[Shape]) -> Shape:
-    """Made once: building a serializer costs far more than using it, and it keeps no input."""
-    return shape()

@@ -6,13 +6,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs import limits
 from clubs.api import shapes
-from clubs.api.base import PageQuery, Route, client_address
-from clubs.api.fields import Body, Choice, Name, Shape, Text
-from clubs.api.openapi import operation, page_of
+from clubs.api.base import Route
 from clubs.models import Role
 from clubs.services import clubs
+from common import limits
+from common.api.base import PageQuery, client_address
+from common.api.fields import Body, Choice, Name, Shape, Text
+from common.api.openapi import operation, page_of
 
 _NEEDS_A_ROLE = ["not_found", "forbidden"]
 

@@ -5,14 +5,15 @@ from typing import Any
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs import limits
 from clubs.api import shapes
-from clubs.api.base import Route, client_address
-from clubs.api.fields import Body, Boolean, Name, Text
-from clubs.api.json import show_time
-from clubs.api.openapi import operation
-from clubs.models import NAME_LENGTH, validate_username
+from clubs.api.base import Route
+from clubs.models import validate_username
 from clubs.services import accounts
+from common import limits
+from common.api.base import client_address
+from common.api.fields import NAME_LENGTH, Body, Boolean, Name, Text
+from common.api.json import show_time
+from common.api.openapi import operation
 
 PASSWORD_LENGTH = 256
 _PASSWORD_RULES = "8 characters or more, not all digits, and not a common password."

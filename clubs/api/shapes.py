@@ -6,7 +6,7 @@ from uuid import UUID
 from rest_framework import serializers
 
 from clubs import models
-from clubs.api.fields import Shape
+from common.api.fields import Shape
 
 
 class Player(Shape):

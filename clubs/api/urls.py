@@ -1,6 +1,10 @@
 from django.urls import path
 
-from clubs.api import clubs, paths, players  # noqa: F401 - paths registers <id:>
+from clubs.api import (
+    clubs,
+    players,
+)
+from common.api import paths  # noqa: F401 - paths registers <id:>
 
 urlpatterns = [
     path("auth/guest", players.GuestRoute.as_view()),

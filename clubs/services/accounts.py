@@ -12,9 +12,9 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.utils import timezone
 
-from clubs.db import writing
 from clubs.models import Player, Token
-from clubs.problems import Problem, invalid
+from common.db import writing
+from common.problems import Problem, invalid
 
 TICKET_LIFE = timedelta(minutes=2)
 _TICKET_SALT = "stream-ticket"

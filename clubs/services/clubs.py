@@ -10,11 +10,11 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from clubs import limits
-from clubs.db import writing
 from clubs.models import Ban, Club, Membership, Player, Role
-from clubs.problems import Problem, not_found
 from clubs.services.accounts import lock_player
+from common import limits
+from common.db import writing
+from common.problems import Problem, not_found
 
 # No 0, 1, I, L, O or U, which are misread or misheard. Ten of these make 49 bits.
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"

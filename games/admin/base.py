@@ -7,8 +7,8 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from clubs.admin.base import ServiceAdmin
-from clubs.problems import Problem
+from common.admin.base import ServiceAdmin
+from common.problems import Problem
 from games.services.audit import UNREADABLE
 
 logger = logging.getLogger(__name__)

@@ -7,9 +7,10 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 
-from clubs.admin.actions import action, confirmed, selection, way_back
-from clubs.admin.filters import ClubFilter, FixedFilter
-from clubs.problems import Problem
+from clubs.admin.filters import ClubFilter
+from common.admin.actions import action, confirmed, selection, way_back
+from common.admin.filters import FixedFilter
+from common.problems import Problem
 from games.admin import records, replay
 from games.admin.base import ReadOnlyAdmin, unreadable_as_refusal
 from games.admin.game_page import game_page

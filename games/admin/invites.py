@@ -4,9 +4,10 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from clubs.admin.actions import confirmed
-from clubs.admin.base import link_to
-from clubs.admin.filters import ClubFilter, FixedFilter
+from clubs.admin.filters import ClubFilter
+from common.admin.actions import confirmed
+from common.admin.base import link_to
+from common.admin.filters import FixedFilter
 from games.admin.base import ReadOnlyAdmin, unreadable_as_refusal
 from games.models import Game, Invite, InviteStatus
 from games.services import invites

@@ -14,11 +14,12 @@ from django.utils.html import format_html, format_html_join
 from django.views.decorators.debug import sensitive_post_parameters
 from rest_framework.exceptions import APIException
 
-from clubs.admin.actions import confirmed
-from clubs.admin.base import ServiceAdmin, link_to, note, page_of, reason, short_id, staff_member
-from clubs.admin.filters import FixedFilter
-from clubs.db import writing
+from clubs.admin.fields import staff_member
 from clubs.models import Player
+from common.admin.actions import confirmed
+from common.admin.base import ServiceAdmin, link_to, note, page_of, reason, short_id
+from common.admin.filters import FixedFilter
+from common.db import writing
 from games.admin.base import unreadable_as_refusal
 from games.admin.player_forms import AccessForm, NewPlayerForm, PasswordForm, PlayerForm
 from games.services import history, staff

@@ -7,7 +7,7 @@ import orjson
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-from clubs.problems import Problem
+from common.problems import Problem
 from games import log
 from games.admin.base import unreadable_as_refusal
 from games.models import Game

@@ -12,8 +12,8 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_safe
 from rest_framework.exceptions import APIException
 
-from clubs.admin.base import ServiceAdmin, reason
-from clubs.problems import invalid
+from common.admin.base import ServiceAdmin, reason
+from common.problems import invalid
 from games import log
 from games.admin.base import unreadable_as_refusal
 from games.engine.events import Json, redact

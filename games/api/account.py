@@ -3,8 +3,8 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.api.openapi import operation
 from clubs.api.players import ProfileRoute
+from common.api.openapi import operation
 from games.services.accounts import delete_account
 
 

@@ -7,8 +7,8 @@ from rest_framework.response import Response
 from rest_framework.serializers import CharField, FloatField, IntegerField
 
 from clubs.api.base import Route
-from clubs.api.fields import Shape
-from clubs.api.openapi import operation
+from common.api.fields import Shape
+from common.api.openapi import operation
 from games.api import shapes
 from games.api.base import AT_THE_TABLE
 from games.services import advice

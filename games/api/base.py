@@ -6,7 +6,7 @@ from typing import Any
 from rest_framework.response import Response
 
 from clubs.api.base import Route
-from clubs.api.openapi import Handler, operation
+from common.api.openapi import Handler, operation
 from games.api.inputs import ViewQuery
 from games.api.shapes import GameView
 from games.engine.cards import Order

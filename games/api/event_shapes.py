@@ -12,7 +12,7 @@ from rest_framework.serializers import (
     UUIDField,
 )
 
-from clubs.api.fields import Shape
+from common.api.fields import Shape
 from games.api import shapes
 from games.api.shapes import one_of
 from games.engine import state

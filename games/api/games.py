@@ -11,8 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.api.base import Route
-from clubs.api.openapi import operation, page_of
 from clubs.services.clubs import membership_of
+from common.api.openapi import operation, page_of
 from games import log
 from games.api import inputs
 from games.api.base import AT_THE_TABLE, TableRoute, view_operation

@@ -7,12 +7,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import CharField, FloatField, IntegerField, UUIDField
 
-from clubs import limits
-from clubs.api.base import PageQuery, Route
-from clubs.api.fields import Shape
-from clubs.api.openapi import operation, page_of
+from clubs.api.base import Route
 from clubs.api.shapes import Player, show_player
 from clubs.services.clubs import membership_of
+from common import limits
+from common.api.base import PageQuery
+from common.api.fields import Shape
+from common.api.openapi import operation, page_of
 from games.api import shapes
 from games.api.event_shapes import event_union
 from games.api.inputs import ViewQuery

@@ -7,9 +7,9 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from clubs.api.base import PageQuery
-from clubs.api.fields import Body, Boolean, Choice, Id, Integer, Shape, Text
-from clubs.problems import invalid
+from common.api.base import PageQuery
+from common.api.fields import Body, Boolean, Choice, Id, Integer, Shape, Text
+from common.problems import invalid
 from games.engine import state
 from games.engine.cards import Order, parse_card
 from games.engine.decide import CUT_TEXT

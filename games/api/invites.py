@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.api.base import Route
-from clubs.api.openapi import operation, page_of
+from common.api.openapi import operation, page_of
 from games.api import inputs
 from games.api.base import AT_THE_TABLE, TableRoute, view_operation
 from games.api.shapes import Invite

@@ -12,8 +12,8 @@ from rest_framework.serializers import (
     UUIDField,
 )
 
-from clubs.api.fields import Shape
 from clubs.api.shapes import ClubName, Player
+from common.api.fields import Shape
 from games.engine import seats, state
 from games.engine.cards import ALL_CARDS
 from games.models import InviteStatus

@@ -6,10 +6,10 @@ from django.http import StreamingHttpResponse
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework.request import Request
 
-from clubs import limits
 from clubs.api.authentication import BearerAuthentication, TicketAuthentication
-from clubs.api.openapi import operation
-from clubs.problems import invalid
+from common import limits
+from common.api.openapi import operation
+from common.problems import invalid
 from games.api import inputs
 from games.api.base import TableRoute
 from games.live import asgi

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from clubs.api import paths  # noqa: F401 - registers <id:>
+from common.api import paths  # noqa: F401 - registers <id:>
 from games.api import account, advice, games, history, invites, moves, streams
 
 of_a_game = [

@@ -6,8 +6,8 @@ from uuid import UUID
 import orjson
 from django.utils import timezone
 
-from clubs.api.json import show_time
 from clubs.models import Token
+from common.api.json import show_time
 from games.engine.events import Json
 
 HEARTBEAT_SECONDS = 10

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from clubs.db import refresh_connection
-from games import sql
+from common import sql
+from common.db import refresh_connection
 from games.live.feed import Feed
 from games.live.game_feed import GameFeed, close_former_members, fill_game_feeds, out_of_date
 from games.live.player_feed import PlayerFeed, fill_player_feeds

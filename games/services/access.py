@@ -5,8 +5,8 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from clubs.models import Player
-from clubs.problems import Problem, not_found
 from clubs.services.clubs import is_member
+from common.problems import Problem, not_found
 from games import log
 from games.engine.seats import Seat
 from games.log import Table

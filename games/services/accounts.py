@@ -1,8 +1,8 @@
 """Deleting an account, which reaches into both games and clubs."""
 
-from clubs.db import writing
 from clubs.models import Player
 from clubs.services import accounts, clubs
+from common.db import writing
 from games.engine.commands import Leave
 from games.models import InviteStatus
 from games.services.tables import unfinished_games

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from clubs import limits
 from clubs.models import Player
-from clubs.problems import Problem, not_found
+from common import limits
+from common.problems import Problem, not_found
 from games import log
 from games.engine.cards import Card
 from games.engine.events import Event, Json

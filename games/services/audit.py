@@ -14,7 +14,7 @@ from django.db import connection
 from django.db.models import QuerySet
 
 from clubs.models import Player
-from clubs.problems import not_found
+from common.problems import not_found
 from games import log, models, projection, triggers
 from games.engine.audit import Audited, AuditFailure, audit_log
 from games.engine.events import Event, Json, to_millis

@@ -7,10 +7,10 @@ from datetime import timedelta
 from django.contrib.auth.hashers import make_password
 from django.utils import timezone
 
-from clubs.db import writing
 from clubs.models import Club, Membership, Player, Role
-from clubs.problems import Problem
 from clubs.services import clubs
+from common.db import writing
+from common.problems import Problem
 from games.engine import commands
 from games.engine.rules import Rules
 from games.engine.state import Settings

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from clubs.models import Player
-from clubs.problems import Problem, invalid
+from common.problems import Problem, invalid
 from games import log
 from games.engine.cards import Order
 from games.engine.events import Json, to_datetime

@@ -9,11 +9,11 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
-from clubs import limits
-from clubs.db import writing
 from clubs.models import Membership, Player
-from clubs.problems import Problem, invalid, not_found
 from clubs.services.accounts import lock_player
+from common import limits
+from common.db import writing
+from common.problems import Problem, invalid, not_found
 from games import notify
 from games.engine.events import to_datetime
 from games.log import Table

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from clubs import limits
 from clubs.models import Player
+from common import limits
 from games import log
 from games.engine import commands
 from games.engine.cards import Card

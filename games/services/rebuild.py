@@ -5,8 +5,8 @@ from uuid import UUID
 
 from django.db import IntegrityError
 
-from clubs.db import writing
 from clubs.models import Player
+from common.db import writing
 from games import log, projection
 from games.engine.evolve import replay
 from games.models import Game, Standing

@@ -2,8 +2,8 @@
 
 from uuid import UUID
 
-from clubs.api.json import show_time
 from clubs.api.shapes import show_named, show_player
+from common.api.json import show_time
 from games.engine.cards import Order
 from games.engine.events import Event, Json, redact
 from games.engine.state import State

@@ -7,8 +7,8 @@ from random import SystemRandom
 
 from django.conf import settings as site
 
-from clubs.db import writing
 from clubs.models import Club, Player
+from common.db import writing
 from games.bots.levels import bot_for
 from games.bots.turn import take_turn
 from games.engine.clock import next_due

@@ -8,10 +8,10 @@ from django.contrib.auth.models import Group
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from clubs.db import writing
 from clubs.models import Player
-from clubs.problems import Problem
 from clubs.services import accounts
+from common.db import writing
+from common.problems import Problem
 from games.services.access import games_of
 from games.services.accounts import delete_account
 

@@ -12,7 +12,7 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import Min
 from django.utils import timezone
 
-from clubs.db import refresh_connection, writing
+from common.db import refresh_connection, writing
 from games import notify
 from games.models import Game, Invite, InviteStatus
 from games.services import invites, schedule

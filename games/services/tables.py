@@ -7,12 +7,12 @@ from uuid import UUID
 
 import orjson
 
-from clubs import limits
-from clubs.db import writing
 from clubs.models import Player
-from clubs.problems import Problem
 from clubs.services.accounts import lock_player
 from clubs.services.clubs import is_member
+from common import limits
+from common.db import writing
+from common.problems import Problem
 from games import log
 from games.engine.commands import Abandon, CreateGame, TakeSeat
 from games.engine.seats import SEATS, Seat

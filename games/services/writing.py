@@ -7,9 +7,9 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from clubs import redis_link
-from clubs.db import writing
-from clubs.problems import Problem, not_found
+from common import redis_link
+from common.db import writing
+from common.problems import Problem, not_found
 from games import log, metrics, notify
 from games.engine.clock import Due, next_due
 from games.engine.commands import Refusal

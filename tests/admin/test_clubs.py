@@ -1,8 +1,8 @@
 import pytest
 
-from clubs import limits
 from clubs.admin import members
 from clubs.models import Club, Membership
+from common import limits
 from tests.admin.desk import CLUBS, PLAYERS, page
 
 # The rows of the `club` fixture, which go by name.

@@ -8,7 +8,7 @@ from django.core.management import call_command
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from clubs.admin import actions
+from common.admin import actions
 from games import log, triggers
 from games.admin import game_page
 from games.models import Game

@@ -8,7 +8,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from clubs import limits
+from common import limits
 from games.admin.groups import GROUPS
 from tests.admin.desk import CLUBS, GAMES, INVITES, PASSWORD, PLAYERS, Desk, page, said
 

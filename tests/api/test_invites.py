@@ -5,7 +5,7 @@ from uuid import uuid4
 
 import pytest
 
-from clubs.api.json import show_time
+from common.api.json import show_time
 from tests.api.world import everything_stored
 
 FORBIDDEN, NOT_A_MEMBER = (403, "forbidden"), (422, "not_a_member")

@@ -9,9 +9,9 @@ import pytest
 from django.test import RequestFactory
 from redis import Redis
 
-from clubs import limits, redis_link
-from clubs.api.base import client_address
-from clubs.problems import Problem
+from common import limits, redis_link
+from common.api.base import client_address
+from common.problems import Problem
 from tests.api.world import PASSWORD, everything_stored
 from tests.support.play import eventually, run_bots
 from tests.support.server import Server, spare_port

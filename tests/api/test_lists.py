@@ -4,8 +4,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from clubs.api.base import MAX_PAGE_SIZE
 from clubs.models import Membership, Player
+from common.api.base import MAX_PAGE_SIZE
 from games.models import Standing
 
 

@@ -5,13 +5,13 @@ import re
 
 from django.conf import settings
 
-from clubs import limits
-from clubs.api.base import MAX_PAGE_SIZE, PageQuery
-from clubs.api.json import MAX_DEPTH
 from clubs.api.players import PASSWORD_LENGTH
-from clubs.models import NAME_LENGTH
-from clubs.problems import CODES
 from clubs.services.accounts import TICKET_LIFE
+from common import limits
+from common.api.base import MAX_PAGE_SIZE, PageQuery
+from common.api.fields import NAME_LENGTH
+from common.api.json import MAX_DEPTH
+from common.problems import CODES
 from games.api.inputs import KEY_LENGTH, MAX_EVENTS, EventsQuery
 from spades_api.middleware import MAX_BODY_BYTES
 from tests.api.contract import operations, schema, shape

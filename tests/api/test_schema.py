@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from jsonschema_rs import ValidationError
 
-from clubs.problems import CODES
+from common.problems import CODES
 from games.engine.events import PUBLIC_FIELDS
 from spades_api.schema import TAGS
 from tests.api.contract import check_answer, check_value, operations, schema, shape

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from clubs import limits
+from common import limits
 from games.live.feed import HEARTBEAT_SECONDS
 from games.live.hub import POLL_SECONDS
 from tests.live.listening import up_to

@@ -11,7 +11,7 @@ import sys
 import pytest
 from django.db import connection
 
-from clubs.db import writing
+from common.db import writing
 from games import notify, tasks
 from games.services import moves, schedule
 from spades_api import logs

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from redis import TimeoutError as RedisTimeoutError
 
-from clubs import redis_link
+from common import redis_link
 
 
 @pytest.fixture

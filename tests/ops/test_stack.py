@@ -14,7 +14,7 @@ import psycopg
 import pytest
 import redis
 
-from clubs import limits
+from common import limits
 from tests.ops import compose
 from tests.ops.manual import needs_postgres, shell_blocks, type_in
 from tests.ops.scraping import TOKEN, scrape

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from clubs.problems import Problem
+from common.problems import Problem
 from games.services import demo
 
 

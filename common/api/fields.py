@@ -8,8 +8,9 @@ from typing import Any
 from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ValidationError
 
-from clubs.api.paths import IdConverter
-from clubs.models import NAME_LENGTH
+from common.api.paths import IdConverter
+
+NAME_LENGTH = 64
 
 # These reverse the text that follows them, and so could disguise the rest of a page.
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework import serializers
 
-from clubs.api.fields import Shape
-from clubs.problems import CODES
+from common.api.fields import Shape
+from common.problems import CODES
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 

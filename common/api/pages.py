@@ -10,7 +10,7 @@ from typing import TypeVar
 from django.core import signing
 from django.db.models import Model, Q, QuerySet
 
-from clubs.problems import invalid
+from common.problems import invalid
 
 Row = TypeVar("Row", bound=Model)
 

@@ -9,8 +9,8 @@ from math import ceil
 
 from django.conf import settings
 
-from clubs import redis_link
-from clubs.problems import Problem
+from common import redis_link
+from common.problems import Problem
 
 
 @dataclass(frozen=True)

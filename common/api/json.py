@@ -10,7 +10,7 @@ from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 
-from clubs.problems import Problem
+from common.problems import Problem
 
 MAX_DEPTH = 16
 

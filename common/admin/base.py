@@ -9,6 +9,7 @@ from django.contrib import admin, messages
 from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
 from django.contrib.admin.options import IncorrectLookupParameters, get_content_type_for_model
 from django.contrib.admin.views.main import ChangeList
+from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
 from django.db import DataError
 from django.db.models import Model, Q, QuerySet
@@ -18,8 +19,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from rest_framework.exceptions import APIException
 
-from clubs.db import writing
-from clubs.models import Player
+from common.db import writing
 
 #: An id or the start of one, perhaps within a pasted address.
 _ID = re.compile(r"\b[0-9a-f]{8}[0-9a-f-]*", re.ASCII | re.IGNORECASE)
@@ -136,11 +136,12 @@ class ServiceAdmin(GuardedAdmin):
 
 def note(request: HttpRequest, obj: Model, message: str, kind: int = CHANGE) -> LogEntry:
     """Add to an object's history. It names players by id, so that an erased name is gone."""
+    is_player = isinstance(obj, get_user_model())
     return LogEntry.objects.create(
-        user=staff_member(request),
+        user_id=request.user.pk,
         content_type=get_content_type_for_model(obj),
         object_id=str(obj.pk),
-        object_repr=f"Player {short_id(obj)}" if isinstance(obj, Player) else str(obj),
+        object_repr=f"Player {short_id(obj)}" if is_player else str(obj),
         action_flag=kind,
         change_message=message,
     )
@@ -151,11 +152,6 @@ def reason(refusal: APIException) -> str:
     if isinstance(detail, dict):
         return " ".join(str(line) for lines in detail.values() for line in lines)
     return " ".join(detail) if isinstance(detail, list) else str(detail)
-
-
-def staff_member(request: HttpRequest) -> Player:
-    assert isinstance(request.user, Player)
-    return request.user
 
 
 def as_id(text: str) -> UUID | None:

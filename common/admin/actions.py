@@ -11,9 +11,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from rest_framework.exceptions import APIException
 
-from clubs.admin.base import ServiceAdmin, note, page_of, reason
-from clubs.db import writing
-from clubs.problems import Problem
+from common.admin.base import ServiceAdmin, note, page_of, reason
+from common.db import writing
+from common.problems import Problem
 
 Action = TypeVar("Action", bound=Callable[..., Any])
 
