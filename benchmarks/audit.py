@@ -69,20 +69,20 @@ def set_up() -> None:
 def fill(count: int, whole: bool) -> int:
     """Play games until there are `count`, and give the number of events."""
     from clubs.models import Player
-    from common.db import writing
+    from common.db import write_transaction
+    from games.demo.scripted import ScriptedGame
     from games.engine.commands import Leave
     from games.engine.rules import Rules
     from games.engine.state import Settings
     from games.models import Event, Game
-    from games.services.sitting import Sitting
 
     settings = Settings(bot_level="casual", rules=Rules(target_score=500 if whole else 100))
     start = datetime.now(UTC) - timedelta(days=1)
-    with writing():
+    with write_transaction():
         for place, number in enumerate(range(Game.objects.count(), count)):
             if place % GAMES_A_PLAYER == 0:
                 player = Player.objects.create(display_name=f"Player {number}")
-            sitting = Sitting(None, settings, [player], start)
+            sitting = ScriptedGame(None, settings, [player], start)
             if whole or number % FINISHED_EVERY == 0:
                 sitting.finish()
             else:
@@ -96,9 +96,9 @@ def time_audit_and_replay() -> list[float]:
     """The median CPU seconds of each, taken in turns."""
     from django.core.management import call_command
 
-    from games import log
     from games.engine.evolve import replay
     from games.models import Game
+    from games.store import log
 
     def audit_all() -> None:
         call_command("audit", stdout=StringIO())

@@ -13,7 +13,7 @@ _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
 @contextmanager
-def writing() -> Iterator[None]:
+def write_transaction() -> Iterator[None]:
     """A transaction that will write."""
     turn = _sqlite_writer if connections["default"].vendor == "sqlite" else nullcontext()
     with turn, transaction.atomic():

@@ -79,7 +79,7 @@ class Game(models.Model):
 
 
 class Event(models.Model):
-    """The truth. Only `games.log` writes it, and triggers refuse to change it."""
+    """The truth. Only `games.store.log` writes it, and triggers refuse to change it."""
 
     pk = models.CompositePrimaryKey("game", "seq")
     game = models.ForeignKey(Game, models.PROTECT, related_name="events", db_index=False)

@@ -53,7 +53,7 @@ def observed(inner: Handler) -> Handler:
     return handle
 
 
-def front_door(inner: Handler) -> Handler:
+def guarded(inner: Handler) -> Handler:
     def handle(request: HttpRequest) -> HttpResponse:
         for_programs = request.path_info.startswith(("/api/", *PROBES))
         if for_programs:

@@ -64,6 +64,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 INSTALLED_APPS = [
     "spades_api",
     "games",
+    "games.browser",
     "clubs",
     "common",
     "django.contrib.admin",
@@ -81,7 +82,7 @@ MIDDLEWARE = [
     "spades_api.middleware.observed",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
-    "spades_api.middleware.front_door",
+    "spades_api.middleware.guarded",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from games import pages
+from games.browser import pages
 from spades_api import api_docs, health
 
 urlpatterns = [

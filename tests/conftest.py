@@ -6,7 +6,7 @@ from django.test import TransactionTestCase
 from django.utils import timezone
 
 from common import redis_link
-from games import triggers
+from games.store import triggers
 from tests.support.client import Caller
 from tests.support.server import Server
 

@@ -18,11 +18,11 @@ from benchmarks.speed.one_move import Requests, plays
 from benchmarks.speed.stack import Stack
 from benchmarks.speed.wire import Wire
 from clubs.services import clubs
-from common.db import writing
-from games import log, projection
+from common.db import write_transaction
 from games.engine.rules import Rules
 from games.engine.state import Person
 from games.models import Event, Game
+from games.store import log, projection
 from tests.support.server import scratch_database
 
 SIZES = (100_000, 1_000_000)
@@ -70,7 +70,7 @@ class History:
                 other_club = clubs.found_club(founder=other, name="Other").club_id
             else:
                 owner, club_id = other, other_club
-            with writing():
+            with write_transaction():
                 _copy(table, host_id=owner.pk, club_id=club_id, minutes_ago=number)
 
 

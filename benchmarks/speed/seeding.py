@@ -14,7 +14,7 @@ from games.engine.state import Settings, State
 from games.engine.view import seat_view
 from games.models import Game
 from games.services import invites, tables
-from games.services.writing import locked
+from games.services.changes import locked
 
 #: No game ends while it is measured, and no clock runs out.
 ENDLESS = Settings(rules=Rules(target_score=10_000), bot_level="casual", pace="instant")

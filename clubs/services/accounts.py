@@ -13,7 +13,7 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from clubs.models import Player, Token
-from common.db import writing
+from common.db import write_transaction
 from common.problems import Problem, invalid
 
 TICKET_LIFE = timedelta(minutes=2)
@@ -23,7 +23,7 @@ _TICKET_SALT = "stream-ticket"
 def create_guest(*, display_name: str | None = None) -> tuple[Player, str]:
     """A new player, and the secret of their first token."""
     name = display_name or f"Guest {secrets.randbelow(9000) + 1000}"
-    with writing():
+    with write_transaction():
         player = Player.objects.create(display_name=name, password=make_password(None))
         return player, issue_token(player)
 
@@ -34,7 +34,7 @@ def register(
     """Give `guest`, or a new player, a username and a password."""
     hashed = _hash_new_password(password, field="password")
     try:
-        with writing():
+        with write_transaction():
             player = lock_player(guest) if guest else Player(display_name=username)
             if not player.guest:
                 raise Problem("already_registered", "This token's player is registered already.")
@@ -49,7 +49,7 @@ def register(
 def log_in(*, username: str, password: str) -> tuple[Player, str]:
     player = authenticate(username=username, password=password)
     if isinstance(player, Player):
-        with writing():
+        with write_transaction():
             # A password changed during the slow check above must not let this login through.
             if lock_player(player).password == player.password:
                 return player, issue_token(player)
@@ -67,30 +67,30 @@ def change_password(*, token: Token, old_password: str, new_password: str) -> No
 def set_password(*, player: Player, password: str, keep: Token | None = None) -> None:
     """Set a password, and sign out every device but `keep`."""
     player.password = _hash_new_password(password, field="new_password")
-    with writing():
+    with write_transaction():
         Player.objects.filter(pk=player.pk, erased_at=None).update(password=player.password)
         player.tokens.exclude(pk=keep.pk if keep else "").delete()
 
 
 def rename(*, player: Player, display_name: str) -> None:
-    with writing():
+    with write_transaction():
         Player.objects.filter(pk=player.pk, erased_at=None).update(display_name=display_name)
     player.display_name = display_name
 
 
 def log_out(*, token: Token) -> None:
-    with writing():
+    with write_transaction():
         token.delete()
 
 
 def log_out_everywhere(*, player: Player) -> None:
-    with writing():
+    with write_transaction():
         player.tokens.all().delete()
 
 
 def erase(*, player: Player) -> None:
     """Leave a tombstone. `games.services.accounts.delete_account` does the whole job."""
-    with writing():
+    with write_transaction():
         player.tokens.all().delete()
         player.groups.clear()
         player.user_permissions.clear()

@@ -13,7 +13,7 @@ from django.utils import timezone
 from clubs.models import Ban, Club, Membership, Player, Role
 from clubs.services.accounts import lock_player
 from common import limits
-from common.db import writing
+from common.db import write_transaction
 from common.problems import Problem, not_found
 
 # No 0, 1, I, L, O or U, which are misread or misheard. Ten of these make 49 bits.
@@ -37,7 +37,7 @@ def is_member(player_id: UUID, club_id: UUID | None) -> bool:
 
 
 def found_club(*, founder: Player, name: str) -> Membership:
-    with writing():
+    with write_transaction():
         _make_room(founder)
         club = Club.objects.create(name=name, join_code=_new_code())
         return Membership.objects.create(club=club, player=founder, role=Role.OWNER)
@@ -52,7 +52,7 @@ def join_club(*, player: Player, code: str) -> Membership:
 
 
 def add_member(*, club_id: UUID, player: Player) -> Membership:
-    with writing():
+    with write_transaction():
         if not is_member(player.pk, club_id):
             _make_room(player)
         with _changing(club_id, by=None) as club:
@@ -106,13 +106,13 @@ def lift_ban(*, club_id: UUID, player_id: UUID, by: Player | None) -> None:
 
 
 def archive_club(*, club_id: UUID) -> None:
-    with writing():
+    with write_transaction():
         Club.objects.filter(pk=club_id, archived_at=None).update(archived_at=timezone.now())
 
 
 def leave_all_clubs(*, player: Player) -> None:
     """For an account that is being deleted: even a last owner goes, and is succeeded."""
-    with writing():
+    with write_transaction():
         clubs = Club.objects.filter(pk__in=player.memberships.values("club"))
         for club in clubs.order_by("pk").select_for_update(no_key=True):
             for member in club.memberships.filter(player=player):
@@ -123,7 +123,7 @@ def leave_all_clubs(*, player: Player) -> None:
 @contextmanager
 def _changing(club_id: UUID, *, by: Player | None, role: str = Role.ADMIN) -> Iterator[Club]:
     # The lock comes before the role check, so two owners cannot each demote the other.
-    with writing():
+    with write_transaction():
         clubs = Club.objects.select_for_update(no_key=True)
         club = clubs.filter(pk=club_id, archived_at=None).first()
         if club is None:

@@ -12,7 +12,7 @@ from django.template.response import TemplateResponse
 from rest_framework.exceptions import APIException
 
 from common.admin.base import ServiceAdmin, note, page_of, reason
-from common.db import writing
+from common.db import write_transaction
 from common.problems import Problem
 
 Action = TypeVar("Action", bound=Callable[..., Any])
@@ -70,7 +70,7 @@ def _attempt(
 ) -> bool:
     """Each object has its own transaction, so one refusal does not hold up the rest."""
     try:
-        with writing():
+        with write_transaction():
             change(request, row)
             note(request, row, f"{done}.")
     except APIException as refusal:

@@ -19,7 +19,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from rest_framework.exceptions import APIException
 
-from common.db import writing
+from common.db import write_transaction
 
 #: An id or the start of one, perhaps within a pasted address.
 _ID = re.compile(r"\b[0-9a-f]{8}[0-9a-f-]*", re.ASCII | re.IGNORECASE)
@@ -64,7 +64,7 @@ class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if request.method != "POST":
             return super().changeform_view(request, *args, **kwargs)
         try:
-            with writing():
+            with write_transaction():
                 return super().changeform_view(request, *args, **kwargs)
         except APIException as refusal:
             messages.error(request, f"Nothing was saved. {reason(refusal)}")

@@ -4,13 +4,13 @@ from typing import Any
 
 from django.core.paginator import Paginator
 
-from games import log
 from games.admin.timeline import ENDINGS, TEAM_NAMES, bid_in_words, timeline
 from games.engine.events import Json, redact
 from games.engine.evolve import replay
 from games.engine.seats import TEAMS, Seat, team_of
 from games.engine.view import table_view
 from games.models import Game
+from games.store import log
 
 HANDS_A_PAGE = 25
 

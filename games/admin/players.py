@@ -19,7 +19,7 @@ from clubs.models import Player
 from common.admin.actions import confirmed
 from common.admin.base import ServiceAdmin, link_to, note, page_of, reason, short_id
 from common.admin.filters import FixedFilter
-from common.db import writing
+from common.db import write_transaction
 from games.admin.base import unreadable_as_refusal
 from games.admin.player_forms import AccessForm, NewPlayerForm, PasswordForm, PlayerForm
 from games.services import history, staff
@@ -126,7 +126,7 @@ class PlayerAdmin(ServiceAdmin):
             if not form.is_valid():
                 context = self.page_context(request, "Reset password", original=player, form=form)
                 return TemplateResponse(request, "admin/clubs/player/password.html", context)
-            with writing():
+            with write_transaction():
                 password = form.cleaned_data["password1"]
                 staff.reset_password(player=player, password=password, by=staff_member(request))
                 note(request, player, "Password reset.")

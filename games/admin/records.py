@@ -8,10 +8,10 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
 from common.problems import Problem
-from games import log
 from games.admin.base import unreadable_as_refusal
 from games.models import Game
 from games.services.history import record_of
+from games.store import log
 
 
 def download(games: list[Game]) -> HttpResponse:

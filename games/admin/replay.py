@@ -14,11 +14,11 @@ from rest_framework.exceptions import APIException
 
 from common.admin.base import ServiceAdmin, reason
 from common.problems import invalid
-from games import log
 from games.admin.base import unreadable_as_refusal
 from games.engine.events import Json, redact
-from games.log import Table
 from games.services.history import replay_view
+from games.store import log
+from games.store.log import Table
 
 #: Nobody's id. Staff watch as spectators, even a game in which they have a seat.
 SPECTATOR = UUID(int=0)

@@ -10,8 +10,8 @@ from common.api.openapi import Handler, operation
 from games.api.inputs import ViewQuery
 from games.api.shapes import GameView
 from games.engine.cards import Order
-from games.log import Table
-from games.services.showing import show_view
+from games.services.rendering import show_view
+from games.store.log import Table
 
 #: What any change to a game can answer.
 AT_THE_TABLE = ("not_found", "forbidden", "game_over")

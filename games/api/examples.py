@@ -4,18 +4,18 @@ from dataclasses import replace
 from random import Random
 from uuid import UUID
 
+from games.audit.record import build_record
 from games.bots.casual import Casual
 from games.bots.turn import take_turn
 from games.engine.commands import Command, CreateGame, TakeSeat
 from games.engine.deal import RandomChance
 from games.engine.decide import perform
 from games.engine.events import Event, Json, chain_hash, format_time, to_datetime
-from games.engine.record import build_record
 from games.engine.state import Settings, State
-from games.log import Table
 from games.models import Game, Standing
 from games.services.history import show_figures
-from games.services.showing import bare_view, show_event, show_summary
+from games.services.rendering import bare_view, show_event, show_summary
+from games.store.log import Table
 
 _START = 1_769_886_245_123
 _GAME = UUID("0b8f6c52-3d1e-4a79-b5c4-81f2e7a90d36")

@@ -13,7 +13,6 @@ from rest_framework.response import Response
 from clubs.api.base import Route
 from clubs.services.clubs import membership_of
 from common.api.openapi import operation, page_of
-from games import log
 from games.api import inputs
 from games.api.base import AT_THE_TABLE, TableRoute, view_operation
 from games.api.event_shapes import EventPage
@@ -21,7 +20,8 @@ from games.api.shapes import GameSummary
 from games.models import Game
 from games.services import invites, moves, tables
 from games.services.access import games_of, readable
-from games.services.showing import show_event, show_summary, show_view
+from games.services.rendering import show_event, show_summary, show_view
+from games.store import log
 
 _CREATING = ("not_a_member", "idempotency_key_reused", "limit_reached")
 

@@ -11,7 +11,7 @@ from games.api import inputs
 from games.api.base import AT_THE_TABLE, TableRoute, view_operation
 from games.api.shapes import Invite
 from games.services import invites
-from games.services.showing import show_invite
+from games.services.rendering import show_invite
 
 _ANSWERING = ("not_found", "forbidden", "invite_expired", "invite_closed")
 

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from uuid import UUID
 
 from clubs.models import Membership, Token
-from games import log
 from games.engine.cards import Order
 from games.engine.events import Event
 from games.live.feed import Feed
-from games.log import Span, Table
 from games.models import Game
 from games.services.access import has_sat
-from games.services.showing import show_event, show_view
+from games.services.rendering import show_event, show_view
+from games.store import log
+from games.store.log import Span, Table
 
 logger = logging.getLogger(__name__)
 

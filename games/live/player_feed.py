@@ -11,7 +11,7 @@ from django.utils import timezone
 from clubs.models import Token
 from games.live.feed import Feed
 from games.models import Game, Invite, InviteStatus
-from games.services.showing import show_invite
+from games.services.rendering import show_invite
 
 # An invite is stamped before it commits, and by another machine's clock.
 _SLACK = timedelta(seconds=30)

@@ -7,10 +7,10 @@ from django.db.models import Q, QuerySet
 from clubs.models import Player
 from clubs.services.clubs import is_member
 from common.problems import Problem, not_found
-from games import log
 from games.engine.seats import Seat
-from games.log import Table
 from games.models import Game
+from games.store import log
+from games.store.log import Table
 
 
 def games_of(player: Player) -> QuerySet[Game]:

@@ -2,16 +2,16 @@
 
 from clubs.models import Player
 from clubs.services import accounts, clubs
-from common.db import writing
+from common.db import write_transaction
 from games.engine.commands import Leave
 from games.models import InviteStatus
+from games.services.changes import close_open_invite, locked
 from games.services.tables import unfinished_games
-from games.services.writing import close_open_invite, locked
 
 
 def delete_account(*, player: Player) -> None:
     """Take the player out of unfinished games and clubs, and erase their name. Logs stay whole."""
-    with writing():
+    with write_transaction():
         Player.objects.select_for_update(no_key=True).get(pk=player.pk)
         invited = player.invites.filter(status=InviteStatus.PENDING)
         for game_id in sorted({*unfinished_games(player), *invited.values_list("game", flat=True)}):

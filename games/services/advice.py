@@ -5,15 +5,15 @@ from random import Random
 from clubs.models import Player
 from common import limits
 from common.problems import Problem, not_found
-from games import log
 from games.engine.cards import Card
 from games.engine.events import Event, Json
 from games.engine.evolve import evolve
 from games.engine.rules import Bid
 from games.engine.state import State
 from games.engine.view import seat_view
-from games.log import Table
 from games.services.access import has_sat, require_seat
+from games.store import log
+from games.store.log import Table
 
 
 def hint(table: Table, player: Player) -> Json:

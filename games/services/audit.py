@@ -15,8 +15,8 @@ from django.db.models import QuerySet
 
 from clubs.models import Player
 from common.problems import not_found
-from games import log, models, projection, triggers
-from games.engine.audit import Audited, AuditFailure, audit_log
+from games import models
+from games.audit.checker import Audited, AuditFailure, audit_log
 from games.engine.events import Event, Json, to_millis
 from games.engine.evolve import replay
 from games.engine.snapshot import from_snapshot, to_snapshot
@@ -24,6 +24,7 @@ from games.engine.state import State
 from games.models import Game
 from games.services.history import FIGURES
 from games.services.rebuild import standings_from_games
+from games.store import log, projection, triggers
 
 _BATCH = 500
 #: What reading a value of the wrong shape raises.

@@ -6,15 +6,15 @@ from django.db.models import QuerySet
 
 from clubs.models import Player
 from common.problems import Problem, invalid
-from games import log
+from games.audit.record import build_record
 from games.engine.cards import Order
 from games.engine.events import Json, to_datetime
 from games.engine.evolve import replay
-from games.engine.record import build_record
 from games.engine.seats import SEATS
-from games.log import Table
 from games.models import Event, Game, Invite, Standing
-from games.services.showing import bare_view, show_invite
+from games.services.rendering import bare_view, show_invite
+from games.store import log
+from games.store.log import Table
 
 FIGURES = ("games", "wins", "hands", "contracts", "contracts_made", "nils", "nils_made", "bags")
 #: A game is created and its host seated in one request, so nobody ever had version 1.

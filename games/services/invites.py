@@ -12,15 +12,15 @@ from django.utils import timezone
 from clubs.models import Membership, Player
 from clubs.services.accounts import lock_player
 from common import limits
-from common.db import writing
+from common.db import write_transaction
 from common.problems import Problem, invalid, not_found
 from games import notify
 from games.engine.events import to_datetime
-from games.log import Table
 from games.models import Game, Invite, InviteQuerySet, InviteStatus
 from games.services import tables
 from games.services.access import has_sat, readable, require_seat
-from games.services.writing import close_invite, close_open_invite, locked
+from games.services.changes import close_invite, close_open_invite, locked
+from games.store.log import Table
 
 
 def invites_of(player: Player) -> InviteQuerySet:
@@ -52,7 +52,7 @@ def accept(*, invite_id: UUID, player: Player) -> Table:
     invite = find(invite_id=invite_id, player=player)
     if invite.player != player:
         raise Problem("forbidden", "Only the invited player accepts an invite.")
-    with writing():
+    with write_transaction():
         lock_player(player)
         with locked(invite.game_id) as table:
             if _close(invite, InviteStatus.ACCEPTED):
@@ -113,7 +113,7 @@ def rematch(*, game_id: UUID, player: Player, idempotency_key: str = "") -> Tabl
 @contextmanager
 def _holding(*player_ids: UUID | None) -> Iterator[None]:
     """Lock an invite's two players, so that neither account is deleted halfway through it."""
-    with writing():
+    with write_transaction():
         players = Player.objects.filter(pk__in=filter(None, player_ids)).order_by("pk")
         list(players.select_for_update(no_key=True).values_list("pk"))
         yield

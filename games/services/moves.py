@@ -6,16 +6,16 @@ from uuid import UUID
 
 from clubs.models import Player
 from common import limits
-from games import log
 from games.engine import commands
 from games.engine.cards import Card
 from games.engine.commands import Command, Move
 from games.engine.rules import Bid
 from games.engine.seats import Seat
 from games.engine.state import Pace
-from games.log import Table
 from games.services.access import has_sat, require_seat
-from games.services.writing import change
+from games.services.changes import change
+from games.store import log
+from games.store.log import Table
 
 
 def bid(

@@ -6,15 +6,15 @@ from uuid import UUID
 from django.db import IntegrityError
 
 from clubs.models import Player
-from common.db import writing
-from games import log, projection
+from common.db import write_transaction
 from games.engine.evolve import replay
 from games.models import Game, Standing
 from games.services.access import games_of
+from games.store import log, projection
 
 
 def rebuild_game(game_id: UUID) -> None:
-    with writing():
+    with write_transaction():
         game = Game.objects.filter(pk=game_id)
         list(game.select_for_update(no_key=True).values_list("pk"))
         stored = list(log.hashed_events(game_id))
@@ -38,7 +38,7 @@ def rebuild_standings(player: Player) -> None:
 
 
 def _replace_standings(player: Player) -> None:
-    with writing():
+    with write_transaction():
         # Deleting first holds the rows, so a game that ends meanwhile is added afterwards.
         player.standings.all().delete()
         Standing.objects.bulk_create(

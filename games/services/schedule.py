@@ -7,13 +7,13 @@ import time
 from functools import partial
 from uuid import UUID
 
-from games import log
 from games.engine.clock import Due, next_due
 from games.engine.commands import Abandon, Move
 from games.engine.state import State
-from games.log import Table
+from games.services.changes import change
 from games.services.thinking import think, thinking_time
-from games.services.writing import change
+from games.store import log
+from games.store.log import Table
 
 #: A task that comes up to this much early waits; one earlier still leaves it to a later task.
 EARLY_MILLIS = 100

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from clubs.models import Player
 from clubs.services import accounts
-from common.db import writing
+from common.db import write_transaction
 from common.problems import Problem
 from games.services.access import games_of
 from games.services.accounts import delete_account
@@ -22,7 +22,7 @@ def may_manage(by: Player, player: Player) -> bool:
 
 
 def add_player(*, username: str, password: str, display_name: str) -> Player:
-    with writing():
+    with write_transaction():
         player, _ = accounts.register(
             username=username, password=password, display_name=display_name
         )
@@ -93,7 +93,7 @@ def grant(
 @contextmanager
 def _managing(player: Player, by: Player) -> Iterator[Player]:
     # Checked under the lock, so that a promotion cannot slip in between.
-    with writing():
+    with write_transaction():
         locked = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
         if locked.erased_at:
             raise Problem("forbidden", "This account has been erased.")

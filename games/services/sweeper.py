@@ -12,11 +12,11 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import Min
 from django.utils import timezone
 
-from common.db import refresh_connection, writing
+from common.db import refresh_connection, write_transaction
 from games import notify
 from games.models import Game, Invite, InviteStatus
 from games.services import invites, schedule
-from games.services.writing import LEASE_MILLIS
+from games.services.changes import LEASE_MILLIS
 
 logger = logging.getLogger(__name__)
 
@@ -76,7 +76,7 @@ def _claim_overdue() -> list[tuple[UUID, int]]:
         return []  # the usual case, and on SQLite it needs no write lock
     if notify.backlog() >= BACKLOG:
         return []
-    with writing():
+    with write_transaction():
         free = overdue.select_for_update(skip_locked=True, no_key=True).order_by("sweep_at")
         claimed = list(free.values_list("pk", "turn_number")[:BATCH])
         lease = now + timedelta(milliseconds=LEASE_MILLIS)

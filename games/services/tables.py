@@ -11,16 +11,16 @@ from clubs.models import Player
 from clubs.services.accounts import lock_player
 from clubs.services.clubs import is_member
 from common import limits
-from common.db import writing
+from common.db import write_transaction
 from common.problems import Problem
-from games import log
 from games.engine.commands import Abandon, CreateGame, TakeSeat
 from games.engine.seats import SEATS, Seat
 from games.engine.state import Settings, State
-from games.log import Table
 from games.models import Game
 from games.services.access import games_of, readable
-from games.services.writing import locked, save
+from games.services.changes import locked, save
+from games.store import log
+from games.store.log import Table
 
 
 def create_game(
@@ -29,7 +29,7 @@ def create_game(
     """A new table with `host` at South; or, for a key seen before, the table that it made."""
     request = orjson.dumps([asdict(settings), club_id], option=orjson.OPT_SORT_KEYS)
     digest = sha256(request).hexdigest()
-    with writing():
+    with write_transaction():
         lock_player(host)
         if made := already_created(host, idempotency_key, digest):
             return made

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from random import Random
 
-from games import log, triggers
 from games.bots.casual import Casual
 from games.bots.turn import take_turn
 from games.models import Event
-from games.services.writing import locked
+from games.services.changes import locked
+from games.store import log, triggers
 from tests.support.play import game_id
 
 

@@ -9,12 +9,12 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.models import F
 
-from games import log, triggers
 from games.engine.events import chain_hash
 from games.management.commands import audit as command
 from games.models import Event, Game, Standing
 from games.services import audit
 from games.services.audit import audit_game
+from games.store import log, triggers
 from tests.admin.tables import finished, first_event, mid_hand, play_on, tamper
 from tests.support.play import game_id
 

@@ -9,10 +9,10 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 
 from common.admin import actions
-from games import log, triggers
 from games.admin import game_page
 from games.models import Game
 from games.services.audit import audit_game
+from games.store import log, triggers
 from tests.admin.desk import GAMES, INVITES, PLAYERS, id_of, page, said
 from tests.admin.tables import finished, first_event, mid_hand, play_on, tamper
 from tests.support.play import game_id, run_bots

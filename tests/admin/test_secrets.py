@@ -9,9 +9,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from clubs.models import Player, Token
-from games import log
 from games.engine.cards import ALL_CARDS
 from games.models import Event, Game, Invite
+from games.store import log
 from tests.admin.desk import CLUBS, GAMES, INVITES, PLAYERS, id_of, page
 from tests.admin.tables import play_on
 from tests.support.play import game_id

@@ -1,6 +1,6 @@
 """DELETE /me."""
 
-from games.engine.audit import audit_log
+from games.audit.checker import audit_log
 from games.models import Event
 from tests.api.world import everything_stored, register
 

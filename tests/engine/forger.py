@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.engine.audit import AuditFailure, audit_log
+from games.audit.checker import AuditFailure, audit_log
 from games.engine.events import chain_hash
 from tests.engine.table import GAME_ID
 from tests.golden.records import load

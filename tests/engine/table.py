@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from games.audit.record import build_record
 from games.engine.clock import next_due
 from games.engine.commands import (
     Abandon,
@@ -23,7 +24,6 @@ from games.engine.deal import RandomChance
 from games.engine.decide import perform
 from games.engine.events import chain_hash
 from games.engine.evolve import replay
-from games.engine.record import build_record
 from games.engine.rules import Bid, Rules, sure_tricks
 from games.engine.state import SEATINGS, Settings, State
 from games.engine.view import seat_view, table_view

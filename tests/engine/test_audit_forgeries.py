@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.engine.audit import audit_log
+from games.audit.checker import audit_log
 from games.engine.commands import Abandon, MakeBid, PlayCard
 from games.engine.deal import commitment
 from games.engine.events import Event

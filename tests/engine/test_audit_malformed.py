@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from games.engine.audit import audit_log
+from games.audit.checker import audit_log
 from games.engine.cards import ALL_CARDS
 from games.engine.commands import MakeBid
 from games.engine.events import chain_hash

@@ -7,7 +7,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from games.engine.record import MAX_BYTES
+from games.audit.record import MAX_BYTES
 from games.engine.rules import MAX_HANDS
 from games.management.commands.verify import Command
 from tests.golden.records import load, path_of

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 
 import pytest
 
-from games.engine.audit import audit_log
+from games.audit.checker import audit_log
 from games.engine.commands import Cut
 from games.engine.events import Event
 from games.engine.evolve import evolve, replay

@@ -1,9 +1,9 @@
 import pytest
 
-from games.engine.audit import audit_log
+from games.audit.checker import audit_log
+from games.audit.record import build_record
 from games.engine.events import PUBLIC_FIELDS, Event
 from games.engine.evolve import replay
-from games.engine.record import build_record
 from tests.golden.records import NAMES, load
 
 # The winner, then North-South's and East-West's scores after each hand, then their last bags.

@@ -8,9 +8,9 @@ import pytest
 from django.db import connection
 
 from clubs.services.accounts import token_for_secret
-from games import log
 from games.live.game_feed import GameFeed
 from games.live.reading import fill
+from games.store import log
 from tests.support.client import Caller
 from tests.support.logs import row_of
 from tests.support.play import game_id

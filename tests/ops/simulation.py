@@ -11,9 +11,10 @@ from itertools import count
 from random import Random
 from types import SimpleNamespace
 
-from games import log, notify, tasks
+from games import notify, tasks
 from games.engine.deal import RandomChance
 from games.services import schedule, sweeper, tables, thinking
+from games.store import log
 from tests.support.logs import stored
 from tests.support.play import is_over, my_turn
 

@@ -11,7 +11,7 @@ import sys
 import pytest
 from django.db import connection
 
-from common.db import writing
+from common.db import write_transaction
 from games import notify, tasks
 from games.services import moves, schedule
 from spades_api import logs
@@ -132,7 +132,7 @@ def test_a_database_errors_text_is_left_out(ada, log, monkeypatch):
             "sqlite": "SELECT json_extract('{}', snapshot) FROM games_game",
         }[connection.vendor]
         try:
-            with writing(), connection.cursor() as cursor:
+            with write_transaction(), connection.cursor() as cursor:
                 cursor.execute(statement)
                 cursor.fetchall()
         except Exception as error:

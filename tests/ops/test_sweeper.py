@@ -7,7 +7,7 @@ from django.db import OperationalError
 
 from games import notify
 from games.services import schedule, sweeper
-from games.services.writing import LEASE_MILLIS
+from games.services.changes import LEASE_MILLIS
 from tests.support.play import game_id, run_bots
 from tests.support.quick import state_of
 

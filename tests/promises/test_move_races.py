@@ -7,13 +7,13 @@ from uuid import uuid4
 import pytest
 
 from clubs.models import Player
-from games import log
 from games.engine.commands import PlayCard
 from games.engine.evolve import replay
 from games.models import Standing
 from games.services import schedule, tables
+from games.services.changes import locked
 from games.services.rebuild import rebuild_game, rebuild_standings
-from games.services.writing import locked
+from games.store import log
 from tests.golden import records
 from tests.promises.racing import Person
 from tests.support.logs import moves_of, row_of, store, stored

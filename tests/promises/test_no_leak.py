@@ -9,11 +9,11 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, resolve
 
 from clubs.api.base import Route
-from games import log
 from games.engine.commands import Leave, Look
 from games.engine.events import PUBLIC_FIELDS
 from games.engine.rules import Rules
 from games.models import Game
+from games.store import log
 from tests.promises.twins import Script, twin_of
 from tests.support.client import API, Caller
 from tests.support.logs import store, stored

@@ -5,7 +5,6 @@ from dataclasses import replace
 from random import Random
 from uuid import uuid4
 
-from games import log
 from games.bots.casual import Casual
 from games.bots.turn import take_turn
 from games.engine.commands import CreateGame, TakeSeat
@@ -15,6 +14,7 @@ from games.engine.events import chain_hash
 from games.engine.rules import Rules
 from games.engine.seats import SEATS
 from games.engine.state import Settings, State
+from games.store import log
 
 
 class Script:

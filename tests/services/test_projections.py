@@ -7,8 +7,8 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from games.engine.evolve import replay
-from games.log import events
 from games.models import Game, Standing
+from games.store.log import events
 from tests.support.logs import row_of
 from tests.support.play import game_id
 from tests.support.quick import play_on, state_of, to_play

@@ -11,8 +11,8 @@ def game_id(game):
 def run_bots(game):
     """Do in this process whatever is due, as a worker would."""
     # Imported here, so that the rest of this file serves before Django is set up.
-    from games import log
     from games.services import schedule
+    from games.store import log
 
     while True:
         before = log.load(game_id(game)).state

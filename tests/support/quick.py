@@ -3,9 +3,9 @@
 from uuid import UUID
 
 from clubs.models import Player
-from games import log
 from games.engine.view import seat_view
 from games.services import moves
+from games.store import log
 from tests.support.play import game_id, run_bots
 
 

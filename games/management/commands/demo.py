@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from common.problems import Problem
-from games.services import demo
+from games.demo.club import fill
 
 
 class Command(BaseCommand):
@@ -11,7 +11,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            club = demo.fill()
+            club = fill()
         except Problem as refusal:
             raise CommandError(refusal.detail) from None
         self.stdout.write(

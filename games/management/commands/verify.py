@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from games.engine.audit import AuditFailure, audit_log
-from games.engine.record import MAX_BYTES, MAX_MEBIBYTES, UnreadableRecord, read_record
+from games.audit.checker import AuditFailure, audit_log
+from games.audit.record import MAX_BYTES, MAX_MEBIBYTES, UnreadableRecord, read_record
 
 
 class Command(BaseCommand):

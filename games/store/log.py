@@ -12,8 +12,8 @@ from django.db import connection
 from django.utils import timezone
 
 from common import sql
-from common.db import writing
-from games import models, projection
+from common.db import write_transaction
+from games import models
 from games.engine.commands import Command
 from games.engine.deal import RandomChance
 from games.engine.decide import perform
@@ -21,6 +21,7 @@ from games.engine.events import Event, Json, chain_hash, to_millis
 from games.engine.evolve import replay
 from games.engine.state import State
 from games.models import Game
+from games.store import projection
 
 _CHANCE = RandomChance(SystemRandom())
 _LAST_SEQ = 2**31 - 1
@@ -159,7 +160,7 @@ def append(table: Table, **also: Any) -> None:
     if connection.vendor == "postgresql" and not game._state.adding and not state.over:
         _write_at_once(game, columns, stored)
     else:
-        with writing():
+        with write_transaction():
             _write_in_steps(game, columns, stored)
             projection.add_standings(state, game.club_id)
     vars(game).update(columns)

@@ -8,15 +8,16 @@ from uuid import UUID
 from django.utils import timezone
 
 from common import redis_link
-from common.db import writing
+from common.db import write_transaction
 from common.problems import Problem, not_found
-from games import log, metrics, notify
+from games import metrics, notify
 from games.engine.clock import Due, next_due
 from games.engine.commands import Refusal
 from games.engine.events import to_datetime
-from games.log import Table
 from games.models import Invite, InviteStatus
 from games.services.thinking import thinking_time
+from games.store import log
+from games.store.log import Table
 
 #: How long the sweeper leaves a due game to the task that was queued for it.
 LEASE_MILLIS = 2000
@@ -43,7 +44,7 @@ def change(game_id: UUID, act: Callable[[Table], None], loaded: Table | None = N
 @contextmanager
 def locked(game_id: UUID) -> Iterator[Table]:
     """Hold a game's lock. What is performed on the table is appended on the way out."""
-    with writing():
+    with write_transaction():
         table = _load(game_id, lock=True)
         with _saving(table):
             yield table

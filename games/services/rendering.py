@@ -8,8 +8,8 @@ from games.engine.cards import Order
 from games.engine.events import Event, Json, redact
 from games.engine.state import State
 from games.engine.view import table_view
-from games.log import Table
 from games.models import Invite, InviteStatus
+from games.store.log import Table
 
 _SUMMARY = ("id", "mode", "club", "status", "rules", "version", "turn", "teams", "winner")
 

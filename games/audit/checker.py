@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from games.audit.form import AuditFailure, read_chain
+from games.audit.match import check_match
 from games.engine import commands
-from games.engine.audit_form import AuditFailure, read_chain
-from games.engine.audit_match import check_match
 from games.engine.clock import next_due
 from games.engine.commands import Command, Refusal
 from games.engine.decide import perform

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from games.engine.audit_form import AuditFailure
+from games.audit.form import AuditFailure
 from games.engine.events import Event
 
 #: What it means when this field of this event is not what the rules give.

@@ -9,14 +9,14 @@ from django.utils import timezone
 
 from clubs.models import Club, Membership, Player, Role
 from clubs.services import clubs
-from common.db import writing
+from common.db import write_transaction
 from common.problems import Problem
+from games.demo.scripted import ScriptedGame
 from games.engine import commands
 from games.engine.rules import Rules
 from games.engine.state import Settings
 from games.models import Game
 from games.services import invites, tables
-from games.services.sitting import Sitting
 
 _NAMES = ("Marguerite", "Idris", "Noor", "Tobias", "Yuki", "Caleb", "Rex")
 _SOLO = Settings(bot_level="casual")
@@ -25,7 +25,7 @@ _DUO = replace(_SOLO, mode="duo", turn_seconds=30)
 
 def fill() -> Club:
     """Staff may exist already, since making a superuser is likely the first thing done."""
-    with writing():
+    with write_transaction():
         if Club.objects.exists() or Game.objects.exists() or _has_players():
             raise Problem(
                 "forbidden",
@@ -68,9 +68,9 @@ def _club(players: list[Player]) -> Club:
 def _play_games(club: Club, *players: Player) -> None:
     marguerite, idris, noor, tobias, yuki, caleb = players
 
-    def sit(days_ago: float, settings: Settings, rules: Rules, *people: Player) -> Sitting:
+    def sit(days_ago: float, settings: Settings, rules: Rules, *people: Player) -> ScriptedGame:
         start = timezone.now() - timedelta(days=days_ago)
-        return Sitting(club, replace(settings, rules=rules), people, start)
+        return ScriptedGame(club, replace(settings, rules=rules), people, start)
 
     sit(14, _DUO, Rules(), marguerite, idris).finish()
     sit(12.2, _SOLO, Rules(deuces=True, target_score=300), yuki).finish()
@@ -85,34 +85,34 @@ def _play_games(club: Club, *players: Player) -> None:
     invites.invite(game_id=waiting.game.pk, host=marguerite, player_id=tobias.pk)
 
 
-def _with_cuts(sitting: Sitting) -> None:
-    sitting.perform(commands.Cut("south", secrets.token_hex(4)))
-    sitting.perform(commands.Cut("north", secrets.token_hex(4)))
-    sitting.finish()
+def _with_cuts(game: ScriptedGame) -> None:
+    game.perform(commands.Cut("south", secrets.token_hex(4)))
+    game.perform(commands.Cut("north", secrets.token_hex(4)))
+    game.finish()
 
 
-def _with_timeouts(sitting: Sitting) -> None:
-    sitting.play(moves=20)
-    sitting.play(moves=16, absent="north")
-    sitting.perform(commands.Resume("north"))
-    sitting.finish()
+def _with_timeouts(game: ScriptedGame) -> None:
+    game.play(moves=20)
+    game.play(moves=16, absent="north")
+    game.perform(commands.Resume("north"))
+    game.finish()
 
 
-def _with_a_leaver(sitting: Sitting) -> None:
-    sitting.play(moves=40)
-    sitting.perform(commands.Leave("north"))
-    sitting.finish()
+def _with_a_leaver(game: ScriptedGame) -> None:
+    game.play(moves=40)
+    game.perform(commands.Leave("north"))
+    game.finish()
 
 
-def _given_up(sitting: Sitting) -> None:
-    sitting.play(moves=70)
-    sitting.perform(commands.Leave("south"))
-    sitting.save()
+def _given_up(game: ScriptedGame) -> None:
+    game.play(moves=70)
+    game.perform(commands.Leave("south"))
+    game.save()
 
 
-def _still_in_play(sitting: Sitting) -> None:
+def _still_in_play(game: ScriptedGame) -> None:
     """It waits for a person who has no clock, so it stays as it is."""
-    sitting.play(moves=74)
-    while sitting.state.to_move != "south":
-        sitting.play(moves=1)
-    sitting.save()
+    game.play(moves=74)
+    while game.state.to_move != "south":
+        game.play(moves=1)
+    game.save()

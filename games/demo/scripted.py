@@ -8,7 +8,7 @@ from random import SystemRandom
 from django.conf import settings as site
 
 from clubs.models import Club, Player
-from common.db import writing
+from common.db import write_transaction
 from games.bots.levels import bot_for
 from games.bots.turn import take_turn
 from games.engine.clock import next_due
@@ -18,16 +18,16 @@ from games.engine.decide import perform
 from games.engine.events import to_millis
 from games.engine.seats import SEATS, Seat
 from games.engine.state import SEATINGS, Settings, State
-from games.log import Table
 from games.models import Game, Invite, InviteStatus
-from games.services.writing import save
+from games.services.changes import save
+from games.store.log import Table
 
 _RANDOM = SystemRandom()
 #: How long a person takes over a move, in milliseconds.
 _PONDERING = range(1500, 9000)
 
 
-class Sitting:
+class ScriptedGame:
     def __init__(
         self, club: Club | None, settings: Settings, people: Sequence[Player], start: datetime
     ) -> None:
@@ -62,7 +62,7 @@ class Sitting:
         self.save()
 
     def save(self) -> None:
-        with writing():
+        with write_transaction():
             save(self.table)
             self._record_invite()
 

@@ -1,0 +1,1 @@
+"""Check a log or a record with nothing but the engine: no Django and no database."""

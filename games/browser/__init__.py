@@ -1,0 +1,1 @@
+"""The browser table: a reference client that uses only the public API."""

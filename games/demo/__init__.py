@@ -1,0 +1,1 @@
+"""What `spades-api demo` fills an empty database with."""

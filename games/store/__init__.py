@@ -1,0 +1,1 @@
+"""Loading games and appending to them. No other code writes events."""
