@@ -138,7 +138,7 @@ def note(request: HttpRequest, obj: Model, message: str, kind: int = CHANGE) -> 
     """Add to an object's history. It names players by id, so that an erased name is gone."""
     is_player = isinstance(obj, get_user_model())
     return LogEntry.objects.create(
-        user_id=request.user.pk,
+        user_id=str(request.user.pk),
         content_type=get_content_type_for_model(obj),
         object_id=str(obj.pk),
         object_repr=f"Player {short_id(obj)}" if is_player else str(obj),

@@ -1,4 +1,4 @@
-"""Games and invites, as the OpenAPI schema describes them. `services.rendering` makes the values."""
+"""Games and invites, as the schema describes them. `services.rendering` makes the values."""
 
 from typing import Any, get_args
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from games.engine.cards import JOKERS, SPADES, SUITS, Card, Deck, deck_for
 from games.engine.seats import Seat
@@ -20,6 +20,11 @@ class Rules:
     jokers: bool = False
     blind_nil: bool = True
     target_score: int = 500
+
+    # The same at every table. The engine and the bots both read them from here.
+    nil_points: ClassVar[int] = 100
+    bag_limit: ClassVar[int] = 10
+    bag_penalty: ClassVar[int] = 100
 
     @property
     def deck(self) -> Deck:
