@@ -15,43 +15,50 @@ from games.engine.state import Settings, State
 
 logger = logging.getLogger(__name__)
 
-_compiling = threading.Event()
+#: The levels that this process has yet to finish warming up.
+_warming_up: set[str] = set()
 
 
 def thinking_time(settings: Settings) -> int:
-    """The milliseconds that a bot's move is stretched to, so that timing betrays no forced card."""
-    if settings.bot_level == "casual":
-        return 0
-    return 10 if settings.pace == "instant" else 25
+    """The milliseconds that a bot's move is stretched to, so that timing reveals no forced card."""
+    return levels.LEVELS[settings.bot_level].thinking_millis.get(settings.pace, 0)
 
 
 def think(game_id: UUID, state: State) -> tuple[Move, State]:
     """A legal move for the seat on turn, and a scratch copy of the state after it."""
-    if state.settings.bot_level == "expert":
-        if _compiling.is_set():
+    name = state.settings.bot_level
+    while (fallback := levels.LEVELS[name].fallback) is not None:
+        if name in _warming_up:
             metrics.BOT_FALLBACKS.labels("compiling").inc()
         else:
             try:
-                return _try_out(levels.bot_for("expert"), state)
+                return _try_out(levels.bot_for(name), state)
             except Exception:
-                logger.exception("The expert failed; casual moves", extra={"game": str(game_id)})
+                logger.exception(
+                    "The %s bot failed; %s moves", name, fallback, extra={"game": str(game_id)}
+                )
                 metrics.BOT_FALLBACKS.labels("error").inc()
-    return _try_out(levels.bot_for("casual"), state)
+        name = fallback
+    return _try_out(levels.bot_for(name), state)
 
 
-def warm_up() -> None:
-    """Compile the expert in the background. Until it is ready casual moves, so no table waits."""
+def warm_up() -> threading.Thread:
+    """Warm the levels up in the background. Meanwhile their fallbacks move, so no table waits."""
+    names = [name for name, level in levels.LEVELS.items() if level.needs_warm_up]
 
-    def compile_expert() -> None:
-        try:
-            levels.warm_up()
-        except Exception:
-            logger.exception("The expert could not be compiled")
-        finally:
-            _compiling.clear()
+    def warm_up_each() -> None:
+        for name in names:
+            try:
+                levels.warm_up([name])
+            except Exception:
+                logger.exception("The %s bot could not be warmed up", name)
+            finally:
+                _warming_up.discard(name)
 
-    _compiling.set()
-    threading.Thread(target=compile_expert, name="warm-up", daemon=True).start()
+    _warming_up.update(names)
+    thread = threading.Thread(target=warm_up_each, name="warm-up", daemon=True)
+    thread.start()
+    return thread
 
 
 def _try_out(bot: Bot, state: State) -> tuple[Move, State]:

@@ -97,9 +97,9 @@ def test_it_risks_a_doubtful_nil_only_when_nothing_else_can_save_the_game():
     assert bid(cards, bids=bids, scores=(380, 450)) == 0
 
 
-def test_casual_does_not_import_numba():
+def test_casual_does_not_import_numba_or_numpy():
     program = (
         "import sys; from games.bots import advice, levels; levels.bot_for('casual');"
-        "print('numba' in sys.modules)"
+        "print('numba' in sys.modules or 'numpy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"

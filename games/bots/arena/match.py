@@ -9,30 +9,27 @@ from multiprocessing import get_context
 from random import Random
 from signal import SIG_IGN, SIGINT, signal
 from time import thread_time
-from typing import cast, get_args
 
-from games.bots.levels import bot_for, warm_up
+from games.bots.levels import LEVELS, bot_for, warm_up
 from games.bots.selfplay import play_game
 from games.bots.turn import Bot
 from games.engine.cards import Card
 from games.engine.events import Json
 from games.engine.rules import Rules
 from games.engine.seats import TEAMS, Seat, Team
-from games.engine.state import BotLevel
 from games.engine.view import SeatView
 
-LEVELS: tuple[BotLevel, ...] = get_args(BotLevel)
 #: The levels of two partners.
-Side = tuple[BotLevel, BotLevel]
+Side = tuple[str, str]
 
 
 def parse_side(text: str) -> Side:
-    """Read `expert`, or `expert+casual` for mixed partners. Raises ValueError."""
+    """Read a level's name, or two joined by `+` for mixed partners. Raises ValueError."""
     levels = text.lower().split("+")
     if len(levels) > 2 or not set(levels) <= set(LEVELS):
         known = " or ".join(LEVELS)
         raise ValueError(f"{text!r} is not a side: give {known}, or two joined by '+'")
-    return cast(Side, (levels[0], levels[-1]))
+    return levels[0], levels[-1]
 
 
 @dataclass(frozen=True)
@@ -67,8 +64,7 @@ class Match:
             pool.shutdown(cancel_futures=True)
 
     def prepare(self) -> None:
-        if any("expert" in side for side in self.sides):
-            warm_up()
+        warm_up({level for side in self.sides for level in side})
 
     def play_one(self, number: int) -> Outcome:
         pair, swapped = divmod(number, 2)

@@ -7,6 +7,7 @@ from tqdm import tqdm
 
 from games.bots.arena.match import Match, Side, parse_side, usable_cores
 from games.bots.arena.report import as_text, summarise
+from games.bots.levels import LEVELS
 from games.engine.rules import Rules
 
 
@@ -17,7 +18,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.usage = SUPPRESS  # so that a bad argument gets one line
-        side = "casual, expert, or mixed partners such as expert+casual"
+        side = f"{', '.join(LEVELS)}, or two joined by '+' for mixed partners"
         parser.add_argument("a", metavar="A", type=_side, help=side)
         parser.add_argument("b", metavar="B", type=_side, help="the other side")
         parser.add_argument("--games", metavar="N", type=_count, default=100, help="default: 100")
