@@ -26,7 +26,7 @@ def thinking_time(settings: Settings) -> int:
 
 def think(game_id: UUID, state: State) -> tuple[Move, State]:
     """A legal move for the seat on turn, and a scratch copy of the state after it."""
-    name = state.settings.bot_level
+    name: str = state.settings.bot_level
     while (fallback := levels.LEVELS[name].fallback) is not None:
         if name in _warming_up:
             metrics.BOT_FALLBACKS.labels("compiling").inc()
