@@ -40,6 +40,9 @@ class Position:
         game = Game(
             deck=sum(bits.values()),
             target=view.rules.target_score,
+            nil_points=view.rules.nil_points,
+            bag_limit=view.rules.bag_limit,
+            bag_penalty=view.rules.bag_penalty,
             scores=(view.scores["north_south"], view.scores["east_west"]),
             bags=(view.bags["north_south"], view.bags["east_west"]),
         )

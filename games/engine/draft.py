@@ -70,6 +70,7 @@ class Draft:
         hand, scores, bags = self.hand, self.state.scores, self.state.bags
         teams = {
             team: score_team(
+                self.state.rules,
                 [hand.bids[seat] for seat in seats],
                 [hand.tricks_won[seat] for seat in seats],
                 score=scores[team],

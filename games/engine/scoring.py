@@ -3,14 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from games.engine.rules import Bid
+from games.engine.rules import Bid, Rules
 from games.engine.seats import Team
 
 POINTS_PER_TRICK = 10
-NIL_POINTS = 100
-BLIND_NIL_POINTS = 200
-BAG_LIMIT = 10
-BAG_PENALTY = 100
+#: Blind Nil wins or loses this many times what Nil does.
+BLIND_NIL_FACTOR = 2
 
 
 class TeamScore(NamedTuple):
@@ -25,12 +23,14 @@ class TeamScore(NamedTuple):
     bags: int
 
 
-def score_team(bids: Sequence[Bid], tricks: Sequence[int], *, score: int, bags: int) -> TeamScore:
+def score_team(
+    rules: Rules, bids: Sequence[Bid], tricks: Sequence[int], *, score: int, bags: int
+) -> TeamScore:
     """Score two partners' bids and tricks on top of the team's `score` and `bags` so far."""
     contract = taken = nil_points = new_bags = 0
     for bid, won in zip(bids, tricks, strict=True):
         if bid.nil:
-            stake = BLIND_NIL_POINTS if bid.blind else NIL_POINTS
+            stake = rules.nil_points * (BLIND_NIL_FACTOR if bid.blind else 1)
             nil_points += -stake if won else stake
             new_bags += won
         else:
@@ -39,8 +39,8 @@ def score_team(bids: Sequence[Bid], tricks: Sequence[int], *, score: int, bags: 
 
     contract_points = POINTS_PER_TRICK * (contract if taken >= contract else -contract)
     new_bags += max(0, taken - contract)
-    penalties, bags_after = divmod(bags + new_bags, BAG_LIMIT)
-    penalty = -BAG_PENALTY * penalties
+    penalties, bags_after = divmod(bags + new_bags, rules.bag_limit)
+    penalty = -rules.bag_penalty * penalties
     points = contract_points + nil_points + new_bags + penalty
     return TeamScore(
         contract_points, nil_points, new_bags, penalty, points, score + points, bags_after

@@ -12,6 +12,7 @@ from games.engine.deal import RandomChance
 from games.engine.decide import perform
 from games.engine.seats import SEATS
 from tests.bots.positions import states, written
+from tests.support.rules import scored_with
 
 
 def with_hidden_cards_moved(state, rng):
@@ -95,6 +96,17 @@ def test_it_risks_a_doubtful_nil_only_when_nothing_else_can_save_the_game():
     cards, bids = "QS 8S 3S KH 9H 4H QC 9C 5C KD TD 6D 3D", "3 4 3"
     assert bid(cards, bids=bids) > 0
     assert bid(cards, bids=bids, scores=(380, 450)) == 0
+
+
+def test_it_bids_nil_only_where_the_rules_make_it_pay():
+    view = written("6S 3S AH 5H 3H 2H AC 4C 3C 2C 8D 3D 2D", bids="3 4 3")
+
+    def bid_for(nil_points):
+        rules = scored_with(view.rules, nil_points=nil_points)
+        return bot_for("expert").bid(replace(view, rules=rules), Random(0))
+
+    assert bid_for(100) == 0
+    assert bid_for(10) > 0
 
 
 def test_casual_does_not_import_numba_or_numpy():

@@ -1,5 +1,6 @@
 """The kernel's rules against the engine's, both as plain Python and as compiled code."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -10,13 +11,14 @@ from games.bots.encoding import Position
 from games.bots.kernel import compiled
 from games.bots.kernel.bidding import choose_bid
 from games.bots.kernel.bits import count, highest
-from games.bots.kernel.outcome import standing_after, win_chance
+from games.bots.kernel.outcome import lead_in_points, standing_after, win_chance
 from games.bots.kernel.policy import choose_card
 from games.bots.kernel.table import after_move, bidding, legal_cards, tally
-from games.engine.rules import Bid
+from games.engine.rules import Bid, Rules
 from games.engine.scoring import score_team
 from games.engine.seats import SEATS, TEAMS
-from tests.bots.positions import face_up, hands, views
+from tests.bots.positions import face_up, hands, views, written
+from tests.support.rules import scored_with
 
 
 def replay(table, moves, hand):
@@ -48,16 +50,26 @@ def test_turn_tricks_and_legal_cards_match_the_engine(run):
         assert [tally(table.won, seat) for seat in range(4)] == [view.tricks_won[s] for s in SEATS]
 
 
-def test_scores_and_bags_match_the_engine(run):
+@pytest.mark.parametrize(
+    "values",
+    [
+        {},
+        {"nil_points": 50, "bag_limit": 5, "bag_penalty": 70},
+        {"nil_points": 500, "bag_limit": 1, "bag_penalty": 10},
+    ],
+    ids=str,
+)
+def test_scores_and_bags_match_the_engine(run, values):
     penalties = 0
     for states, after in hands():
         view, row = face_up(states[-1]), after.scoresheet[-1]
-        position = Position(view)
+        rules = scored_with(view.rules, **values)
+        position = Position(replace(view, rules=rules))
         _, _, *standings = run(position.opening, [*position.history, position.hand], 0)
         for (team, seats), standing in zip(TEAMS.items(), standings, strict=True):
             bids = [Bid(**row["bids"][seat]) for seat in seats]
             tricks = [row["tricks_won"][seat] for seat in seats]
-            scored = score_team(bids, tricks, score=view.scores[team], bags=view.bags[team])
+            scored = score_team(rules, bids, tricks, score=view.scores[team], bags=view.bags[team])
             assert standing == (scored.score, scored.bags)
             penalties += scored.bag_penalty < 0
     assert penalties > 50
@@ -79,16 +91,30 @@ def test_the_processors_bit_counting_matches_pythons():
         assert on_the_processor(cards) == (count(cards), highest(cards))
 
 
+def to_500(**values):
+    view = written(None)
+    return Position(replace(view, rules=scored_with(Rules(), **values))).opening.game
+
+
+def test_a_bag_is_charged_its_share_of_the_penalty():
+    assert lead_in_points(to_500(), (100, 3), (50, 1)) == 30
+    assert lead_in_points(to_500(bag_limit=4, bag_penalty=60), (100, 3), (50, 1)) == 20
+    assert win_chance(to_500(bag_penalty=0), (400, 9), (400, 0)) == 0.5
+    assert win_chance(to_500(bag_limit=5), (400, 4), (400, 0)) < win_chance(
+        to_500(), (400, 4), (400, 0)
+    )
+
+
 def test_the_chance_of_winning_follows_the_end_of_game_rule():
-    assert win_chance((510, 0), (505, 0), 500) == 1
-    assert win_chance((510, 0), (520, 9), 500) == 0
-    assert win_chance((510, 3), (510, 3), 500) == 0.5
+    assert win_chance(to_500(), (510, 0), (505, 0)) == 1
+    assert win_chance(to_500(), (510, 0), (520, 9)) == 0
+    assert win_chance(to_500(), (510, 3), (510, 3)) == 0.5
 
 
 def test_a_lead_is_worth_more_late_in_the_game_and_less_with_nine_bags():
-    early, late = win_chance((100, 0), (50, 0), 500), win_chance((450, 0), (400, 0), 500)
+    early, late = win_chance(to_500(), (100, 0), (50, 0)), win_chance(to_500(), (450, 0), (400, 0))
     assert 0.5 < early < late < 1
-    assert win_chance((450, 9), (400, 0), 500) < 0.5
+    assert win_chance(to_500(), (450, 9), (400, 0)) < 0.5
 
 
 def test_it_still_compiles_when_no_folder_can_be_written(monkeypatch):

@@ -1,8 +1,9 @@
 import pytest
 
-from games.engine.rules import Bid
+from games.engine.rules import Bid, Rules
 from games.engine.scoring import TeamScore, game_winner, score_team
 from tests.engine.table import BLIND_NIL, NIL
+from tests.support.rules import scored_with
 
 # The partners' bids, their tricks and the bags before; then the points and the bags after.
 HANDS = {
@@ -31,12 +32,27 @@ HANDS = {
 @pytest.mark.parametrize("name", HANDS)
 def test_a_hand_scores(name):
     bids, tricks, bags_before, points, bags_after = HANDS[name]
-    scored = score_team(bids, tricks, score=40, bags=bags_before)
+    scored = score_team(Rules(), bids, tricks, score=40, bags=bags_before)
     assert (scored.points, scored.score, scored.bags) == (points, 40 + points, bags_after)
 
 
+@pytest.mark.parametrize(
+    ("values", "bids", "tricks", "points", "bags_after"),
+    [
+        ({"nil_points": 50}, (NIL, Bid(4)), (0, 4), 90, 0),
+        ({"nil_points": 50}, (BLIND_NIL, Bid(4)), (1, 4), -59, 1),
+        ({"bag_limit": 5, "bag_penalty": 50}, (Bid(1), Bid(2)), (5, 4), -14, 1),
+        ({"bag_limit": 1, "bag_penalty": 10}, (Bid(3), Bid(2)), (4, 4), 23, 0),
+        ({"bag_penalty": 0}, (Bid(1), Bid(1)), (7, 6), 31, 1),
+    ],
+)
+def test_the_rules_say_what_nils_and_bags_are_worth(values, bids, tricks, points, bags_after):
+    scored = score_team(scored_with(Rules(), **values), bids, tricks, score=0, bags=0)
+    assert (scored.points, scored.bags) == (points, bags_after)
+
+
 def test_the_score_is_itemised():
-    assert score_team((NIL, Bid(3)), (1, 5), score=200, bags=8) == TeamScore(
+    assert score_team(Rules(), (NIL, Bid(3)), (1, 5), score=200, bags=8) == TeamScore(
         contract_points=30,
         nil_points=-100,
         bag_points=3,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from games.bots.kernel import compilable
 from games.bots.kernel.bits import TRUMPS, Cards, above, below, count, highest, lowest, suit_of
 from games.bots.kernel.table import SEAT_COUNT, Table, left_of, partner_of, tally, void_mark
-from games.engine.scoring import BLIND_NIL_POINTS, NIL_POINTS, POINTS_PER_TRICK
+from games.engine.scoring import BLIND_NIL_FACTOR, POINTS_PER_TRICK
 
 #: The card that a suit puts forward, and its merit beside those of the other suits.
 Offer = tuple[Cards, float]
@@ -26,7 +26,7 @@ def on_nil(table: Table, seat: int) -> bool:
 def nil_stake(table: Table, seat: int) -> int:
     if not bid_nil(table, seat):
         return 0
-    return BLIND_NIL_POINTS if tally(table.auction.blind, seat) else NIL_POINTS
+    return table.game.nil_points * (BLIND_NIL_FACTOR if tally(table.auction.blind, seat) else 1)
 
 
 @compilable

@@ -17,6 +17,7 @@ from games.bots.kernel.sampling import Evidence, Numbers, deal_unseen, gather, s
 from games.bots.kernel.table import (
     LOOK,
     SEAT_COUNT,
+    Game,
     Move,
     Table,
     after_bid,
@@ -131,9 +132,9 @@ def _result(start: Table, end: Table, in_points: bool) -> float:
     seat = start.seat
     (score, bags), theirs = standing_after(end, seat & 1), standing_after(end, left_of(seat) & 1)
     doubt, stake = _doubt(end, seat) if bidding(start) else (0.0, 0)
-    result = _measure((score, bags), theirs, end.game.target, in_points)
+    result = _measure(end.game, (score, bags), theirs, in_points)
     if doubt:
-        failed = _measure((score - 2 * stake, bags), theirs, end.game.target, in_points)
+        failed = _measure(end.game, (score - 2 * stake, bags), theirs, in_points)
         result += doubt * (failed - result)
     won = score >= end.game.target and score > theirs[0]
     if not (won or in_points or bidding(start)) and contract_wins_game(start):
@@ -152,8 +153,8 @@ def _doubt(end: Table, seat: int) -> tuple[float, int]:
 
 
 @compilable
-def _measure(ours: Standing, theirs: Standing, target: int, in_points: bool) -> float:
-    return lead_in_points(ours, theirs) if in_points else worth(ours, theirs, target)
+def _measure(game: Game, ours: Standing, theirs: Standing, in_points: bool) -> float:
+    return lead_in_points(game, ours, theirs) if in_points else worth(game, ours, theirs)
 
 
 @compilable

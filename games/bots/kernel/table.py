@@ -27,6 +27,9 @@ class Game(NamedTuple):
 
     deck: Cards
     target: int
+    nil_points: int
+    bag_limit: int
+    bag_penalty: int
     scores: tuple[int, int]
     bags: tuple[int, int]
 
