@@ -1,4 +1,4 @@
-"""The expert's advice to a person: a hint before a move, and a verdict after it.
+"""The expert's advice to a person: a hint before a move, and a review after it.
 
 Both see only a `SeatView`, so a move is judged on what its player could know.
 """
@@ -8,14 +8,14 @@ from random import Random
 
 from games.bots.encoding import Position, encode_bid
 from games.bots.kernel.bidding import room_to_bid
+from games.bots.kernel.board import LOOK
 from games.bots.kernel.reading import equals
-from games.bots.kernel.table import LOOK
 from games.bots.reasons import reason_for
 from games.engine.cards import Card
 from games.engine.rules import Bid
 from games.engine.view import SeatView
 
-#: Stands for "look, then bid" in a verdict that may not depend on the cards.
+#: Stands for "look, then bid" in a review that may not depend on the cards.
 AVERAGE_BID = 3
 
 
@@ -27,7 +27,7 @@ class Hint:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class MoveReview:
     best: Bid | Card
     points_lost: float
     reason: str
@@ -41,7 +41,7 @@ def hint(view: SeatView, rng: Random) -> Hint:
     return Hint(best, None, reason) if isinstance(best, Bid) else Hint(None, best, reason)
 
 
-def review_move(view: SeatView, move: Bid | Card, rng: Random) -> Verdict:
+def review_move(view: SeatView, move: Bid | Card, rng: Random) -> MoveReview:
     """Set `move` beside the expert's, which is the one that `hint` gives for the same seed.
 
     `points_lost` is the fall in the team's expected lead after this hand, with a bag charged its
@@ -50,7 +50,7 @@ def review_move(view: SeatView, move: Bid | Card, rng: Random) -> Verdict:
     position = Position(view)
     best = _expert_move(position, rng)
     lost = 0.0 if move == best else _points_lost(position, best, move, rng)
-    return Verdict(best, round(lost, 1), reason_for(position, best))
+    return MoveReview(best, round(lost, 1), reason_for(position, best))
 
 
 def _expert_move(position: Position, rng: Random) -> Bid | Card:
@@ -63,7 +63,7 @@ def _expert_move(position: Position, rng: Random) -> Bid | Card:
         return Bid(expert.bid(view, rng))
     if expert.bids_blind(view, rng):
         return Bid(0, blind=True)
-    return Bid(max(1, min(AVERAGE_BID, room_to_bid(position.table))))
+    return Bid(max(1, min(AVERAGE_BID, room_to_bid(position.board))))
 
 
 def _points_lost(position: Position, best: Bid | Card, move: Bid | Card, rng: Random) -> float:
@@ -76,6 +76,6 @@ def _points_lost(position: Position, best: Bid | Card, move: Bid | Card, rng: Ra
     if isinstance(best, Bid):
         if position.view.cards is None and not best.blind:
             better = LOOK
-    elif made & equals(position.table, position.hand, better):
+    elif made & equals(position.board, position.hand, better):
         return 0.0
     return Expert().points_lost(position, better, made, rng)

@@ -5,8 +5,8 @@ from random import Random
 from games.bots.encoding import Position
 from games.bots.kernel.bidding import choose_bid, room_to_bid
 from games.bots.kernel.bits import TRUMPS, Cards, lowest
+from games.bots.kernel.board import NIL
 from games.bots.kernel.policy import choose_card
-from games.bots.kernel.table import NIL
 from games.bots.manners import cheapest_equal, may_bid_blind, may_bid_nil, sensible_cards
 from games.engine.cards import Card
 from games.engine.view import SeatView
@@ -30,14 +30,14 @@ class Casual:
 
 
 def bid_by_rule(position: Position) -> int:
-    if room_to_bid(position.table) == 0 and may_bid_nil(position.view):
+    if room_to_bid(position.board) == 0 and may_bid_nil(position.view):
         return NIL  # the only bid that keeps the contract within 13
-    return choose_bid(position.table, position.hand)
+    return choose_bid(position.board, position.hand)
 
 
 def card_by_rule(position: Position) -> Cards:
-    table, hand = position.table, position.hand
-    card, sensible = choose_card(table, hand), sensible_cards(table, hand)
+    board, hand = position.board, position.hand
+    card, sensible = choose_card(board, hand), sensible_cards(board, hand)
     if not card & sensible:
         card = lowest(sensible & TRUMPS if card & TRUMPS else 0) or lowest(sensible)
-    return cheapest_equal(table, hand, card)
+    return cheapest_equal(board, hand, card)

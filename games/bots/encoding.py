@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache, reduce
 
 from games.bots.kernel.bits import SIDE_SUITS, TRUMPS, Cards, highest
-from games.bots.kernel.table import BLIND_NIL, Game, Move, Table, after_move, new_table
+from games.bots.kernel.board import BLIND_NIL, Board, MoveCode, Setup, after_move, new_board
 from games.engine.cards import SPADES, SUITS, Card, Deck
 from games.engine.rules import Bid
 from games.engine.seats import SEATS, clockwise_from, left_of
@@ -26,7 +26,7 @@ def names_of(deck: Deck) -> dict[Cards, Card]:
     return {bit: card for card, bit in bits_of(deck).items()}
 
 
-def encode_bid(bid: Bid) -> Move:
+def encode_bid(bid: Bid) -> MoveCode:
     return BLIND_NIL if bid.blind else bid.tricks
 
 
@@ -37,7 +37,7 @@ class Position:
         self.view = view
         self._bits = bits = bits_of(view.rules.deck)
         first = left_of(view.dealer)
-        game = Game(
+        setup = Setup(
             deck=sum(bits.values()),
             target=view.rules.target_score,
             nil_points=view.rules.nil_points,
@@ -47,10 +47,10 @@ class Position:
             bags=(view.bags["north_south"], view.bags["east_west"]),
         )
         bidders = clockwise_from(first)[: len(view.bids)]
-        self.opening = new_table(game, SEATS.index(first))
+        self.opening = new_board(setup, SEATS.index(first))
         self.history = [encode_bid(view.bids[seat]) for seat in bidders]
         self.history += [bits[play.card] for play in view.played + view.trick]
-        self.table: Table = reduce(after_move, self.history, self.opening)
+        self.board: Board = reduce(after_move, self.history, self.opening)
         self.hand = self.encode(view.cards or ())
 
     def encode(self, cards: Iterable[Card]) -> Cards:

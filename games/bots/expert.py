@@ -10,9 +10,9 @@ from games.bots.encoding import Position
 from games.bots.kernel import compiled
 from games.bots.kernel.bidding import estimate, room_to_bid
 from games.bots.kernel.bits import lowest
+from games.bots.kernel.board import BLIND_NIL, LOOK, NIL, MoveCode
 from games.bots.kernel.reading import equals
 from games.bots.kernel.search import Figures, Plan
-from games.bots.kernel.table import BLIND_NIL, LOOK, NIL, Move
 from games.bots.manners import may_bid_blind, may_bid_nil, sensible_cards
 from games.engine.cards import Card
 from games.engine.view import SeatView
@@ -37,12 +37,12 @@ class Expert:
         position = Position(view)
         return position.name(self._best(position, _cards_to_try(position), rng))
 
-    def points_lost(self, position: Position, best: Move, move: Move, rng: Random) -> float:
+    def points_lost(self, position: Position, best: MoveCode, move: MoveCode, rng: Random) -> float:
         """How far `move` falls short of `best` in expected points, or 0 if it does not."""
         _, points = _search(position, [best, move], Plan(STEPS, in_points=True), rng)
         return max(0.0, float(points[0] - points[1]))
 
-    def _best(self, position: Position, moves: Sequence[Move], rng: Random) -> Move:
+    def _best(self, position: Position, moves: Sequence[MoveCode], rng: Random) -> MoveCode:
         if len(moves) == 1:
             return moves[0]
         best, _ = _search(position, moves, Plan(STEPS, in_points=False), rng)
@@ -50,7 +50,7 @@ class Expert:
 
 
 def _search(
-    position: Position, moves: Sequence[Move], plan: Plan, rng: Random
+    position: Position, moves: Sequence[MoveCode], plan: Plan, rng: Random
 ) -> tuple[int, Figures]:
     return compiled.search(
         position.opening,
@@ -62,20 +62,20 @@ def _search(
     )
 
 
-def _bids_to_try(position: Position) -> list[Move]:
+def _bids_to_try(position: Position) -> list[MoveCode]:
     """The rule's bid first."""
-    table, hand = position.table, position.hand
-    counted = round(estimate(table, hand))
-    bids = [bid for bid in range(1, room_to_bid(table) + 1) if abs(bid - counted) <= BID_RANGE]
+    board, hand = position.board, position.hand
+    counted = round(estimate(board, hand))
+    bids = [bid for bid in range(1, room_to_bid(board) + 1) if abs(bid - counted) <= BID_RANGE]
     if may_bid_nil(position.view):
         bids.append(NIL)
     return list(dict.fromkeys([bid_by_rule(position), *bids]))
 
 
-def _cards_to_try(position: Position) -> list[Move]:
+def _cards_to_try(position: Position) -> list[MoveCode]:
     """One from each run of equal cards, the rule's card first."""
-    table, hand = position.table, position.hand
-    cards, untried = [card_by_rule(position)], sensible_cards(table, hand)
-    while untried := untried & ~equals(table, hand, cards[-1]):
+    board, hand = position.board, position.hand
+    cards, untried = [card_by_rule(position)], sensible_cards(board, hand)
+    while untried := untried & ~equals(board, hand, cards[-1]):
         cards.append(lowest(untried))
     return cards

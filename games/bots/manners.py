@@ -1,6 +1,7 @@
-"""Moves that neither level makes, whatever its arithmetic says, because a partner would wince."""
+"""Moves that no level makes, whatever its search says, because a partner would see a blunder."""
 
 from games.bots.kernel.bits import TRUMPS, Cards, lowest
+from games.bots.kernel.board import Board, left_of, legal_cards, partner_of, winners
 from games.bots.kernel.reading import (
     bid_nil,
     contract_open,
@@ -12,13 +13,12 @@ from games.bots.kernel.reading import (
     shortfall,
     yet_to_play,
 )
-from games.bots.kernel.table import Table, left_of, legal_cards, partner_of, winners
 from games.bots.kernel.taking import partner_is_winning
 from games.engine import seats
 from games.engine.cards import JOKERS
 from games.engine.view import SeatView
 
-#: The deficit from which Blind Nil is worth a thought.
+#: The deficit from which Blind Nil is considered.
 FAR_BEHIND = 150
 
 
@@ -39,52 +39,52 @@ def deficit(view: SeatView) -> int:
     return view.scores[theirs] - view.scores[ours]
 
 
-def sensible_cards(table: Table, hand: Cards) -> Cards:
+def sensible_cards(board: Board, hand: Cards) -> Cards:
     """The legal cards, less any that are plainly wrong. Never empty."""
-    cards = legal_cards(table, hand)
-    if table.trick.size == 0:
+    cards = legal_cards(board, hand)
+    if board.trick.size == 0:
         return cards
-    winning = winners(table, cards)
-    if _must_win(table, hand):
+    winning = winners(board, cards)
+    if _must_win(board, hand):
         cards = winning or cards
-    elif _must_lose(table, hand):
+    elif _must_lose(board, hand):
         cards = cards & ~winning or cards
-    if _must_ruff_low(table):
+    if _must_ruff_low(board):
         ruffs = cards & winning & TRUMPS
         cards &= ~(ruffs ^ lowest(ruffs))
     return cards
 
 
-def cheapest_equal(table: Table, hand: Cards, card: Cards) -> Cards:
-    """Win with the queen from king and queen: it comes to the same, and looks as it should."""
-    if table.trick.size and winners(table, card):
-        return lowest(equals(table, hand, card))
+def cheapest_equal(board: Board, hand: Cards, card: Cards) -> Cards:
+    """Win with the queen from king and queen: the result is the same, and people expect it."""
+    if board.trick.size and winners(board, card):
+        return lowest(equals(board, hand, card))
     return card
 
 
-def _must_win(table: Table, hand: Cards) -> bool:
+def _must_win(board: Board, hand: Cards) -> bool:
     """To cover the partner's nil, or to take a trick that a game-winning contract needs."""
-    seat = table.seat
-    if partner_holds(table):
-        return on_nil(table, partner_of(seat)) and not on_nil(table, seat)
-    needed = contract_open(table, seat) and shortfall(table, hand) > 0
-    return is_last(table) and needed and not bid_nil(table, seat) and contract_wins_game(table)
+    seat = board.seat
+    if partner_holds(board):
+        return on_nil(board, partner_of(seat)) and not on_nil(board, seat)
+    needed = contract_open(board, seat) and shortfall(board, hand) > 0
+    return is_last(board) and needed and not bid_nil(board, seat) and contract_wins_game(board)
 
 
-def _must_lose(table: Table, hand: Cards) -> bool:
+def _must_lose(board: Board, hand: Cards) -> bool:
     """To leave the partner's winner alone, or to keep a nil that nobody is left to cover."""
-    seat = table.seat
-    if on_nil(table, seat) and not yet_to_play(table, partner_of(seat)):
+    seat = board.seat
+    if on_nil(board, seat) and not yet_to_play(board, partner_of(seat)):
         return True
-    return partner_is_winning(table, hand)
+    return partner_is_winning(board, hand)
 
 
-def _must_ruff_low(table: Table) -> bool:
+def _must_ruff_low(board: Board) -> bool:
     """In last seat. Once both contracts are settled a high trump is only a bag to be rid of."""
-    seat = table.seat
+    seat = board.seat
     tricks_matter = (
-        contract_open(table, seat)
-        or contract_open(table, left_of(seat))
-        or on_nil(table, partner_of(seat))
+        contract_open(board, seat)
+        or contract_open(board, left_of(seat))
+        or on_nil(board, partner_of(seat))
     )
-    return is_last(table) and table.trick.led != TRUMPS and tricks_matter
+    return is_last(board) and board.trick.led != TRUMPS and tricks_matter

@@ -3,8 +3,8 @@
 from games.bots.encoding import Position
 from games.bots.kernel.bidding import room_to_bid
 from games.bots.kernel.bits import Cards, above, below, count, lowest, suit_of
+from games.bots.kernel.board import left_of, legal_cards, partner_of, right_of, void_mark, winners
 from games.bots.kernel.reading import contract_open, is_last, need, on_nil, partner_holds, unseen
-from games.bots.kernel.table import left_of, legal_cards, partner_of, right_of, void_mark, winners
 from games.bots.manners import deficit
 from games.engine.cards import JOKERS, SPADES, SUIT_NAMES, Card
 from games.engine.rules import TRICKS_PER_HAND, Bid
@@ -30,7 +30,7 @@ def _for_bid(position: Position, bid: Bid) -> str:
         return f"you are {deficit(position.view)} points behind, which is worth the gamble"
     if position.view.cards is None:
         return "at this score it is better to look first, and bid what the cards are worth"
-    room = room_to_bid(position.table)
+    room = room_to_bid(position.board)
     if room <= 1:
         return f"your partner has bid {TRICKS_PER_HAND - room}, so add as little as you safely can"
     choice = "Nil" if bid.nil else f"a bid of {bid.tricks}"
@@ -50,20 +50,20 @@ def _holding(position: Position) -> str:
 
 
 def _for_card(position: Position, name: Card) -> str:
-    table, card = position.table, position.encode([name])
+    board, card = position.board, position.encode([name])
     if len(position.view.legal_cards) == 1:
         return f"{spoken(name)} is your only legal card"
-    effect = _following(position, card) if table.trick.size else _leading(position, card)
+    effect = _following(position, card) if board.trick.size else _leading(position, card)
     return f"{spoken(name)} {effect}, and {_stakes(position, card)}"
 
 
 def _leading(position: Position, card: Cards) -> str:
-    table, hand, suit = position.table, position.hand, suit_of(card)
+    board, hand, suit = position.board, position.hand, suit_of(card)
     noun = SUIT_NAMES[position.view.rules.deck.suit[position.name(card)]].removesuffix("s")
-    others = unseen(table, hand, suit)
+    others = unseen(board, hand, suit)
     if not others:
         return f"leads a suit in which nobody else has a {noun} left"
-    if table.voids & void_mark(partner_of(table.seat), suit):
+    if board.voids & void_mark(partner_of(board.seat), suit):
         return "leads a suit that your partner has run out of"
     if card > others:
         return f"beats every {noun} that the others hold"
@@ -73,41 +73,41 @@ def _leading(position: Position, card: Cards) -> str:
 
 
 def _following(position: Position, card: Cards) -> str:
-    table = position.table
-    top = spoken(position.name(table.trick.top))
-    if partner_holds(table):
+    board = position.board
+    top = spoken(position.name(board.trick.top))
+    if partner_holds(board):
         top = top.replace("the", "your partner's", 1)
-    winning = winners(table, legal_cards(table, position.hand))
+    winning = winners(board, legal_cards(board, position.hand))
     if not winning:
         return f"is the card to spare as you cannot beat {top}"
     if not card & winning:
         return f"stays under {top}"
-    if is_last(table):
+    if is_last(board):
         cheapest = card == lowest(winning) and card != winning
         return "takes the trick as cheaply as you can" if cheapest else "takes the trick"
-    return f"beats {top}" if table.trick.top & suit_of(card) else f"ruffs {top}"
+    return f"beats {top}" if board.trick.top & suit_of(card) else f"ruffs {top}"
 
 
 def _stakes(position: Position, card: Cards) -> str:
     """Whichever of the nils and contracts bears most on `card`."""
-    table, seat = position.table, position.table.seat
-    if on_nil(table, seat):
+    board, seat = position.board, position.board.seat
+    if on_nil(board, seat):
         return "your nil is still alive"
-    if on_nil(table, partner_of(seat)):
+    if on_nil(board, partner_of(seat)):
         return "your partner's nil is still alive"
-    if table.trick.size:
-        goes_low = not winners(table, card)
+    if board.trick.size:
+        goes_low = not winners(board, card)
     else:
-        goes_low = card < unseen(table, position.hand, suit_of(card))
+        goes_low = card < unseen(board, position.hand, suit_of(card))
     for rival in (right_of(seat), left_of(seat)):
-        if goes_low and on_nil(table, rival):
+        if goes_low and on_nil(board, rival):
             return f"{SEATS[rival].title()}'s nil can still be broken"
-    if contract_open(table, seat):
-        return f"your team needs {_some(need(table, seat), 'more trick')}"
-    if contract_open(table, left_of(seat)) and (not goes_low or need(table, seat) > 0):
-        tricks = _some(need(table, left_of(seat)), "more trick")
+    if contract_open(board, seat):
+        return f"your team needs {_some(need(board, seat), 'more trick')}"
+    if contract_open(board, left_of(seat)) and (not goes_low or need(board, seat) > 0):
+        tricks = _some(need(board, left_of(seat)), "more trick")
         return f"the opponents are set unless they take {tricks}"
-    if need(table, seat) > 0:
+    if need(board, seat) > 0:
         return "your contract can no longer be made"
     return "any further trick is a bag for your team"
 

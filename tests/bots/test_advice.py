@@ -18,8 +18,8 @@ def test_a_hint_is_the_experts_move_and_the_review_agrees():
         else:
             assert (advice.bid, advice.card) == (None, expert.play(view, Random(seed)))
         move = advice.card or advice.bid
-        verdict = review_move(view, move, Random(seed))
-        assert (verdict.best, verdict.points_lost, verdict.reason) == (move, 0, advice.reason)
+        review = review_move(view, move, Random(seed))
+        assert (review.best, review.points_lost, review.reason) == (move, 0, advice.reason)
 
 
 def test_any_legal_move_gets_a_rounded_loss_that_is_never_negative():
@@ -33,15 +33,15 @@ def test_any_legal_move_gets_a_rounded_loss_that_is_never_negative():
 
 
 def test_failing_to_cover_a_nil_costs_most_of_its_200_point_swing():
-    verdict = review_move(NIL_TO_COVER, "7H", Random(0))
-    assert verdict.best == "KH"
-    assert 100 < verdict.points_lost < 230
+    review = review_move(NIL_TO_COVER, "7H", Random(0))
+    assert review.best == "KH"
+    assert 100 < review.points_lost < 230
 
 
 def test_an_equal_card_loses_nothing():
     view = written("KS 9S 5S KH QH 2H AC 9C 5C 3C AD 8D 4D", bids="3 3 3 4", trick="3H 4H 9H")
-    verdict = review_move(view, "KH", Random(0))
-    assert (verdict.best, verdict.points_lost) == ("QH", 0)
+    review = review_move(view, "KH", Random(0))
+    assert (review.best, review.points_lost) == ("QH", 0)
 
 
 def test_an_absurd_bid_costs_about_the_contract():

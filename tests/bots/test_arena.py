@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from games.bots.arena.match import Match, Outcome, parse_side
+from games.bots.arena.match import Match, PlayedGame, parse_side
 from games.bots.arena.report import as_text, summarise, wilson_interval
 from games.engine.rules import Rules
 
@@ -22,7 +22,7 @@ def arena(*arguments):
 
 
 def results(match, workers=1):
-    return [replace(outcome, seconds=None) for outcome in match.play(workers)]
+    return [replace(game, seconds=None) for game in match.play(workers)]
 
 
 def test_each_seed_is_played_from_both_sides_with_the_same_deals():
@@ -42,6 +42,7 @@ def test_the_number_of_workers_changes_no_result():
     assert results(match, workers=2) == results(match, workers=1)
 
 
+@pytest.mark.slow
 def test_the_expert_outscores_casual():
     match = Match((EXPERT, CASUAL), games=6, seed=0, rules=Rules(deuces=True, jokers=True))
     expert, casual = summarise(match, list(match.play(1)))["sides"]
@@ -63,7 +64,7 @@ def test_the_figures_are_those_of_the_scoresheet():
             "east_west": {"contract_points": -70, "bag_points": 1, "points": -269},
         },
     }
-    game = Outcome(
+    game = PlayedGame(
         ("east_west", "north_south"), "north_south", (row,), ([0.001, 0.002, 0.009], [0.004])
     )
     summary = summarise(Match((EXPERT, CASUAL), games=1, seed=0, rules=SHORT), [game])

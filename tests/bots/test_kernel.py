@@ -11,9 +11,9 @@ from games.bots.encoding import Position
 from games.bots.kernel import compiled
 from games.bots.kernel.bidding import choose_bid
 from games.bots.kernel.bits import count, highest
-from games.bots.kernel.outcome import lead_in_points, standing_after, win_chance
+from games.bots.kernel.board import after_move, bidding, legal_cards, tally
+from games.bots.kernel.outcome import lead_in_points, totals_after, win_chance
 from games.bots.kernel.policy import choose_card
-from games.bots.kernel.table import after_move, bidding, legal_cards, tally
 from games.engine.rules import Bid, Rules
 from games.engine.scoring import score_team
 from games.engine.seats import SEATS, TEAMS
@@ -21,14 +21,14 @@ from tests.bots.positions import face_up, hands, views, written
 from tests.support.rules import scored_with
 
 
-def replay(table, moves, hand):
+def replay(board, moves, hand):
     for move in moves:
-        table = after_move(table, move)
-    return table, legal_cards(table, hand), standing_after(table, 0), standing_after(table, 1)
+        board = after_move(board, move)
+    return board, legal_cards(board, hand), totals_after(board, 0), totals_after(board, 1)
 
 
-def choose(table, hand):
-    return choose_bid(table, hand) if bidding(table) else choose_card(table, hand)
+def choose(board, hand):
+    return choose_bid(board, hand) if bidding(board) else choose_card(board, hand)
 
 
 compiled_replay = njit(replay)
@@ -38,16 +38,16 @@ compiled_replay = njit(replay)
 def run(request):
     if request.param == "python":
         return replay
-    return lambda table, moves, hand: compiled_replay(table, np.array(moves, np.int64), hand)
+    return lambda board, moves, hand: compiled_replay(board, np.array(moves, np.int64), hand)
 
 
 def test_turn_tricks_and_legal_cards_match_the_engine(run):
     for view in views("playing", count=5000):
         position = Position(view)
-        table, legal, *_ = run(position.opening, position.history, position.hand)
-        assert SEATS[table.seat] == view.seat
+        board, legal, *_ = run(position.opening, position.history, position.hand)
+        assert SEATS[board.seat] == view.seat
         assert legal == position.encode(view.legal_cards)
-        assert [tally(table.won, seat) for seat in range(4)] == [view.tricks_won[s] for s in SEATS]
+        assert [tally(board.won, seat) for seat in range(4)] == [view.tricks_won[s] for s in SEATS]
 
 
 @pytest.mark.parametrize(
@@ -65,22 +65,23 @@ def test_scores_and_bags_match_the_engine(run, values):
         view, row = face_up(states[-1]), after.scoresheet[-1]
         rules = scored_with(view.rules, **values)
         position = Position(replace(view, rules=rules))
-        _, _, *standings = run(position.opening, [*position.history, position.hand], 0)
-        for (team, seats), standing in zip(TEAMS.items(), standings, strict=True):
+        _, _, *totals = run(position.opening, [*position.history, position.hand], 0)
+        for (team, seats), total in zip(TEAMS.items(), totals, strict=True):
             bids = [Bid(**row["bids"][seat]) for seat in seats]
             tricks = [row["tricks_won"][seat] for seat in seats]
             scored = score_team(rules, bids, tricks, score=view.scores[team], bags=view.bags[team])
-            assert standing == (scored.score, scored.bags)
+            assert total == (scored.score, scored.bags)
             penalties += scored.bag_penalty < 0
     assert penalties > 50
 
 
+@pytest.mark.slow
 def test_the_compiled_rules_of_thumb_make_the_same_legal_moves_as_the_python_ones():
     compiled_choose = njit(choose)
     for view in views("bidding", count=1000) + views("playing", count=5000):
         position = Position(view)
-        move = choose(position.table, position.hand)
-        assert compiled_choose(position.table, position.hand) == move
+        move = choose(position.board, position.hand)
+        assert compiled_choose(position.board, position.hand) == move
         assert position.name(move) in view.legal_cards if view.legal_cards else 0 <= move <= 13
 
 
@@ -93,7 +94,7 @@ def test_the_processors_bit_counting_matches_pythons():
 
 def to_500(**values):
     view = written(None)
-    return Position(replace(view, rules=scored_with(Rules(), **values))).opening.game
+    return Position(replace(view, rules=scored_with(Rules(), **values))).opening.setup
 
 
 def test_a_bag_is_charged_its_share_of_the_penalty():

@@ -6,7 +6,7 @@ import numpy as np
 
 from games.bots.encoding import Position
 from games.bots.kernel.bits import TRUMPS, count
-from games.bots.kernel.sampling import deal_unseen, gather, stir
+from games.bots.kernel.sampling import deal_unseen, gather, swap_cards
 from games.engine.seats import SEATS
 from games.engine.view import seat_view
 from tests.bots.positions import shown_voids, states, written
@@ -20,7 +20,7 @@ def guesses(position, number, swaps=10):
     hands, fits = [0] * 4, [0.0] * 4
     deal_unseen(evidence, hands, rng)
     for _ in range(number):
-        stir(evidence, hands, fits, swaps, rng)
+        swap_cards(evidence, hands, fits, swaps, rng)
         yield dict(zip(SEATS, hands, strict=True))
 
 

@@ -33,7 +33,7 @@ def parse_side(text: str) -> Side:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PlayedGame:
     """One game. Each pair is in the order of the match's sides."""
 
     teams: tuple[Team, Team]
@@ -49,7 +49,7 @@ class Match:
     seed: int
     rules: Rules
 
-    def play(self, workers: int) -> Iterator[Outcome]:
+    def play(self, workers: int) -> Iterator[PlayedGame]:
         """Every game in order. The number of processes changes nothing but the timings."""
         self.prepare()  # first here, so that the workers find the kernel compiled
         if min(workers, self.games) == 1:
@@ -66,7 +66,7 @@ class Match:
     def prepare(self) -> None:
         warm_up({level for side in self.sides for level in side})
 
-    def play_one(self, number: int) -> Outcome:
+    def play_one(self, number: int) -> PlayedGame:
         pair, swapped = divmod(number, 2)
         first, second = reversed(TEAMS) if swapped else TEAMS
         seconds: tuple[list[float], list[float]] = ([], [])
@@ -76,7 +76,7 @@ class Match:
             for seat, level in zip(TEAMS[team], side, strict=True)
         }
         [end] = deque(play_game(bots, self.rules, self.seed + pair), maxlen=1)
-        return Outcome((first, second), end.winner, end.scoresheet, seconds)
+        return PlayedGame((first, second), end.winner, end.scoresheet, seconds)
 
 
 def _start_worker(match: Match) -> None:
@@ -96,7 +96,7 @@ class Timed:
     def __init__(self, bot: Bot, seconds: list[float]) -> None:
         self._bot = bot
         self._seconds = seconds
-        self._face_down = 0.0  # thought about Blind Nil is part of the bid that follows
+        self._face_down = 0.0  # time spent on Blind Nil is part of the bid that follows
 
     def bids_blind(self, view: SeatView, rng: Random) -> bool:
         start = thread_time()

@@ -4,22 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from math import ceil, sqrt
 
-from games.bots.arena.match import Match, Outcome
+from games.bots.arena.match import Match, PlayedGame
 from games.engine.events import Json
 from games.engine.seats import TEAMS
 
 Z_95 = 1.959964
 
 
-def summarise(match: Match, outcomes: Sequence[Outcome]) -> Json:
+def summarise(match: Match, played: Sequence[PlayedGame]) -> Json:
     """`win_rate` and `ci95` are the first side's."""
-    sides = [_side(match, outcomes, side) for side in range(2)]
-    games, wins = len(outcomes), sides[0]["wins"]
+    sides = [_side(match, played, side) for side in range(2)]
+    games, wins = len(played), sides[0]["wins"]
     return {
         "games": games,
         "win_rate": _rate(wins, games),
         "ci95": [round(bound, 4) for bound in wilson_interval(wins, games)],
-        "hands": sum(len(outcome.scoresheet) for outcome in outcomes),
+        "hands": sum(len(game.scoresheet) for game in played),
         "seed": match.seed,
         "rules": asdict(match.rules),
         "sides": sides,
@@ -27,15 +27,15 @@ def summarise(match: Match, outcomes: Sequence[Outcome]) -> Json:
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
-    """Unlike the normal approximation, it stays honest when one side wins nearly every game."""
+    """Unlike the normal approximation, it stays accurate when one side wins nearly every game."""
     centre = wins + Z_95**2 / 2
     reach = Z_95 * sqrt(wins * (games - wins) / games + Z_95**2 / 4)
     scale = games + Z_95**2
     return max(0.0, (centre - reach) / scale), min(1.0, (centre + reach) / scale)
 
 
-def _side(match: Match, outcomes: Sequence[Outcome], side: int) -> Json:
-    hands = [(row, game.teams[side]) for game in outcomes for row in game.scoresheet]
+def _side(match: Match, played: Sequence[PlayedGame], side: int) -> Json:
+    hands = [(row, game.teams[side]) for game in played for row in game.scoresheet]
     scored = [row["teams"][team] for row, team in hands]
     nils = [
         (row["bids"][seat]["blind"], row["tricks_won"][seat] == 0)
@@ -44,10 +44,10 @@ def _side(match: Match, outcomes: Sequence[Outcome], side: int) -> Json:
         if row["bids"][seat]["tricks"] == 0
     ]
     made = sum(made for _, made in nils)
-    seconds = sorted(each for game in outcomes for each in game.seconds[side])
+    seconds = sorted(each for game in played for each in game.seconds[side])
     return {
         "name": "+".join(dict.fromkeys(match.sides[side])),
-        "wins": sum(game.winner == game.teams[side] for game in outcomes),
+        "wins": sum(game.winner == game.teams[side] for game in played),
         "points_per_hand": _rate(sum(hand["points"] for hand in scored), len(hands)),
         "set_rate": _rate(sum(hand["contract_points"] < 0 for hand in scored), len(hands)),
         "bags_per_hand": _rate(sum(hand["bag_points"] for hand in scored), len(hands)),

@@ -39,7 +39,7 @@ def _highest(cards: Any) -> Any:
 
 
 for _function in COMPILABLE:
-    # Inlined, a table lives in registers, and the search runs twice as fast.
+    # Inlined, a board lives in registers, and the search runs twice as fast.
     register_jitable(forceinline=True, error_model="numpy")(_function)
 
 

@@ -3,61 +3,63 @@
 from math import exp, sqrt
 
 from games.bots.kernel import compilable
+from games.bots.kernel.board import Board, Setup, partner_of, tally
 from games.bots.kernel.reading import bid_nil, contract, need, nil_stake, on_nil
-from games.bots.kernel.table import Game, Table, partner_of, tally
 from games.engine.scoring import POINTS_PER_TRICK
 
 #: A team's score and bags.
-Standing = tuple[int, int]
+Totals = tuple[int, int]
 
 #: A typical hand's gain for the leading team, and the spread of its margin over the other.
 POINTS_PER_HAND = 60
 SWING_PER_HAND = 47
 #: Winning is worth this many points, so that early in a game a unit of worth is about a point.
 WIN = 700
-#: Points still count a little for themselves, or a game as good as decided would be played anyhow.
-PRIDE = 0.15
+#: Points count a little for themselves, so that play stays sensible once the winner is certain.
+POINTS_WEIGHT = 0.15
 
 
 @compilable
-def standing_after(table: Table, team: int) -> Standing:
-    game, short = table.game, need(table, team)
-    points = POINTS_PER_TRICK * contract(table, team) * (-1 if short > 0 else 1)
+def totals_after(board: Board, team: int) -> Totals:
+    setup, short = board.setup, need(board, team)
+    points = POINTS_PER_TRICK * contract(board, team) * (-1 if short > 0 else 1)
     new_bags = max(0, -short)
     for seat in (team, partner_of(team)):
-        if bid_nil(table, seat):
-            points += nil_stake(table, seat) * (1 if on_nil(table, seat) else -1)
-            new_bags += tally(table.won, seat)
-    penalties, bags = divmod(game.bags[team] + new_bags, game.bag_limit)
-    return game.scores[team] + points + new_bags - game.bag_penalty * penalties, bags
+        if bid_nil(board, seat):
+            points += nil_stake(board, seat) * (1 if on_nil(board, seat) else -1)
+            new_bags += tally(board.won, seat)
+    penalties, bags = divmod(setup.bags[team] + new_bags, setup.bag_limit)
+    return setup.scores[team] + points + new_bags - setup.bag_penalty * penalties, bags
 
 
 @compilable
-def lead_in_points(game: Game, ours: Standing, theirs: Standing) -> float:
+def lead_in_points(setup: Setup, ours: Totals, theirs: Totals) -> float:
     """The difference in score, with each bag charged its share of the penalty to come."""
-    return ours[0] - theirs[0] - (ours[1] - theirs[1]) * game.bag_penalty / game.bag_limit
+    return ours[0] - theirs[0] - (ours[1] - theirs[1]) * setup.bag_penalty / setup.bag_limit
 
 
 @compilable
-def win_chance(game: Game, ours: Standing, theirs: Standing) -> float:
+def win_chance(setup: Setup, ours: Totals, theirs: Totals) -> float:
     """A lead counts for more, and a few bags for less, the fewer hands there are to come."""
-    lead, to_go = ours[0] - theirs[0], game.target - max(ours[0], theirs[0])
+    lead, to_go = ours[0] - theirs[0], setup.target - max(ours[0], theirs[0])
     if to_go <= 0 and lead != 0:
         return 1.0 if lead > 0 else 0.0
     hands = 1 + max(0, to_go) / POINTS_PER_HAND
-    outlook = lead - _bag_threat(game, ours[1], hands) + _bag_threat(game, theirs[1], hands)
+    outlook = lead - _bag_threat(setup, ours[1], hands) + _bag_threat(setup, theirs[1], hands)
     odds = min(30.0, max(-30.0, outlook / (SWING_PER_HAND * sqrt(hands))))
     return 1 / (1 + exp(-odds))
 
 
 @compilable
-def _bag_threat(game: Game, bags: int, hands: float) -> float:
+def _bag_threat(setup: Setup, bags: int, hands: float) -> float:
     """The penalty that `bags` should cost: their full share in a long game, less in a short one."""
-    share = bags / game.bag_limit
+    share = bags / setup.bag_limit
     haste = min(1.0, 1.5 / hands)
-    return 1.25 * game.bag_penalty * (haste * share**4 + (1 - haste) * share)
+    return 1.25 * setup.bag_penalty * (haste * share**4 + (1 - haste) * share)
 
 
 @compilable
-def worth(game: Game, ours: Standing, theirs: Standing) -> float:
-    return WIN * win_chance(game, ours, theirs) + PRIDE * lead_in_points(game, ours, theirs)
+def worth(setup: Setup, ours: Totals, theirs: Totals) -> float:
+    return WIN * win_chance(setup, ours, theirs) + POINTS_WEIGHT * lead_in_points(
+        setup, ours, theirs
+    )

@@ -1,7 +1,7 @@
 """Guessing the unseen hands, so that they fit what each seat has bid and played.
 
-A guess starts as any deal that respects the known voids. It then wanders by swapping cards
-between two seats, keeping a swap as often as it makes their moves likelier (Metropolis).
+A guess starts as any deal that respects the known voids. Cards are then swapped between
+two seats, and each swap is kept or not by how likely it makes their moves (Metropolis sampling).
 """
 
 from math import exp
@@ -14,24 +14,24 @@ from numpy.typing import NDArray
 from games.bots.kernel import compilable
 from games.bots.kernel.bidding import estimate, nil_margin, room_to_bid
 from games.bots.kernel.bits import SUITS, Cards, count, lowest
-from games.bots.kernel.policy import choose_card
-from games.bots.kernel.reading import equals, may_hold, unseen
-from games.bots.kernel.table import (
+from games.bots.kernel.board import (
     BLIND_NIL,
     NIL,
     SEAT_COUNT,
-    Move,
-    Table,
+    Board,
+    MoveCode,
     after_move,
     bidding,
     left_of,
     legal_cards,
 )
+from games.bots.kernel.policy import choose_card
+from games.bots.kernel.reading import equals, may_hold, unseen
 from games.engine.rules import TRICKS_PER_HAND
 
 Numbers = NDArray[np.int64]
-#: A move, with the table as its maker saw it.
-Turn = tuple[Table, Move]
+#: A move, with the board as its maker saw it.
+PastMove = tuple[Board, MoveCode]
 
 #: How far from the count of their hand people bid, in tricks.
 BID_SPREAD = 0.6
@@ -40,7 +40,7 @@ NIL_SHARPNESS = 2.5
 #: The weight of a bid that makes no sense at all, so that no bid can rule out every deal.
 WILD_BID = 0.01
 #: How often a card is taken to be played at random, not as the rules of thumb would.
-WHIM = 0.55
+RANDOM_PLAY_RATE = 0.55
 #: The most cards that change hands each way in one swap.
 CARDS_PER_SWAP = 3
 
@@ -48,43 +48,43 @@ CARDS_PER_SWAP = 3
 class Evidence(NamedTuple):
     """All that the seat on turn knows about the hands."""
 
-    table: Table
+    board: Board
     hand: Cards  # its own; 0 while face down
-    turns: list[Turn]
+    turns: list[PastMove]
     turns_of: Numbers  # [seat, n]: where in `turns` that seat's nth move is, the bid first
     moves_made: Numbers  # by each seat
     allowed: Numbers  # the unseen cards that each seat may hold
 
 
 @compilable
-def gather(opening: Table, moves: Numbers, hand: Cards) -> Evidence:
+def gather(opening: Board, moves: Numbers, hand: Cards) -> Evidence:
     """Replay the hand's `moves` so far."""
-    table = opening
-    turns: list[Turn] = []
+    board = opening
+    turns: list[PastMove] = []
     turns_of = np.zeros((SEAT_COUNT, 1 + TRICKS_PER_HAND), np.int64)
     moves_made, allowed = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
     for move in moves:
-        turns_of[table.seat, moves_made[table.seat]] = len(turns)
-        moves_made[table.seat] += 1
-        turns.append((table, move))
-        table = after_move(table, move)
+        turns_of[board.seat, moves_made[board.seat]] = len(turns)
+        moves_made[board.seat] += 1
+        turns.append((board, move))
+        board = after_move(board, move)
     for seat in range(SEAT_COUNT):
         for suit in SUITS:
-            if may_hold(table, hand, seat, suit) and not (hand and seat == table.seat):
-                allowed[seat] |= unseen(table, hand, suit)
-    return Evidence(table, hand, turns, turns_of, moves_made, allowed)
+            if may_hold(board, hand, seat, suit) and not (hand and seat == board.seat):
+                allowed[seat] |= unseen(board, hand, suit)
+    return Evidence(board, hand, turns, turns_of, moves_made, allowed)
 
 
 @compilable
 def deal_unseen(evidence: Evidence, hands: Numbers, rng: Generator) -> None:
     """Fill `hands` at random with a deal that respects every void."""
-    table = evidence.table
+    board = evidence.board
     room = np.zeros(SEAT_COUNT, np.int64)
     for seat in range(SEAT_COUNT):
-        hands[seat] = evidence.hand if seat == table.seat else 0
+        hands[seat] = evidence.hand if seat == board.seat else 0
         cards_played = max(0, evidence.moves_made[seat] - 1)
         room[seat] = TRICKS_PER_HAND - cards_played - count(hands[seat])
-    pack = table.out & ~evidence.hand
+    pack = board.out & ~evidence.hand
     while pack:
         card = _any_card(pack, rng)
         pack ^= card
@@ -120,7 +120,7 @@ def _can_fill(pack: Cards, room: Numbers, allowed: Numbers) -> bool:
 
 
 @compilable
-def stir(
+def swap_cards(
     evidence: Evidence, hands: Numbers, fits: NDArray[np.float64], swaps: int, rng: Generator
 ) -> None:
     """Try `swaps` exchanges. `fits` holds each hand's likelihood, or 0 while it is unknown."""
@@ -128,7 +128,7 @@ def stir(
     for _ in range(swaps):
         first = _any_below(hidden, rng)
         second = (first + 1 + _any_below(hidden - 1, rng)) % hidden
-        one, other = left_of(evidence.table.seat + first), left_of(evidence.table.seat + second)
+        one, other = left_of(evidence.board.seat + first), left_of(evidence.board.seat + second)
         gives, takes = hands[one] & evidence.allowed[other], hands[other] & evidence.allowed[one]
         if not (gives and takes):
             continue
@@ -146,31 +146,31 @@ def likelihood(evidence: Evidence, seat: int, hand: Cards) -> float:
     """How likely `seat` was to make its moves if it now holds `hand`. Never 0."""
     fit = 1.0
     for nth in range(evidence.moves_made[seat] - 1, -1, -1):
-        table, move = evidence.turns[evidence.turns_of[seat, nth]]
-        if bidding(table):
-            fit *= _bid_fit(table, hand, move)
+        board, move = evidence.turns[evidence.turns_of[seat, nth]]
+        if bidding(board):
+            fit *= _bid_fit(board, hand, move)
         else:
             hand |= move
-            fit *= _card_fit(table, hand, move)
+            fit *= _card_fit(board, hand, move)
     return fit
 
 
 @compilable
-def _bid_fit(table: Table, hand: Cards, bid: int) -> float:
+def _bid_fit(board: Board, hand: Cards, bid: int) -> float:
     if bid == BLIND_NIL:
         return 1.0
     if bid == NIL:
-        return WILD_BID / 10 + 1 / (1 + exp(-NIL_SHARPNESS * nil_margin(table, hand)))
-    expected = max(1, min(estimate(table, hand), room_to_bid(table)))
+        return WILD_BID / 10 + 1 / (1 + exp(-NIL_SHARPNESS * nil_margin(board, hand)))
+    expected = max(1, min(estimate(board, hand), room_to_bid(board)))
     return WILD_BID + exp(-(((bid - expected) / BID_SPREAD) ** 2) / 2)
 
 
 @compilable
-def _card_fit(table: Table, hand: Cards, card: Cards) -> float:
-    if table.trick.size == 0:
-        return 1.0  # leads are too much a matter of taste to be read
-    by_rule = choose_card(table, hand) & equals(table, hand, card) != 0
-    return WHIM / count(legal_cards(table, hand)) + (1 - WHIM) * by_rule
+def _card_fit(board: Board, hand: Cards, card: Cards) -> float:
+    if board.trick.size == 0:
+        return 1.0  # leads vary too much between players to say anything of the hand
+    by_rule = choose_card(board, hand) & equals(board, hand, card) != 0
+    return RANDOM_PLAY_RATE / count(legal_cards(board, hand)) + (1 - RANDOM_PLAY_RATE) * by_rule
 
 
 @compilable

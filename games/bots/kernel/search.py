@@ -10,21 +10,21 @@ from numpy.typing import NDArray
 from games.bots.kernel import compilable
 from games.bots.kernel.bidding import choose_bid
 from games.bots.kernel.bits import Cards, count
-from games.bots.kernel.outcome import WIN, Standing, lead_in_points, standing_after, worth
-from games.bots.kernel.policy import choose_card
-from games.bots.kernel.reading import contract, contract_wins_game, need, nil_stake, on_nil
-from games.bots.kernel.sampling import Evidence, Numbers, deal_unseen, gather, stir
-from games.bots.kernel.table import (
+from games.bots.kernel.board import (
     LOOK,
     SEAT_COUNT,
-    Game,
-    Move,
-    Table,
+    Board,
+    MoveCode,
+    Setup,
     after_bid,
     after_card,
     bidding,
     left_of,
 )
+from games.bots.kernel.outcome import WIN, Totals, lead_in_points, totals_after, worth
+from games.bots.kernel.policy import choose_card
+from games.bots.kernel.reading import contract, contract_wins_game, need, nil_stake, on_nil
+from games.bots.kernel.sampling import Evidence, Numbers, deal_unseen, gather, swap_cards
 from games.engine.scoring import POINTS_PER_TRICK
 
 Figures = NDArray[np.float64]
@@ -33,17 +33,17 @@ Figures = NDArray[np.float64]
 BATCH = 64
 SWAPS_TO_SETTLE = 50
 SWAPS_BETWEEN_DEALS = 6
-#: A move leaves the race once it is this many standard errors short of mattering.
+#: A move is dropped once its gain over the best is this many standard errors below `MIN_GAIN`.
 CONFIDENCE = 2.5
-TOO_LITTLE_TO_MATTER = 0.1
+MIN_GAIN = 0.1
 #: The rule's own move stands unless another beats it by this many standard errors.
-LOYALTY = 0.5
+MARGIN_TO_OVERRULE = 0.5
 #: Real opponents defend better than imagined ones. So when bidding, a nil made in a play-out, or
 #: a contract made with nothing to spare, is counted as failed this share of the time.
 NIL_DOUBT = 0.2
 CONTRACT_DOUBT = 0.17
 #: When the contract would win the game, no prize such as a broken nil is worth a risk to it.
-WIN_LET_SLIP = 5 * WIN
+MISSED_WIN_COST = 5 * WIN
 
 
 class Plan(NamedTuple):
@@ -60,7 +60,7 @@ class Race(NamedTuple):
 
 
 def search(
-    opening: Table, history: Numbers, hand: Cards, moves: Numbers, plan: Plan, rng: Generator
+    opening: Board, history: Numbers, hand: Cards, moves: Numbers, plan: Plan, rng: Generator
 ) -> tuple[int, Figures]:
     """The index of the best of `moves`, and the mean result of each that ran to the end.
 
@@ -76,7 +76,7 @@ def search(
         steps += _batch_steps(evidence, running)
         best = _leader(race, deals)
         if not plan.in_points and deals > BATCH:
-            running -= _drop_stragglers(race, best, deals)
+            running -= _drop_worse_moves(race, best, deals)
     for move in range(size):
         race.totals[move] /= max(1, deals)
     return best, race.totals
@@ -86,7 +86,7 @@ def search(
 def _batch_steps(evidence: Evidence, running: int) -> int:
     """A swap reads back the moves of two seats, and a bid is as much work as several cards."""
     swaps = SWAPS_TO_SETTLE + BATCH * SWAPS_BETWEEN_DEALS
-    played_out = count(evidence.table.out) + 3 * (SEAT_COUNT - evidence.table.auction.made) + 2
+    played_out = count(evidence.board.out) + 3 * (SEAT_COUNT - evidence.board.auction.made) + 2
     return BATCH * running * played_out + swaps * (len(evidence.turns) // 3 + 5)
 
 
@@ -99,51 +99,51 @@ def _run_batch(
     fits, results = np.zeros(SEAT_COUNT), np.zeros(len(moves))
     deal_unseen(evidence, deal, rng)
     for number in range(BATCH):
-        stir(evidence, deal, fits, SWAPS_BETWEEN_DEALS if number else SWAPS_TO_SETTLE, rng)
+        swap_cards(evidence, deal, fits, SWAPS_BETWEEN_DEALS if number else SWAPS_TO_SETTLE, rng)
         for move in range(len(moves)):
             if race.running[move]:
                 for seat in range(SEAT_COUNT):
                     hands[seat] = deal[seat]
-                end = play_out(evidence.table, hands, moves[move])
-                results[move] = _result(evidence.table, end, in_points)
+                end = play_out(evidence.board, hands, moves[move])
+                results[move] = _result(evidence.board, end, in_points)
         _record(race, results)
 
 
 @compilable
-def play_out(table: Table, hands: Numbers, move: Move) -> Table:
+def play_out(board: Board, hands: Numbers, move: MoveCode) -> Board:
     """Make `move`, then finish the hand by the rules of thumb. It empties `hands`."""
-    if bidding(table):
+    if bidding(board):
         if move != LOOK:
-            table = after_bid(table, move)
-        while bidding(table):
-            table = after_bid(table, choose_bid(table, hands[table.seat]))
+            board = after_bid(board, move)
+        while bidding(board):
+            board = after_bid(board, choose_bid(board, hands[board.seat]))
     else:
-        hands[table.seat] ^= move
-        table = after_card(table, move)
-    while table.out:
-        card = choose_card(table, hands[table.seat])
-        hands[table.seat] ^= card
-        table = after_card(table, card)
-    return table
+        hands[board.seat] ^= move
+        board = after_card(board, move)
+    while board.out:
+        card = choose_card(board, hands[board.seat])
+        hands[board.seat] ^= card
+        board = after_card(board, card)
+    return board
 
 
 @compilable
-def _result(start: Table, end: Table, in_points: bool) -> float:
+def _result(start: Board, end: Board, in_points: bool) -> float:
     seat = start.seat
-    (score, bags), theirs = standing_after(end, seat & 1), standing_after(end, left_of(seat) & 1)
+    (score, bags), theirs = totals_after(end, seat & 1), totals_after(end, left_of(seat) & 1)
     doubt, stake = _doubt(end, seat) if bidding(start) else (0.0, 0)
-    result = _measure(end.game, (score, bags), theirs, in_points)
+    result = _measure(end.setup, (score, bags), theirs, in_points)
     if doubt:
-        failed = _measure(end.game, (score - 2 * stake, bags), theirs, in_points)
+        failed = _measure(end.setup, (score - 2 * stake, bags), theirs, in_points)
         result += doubt * (failed - result)
-    won = score >= end.game.target and score > theirs[0]
+    won = score >= end.setup.target and score > theirs[0]
     if not (won or in_points or bidding(start)) and contract_wins_game(start):
-        result -= WIN_LET_SLIP
+        result -= MISSED_WIN_COST
     return result
 
 
 @compilable
-def _doubt(end: Table, seat: int) -> tuple[float, int]:
+def _doubt(end: Board, seat: int) -> tuple[float, int]:
     """How much to distrust the success of `seat`'s bid, and the points that it put at stake."""
     if on_nil(end, seat):
         return NIL_DOUBT, nil_stake(end, seat)
@@ -153,8 +153,8 @@ def _doubt(end: Table, seat: int) -> tuple[float, int]:
 
 
 @compilable
-def _measure(game: Game, ours: Standing, theirs: Standing, in_points: bool) -> float:
-    return lead_in_points(game, ours, theirs) if in_points else worth(game, ours, theirs)
+def _measure(setup: Setup, ours: Totals, theirs: Totals, in_points: bool) -> float:
+    return lead_in_points(setup, ours, theirs) if in_points else worth(setup, ours, theirs)
 
 
 @compilable
@@ -181,18 +181,18 @@ def _leader(race: Race, deals: int) -> int:
             best = move
     if race.running[0]:
         gap, error = _gap(race, best, 0, deals)
-        if gap <= LOYALTY * error + 1e-6:
+        if gap <= MARGIN_TO_OVERRULE * error + 1e-6:
             return 0
     return best
 
 
 @compilable
-def _drop_stragglers(race: Race, best: int, deals: int) -> int:
+def _drop_worse_moves(race: Race, best: int, deals: int) -> int:
     dropped = 0
     for move in range(len(race.running)):
         if race.running[move] and move != best:
             gap, error = _gap(race, move, best, deals)
-            if gap + CONFIDENCE * error < TOO_LITTLE_TO_MATTER:
+            if gap + CONFIDENCE * error < MIN_GAIN:
                 race.running[move] = 0
                 dropped += 1
     return dropped

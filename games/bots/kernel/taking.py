@@ -2,6 +2,7 @@
 
 from games.bots.kernel import compilable
 from games.bots.kernel.bits import TRUMPS, Cards, above, below, count, highest, lowest
+from games.bots.kernel.board import Board, left_of, partner_of, right_of, winners
 from games.bots.kernel.reading import (
     Offer,
     best_offer,
@@ -16,96 +17,95 @@ from games.bots.kernel.reading import (
     unseen,
     will_ruff,
 )
-from games.bots.kernel.table import Table, left_of, partner_of, right_of, winners
 
 
 @compilable
-def take(table: Table, hand: Cards, legal: Cards) -> Cards:
-    if table.trick.size == 0:
-        return best_offer(_lead, table, hand, legal)
-    card = _contest(table, hand, winners(table, legal))
+def take(board: Board, hand: Cards, legal: Cards) -> Cards:
+    if board.trick.size == 0:
+        return best_offer(_lead, board, hand, legal)
+    card = _contest(board, hand, winners(board, legal))
     if card:
         return card
-    return lowest(legal) if legal & table.trick.led else best_offer(_discard, table, hand, legal)
+    return lowest(legal) if legal & board.trick.led else best_offer(_discard, board, hand, legal)
 
 
 @compilable
-def _contest(table: Table, hand: Cards, winning: Cards) -> Cards:
+def _contest(board: Board, hand: Cards, winning: Cards) -> Cards:
     """The card with which to try for the trick, or 0 to let it go."""
-    if not winning or partner_is_winning(table, hand):
+    if not winning or partner_is_winning(board, hand):
         return 0
-    cheapest, second_hand = lowest(winning), table.trick.size == 1
-    if not cheapest & table.trick.led:
-        return _ruff(table, hand, winning)
-    if stands_up(table, hand, cheapest):
+    cheapest, second_hand = lowest(winning), board.trick.size == 1
+    if not cheapest & board.trick.led:
+        return _ruff(board, hand, winning)
+    if stands_up(board, hand, cheapest):
         return cheapest
-    if table.trick.led == TRUMPS and second_hand:
+    if board.trick.led == TRUMPS and second_hand:
         return 0  # a top trump will take a trick whenever it is played
-    if will_ruff(table, hand, left_of(table.seat), table.trick.led):
-        return 0 if partner_holds(table) else cheapest
-    sure = masters(table, hand, table.trick.led) & winning
+    if will_ruff(board, hand, left_of(board.seat), board.trick.led):
+        return 0 if partner_holds(board) else cheapest
+    sure = masters(board, hand, board.trick.led) & winning
     if sure:
         return lowest(sure)
     if second_hand:
         return 0
     best = highest(winning)
-    shut_out = above(below(unseen(table, hand, table.trick.led), best), table.trick.top)
-    return best if shut_out or not partner_holds(table) else 0
+    shut_out = above(below(unseen(board, hand, board.trick.led), best), board.trick.top)
+    return best if shut_out or not partner_holds(board) else 0
 
 
 @compilable
-def _ruff(table: Table, hand: Cards, trumps: Cards) -> Cards:
+def _ruff(board: Board, hand: Cards, trumps: Cards) -> Cards:
     """Low as a rule, high from a short holding that would be overruffed, or 0 to discard."""
-    if table.trick.size == 1 and hand & ~TRUMPS and _partner_ruffs(table, hand, table.trick.led):
+    if board.trick.size == 1 and hand & ~TRUMPS and _partner_ruffs(board, hand, board.trick.led):
         return 0  # the partner plays last, and one trump is enough
-    if count(hand & TRUMPS) <= 3 and not stands_up(table, hand, lowest(trumps)):
+    if count(hand & TRUMPS) <= 3 and not stands_up(board, hand, lowest(trumps)):
         return highest(trumps)
     return lowest(trumps)
 
 
 @compilable
-def _partner_ruffs(table: Table, hand: Cards, suit: Cards) -> bool:
-    partner = partner_of(table.seat)
-    return will_ruff(table, hand, partner, suit) and not bid_nil(table, partner)
+def _partner_ruffs(board: Board, hand: Cards, suit: Cards) -> bool:
+    partner = partner_of(board.seat)
+    return will_ruff(board, hand, partner, suit) and not bid_nil(board, partner)
 
 
 @compilable
-def partner_is_winning(table: Table, hand: Cards) -> bool:
+def partner_is_winning(board: Board, hand: Cards) -> bool:
     """Whether the partner's card should take the trick, and count toward the contract."""
     return (
-        partner_holds(table)
-        and not bid_nil(table, partner_of(table.seat))
-        and stands_up(table, hand, table.trick.top)
+        partner_holds(board)
+        and not bid_nil(board, partner_of(board.seat))
+        and stands_up(board, hand, board.trick.top)
     )
 
 
 @compilable
-def _lead(table: Table, hand: Cards, suit: Cards) -> Offer:
-    return _lead_trump(table, hand) if suit == TRUMPS else _lead_side_suit(table, hand, suit)
+def _lead(board: Board, hand: Cards, suit: Cards) -> Offer:
+    return _lead_trump(board, hand) if suit == TRUMPS else _lead_side_suit(board, hand, suit)
 
 
 @compilable
-def _lead_trump(table: Table, hand: Cards) -> Offer:
+def _lead_trump(board: Board, hand: Cards) -> Offer:
     """Draw trumps from length, or toward a partner who has tricks to come."""
-    seat, held, others = table.seat, hand & TRUMPS, unseen(table, hand, TRUMPS)
+    seat, held, others = board.seat, hand & TRUMPS, unseen(board, hand, TRUMPS)
     if not (
-        may_hold(table, hand, left_of(seat), TRUMPS)
-        or may_hold(table, hand, right_of(seat), TRUMPS)
+        may_hold(board, hand, left_of(seat), TRUMPS)
+        or may_hold(board, hand, right_of(seat), TRUMPS)
     ):
         return lowest(held), -5.5
-    merit = 4.0 * (count(held) - count(others) / 3) + 2.4 * own_need(table, partner_of(seat))
-    merit -= 1.3 * need(table, left_of(seat)) + 4.0
+    merit = 4.0 * (count(held) - count(others) / 3) + 2.4 * own_need(board, partner_of(seat))
+    merit -= 1.3 * need(board, left_of(seat)) + 4.0
     return highest(held) if held > others else lowest(held), merit
 
 
 @compilable
-def _lead_side_suit(table: Table, hand: Cards, suit: Cards) -> Offer:
+def _lead_side_suit(board: Board, hand: Cards, suit: Cards) -> Offer:
     """Cash a master before it is ruffed, give the partner a ruff, or work toward one."""
-    seat, held, others = table.seat, hand & suit, unseen(table, hand, suit)
-    partner_ruffs = _partner_ruffs(table, hand, suit)
-    if will_ruff(table, hand, right_of(seat), suit):
+    seat, held, others = board.seat, hand & suit, unseen(board, hand, suit)
+    partner_ruffs = _partner_ruffs(board, hand, suit)
+    if will_ruff(board, hand, right_of(seat), suit):
         return lowest(held), -3.0
-    if will_ruff(table, hand, left_of(seat), suit):
+    if will_ruff(board, hand, left_of(seat), suit):
         return lowest(held), 7.0 if partner_ruffs else -0.5
     if held > others:
         return highest(held), 4.5 - 0.55 * count(others)
@@ -119,12 +119,12 @@ def _lead_side_suit(table: Table, hand: Cards, suit: Cards) -> Offer:
 
 
 @compilable
-def _discard(table: Table, hand: Cards, suit: Cards) -> Offer:
+def _discard(board: Board, hand: Cards, suit: Cards) -> Offer:
     """Shorten a suit to ruff it, or with no trumps throw from length. Keep an honour's guards."""
-    held, others = hand & suit, unseen(table, hand, suit)
+    held, others = hand & suit, unseen(board, hand, suit)
     if suit == TRUMPS:
         return lowest(held), -100
     merit = count(held) * (-1.7 if hand & TRUMPS else 0.5)
     if count(above(others, highest(held))) == count(held) - 1:
         merit -= 2.5
-    return lowest(held), merit - 2.0 * height(table, hand, lowest(held))
+    return lowest(held), merit - 2.0 * height(board, hand, lowest(held))

@@ -34,10 +34,10 @@ class Command(BaseCommand):
         games = match.play(options["workers"] or usable_cores())
         try:
             # `disable=None` shows the bar only on a terminal.
-            outcomes = list(tqdm(games, total=match.games, unit="game", leave=False, disable=None))
+            played = list(tqdm(games, total=match.games, unit="game", leave=False, disable=None))
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=130) from None
-        summary = summarise(match, outcomes)
+        summary = summarise(match, played)
         self.stdout.write(json.dumps(summary) if options["json"] else as_text(summary))
 
 

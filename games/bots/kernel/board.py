@@ -1,4 +1,4 @@
-"""The public state of a hand, and the rules that move it on.
+"""The board (the public state of a hand), and how a move changes it.
 
 Seats are numbered 0 to 3 clockwise, and a seat's team is its number modulo 2.
 """
@@ -10,8 +10,8 @@ from games.bots.kernel.bits import SIDE_SUITS, TRUMPS, Cards, above, below, lowe
 
 #: A number from 0 to 15 for each seat, four bits each.
 Tally = int
-#: A bid while the table is bidding, and then a card.
-Move = int
+#: A move as a number: a bid during the bidding, and then a card's bit.
+MoveCode = int
 
 SEAT_COUNT = 4
 NIL = 0
@@ -22,7 +22,7 @@ LOOK = 15
 ALL_SIDE_SUITS = sum(suit & -suit for suit in SIDE_SUITS)
 
 
-class Game(NamedTuple):
+class Setup(NamedTuple):
     """What stays the same throughout a hand."""
 
     deck: Cards
@@ -47,8 +47,10 @@ class Trick(NamedTuple):
     holder: int
 
 
-class Table(NamedTuple):
-    game: Game
+class Board(NamedTuple):
+    """All that everyone can see of a hand."""
+
+    setup: Setup
     auction: Auction
     seat: int  # on turn
     trick: Trick
@@ -90,57 +92,57 @@ def void_mark(seat: int, suit: Cards) -> int:
 
 
 @compilable
-def new_table(game: Game, first: int) -> Table:
-    return Table(game, Auction(0, 0, 0), first, Trick(0, 0, 0, first), 0, game.deck, 0, (0, 0))
+def new_board(setup: Setup, first: int) -> Board:
+    return Board(setup, Auction(0, 0, 0), first, Trick(0, 0, 0, first), 0, setup.deck, 0, (0, 0))
 
 
 @compilable
-def bidding(table: Table) -> bool:
-    return table.auction.made < SEAT_COUNT
+def bidding(board: Board) -> bool:
+    return board.auction.made < SEAT_COUNT
 
 
 @compilable
-def after_bid(table: Table, bid: int) -> Table:
-    made, bids, blind = table.auction
+def after_bid(board: Board, bid: int) -> Board:
+    made, bids, blind = board.auction
     if bid == BLIND_NIL:
-        blind += one_for(table.seat)
+        blind += one_for(board.seat)
     else:
-        bids += bid * one_for(table.seat)
-    auction, seat = Auction(made + 1, bids, blind), left_of(table.seat)
-    return Table(
-        table.game, auction, seat, table.trick, table.won, table.out, table.voids, table.denied
+        bids += bid * one_for(board.seat)
+    auction, seat = Auction(made + 1, bids, blind), left_of(board.seat)
+    return Board(
+        board.setup, auction, seat, board.trick, board.won, board.out, board.voids, board.denied
     )
 
 
 @compilable
-def spades_broken(table: Table) -> bool:
-    return table.out & TRUMPS != table.game.deck & TRUMPS
+def spades_broken(board: Board) -> bool:
+    return board.out & TRUMPS != board.setup.deck & TRUMPS
 
 
 @compilable
-def legal_cards(table: Table, hand: Cards) -> Cards:
-    if table.trick.size:
-        allowed = hand & table.trick.led
+def legal_cards(board: Board, hand: Cards) -> Cards:
+    if board.trick.size:
+        allowed = hand & board.trick.led
     else:
-        allowed = hand if spades_broken(table) else hand & ~TRUMPS
+        allowed = hand if spades_broken(board) else hand & ~TRUMPS
     return allowed if allowed else hand
 
 
 @compilable
-def winners(table: Table, cards: Cards) -> Cards:
+def winners(board: Board, cards: Cards) -> Cards:
     """Those of `cards` that would take over a trick that has been led."""
-    return above(cards & (table.trick.led | TRUMPS), table.trick.top)
+    return above(cards & (board.trick.led | TRUMPS), board.trick.top)
 
 
 @compilable
-def after_card(table: Table, card: Cards) -> Table:
-    seat, won, voids = table.seat, table.won, table.voids
-    size, led, top, holder = table.trick
+def after_card(board: Board, card: Cards) -> Board:
+    seat, won, voids = board.seat, board.won, board.voids
+    size, led, top, holder = board.trick
     if size == 0:
         led, top, holder = suit_of(card), card, seat
-        if led == TRUMPS and not spades_broken(table):
+        if led == TRUMPS and not spades_broken(board):
             voids |= ALL_SIDE_SUITS << seat
-    elif winners(table, card):
+    elif winners(board, card):
         top, holder = card, seat
     if not card & led:
         voids |= void_mark(seat, led)
@@ -149,24 +151,24 @@ def after_card(table: Table, card: Cards) -> Table:
         trick, seat = Trick(size + 1, led, top, holder), left_of(seat)
     else:
         trick, seat, won = Trick(0, 0, 0, holder), holder, won + one_for(holder)
-    denied = _denied_after(table, card)
-    return Table(table.game, table.auction, seat, trick, won, table.out ^ card, voids, denied)
+    denied = _denied_after(board, card)
+    return Board(board.setup, board.auction, seat, trick, won, board.out ^ card, voids, denied)
 
 
 @compilable
-def _denied_after(table: Table, card: Cards) -> tuple[Cards, Cards]:
+def _denied_after(board: Board, card: Cards) -> tuple[Cards, Cards]:
     """A nil plays its highest safe card, or else its lowest, so each card rules out others."""
-    if tally(table.auction.bids | table.won, table.seat):
-        return table.denied
-    suit, top = suit_of(card), table.trick.top
-    if table.trick.size == 0 or winners(table, card):
+    if tally(board.auction.bids | board.won, board.seat):
+        return board.denied
+    suit, top = suit_of(card), board.trick.top
+    if board.trick.size == 0 or winners(board, card):
         cards = below(suit, card)
     else:
         cards = below(above(suit, card), top & suit)
-    first, second = table.denied
-    return (first, second | cards) if table.seat & 1 else (first | cards, second)
+    first, second = board.denied
+    return (first, second | cards) if board.seat & 1 else (first | cards, second)
 
 
 @compilable
-def after_move(table: Table, move: Move) -> Table:
-    return after_bid(table, move) if bidding(table) else after_card(table, move)
+def after_move(board: Board, move: MoveCode) -> Board:
+    return after_bid(board, move) if bidding(board) else after_card(board, move)
