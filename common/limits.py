@@ -1,13 +1,16 @@
 """Rate limits and caps, set well above real play. SPADES_RATE_LIMITS=off lifts them all."""
 
-import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from hashlib import sha256
 from math import ceil
 
 from django.conf import settings
+from limits import RateLimitItemPerSecond
+from limits.storage import MemoryStorage, RedisStorage
+from limits.strategies import FixedWindowRateLimiter
 
 from common import redis_link
 from common.problems import Problem
@@ -28,18 +31,39 @@ class Rate:
     def spend(self, who: object) -> None:
         if not settings.RATE_LIMITS:
             return
-        key = "spades:rate:" + sha256(ascii((self.what, str(who))).encode()).hexdigest()[:32]
-        used, left = _windows.count(key, self.seconds)
-        if self.unshared < used <= self.most and (shared := _count_in_redis(key, self.seconds)):
-            used, left = shared[0] + self.unshared, shared[1]
-        if used > self.most:
-            wait = min(max(1, ceil(left)), self.seconds)
+        key = sha256(ascii((self.what, str(who))).encode()).hexdigest()[:32]
+        if (ends := self._refused_here(key) or self._refused_by_all(key)) is not None:
+            wait = min(max(1, ceil(ends - time.time())), self.seconds)
             raise Problem(
                 "rate_limited",
                 f"The limit is {self.most} {self.what} in {self.seconds} seconds. "
                 f"Try again in {wait} seconds.",
                 retry_after=wait,
             )
+
+    def _refused_here(self, key: str) -> float | None:
+        """Count in this process. If that is over the limit, when its window ends."""
+        limit = RateLimitItemPerSecond(self.most, self.seconds)
+        return None if _local.hit(limit, key) else _local.get_window_stats(limit, key).reset_time
+
+    def _refused_by_all(self, key: str) -> float | None:
+        """The same in Redis. While there is none, each process's own count still holds."""
+        left = _local.get_window_stats(
+            RateLimitItemPerSecond(self.most, self.seconds), key
+        ).remaining
+        if not settings.REDIS_URL or self.most - left <= self.unshared:
+            return None
+        limit = RateLimitItemPerSecond(self.most - self.unshared, self.seconds)
+        ends = None
+
+        def count() -> None:
+            nonlocal ends
+            if not _shared().hit(limit, key):
+                # Redis rounds the time that is left to the nearest second.
+                ends = _shared().get_window_stats(limit, key).reset_time + 0.5
+
+        redis_link.attempt(count)
+        return ends
 
 
 @dataclass(frozen=True)
@@ -87,38 +111,12 @@ def spend_login(address: str, username: str) -> None:
     PASSWORD_TRIES.spend(f"{address} {username.lower()}")
 
 
-def _count_in_redis(key: str, seconds: int) -> tuple[int, float] | None:
-    if not settings.REDIS_URL:
-        return None
-    answers: list[int] = []
-    steps = redis_link.client().pipeline()
-    steps.set(key, 0, ex=seconds, nx=True)
-    steps.incr(key)
-    steps.pttl(key)
-    if not redis_link.attempt(lambda: answers.extend(steps.execute())):
-        return None
-    return answers[1], answers[2] / 1000
+_local = FixedWindowRateLimiter(MemoryStorage())
 
 
-class _Windows:
-    """This process's own counts, which still hold when there is no Redis or it does not answer."""
-
-    MOST_KEYS = 100_000
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._open: dict[str, tuple[int, float]] = {}
-
-    def count(self, key: str, seconds: int) -> tuple[int, float]:
-        now = time.monotonic()
-        with self._lock:
-            used, ends = self._open.pop(key, (0, now))
-            if ends <= now:
-                used, ends = 0, now + seconds
-            self._open[key] = (used + 1, ends)
-            if len(self._open) > self.MOST_KEYS:
-                del self._open[next(iter(self._open))]  # the one unused for longest
-        return used + 1, ends - now
-
-
-_windows = _Windows()
+@cache
+def _shared() -> FixedWindowRateLimiter:
+    pool = redis_link.client().connection_pool
+    return FixedWindowRateLimiter(
+        RedisStorage(settings.REDIS_URL, connection_pool=pool, key_prefix="spades:rate")
+    )

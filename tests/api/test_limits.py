@@ -7,6 +7,7 @@ from uuid import uuid4
 
 import pytest
 from django.test import RequestFactory
+from limits.storage import memory
 from redis import Redis
 
 from common import limits, redis_link
@@ -84,9 +85,10 @@ def lower(settings, monkeypatch):
         settings.RATE_LIMITS, settings.REDIS_URL = True, ""
         monkeypatch.setattr(limits, name, replace(ALL[name], most=2))
 
-    lower.now = time.monotonic()
-    monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: lower.now))
-    monkeypatch.setattr(limits, "_windows", limits._Windows())
+    lower.now = float(int(time.time()))
+    for module in (limits, memory):
+        monkeypatch.setattr(module, "time", SimpleNamespace(time=lambda: lower.now))
+    limits._local.storage.reset()
     return lower
 
 
@@ -217,19 +219,20 @@ def use_redis(settings, monkeypatch):
         settings.RATE_LIMITS, settings.REDIS_URL = True, url
         monkeypatch.setattr(redis_link, "client", lambda: Redis.from_url(url, retry=None))
         monkeypatch.setattr(redis_link, "_resting_until", 0.0)
+        monkeypatch.setattr(limits, "_shared", limits._shared.__wrapped__)
 
     return use
 
 
 @pytest.mark.parametrize(("unshared", "allowed"), [(0, [6, 4, 0]), (2, [6, 6, 2])])
-def test_processes_share_a_count_through_redis(settings, use_redis, monkeypatch, unshared, allowed):
+def test_processes_share_a_count_through_redis(settings, use_redis, unshared, allowed):
     if not settings.REDIS_URL:
         pytest.skip("Needs REDIS_URL.")
     use_redis(settings.REDIS_URL)
     rate, who = limits.Rate("tries", 10, 120, unshared), uuid4()
 
     def in_a_new_process():
-        monkeypatch.setattr(limits, "_windows", limits._Windows())
+        limits._local.storage.reset()
         return allowed_of(rate, who, 6)
 
     assert [in_a_new_process() for _ in allowed] == allowed
@@ -239,13 +242,6 @@ def test_a_process_still_counts_while_redis_is_down(use_redis):
     use_redis(f"redis://127.0.0.1:{spare_port()}/0")
 
     assert allowed_of(limits.Rate("tries", 10, 120), uuid4(), 20) == 10
-
-
-def test_the_counts_in_memory_are_bounded(monkeypatch):
-    monkeypatch.setattr(limits._Windows, "MOST_KEYS", 2)
-    windows = limits._Windows()
-
-    assert [windows.count(key, 120)[0] for key in "abacab"] == [1, 1, 2, 1, 3, 1]
 
 
 def test_the_real_server_caps_streams_and_is_not_fooled_by_a_forwarded_address(tmp_path):
