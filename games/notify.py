@@ -1,6 +1,6 @@
 """Tell streams and workers that something was committed.
 
-Both messages are hints that may be lost: streams also poll, and the sweeper finds what is overdue.
+Both messages are nudges that may be lost: streams also poll, and the sweeper finds what is overdue.
 They carry ids alone, so Redis never holds a card.
 """
 
@@ -8,12 +8,12 @@ import threading
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from celery import current_app
 from django.conf import settings
 from django.db import transaction
-from kombu import Connection, Producer
+from kombu import Connection
 
 from common import redis_link
 
@@ -38,24 +38,14 @@ def changed(*topics: UUID | None) -> None:
 
 def queue_step(game_id: UUID, turn: int, *, delay: float = 0) -> bool:
     """Ask a worker to do what is due at this turn of the game. False if the broker is away."""
-
-    # What `send_task` does, less its routing and declaring, which cost more than the rest.
-    amqp: Any = current_app.amqp
-    task = amqp.as_task_v2(
-        str(uuid4()),
-        STEP_TASK,
-        (str(game_id), turn),
-        countdown=max(delay, 0),
-        ignore_result=True,
-        argsrepr="",
-        kwargsrepr="",
-    )
     return redis_link.attempt(
-        lambda: _producer().publish(
-            task.body,
-            routing_key=settings.CELERY_TASK_DEFAULT_QUEUE,
-            headers=task.headers,
-            **task.properties,
+        lambda: current_app.send_task(
+            STEP_TASK,
+            (str(game_id), turn),
+            countdown=max(delay, 0),
+            connection=_broker(),
+            retry=False,
+            ignore_result=True,
         )
     )
 
@@ -79,15 +69,15 @@ def _publish(topics: Iterable[UUID | None]) -> None:
         listener(message)
 
 
-def _producer() -> Producer:
-    """This thread's own, which gives up at once. A worker's consumer must wait patiently."""
-    if not hasattr(_thread, "producer"):
-        impatient = {
-            "socket_timeout": redis_link.TIMEOUT_SECONDS,
-            "socket_connect_timeout": redis_link.TIMEOUT_SECONDS,
-            "max_retries": 0,
-        }
-        link = Connection(settings.CELERY_BROKER_URL, transport_options=impatient)
-        _thread.producer = Producer(link, serializer="json")
-    producer: Producer = _thread.producer
-    return producer
+def _broker() -> Connection:
+    """This thread's own connection, which gives up at once. Celery's pool would wait and retry."""
+    if not hasattr(_thread, "broker"):
+        _thread.broker = current_app.connection_for_write(
+            transport_options={
+                "socket_timeout": redis_link.TIMEOUT_SECONDS,
+                "socket_connect_timeout": redis_link.TIMEOUT_SECONDS,
+                "max_retries": 0,
+            }
+        )
+    broker: Connection = _thread.broker
+    return broker

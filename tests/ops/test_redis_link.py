@@ -1,11 +1,15 @@
 """While Redis is away, few callers wait for it."""
 
+import signal
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
 from redis import TimeoutError as RedisTimeoutError
 
 from common import redis_link
+from tests.support.play import play_until, wait_for_bots
+from tests.support.server import RedisServer, Server
 
 
 @pytest.fixture
@@ -39,3 +43,22 @@ def test_an_outage_is_logged_once(time, caplog):
         time.now += redis_link.REST_SECONDS
 
     assert len(caplog.records) == 1
+
+
+@pytest.mark.slow
+def test_a_frozen_redis_holds_up_no_request(tmp_path):
+    (tmp_path / "own").mkdir()
+    with RedisServer(tmp_path / "own") as own:
+        server = Server(tmp_path, SPADES_RATE_LIMITS="on")
+        server.env["REDIS_URL"] = own.url
+        with ExitStack() as stops:
+            stops.callback(server.stop)
+            ada = server.start().nobody.guest()
+            ada.solo()
+            own.child.send_signal(signal.SIGSTOP)
+
+            # Redis stays frozen, so a request that waited for it would never be answered.
+            game = ada.solo()
+            play_until(game, [ada], lambda view: view["turn"]["number"] > 8, bots=wait_for_bots)
+
+    assert "Redis does not answer" in server.output()
