@@ -46,7 +46,7 @@ def attempt(action: Callable[[], object]) -> bool:
         action()
     except (RedisError, KombuError, OSError) as error:
         if not is_away():
-            logger.warning("Redis does not answer: %s", type(error).__name__)
+            logger.warning("Redis does not answer: %s", error)
         _resting_until = time.monotonic() + REST_SECONDS
         return False
     if was_away:

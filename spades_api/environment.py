@@ -84,18 +84,26 @@ def origins(name: str) -> list[str]:
     return found
 
 
+def is_production() -> bool:
+    return choice("SPADES_ENV", "development", "production") == "production"
+
+
 def data_dir() -> Path:
-    """The folder for the SQLite file and the secret key, made private to its user if it is new."""
+    """The folder for the SQLite file and the secret key."""
     folder = Path(text("SPADES_DATA_DIR") or user_data_path("spades-api", appauthor=False))
+    return folder.expanduser().resolve()
+
+
+def make_data_dir() -> None:
+    """Private to its user, if it is new."""
     try:
-        folder = folder.expanduser().resolve()
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        data_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise bad("SPADES_DATA_DIR", f"({folder}) cannot be used: {error.strerror}.") from None
-    return folder
+        raise bad("SPADES_DATA_DIR", f"({data_dir()}) cannot be used: {error.strerror}.") from None
 
 
 def kept_secret_key() -> str:
+    make_data_dir()
     path = data_dir() / "secret_key"
     try:
         if not path.exists():
@@ -135,6 +143,10 @@ def database(*, production: bool) -> dict[str, Any]:
         raise bad("DATABASE_URL", "has an option after `?` that libpq does not know.") from None
     options["prepare_threshold"] = 5  # for the statements of `common.sql` alone
     return config | {"OPTIONS": options, "CONN_MAX_AGE": None}
+
+
+def is_sqlite(config: dict[str, Any]) -> bool:
+    return bool(config["ENGINE"].endswith("sqlite3"))
 
 
 def redis_url() -> str:

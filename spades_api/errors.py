@@ -73,7 +73,7 @@ def _as_problem(error: Exception) -> Problem | None:
         case SuspiciousOperation():
             return Problem("malformed", "The query string has too many parameters.")
         case OperationalError() | InterfaceError():
-            logger.warning("The database did not answer: %s", type(error).__name__)
+            logger.warning("The database did not answer: %s", error)
             return unavailable()
     return None
 

@@ -6,14 +6,16 @@ import re
 import time
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
+from structlog.contextvars import bind_contextvars, unbind_contextvars
 
 from common.db import refresh_connection
 from common.problems import Problem
-from spades_api import logs, metrics
+from spades_api import metrics
 from spades_api.errors import problem_response, unavailable
 
 logger = logging.getLogger("spades_api.requests")
@@ -41,16 +43,22 @@ def observed(inner: Handler) -> Handler:
         started = time.perf_counter()
         sent = request.META.get("HTTP_X_REQUEST_ID", "")
         request_id = sent if _REQUEST_ID.fullmatch(sent) else os.urandom(16).hex()
-        before = logs.serving.set((request_id, request))
+        bind_contextvars(request=request_id)
         try:
             response = inner(request)
             response["X-Request-ID"] = request_id
             _record(request, response.status_code, time.perf_counter() - started)
             return response
         finally:
-            logs.serving.reset(before)
+            unbind_contextvars("request", "game")
 
+    handle.process_view = _name_the_game  # type: ignore[attr-defined]
     return handle
+
+
+def _name_the_game(request: HttpRequest, view: object, args: object, named: dict[str, Any]) -> None:
+    if "game_id" in named:
+        bind_contextvars(game=named["game_id"])
 
 
 def guarded(inner: Handler) -> Handler:

@@ -76,7 +76,7 @@ def run_web(listener: socket.socket) -> None:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
-    _quieten_the_collector()
+    _tune_garbage_collection()
     WebServer(config).run([listener])
 
 
@@ -84,7 +84,7 @@ def run_apart(
     part: Callable[[], object], ask_to_stop: Callable[[], object], probes: socket.socket | None
 ) -> NoReturn:
     """Run a worker or a sweeper until a signal, and then give it a moment to finish."""
-    _quieten_the_collector()
+    _tune_garbage_collection()
     thread = in_background(part)
     if probes:
         in_background(partial(probe_server.serve, probes))
@@ -154,8 +154,8 @@ def warm_up_the_expert() -> None:
     thinking.warm_up()
 
 
-def _quieten_the_collector() -> None:
-    """Spare it the code that is loaded, and do not let one long scoresheet set it off."""
+def _tune_garbage_collection() -> None:
+    """Never scan what start-up loaded, and collect less often than one request would cause."""
     gc.freeze()
     gc.set_threshold(10_000)
 

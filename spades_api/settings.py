@@ -7,7 +7,7 @@ from spades_api import logs
 
 # What a deployment sets
 
-PRODUCTION = env.choice("SPADES_ENV", "development", "production") == "production"
+PRODUCTION = env.is_production()
 if PRODUCTION:
     env.require("SPADES_SECRET_KEY", "SPADES_ALLOWED_HOSTS", "DATABASE_URL", "REDIS_URL")
     env.secret("SPADES_SECRET_KEY", length=50)
@@ -15,6 +15,8 @@ if PRODUCTION:
 SECRET_KEY = env.text("SPADES_SECRET_KEY") or env.kept_secret_key()
 ALLOWED_HOSTS = env.hosts("SPADES_ALLOWED_HOSTS") or [".localhost", "127.0.0.1", "[::1]"]
 DATABASES = {"default": env.database(production=PRODUCTION)}
+if not env.text("DATABASE_URL"):
+    env.make_data_dir()
 REDIS_URL = env.redis_url()
 INVITE_SECONDS = env.number("SPADES_INVITE_SECONDS", 300, least=1, most=86_400)
 RATE_LIMITS = env.choice("SPADES_RATE_LIMITS", "on", "off") == "on"
@@ -119,8 +121,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "json": {"()": "spades_api.logs.JsonFormatter"},
-        "text": {"()": "spades_api.logs.TextFormatter"},
+        "json": {"()": logs.json_formatter},
+        "text": {"()": logs.text_formatter},
     },
     "filters": {"errors": {"()": lambda: logs.has_an_error}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
@@ -168,7 +170,7 @@ SPECTACULAR_SETTINGS = {
     },
 }
 
-# Celery. Tasks are hints, so there are no results, no retries and no late acknowledgements.
+# Celery. A task is only a nudge, so there are no results, no retries and no late acknowledgements.
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (

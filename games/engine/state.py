@@ -48,8 +48,8 @@ class Hand:
     number: int
     dealer: Seat
     dealt_seq: int
-    seed: str
-    cards: Mapping[Seat, tuple[Card, ...]]  # still held
+    seed: str = field(repr=False)  # no secret is in a repr, which an error may quote
+    cards: Mapping[Seat, tuple[Card, ...]] = field(repr=False)  # still held
     to_move: Seat
     seen: tuple[Seat, ...] = ()
     bids: Mapping[Seat, Bid] = field(default_factory=dict)
@@ -76,7 +76,7 @@ class State:
     paused: bool = False
     people: Mapping[Seat, Person] = field(default_factory=dict)
     next_dealer: Seat = "south"
-    next_seed: str = ""
+    next_seed: str = field(default="", repr=False)
     cuts: Mapping[Seat, str] = field(default_factory=dict)  # of the next deal, in log order
     hand: Hand | None = None
     turn_number: int = 1

@@ -145,7 +145,7 @@ class Hub:
             work = partial(fill, feeds, polling=polling)
             await asyncio.get_running_loop().run_in_executor(self._reader, work)
         except (OperationalError, InterfaceError) as error:
-            logger.warning("The database did not answer: %s", type(error).__name__)
+            logger.warning("The database did not answer: %s", error)
         except Exception:
             logger.exception("Streams could not be read")
         for feed in feeds:

@@ -21,7 +21,7 @@ async def listen(heard: Callable[[str], None], subscribed: Callable[[], None]) -
         try:
             await _subscribe(heard, subscribed)
         except (RedisError, OSError) as error:
-            logger.warning("Streams lost Redis, and are polling: %s", type(error).__name__)
+            logger.warning("Streams lost Redis, and are polling: %r", error)
         except Exception:
             logger.exception("Streams could not use a message from Redis")
         await asyncio.sleep(1)

@@ -21,7 +21,7 @@ from tests.support.play import game_id, run_bots
 from tests.support.quick import state_of
 from tests.support.server import ROOT
 
-CARD = re.compile(r"\b(?:(?:[2-9JQKA]|10)[SHDC]|BJ|LJ)\b")
+CARD = re.compile(r"\b(?:(?:[2-9TJQKA]|10)[SHDC]|BJ|LJ)\b")
 
 
 class Log:
@@ -43,8 +43,8 @@ class Log:
 def log(caplog):
     log = Log()
     handlers = log.handlers = [logging.StreamHandler(log.json), logging.StreamHandler(log.text)]
-    handlers[0].setFormatter(logs.JsonFormatter())
-    handlers[1].setFormatter(logs.TextFormatter())
+    handlers[0].setFormatter(logs.json_formatter())
+    handlers[1].setFormatter(logs.text_formatter())
     caplog.set_level(logging.INFO, "spades_api")
     for handler in handlers:
         logging.root.addHandler(handler)
@@ -59,11 +59,9 @@ def seeds_of(game):
 
 
 def spill(game):
-    """Fail in the most talkative way: a message, a note and a cause that all quote the state."""
-    state = state_of(game)
-    error = ValueError(f"cannot go on with {state}")
-    error.add_note(str(state))
-    raise error from KeyError(state)
+    """Fail with a message and a cause that quote every secret of the game."""
+    hand = state_of(game).hand
+    raise ValueError(f"cannot go on with {hand.cards} {seeds_of(game)}") from KeyError(hand.seed)
 
 
 def test_a_request_is_logged_with_its_id_its_game_and_its_route(ada, log):
@@ -107,7 +105,7 @@ def test_a_token_or_ticket_is_not_logged_wherever_it_is_put(ada, nobody, log):
     assert log.holds(ada.token, ada.token.upper(), ticket) == []
 
 
-def test_a_crash_is_logged_with_its_stack_and_without_its_words(ada, log, monkeypatch):
+def test_a_crash_is_logged_with_its_cause_and_its_stack(ada, log, monkeypatch):
     game = ada.solo()
     monkeypatch.setattr(moves, "look", lambda **_: spill(game))
 
@@ -117,11 +115,44 @@ def test_a_crash_is_logged_with_its_stack_and_without_its_words(ada, log, monkey
     assert (answer.status_code, entry["request"]) == (500, answer.headers["X-Request-ID"])
     assert (entry["game"], entry["error"]) == (str(game_id(game)), "ValueError")
     assert entry["stack"][-2].endswith(" in spill")
-    assert entry["stack"][-1] == "caused by KeyError"
+    assert entry["stack"][-1] == "caused by KeyError: '***'"
+    assert entry["detail"].startswith("cannot go on with {")
+    assert entry["message"] == f"Internal Server Error: /api/v1{game}/look"
+    assert "cannot go on with {" in log.text.getvalue()
     assert log.holds(ada.token, *seeds_of(game)) == []
 
 
-def test_a_database_errors_text_is_left_out(ada, log, monkeypatch):
+def test_a_state_that_an_error_quotes_shows_no_secret(ada):
+    game = ada.solo()
+
+    shown = repr(state_of(game))
+
+    assert [seed for seed in seeds_of(game) if seed in shown] + CARD.findall(shown) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "logged"),
+    [
+        ("no route to redis://ada:hunter2@cache:6379/0", "no route to redis://***@cache:6379/0"),
+        ("null in column\nDETAIL:  Failing row contains (Ada,\nhunter2)", "null in column"),
+        ("'TS' is not in list", "'***' is not in list"),
+        ("refused\n\tIs the server running?", "refused Is the server running?"),
+        *(
+            (kept, kept)
+            for kept in (
+                'violates "games_event_game_id_seq_3c6e0b8a_unique_in_its_game"',
+                "game 0af76519-16cd-43dd-8448-eb211c80319c",
+            )
+        ),
+    ],
+)
+def test_a_message_is_kept_but_for_its_secrets(log, said, logged):
+    logging.getLogger("library").error("%s", ValueError(said))
+
+    assert [entry["message"] for entry in log.entries()] == [logged]
+
+
+def test_a_database_error_does_not_quote_a_game(ada, log, monkeypatch):
     game = ada.solo()
     said = []
 
@@ -159,9 +190,9 @@ def test_a_failing_task_names_its_game_and_nothing_in_it(ada, log, monkeypatch):
     assert log.holds(*seeds_of(game)) == []
 
 
-def test_libraries_that_quote_an_error_are_not_repeated(ada, transactional_db, log):
+def test_libraries_that_quote_an_error_give_no_secret_away(ada, transactional_db, log):
     game = ada.solo()
-    state = state_of(game)
+    state = stored(game).get(type="hand_dealt").data
 
     def fail():
         raise ValueError(state)
@@ -183,7 +214,7 @@ def test_the_search_would_find_a_leak(ada, log):
     game = ada.solo()
     run_bots(game)
 
-    logging.getLogger("games.careless").error("%s", stored(game).get(type="hand_dealt").data)
+    log.text.write(str(stored(game).get(type="hand_dealt").data))
 
     assert len(set(log.holds(seeds_of(game)[1]))) > 40
 
@@ -204,20 +235,20 @@ def test_text_cannot_pass_for_a_line_of_its_own(log, text):
     assert all(line.isprintable() for line in lines)
 
 
-def test_a_part_that_crashes_stops_the_process_without_quoting_its_error():
+def test_a_part_that_crashes_stops_the_process_and_says_why():
     script = """if True:
         import django, threading, time
         django.setup()
         from spades_api import logs, processes
         logs.catch_everything()
-        stray = threading.Thread(target=int, args=["hunter" + "2"])
+        stray = threading.Thread(target=int, args=["one"])
         stray.start()
         stray.join()
-        processes.in_background(lambda: float("hunter" + "2"))
+        processes.in_background(lambda: float("two"))
         time.sleep(60)
     """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
 
     assert done.returncode == 1
     assert done.stderr.count("error=ValueError") == 2
-    assert "hunter2" not in done.stderr
+    assert "could not convert string to float: 'two'" in done.stderr
