@@ -1,17 +1,23 @@
 """`spades-api`: Django's command line, with start-up failures said in one line."""
 
 import os
+import secrets
 import sys
+from pathlib import Path
 
 import django
 from django.core import management
 from django.core.exceptions import ImproperlyConfigured
-from django.db import DatabaseError, OperationalError, connection
+from django.db import DatabaseError, OperationalError
+
+from spades_api import databases, environment
 
 #: These need no settings, no data folder and no database.
 STANDALONE = ("verify", "arena")
 #: These may well be the first thing run, so they set up an empty database as `serve` does.
-FIRST_STEPS = ("createsuperuser", "demo", "audit", "rebuild")
+FIRST_STEPS = ("createsuperuser", "demo")
+#: These would prove nothing on a new database, so they refuse one and create nothing.
+ON_STORED_GAMES = ("audit", "rebuild", "backup")
 
 
 def main() -> None:
@@ -21,12 +27,12 @@ def main() -> None:
         return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "spades_api.settings")
     try:
-        django.setup()
-        if name in FIRST_STEPS and not connection.introspection.table_names():
-            management.call_command("migrate", verbosity=0, interactive=False)
+        _set_up("help" if {"-h", "--help"} & set(sys.argv) else name)
         management.execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"Bad setting: {error}")
+    except management.CommandError as error:
+        sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
     except DatabaseError as error:
@@ -35,3 +41,18 @@ def main() -> None:
             raise
         setting = "DATABASE_URL" if os.environ.get("DATABASE_URL") else "SPADES_DATA_DIR"
         sys.exit(f"The database ({setting}) cannot be used: {' '.join(str(error).split())}")
+
+
+def _set_up(command: str) -> None:
+    if command in ON_STORED_GAMES and not environment.is_production():
+        database = environment.database(production=False)
+        if environment.is_sqlite(database):
+            databases.require_sqlite_file(Path(database["NAME"]))
+        # They sign nothing, so no key is made and kept for them.
+        os.environ["SPADES_SECRET_KEY"] = secrets.token_hex(32)
+    django.setup()
+    if command in ON_STORED_GAMES:
+        databases.require_tables()
+    # A backup is what one takes before an upgrade, so it leaves the tables as they are.
+    if command in FIRST_STEPS + ON_STORED_GAMES and command != "backup":
+        databases.bring_up_to_date()

@@ -6,11 +6,10 @@ A store that is merely away is waited for, so that processes can start in any or
 import logging
 
 import redis
-from django.core.management import CommandError
 from django.db import OperationalError, ProgrammingError, connection
-from django.db.migrations.executor import MigrationExecutor
 
 from common import redis_link
+from spades_api import databases
 from spades_api.environment import bad
 
 logger = logging.getLogger(__name__)
@@ -22,7 +21,7 @@ _REFUSALS = ("authentication failed", "does not exist", "no password", "pg_hba.c
 def check_database() -> None:
     try:
         connection.ensure_connection()
-        executor = MigrationExecutor(connection)
+        migrated = databases.is_migrated()
     except ProgrammingError as error:
         raise bad("DATABASE_URL", f"cannot be used: {one_line(error)}") from None
     except OperationalError as error:
@@ -32,8 +31,8 @@ def check_database() -> None:
         return
     finally:
         connection.close()
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        raise CommandError("The database at DATABASE_URL is not migrated: `spades-api migrate`.")
+    if not migrated:
+        raise databases.not_migrated()
 
 
 def check_redis() -> None:

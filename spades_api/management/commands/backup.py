@@ -4,8 +4,6 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError, connection
 
-from games.models import Game
-
 
 class Command(BaseCommand):
     help = "Copy the SQLite database to a new file, as of one moment. Games may go on meanwhile."
@@ -17,8 +15,6 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         if connection.vendor != "sqlite":
             raise CommandError("This backs up SQLite. For PostgreSQL, use pg_dump.")
-        if Game._meta.db_table not in connection.introspection.table_names():
-            raise CommandError(f"{connection.settings_dict['NAME']} is empty. See SPADES_DATA_DIR.")
         try:
             file.touch(mode=0o600, exist_ok=False)  # it will hold hidden cards
         except OSError as error:
