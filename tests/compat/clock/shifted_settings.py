@@ -1,0 +1,23 @@
+"""The service's settings, with its clock moved by COMPAT_CLOCK_SHIFT seconds.
+
+Frozen invites and deadlines ran out long ago, so their server has to live in their time. This
+file is alone in its folder so that any checkout can be given it through PYTHONPATH.
+"""
+
+import os
+from datetime import UTC, datetime, timedelta
+
+from django.utils import timezone
+
+_shift = timedelta(seconds=float(os.environ["COMPAT_CLOCK_SHIFT"]))
+
+
+def now():
+    return datetime.now(UTC) + _shift
+
+
+# Migrations name a field's default by its module, and must go on finding Django's.
+now.__module__ = timezone.__name__
+timezone.now = now
+
+from spades_api.settings import *  # noqa: E402, F403

@@ -1,0 +1,136 @@
+"""Whatever a release stored opens whole in today's code, and its games go on."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+
+import pytest
+
+from tests.compat.playing import finish
+from tests.compat.release import RELEASES
+from tests.compat.upgrade import upgraded
+from tests.support.play import eventually, is_over
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module", params=RELEASES, ids=lambda release: release.name)
+def upgrade(request, tmp_path_factory):
+    """One server for every test, so what a later move would change is read first."""
+    with upgraded(request.param, tmp_path_factory.mktemp("upgrade")) as upgrade:
+        upgrade.first_answers = upgrade.broken_answers(upgrade.recorded)
+        upgrade.first_audit = upgrade.service.run("audit")
+        yield upgrade
+
+
+@pytest.fixture(scope="module")
+def last_views(upgrade):
+    """Seat a partner at each waiting table, and play every open game to its end."""
+    people, invite = upgrade.people, upgrade.contents["open_invite"]
+    people[invite["player"]].post(f"/invites/{invite['id']}/accept")
+    second = people["cy"].post(
+        f"{upgrade.games['duo_waiting']['path']}/invites", player=people["dee"].id
+    )
+    people["dee"].post(f"/invites/{second['id']}/accept")
+    partners = {"rematch": [invite["player"]], "duo_waiting": ["dee"]}
+
+    def play(name):
+        game = upgrade.games[name]
+        return finish(
+            game["path"], [people[who] for who in game["seated"] + partners.get(name, [])]
+        )
+
+    names = [name for name, game in upgrade.games.items() if not is_over(game)]
+    with ThreadPoolExecutor(len(names)) as pool:
+        return dict(zip(names, pool.map(play, names), strict=True))
+
+
+def test_every_old_answer_is_given_again(upgrade):
+    assert len(upgrade.recorded) > 300
+    assert upgrade.first_answers == []
+
+
+def test_every_game_passes_the_audit_once_migrated(upgrade):
+    stored = len(upgrade.games) + len(upgrade.contents["moves_owed"]["games"])
+
+    assert f"Audited {stored} games: none failed." in upgrade.first_audit
+
+
+def test_an_old_idempotency_key_gives_its_game_and_fits_no_other_request(upgrade):
+    for key in upgrade.contents["idempotency_keys"]:
+        caller, headers = upgrade.people[key["who"]], {"Idempotency-Key": key["key"]}
+
+        again = caller.send("POST", key["path"], key["body"], headers=headers)
+
+        assert (again.status_code, again.json().get("id")) == (201, key["game"]), again.text
+        for other in key["reuses"]:
+            refusal = caller.refusal("POST", other["path"], other["body"], headers=headers)
+            assert refusal == (422, "idempotency_key_reused")
+
+
+def test_old_passwords_sign_in(upgrade):
+    for name in ("ada", "bo"):  # one began as an account, and one as a guest
+        password = upgrade.contents["passwords"][name]
+
+        answer = upgrade.server.nobody.post("/auth/login", username=name, password=password)
+
+        assert answer["player"]["id"] == upgrade.people[name].id
+
+
+def test_staff_sign_in_and_keep_their_groups_and_history(upgrade):
+    assert upgrade.broken_admin() == []
+
+
+@pytest.mark.parametrize("by", ["bot", "timeout"])
+def test_a_move_that_the_old_server_owed_is_made_unasked(upgrade, by):
+    owed = upgrade.contents["moves_owed"]
+    frozen_at = datetime.fromisoformat(upgrade.contents["frozen_at"])
+
+    def moved():
+        return any(
+            event["data"].get("by") == by and datetime.fromisoformat(event["at"]) > frozen_at
+            for event in upgrade.people[owed["who"]].all_of(f"{owed['games'][by]}/events")
+        )
+
+    assert eventually(moved)
+
+
+def test_a_hand_that_the_release_scored_can_be_reviewed(upgrade):
+    game = upgrade.games["solo_finished"]["path"]
+
+    review = upgrade.people["ada"].get(f"{game}/hands/1/review")
+
+    assert len(review["moves"]) == 14  # a bid and thirteen cards
+
+
+def test_open_games_finish_on_the_log_that_they_began(upgrade, last_views):
+    assert {view["status"] for view in last_views.values()} == {"finished"}
+    for name in last_views:
+        game = upgrade.games[name]
+        events = upgrade.people[game["sat"][0]].get(f"{game['path']}/record")["events"]
+        assert events[game["version"] - 1]["hash"] == game["log_hash"]
+
+
+def test_the_record_of_a_game_that_spans_the_upgrade_verifies(upgrade, last_views, tmp_path):
+    game, file = upgrade.games["solo_mid_trick"]["path"], tmp_path / "record.json"
+    file.write_bytes(upgrade.people["ada"].send("GET", f"{game}/record").content)
+
+    assert upgrade.service.run("verify", file).strip() == last_views["solo_mid_trick"]["log_hash"]
+
+
+def test_after_play_the_audit_passes_and_a_rebuild_changes_no_answer(upgrade, last_views):
+    # Events, replays and records come straight from the log, which a rebuild only reads.
+    questions = [
+        question
+        for question in upgrade.recorded
+        if question["method"] == "GET"
+        and not any(part in question["path"] for part in ("/events", "/replay", "/record"))
+    ]
+    before = [
+        question | {"answer": answer}
+        for question, answer in zip(questions, upgrade.ask(questions), strict=True)
+    ]
+    assert "none failed" in upgrade.service.run("audit")
+
+    upgrade.service.run("rebuild")
+
+    assert upgrade.broken_answers(before) == []

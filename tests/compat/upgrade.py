@@ -1,0 +1,74 @@
+"""Today's code on a copy of a frozen database."""
+
+import os
+import sqlite3
+from contextlib import ExitStack, closing, contextmanager
+from datetime import datetime
+
+import psycopg
+
+from tests.compat import release
+from tests.compat.answers import ask, broken_answers, callers, differences
+from tests.compat.service import Service
+from tests.compat.staff import read_admin
+from tests.support.server import scratch_database
+
+#: The kind of database that this run of the suite uses.
+DATABASE = "postgresql" if os.environ.get("DATABASE_URL", "").startswith("postgres") else "sqlite"
+
+
+@contextmanager
+def upgraded(frozen_release, folder, sql=None):
+    """Restore the release's database, run `sql` on it, migrate, and serve at the frozen moment."""
+    frozen = frozen_release / DATABASE
+    contents = release.read_json(frozen / "contents.json")
+    data = release.unpack(frozen / release.DATABASES[DATABASE])
+    with ExitStack() as stack:
+        url = None
+        if DATABASE == "postgresql":
+            url = stack.enter_context(scratch_database(os.environ["DATABASE_URL"]))
+        moment = datetime.fromisoformat(contents["frozen_at"])
+        service = Service(
+            folder, secret_key=contents["secret_key"], moment=moment, database_url=url
+        )
+        _restore(service, data, sql)
+        service.run("migrate")
+        yield Upgrade(frozen, contents, service, stack.enter_context(service.serve()))
+
+
+def _restore(service, data, sql):
+    if service.database_url:
+        for script in filter(None, (data, sql)):
+            with psycopg.connect(service.database_url, client_encoding="UTF8") as database:
+                database.execute(script)
+    else:
+        service.sqlite_file.write_bytes(data)
+        if sql:
+            with closing(sqlite3.connect(service.sqlite_file)) as database:
+                database.executescript(sql)
+
+
+class Upgrade:
+    def __init__(self, frozen, contents, service, server):
+        self.contents, self.service, self.server = contents, service, server
+        self.games = contents["games"]
+        self.people = callers(server.nobody, contents)
+        self.recorded = release.read_json(frozen / "answers.json.gz")
+
+    def ask(self, questions):
+        return [ask(self.people, question) for question in questions]
+
+    def broken_answers(self, recorded):
+        return broken_answers(recorded, self.ask(recorded))
+
+    def broken_admin(self):
+        """A line for each thing that staff have lost. A group may gain permissions."""
+        old = self.contents["admin"]
+        ids = {name: self.people[name].id for name in old["pages"]}
+        passwords, pages = self.contents["passwords"], old["pages"]["root"]
+        new = read_admin(self.server.url, passwords, ids, pages, old["history"])
+        for admin in (old := dict(old), new):
+            admin["groups"] = {
+                name: dict.fromkeys(permissions) for name, permissions in admin["groups"].items()
+            }
+        return list(differences(old, new, "admin"))
