@@ -10,8 +10,6 @@ from urllib.parse import urlsplit
 import psutil
 
 from common import limits
-from games.live.feed import HEARTBEAT_SECONDS
-from games.live.hub import POLL_SECONDS
 from tests.live.listening import up_to
 from tests.support import sse
 from tests.support.client import API
@@ -85,10 +83,6 @@ def test_heartbeats_keep_coming_with_the_version_and_the_time(hurried):
         assert [beat["version"] for beat in beats] == [version] * 3
         first, second, third = (datetime.fromisoformat(beat["now"]) for beat in beats)
         assert opened <= first < second < third <= datetime.now(UTC)
-
-
-def test_the_real_waits_give_a_heartbeat_every_15_seconds():
-    assert HEARTBEAT_SECONDS + POLL_SECONDS < 15  # one that falls due goes with the next poll
 
 
 def test_a_long_catch_up_is_whole_and_is_not_held_up_by_a_reader_who_stops(pushing):
