@@ -43,8 +43,7 @@ def read_time(value: datetime) -> datetime:
 
 def _cursor() -> CursorWrapper:
     cursor = connection.cursor()
-    # Django's log of queries cannot show a prepared one.
-    if connection.vendor == "postgresql" and not connection.queries_logged:
+    if connection.vendor == "postgresql":
         import psycopg  # slow to import, and SQLite does without
 
         # Django's own cursor pastes the values in, so PostgreSQL would plan every move afresh.

@@ -5,8 +5,6 @@ import re
 import pytest
 from django.contrib import admin
 from django.contrib.contenttypes.models import ContentType
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from clubs.models import Player, Token
 from games.engine.cards import ALL_CARDS
@@ -15,6 +13,7 @@ from games.store import log
 from tests.admin.desk import CLUBS, GAMES, INVITES, PLAYERS, id_of, page
 from tests.admin.tables import play_on
 from tests.support.play import game_id
+from tests.support.queries import recorded_queries
 
 LISTS = {
     model: f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
@@ -91,7 +90,7 @@ def test_no_url_lookup_reaches_a_secret(root, rf, model):
 
 
 def test_no_search_order_filter_or_picker_even_queries_a_secret(root, live):
-    with CaptureQueriesContext(connection) as run:
+    with recorded_queries() as run:
         for path in (GAMES, INVITES, CLUBS, PLAYERS):
             root.html(path, q="AS 0123abcd", _facets=1)
             root.html(path, o="snapshot.-data")
@@ -101,7 +100,8 @@ def test_no_search_order_filter_or_picker_even_queries_a_secret(root, live):
             source = {"app_label": "games", "model_name": model, "field_name": field}
             root.html("/admin/autocomplete/", term="AS", **source)
 
-    assert not [each for each in run if re.search("snapshot|games_event", each["sql"])]
+    assert run
+    assert not [each for each in run if re.search("snapshot|games_event", each)]
 
 
 def test_events_and_tokens_have_no_pages_and_games_no_edits(root, live):

@@ -5,12 +5,11 @@ from uuid import uuid4
 import pytest
 from django.contrib.auth.models import Group, Permission
 from django.core.management import call_command
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from common import limits
 from games.admin.groups import GROUPS
 from tests.admin.desk import CLUBS, GAMES, INVITES, PASSWORD, PLAYERS, Desk, page, said
+from tests.support.queries import recorded_queries
 
 LISTS = (CLUBS, PLAYERS, GAMES, INVITES)
 
@@ -75,8 +74,9 @@ def test_lists_and_a_clubs_page_take_a_constant_number_of_queries(root, nobody, 
             ada.delete(f"/clubs/{club['id']}/members/{banned.id}?ban=true")
 
     def queries(path):
-        with CaptureQueriesContext(connection) as run:
+        with recorded_queries() as run:
             root.html(path)
+        assert run
         return len(run)
 
     paths = (*LISTS, page(CLUBS, club), f"{CLUBS}players/")

@@ -7,6 +7,7 @@ import pytest
 from clubs.models import Membership, Player
 from common.api.base import MAX_PAGE_SIZE
 from games.models import Standing
+from tests.support.queries import recorded_queries
 
 
 def paths(rows):
@@ -94,10 +95,11 @@ def test_a_cursor_is_good_only_as_given_and_for_its_own_kind_of_list(ada, club):
         assert ada.refusal("GET", path, params={"cursor": sent}) == (400, "invalid")
 
 
-def test_a_list_takes_the_same_queries_however_long(ada, bo, club, django_assert_max_num_queries):
+def test_a_list_takes_the_same_queries_however_long(ada, bo, club):
     for _ in range(5):
         ada.duo(club, bo)
 
     for path in ("/games", "/invites", "/clubs", f"/clubs/{club['id']}/members"):
-        with django_assert_max_num_queries(3):
+        with recorded_queries() as queries:
             ada.get(path)
+        assert 0 < len(queries) <= 3, queries

@@ -11,6 +11,7 @@ from games.models import Game, Standing
 from games.store.log import events
 from tests.support.logs import row_of
 from tests.support.play import game_id
+from tests.support.queries import recorded_queries
 from tests.support.quick import play_on, state_of, to_play
 
 LONG = {"target_score": 10_000}
@@ -55,7 +56,7 @@ def test_a_lost_stale_or_damaged_snapshot_changes_no_answer(ada):
 
 
 @pytest.mark.parametrize("column", ["snapshot", "scoresheet"])
-def test_a_game_plays_on_from_a_stale_cache_and_mends_it(ada, column, django_assert_num_queries):
+def test_a_game_plays_on_from_a_stale_cache_and_mends_it(ada, column):
     game = ada.solo(rules=LONG)
     early = caches_of(game)
     play_on(game, lambda state: state.hand_number == 2)
@@ -65,8 +66,9 @@ def test_a_game_plays_on_from_a_stale_cache_and_mends_it(ada, column, django_ass
 
     for team, row in second["teams"].items():
         assert row["score"] == first["teams"][team]["score"] + row["points"]
-    with django_assert_num_queries(1):
+    with recorded_queries() as queries:
         mended = state_of(game)
+    assert len(queries) == 1
     assert mended == replay(events(game_id(game)))
 
 

@@ -7,12 +7,12 @@ from unittest.mock import patch
 
 import pytest
 from django.db import OperationalError, connection
-from django.test.utils import CaptureQueriesContext
 
 from games import notify
 from games.services import schedule
 from tests.support.logs import row_of, stored
 from tests.support.play import game_id, plain_move
+from tests.support.queries import recorded_queries
 from tests.support.quick import move_for_person, play_on, state_of, to_bid, to_play
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -44,7 +44,7 @@ def failing_commits():
 
 def uses_of_the_log(queries):
     """The word before each mention of the events' table: INTO writes, FROM and JOIN read."""
-    text = " ".join(query["sql"] for query in queries)
+    text = " ".join(queries)
     return re.findall(r'(\w+)\s+"?games_event\b', text)
 
 
@@ -122,25 +122,24 @@ def test_a_move_is_acknowledged_though_telling_others_fails(ada, told):
     assert told.tasks[-1].turn == state_of(game).turn_number
 
 
-def test_a_move_reads_no_events_and_takes_six_statements_at_most(ada, told):
-    """BEGIN, COMMIT and the check of the token are counted."""
+def test_a_move_reads_no_events_and_takes_four_statements_at_most(ada, told):
+    """The check of the token is counted."""
     game = ada.solo(rules={"target_score": 10_000})
     for position in (to_bid("south"), to_play("south"), lambda state: state.hand_number == 2):
         play_on(game, position)
         route, body = plain_move(ada.get(game))
 
-        with CaptureQueriesContext(connection) as queries:
+        with recorded_queries() as queries:
             ada.post(f"{game}/{route}", **body)
 
-        statements = [query["sql"].strip() for query in queries]
-        assert 0 < len(statements) <= 6, statements
+        assert 0 < len(queries) <= 4, queries
         assert uses_of_the_log(queries) == ["INTO"]
 
 
 def test_no_bot_or_person_reads_an_event_in_a_whole_hand(ada, told):
     game = ada.solo(rules={"target_score": 10_000})
 
-    with CaptureQueriesContext(connection) as queries:
+    with recorded_queries() as queries:
         play_on(game, lambda state: state.hand_number == 2)
 
     assert set(uses_of_the_log(queries)) == {"INTO"}
