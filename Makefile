@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 export NUMBA_CACHE_DIR ?= $(CURDIR)/.venv/numba
 
-.PHONY: run test lint bench chaos kernel
+.PHONY: run test lint docs bench chaos kernel
 
 run: .venv/has-service
 	@exec $(BIN)/spades-api serve --host $(HOST) --port $(PORT)
@@ -18,6 +18,9 @@ lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/has-test
+	$(BIN)/python -m django shell --settings tests.settings --no-imports -c 'from docs.api_tables import write; write()'
 
 bench: kernel
 	$(BIN)/python -m benchmarks.speed $(ARGS)
