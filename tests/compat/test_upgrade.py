@@ -97,9 +97,12 @@ def test_a_move_that_the_old_server_owed_is_made_unasked(upgrade, by):
 def test_a_hand_that_the_release_scored_can_be_reviewed(upgrade):
     game = upgrade.games["solo_finished"]["path"]
 
-    review = upgrade.people["ada"].get(f"{game}/hands/1/review")
+    def reviewed():
+        answer = upgrade.people["ada"].send("GET", f"{game}/hands/1/review")
+        # The expert may still be compiling.
+        return answer.status_code != 503 and answer.raise_for_status().json()
 
-    assert len(review["moves"]) == 14  # a bid and thirteen cards
+    assert len(eventually(reviewed, 120)["moves"]) == 14  # a bid and thirteen cards
 
 
 def test_open_games_finish_on_the_log_that_they_began(upgrade, last_views):
@@ -134,3 +137,4 @@ def test_after_play_the_audit_passes_and_a_rebuild_changes_no_answer(upgrade, la
     upgrade.service.run("rebuild")
 
     assert upgrade.broken_answers(before) == []
+    assert "none failed" in upgrade.service.run("audit")
