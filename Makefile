@@ -10,8 +10,9 @@ export NUMBA_CACHE_DIR ?= $(CURDIR)/.venv/numba
 run: .venv/has-service
 	@exec $(BIN)/spades-api serve --host $(HOST) --port $(PORT)
 
+# A second -m replaces this one: make test ARGS="-m slow" runs the rest.
 test: kernel
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m 'not slow' $(ARGS)
 
 lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .

@@ -8,7 +8,20 @@ from django.utils import timezone
 from common import redis_link
 from games.store import triggers
 from tests.support.client import Caller
-from tests.support.server import Server
+from tests.support.server import ROOT, Server
+
+#: Their tests touch no database.
+PURE_FOLDERS = {ROOT / "tests" / name for name in ("bots", "engine", "golden")}
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` reads the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        in_a_browser = "browser" in item.fixturenames
+        if in_a_browser or item.path.parent in PURE_FOLDERS:
+            item.add_marker("once")
+        if in_a_browser and not item.get_closest_marker("smoke"):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -10,6 +10,7 @@ from clubs.models import Token
 from common.api.json import show_time
 from games.engine.events import Json
 
+#: Clients are promised one every 15 seconds, and one that falls due waits for the next poll.
 HEARTBEAT_SECONDS = 10
 
 

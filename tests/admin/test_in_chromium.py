@@ -10,6 +10,8 @@ from tests.admin.desk import GAMES, PASSWORD
 from tests.support.browser import chromium
 from tests.support.server import Server
 
+pytestmark = [pytest.mark.slow, pytest.mark.once]
+
 PATIENCE = 30_000
 
 

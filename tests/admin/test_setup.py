@@ -14,6 +14,7 @@ from tests.admin.desk import PASSWORD
 from tests.support.server import MANAGE, clean_environment
 
 
+@pytest.mark.slow
 def test_createsuperuser_is_the_only_set_up(tmp_path):
     env = clean_environment(SPADES_DATA_DIR=tmp_path / "new", DJANGO_SUPERUSER_PASSWORD=PASSWORD)
 

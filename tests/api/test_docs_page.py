@@ -2,7 +2,11 @@
 
 import json
 
+import pytest
+
 from tests.support.browser import chromium
+
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 
 def try_out(page, operation_id):

@@ -244,6 +244,7 @@ def test_a_process_still_counts_while_redis_is_down(use_redis):
     assert allowed_of(limits.Rate("tries", 10, 120), uuid4(), 20) == 10
 
 
+@pytest.mark.slow
 def test_the_real_server_caps_streams_and_is_not_fooled_by_a_forwarded_address(tmp_path):
     with Server(tmp_path, SPADES_RATE_LIMITS="on") as server:
         ada = server.nobody.guest()

@@ -8,6 +8,8 @@ from collections import defaultdict
 from urllib.parse import urlsplit
 from uuid import uuid4
 
+import pytest
+
 from tests.api.contract import key_of, operations, schema
 from tests.api.routes import ROUTES, route_key
 from tests.api.world import World
@@ -56,6 +58,7 @@ def settings_for(row, world):
     ]
 
 
+@pytest.mark.slow
 def test_no_request_gets_a_500_or_an_answer_outside_the_schema(server, tmp_path):
     world = World(server.nobody, bots=wait_for_bots, username=uuid4().hex)
     # The first hint may compile the expert, which takes longer than a request is given below.

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tab import advance, cards_of, events_of, mid_trick, to_play
@@ -18,6 +19,7 @@ PLACES = {"south": "bottom", "west": "left", "north": "top", "east": "right"}
 PHONE = {"width": 360, "height": 640}
 
 
+@pytest.mark.smoke
 def test_a_newcomer_plays_a_hand(visit):
     tab = visit(script=WATCH_TRICKS)
     tab.page.get_by_label("Bot level").select_option("casual")
@@ -76,6 +78,7 @@ def test_a_finished_trick_stays_until_its_time_is_up(visit, ada):
     expect(tab.trick).to_have_count(0)
 
 
+@pytest.mark.smoke
 def test_the_options_reach_the_table_and_blind_nil_is_bid_unseen(visit):
     tab = visit()
     tab.page.get_by_role("checkbox", name="Deuces").check()

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
 import psutil
+import pytest
 
 from common import limits
 from tests.live.listening import up_to
@@ -85,6 +86,7 @@ def test_heartbeats_keep_coming_with_the_version_and_the_time(hurried):
         assert opened <= first < second < third <= datetime.now(UTC)
 
 
+@pytest.mark.slow
 def test_a_long_catch_up_is_whole_and_is_not_held_up_by_a_reader_who_stops(pushing):
     host, game = long_game(pushing)
 

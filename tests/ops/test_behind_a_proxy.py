@@ -9,6 +9,8 @@ import pytest
 from tests.ops.scraping import TOKEN, scrape
 from tests.support.cluster import Part, production_environment
 
+pytestmark = pytest.mark.once
+
 HOST = {"Host": "spades.example.com"}
 
 

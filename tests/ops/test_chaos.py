@@ -13,6 +13,7 @@ TOLD = Acknowledged(MOVE, 5, "hash")
 
 
 @needs_postgres
+@pytest.mark.slow
 def test_a_few_tables_keep_every_promise_through_the_faults(tmp_path):
     faults = ("kill-workers", "flush-redis", "freeze-redis", "crash-postgres", "kill-everything")
 

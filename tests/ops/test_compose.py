@@ -12,6 +12,8 @@ from tests.ops.manual import PAGE, shell_blocks, type_in
 from tests.support.cluster import manage
 from tests.support.server import ROOT, clean_environment
 
+pytestmark = pytest.mark.once
+
 SECRETS = {"SPADES_SECRET_KEY": "key", "POSTGRES_PASSWORD": "password"}
 
 
@@ -60,6 +62,7 @@ def test_there_is_no_built_in_secret(config, name):
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+@pytest.mark.slow
 def test_the_newcomers_lines_give_settings_that_pass_the_deployment_check(tmp_path):
     (lines,) = shell_blocks("Docker Compose")
     type_in(lines.replace("docker compose up --build", ""), tmp_path, clean_environment())

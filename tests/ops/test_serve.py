@@ -62,6 +62,7 @@ def test_it_stops_quietly_and_ends_its_streams(serve, how):
     assert serve.output()[said:] == ""
 
 
+@pytest.mark.slow
 def test_it_keeps_its_secret_key_to_itself_and_across_restarts(serve):
     ada = serve.nobody.guest()
     ticket = ada.post("/auth/stream-ticket")["ticket"]
@@ -76,6 +77,7 @@ def test_it_keeps_its_secret_key_to_itself_and_across_restarts(serve):
         assert next(messages).name == "heartbeat"
 
 
+@pytest.mark.slow
 def test_after_kill_9_every_acknowledged_move_is_there_and_every_game_carries_on(serve):
     ada = serve.nobody.guest()
     games = [ada.solo(pace=pace) for pace in ("instant", "instant", "instant", "fast")]

@@ -9,6 +9,8 @@ from django.core.exceptions import ImproperlyConfigured
 from tests.support.cluster import manage, production_environment
 from tests.support.server import ROOT, clean_environment
 
+pytestmark = pytest.mark.once
+
 REQUIRED = ("SPADES_SECRET_KEY", "SPADES_ALLOWED_HOSTS", "DATABASE_URL", "REDIS_URL")
 
 
@@ -97,6 +99,7 @@ def test_a_file_that_is_no_database_is_named(tmp_path):
     assert (stopped.returncode, "SPADES_DATA_DIR" in line) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_part_cannot_run_apart_without_redis(tmp_path):
     stopped = manage("worker", env=clean_environment(SPADES_DATA_DIR=tmp_path))
 

@@ -25,7 +25,7 @@ from tests.support.play import eventually, is_over, my_turn, plain_move, play_un
 from tests.support.postgres import PostgresServer
 from tests.support.server import RedisServer
 
-pytestmark = needs_postgres
+pytestmark = [needs_postgres, pytest.mark.slow]
 
 
 @pytest.fixture(scope="module")

@@ -11,6 +11,8 @@ import pytest
 from tests.support.play import play_until, wait_for_bots
 from tests.support.server import ROOT, Server
 
+pytestmark = [pytest.mark.slow, pytest.mark.once]
+
 
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):

@@ -6,6 +6,7 @@ from base64 import b64decode
 from concurrent.futures import ThreadPoolExecutor
 from uuid import UUID
 
+import pytest
 import redis
 
 from games.notify import CHANNEL
@@ -36,6 +37,7 @@ def play_a_hand(server):
     return ada.get(f"{game}/record"), [ada.token, bo.token, club["join_code"]]
 
 
+@pytest.mark.slow
 def test_messages_and_tasks_hold_ids_alone(tmp_path):
     (tmp_path / "own").mkdir()
     with (
