@@ -33,8 +33,9 @@ chaos: kernel
 kernel: .venv/has-test
 	$(BIN)/python -c 'from games.bots.levels import warm_up; warm_up()'
 
+# The pinned numpy and numba have no wheels for a later Python.
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make run PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14) and "Python 3.11 to 3.14 is needed: make run PYTHON=python3.14")'
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/has-service: pyproject.toml constraints.txt | $(BIN)/python
