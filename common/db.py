@@ -5,19 +5,34 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from django.db import connections, transaction
+from django.db import OperationalError, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 # SQLite's own wait is a sleep-and-retry that starves writers; a lock queues them.
 _sqlite_writer = threading.RLock()
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
+#: Set once a process serves. Until then a statement may take any time, as a migration's does.
+waits_are_limited = threading.Event()
+
 
 @contextmanager
 def write_transaction() -> Iterator[None]:
     """A transaction that will write."""
-    turn = _sqlite_writer if connections["default"].vendor == "sqlite" else nullcontext()
-    with turn, transaction.atomic():
+    db = connections["default"]
+    with _sqlite_turn(db) if db.vendor == "sqlite" else nullcontext(), transaction.atomic():
         yield
+
+
+@contextmanager
+def _sqlite_turn(db: BaseDatabaseWrapper) -> Iterator[None]:
+    # Or, with another process holding the file, each writer in the queue would wait in turn.
+    if not _sqlite_writer.acquire(timeout=db.settings_dict["OPTIONS"]["timeout"]):
+        raise OperationalError("database is locked")
+    try:
+        yield
+    finally:
+        _sqlite_writer.release()
 
 
 def refresh_connection() -> None:

@@ -1,13 +1,18 @@
-"""Rate limits and caps, set well above real play. SPADES_RATE_LIMITS=off lifts them all."""
+"""Rate limits and caps, set well above real play.
+
+SPADES_LIMITS changes any of them, and SPADES_RATE_LIMITS=off lifts them all.
+"""
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from hashlib import sha256
 from math import ceil
+from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from limits import RateLimitItemPerSecond
 from limits.storage import MemoryStorage, RedisStorage
 from limits.strategies import FixedWindowRateLimiter
@@ -90,6 +95,7 @@ JOINS_BY_ADDRESS = Rate("join codes from one address", 200, 600)
 PASSWORD_TRIES = Rate("password tries", 15, 300)
 # By player.
 REQUESTS = Rate("requests", 3000, 10, unshared=100)
+REGISTRATIONS = Rate("tries to register", 30, 600)
 JOINS = Rate("join codes", 20, 600)
 NEW_CLUBS = Rate("new clubs", 60, 3600)
 NEW_GAMES = Rate("new games", 120, 600)
@@ -103,6 +109,24 @@ UNFINISHED_GAMES = Cap("unfinished games for one player", 50)
 OPEN_INVITES = Cap("open invites from one player", 20)
 STREAMS = Cap("open streams for one player", 20, retry_after=5)
 PACE_CHANGES = Cap("changes of pace in one hand", 20, retry_after=30)
+
+
+def _as_the_operator_set_them(defaults: dict[str, Any]) -> dict[str, Rate | Cap]:
+    names = {each.what: name for name, each in defaults.items() if isinstance(each, Rate | Cap)}
+    changed = {}
+    for what, fields in settings.LIMITS.items():
+        if what not in names:
+            raise ImproperlyConfigured(f"SPADES_LIMITS has no {what!r}, only: {', '.join(names)}.")
+        default = defaults[names[what]]
+        if isinstance(default, Rate):
+            fields = fields | {"unshared": min(default.unshared, fields["most"] // 10)}
+        elif "seconds" in fields:
+            raise ImproperlyConfigured(f"SPADES_LIMITS takes no seconds for {what!r}, a cap.")
+        changed[names[what]] = replace(default, **fields)
+    return changed
+
+
+globals().update(_as_the_operator_set_them(globals()))  # so every limit is defined above this
 
 
 def spend_login(address: str, username: str) -> None:

@@ -10,7 +10,7 @@ from django.core import management
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, OperationalError
 
-from spades_api import databases, environment
+from spades_api import databases, environment, store_settings
 
 #: These need no settings, no data folder and no database.
 STANDALONE = ("verify", "arena")
@@ -22,6 +22,8 @@ ON_STORED_GAMES = ("audit", "rebuild", "backup")
 
 def main() -> None:
     name = sys.argv[1] if len(sys.argv) > 1 else ""
+    # Or a Python that a command starts would import from the working folder.
+    os.environ["PYTHONSAFEPATH"] = "1"
     if name in STANDALONE:
         management.load_command_class("games", name).run_from_argv(sys.argv)
         return
@@ -37,16 +39,22 @@ def main() -> None:
         sys.exit(130)
     except DatabaseError as error:
         # SQLite says "file is not a database" with the base class. The other kinds are bugs.
-        if type(error) not in (DatabaseError, OperationalError):
+        if type(error) not in (DatabaseError, OperationalError) and not _lacks_rights(error):
             raise
         setting = "DATABASE_URL" if os.environ.get("DATABASE_URL") else "SPADES_DATA_DIR"
-        sys.exit(f"The database ({setting}) cannot be used: {' '.join(str(error).split())}")
+        sys.exit(f"The database ({setting}) cannot be used: {databases.one_line(error)}")
+
+
+def _lacks_rights(error: BaseException | None) -> bool:
+    if error is None:
+        return False
+    return getattr(error, "sqlstate", None) == "42501" or _lacks_rights(error.__context__)
 
 
 def _set_up(command: str) -> None:
     if command in ON_STORED_GAMES and not environment.is_production():
-        database = environment.database(production=False)
-        if environment.is_sqlite(database):
+        database = store_settings.database(production=False)
+        if store_settings.is_sqlite(database):
             databases.require_sqlite_file(Path(database["NAME"]))
         # They sign nothing, so no key is made and kept for them.
         os.environ["SPADES_SECRET_KEY"] = secrets.token_hex(32)

@@ -52,6 +52,11 @@ def bring_up_to_date() -> None:
     call_command("migrate", verbosity=0, interactive=False)
 
 
+def one_line(error: Exception) -> str:
+    """Its message, without the statement that PostgreSQL quotes."""
+    return " ".join(str(error).partition("\nLINE ")[0].split())
+
+
 def _empty(name: object) -> CommandError:
     return CommandError(
         f"The database {name} is empty. Check {_SETTINGS}, or set it up with `spades-api migrate`."

@@ -5,21 +5,9 @@ import re
 import secrets
 import tempfile
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
-
-# A server that vanishes without closing its sockets is given up in seconds, not in hours.
-_POSTGRESQL_OPTIONS: dict[str, Any] = {
-    "connect_timeout": 2,
-    "keepalives_idle": 5,
-    "keepalives_interval": 1,
-    "keepalives_count": 3,
-    "tcp_user_timeout": 5000,
-}
 
 
 def bad(name: str, why: str) -> ImproperlyConfigured:
@@ -84,6 +72,24 @@ def origins(name: str) -> list[str]:
     return found
 
 
+def limits(name: str) -> dict[str, dict[str, int]]:
+    """`hints=30, new players=500/600` as the fields to change in each of `common.limits`."""
+    found = {}
+    for word in words(name):
+        given = re.fullmatch(r"([a-z_ -]+?) *= *([1-9][0-9]{0,8})(?:/([1-9][0-9]{0,6}))?", word)
+        if not given:
+            raise bad(name, f"must list WHAT=MOST or WHAT=MOST/SECONDS, from 1 up, not {word!r}.")
+        seconds = {"seconds": int(given[3])} if given[3] else {}
+        found[given[1].replace("_", " ")] = {"most": int(given[2]), **seconds}
+    return found
+
+
+def drop_celery_variables() -> None:
+    """Celery puts them before its settings, and they can only be another project's."""
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]
+
+
 def is_production() -> bool:
     return choice("SPADES_ENV", "development", "production") == "production"
 
@@ -114,67 +120,6 @@ def kept_secret_key() -> str:
     if not key:
         raise bad("SPADES_DATA_DIR", f"holds an empty {path.name}. Delete it for a new one.")
     return key
-
-
-def database(*, production: bool) -> dict[str, Any]:
-    url = text("DATABASE_URL")
-    if not url:
-        return _sqlite(data_dir() / "spades.sqlite3")
-    # The URL may hold a password, so no message quotes it.
-    wrong = bad("DATABASE_URL", "must look like postgres://USER:PASSWORD@HOST:PORT/NAME.")
-    schemes = ("postgres", "postgresql") if production else ("postgres", "postgresql", "sqlite")
-    if url.partition("://")[0] not in schemes:
-        raise wrong
-    try:
-        urlsplit(url)  # django-environ lets a broken address through
-        config: dict[str, Any] = environ.Env.db_url_config(url)
-    except ValueError:
-        raise wrong from None
-    if not config.get("NAME"):
-        raise wrong
-    if url.startswith("sqlite"):
-        return _sqlite(config["NAME"])
-    from psycopg import ProgrammingError, conninfo  # slow to import, and SQLite does without
-
-    options = _POSTGRESQL_OPTIONS | config.get("OPTIONS", {})
-    try:
-        conninfo.make_conninfo(**options)
-    except ProgrammingError:
-        raise bad("DATABASE_URL", "has an option after `?` that libpq does not know.") from None
-    options["prepare_threshold"] = 5  # for the statements of `common.sql` alone
-    return config | {"OPTIONS": options, "CONN_MAX_AGE": None}
-
-
-def is_sqlite(config: dict[str, Any]) -> bool:
-    return bool(config["ENGINE"].endswith("sqlite3"))
-
-
-def redis_url() -> str:
-    url = text("REDIS_URL")
-    try:
-        parts = urlsplit(url)
-        database = parts.path.strip("/") or "0"
-        good = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
-    except ValueError:
-        good, database = False, ""
-    if url and not (good and database.isdigit()):
-        raise bad("REDIS_URL", "must look like redis://HOST:PORT/0.")
-    return url
-
-
-def _sqlite(path: Path | str) -> dict[str, Any]:
-    return {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": path,
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 10,
-            # FULL, because an acknowledged move has to outlive a power cut.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
 
 
 def _write_once(path: Path, content: str) -> None:

@@ -4,12 +4,17 @@ A store that is merely away is waited for, so that processes can start in any or
 """
 
 import logging
+import ssl
 
 import redis
+from django.conf import settings
 from django.db import OperationalError, ProgrammingError, connection
+from redis.backoff import NoBackoff
+from redis.exceptions import ClusterCrossSlotError, ClusterDownError
+from redis.retry import Retry
 
-from common import redis_link
 from spades_api import databases
+from spades_api.databases import one_line
 from spades_api.environment import bad
 
 logger = logging.getLogger(__name__)
@@ -27,7 +32,7 @@ def check_database() -> None:
     except OperationalError as error:
         if any(words in str(error) for words in _REFUSALS):
             raise bad("DATABASE_URL", f"was refused: {one_line(error)}") from None
-        logger.warning("The database at DATABASE_URL does not answer yet")
+        logger.warning("The database at DATABASE_URL does not answer yet: %s", error)
         return
     finally:
         connection.close()
@@ -37,12 +42,17 @@ def check_database() -> None:
 
 def check_redis() -> None:
     try:
-        redis_link.client().ping()
+        with redis.Redis.from_url(
+            settings.REDIS_URL, socket_timeout=2, retry=Retry(NoBackoff(), 0)
+        ) as client:
+            # A script that writes two keys: a cluster, a replica or a narrow ACL refuses it.
+            client.eval("return redis.call('del', unpack(KEYS))", 2, "spades:a", "spades:b")
+    except (ClusterDownError, ClusterCrossSlotError):
+        raise bad("REDIS_URL", "is a Redis in cluster mode, which Celery cannot use.") from None
     except (redis.AuthenticationError, redis.ResponseError, TypeError, ValueError) as error:
         raise bad("REDIS_URL", f"was refused: {one_line(error)}") from None
-    except (redis.RedisError, OSError):
-        logger.warning("The Redis at REDIS_URL does not answer yet")
-
-
-def one_line(error: Exception) -> str:
-    return " ".join(str(error).split())
+    except (redis.RedisError, OSError) as error:
+        cause = error.__context__
+        if isinstance(cause, ssl.SSLError) and not isinstance(cause, ssl.SSLEOFError):
+            raise bad("REDIS_URL", f"failed its TLS check: {one_line(cause)}") from None
+        logger.warning("The Redis at REDIS_URL does not answer yet: %s", error)

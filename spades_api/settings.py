@@ -3,7 +3,7 @@
 from corsheaders.defaults import default_headers
 
 from spades_api import environment as env
-from spades_api import logs
+from spades_api import logs, store_settings
 
 # What a deployment sets
 
@@ -14,12 +14,13 @@ if PRODUCTION:
 
 SECRET_KEY = env.text("SPADES_SECRET_KEY") or env.kept_secret_key()
 ALLOWED_HOSTS = env.hosts("SPADES_ALLOWED_HOSTS") or [".localhost", "127.0.0.1", "[::1]"]
-DATABASES = {"default": env.database(production=PRODUCTION)}
+DATABASES = {"default": store_settings.database(production=PRODUCTION)}
 if not env.text("DATABASE_URL"):
     env.make_data_dir()
-REDIS_URL = env.redis_url()
+REDIS_URL = env.text("REDIS_URL")
 INVITE_SECONDS = env.number("SPADES_INVITE_SECONDS", 300, least=1, most=86_400)
 RATE_LIMITS = env.choice("SPADES_RATE_LIMITS", "on", "off") == "on"
+LIMITS = env.limits("SPADES_LIMITS")
 PROXY_COUNT = env.number("SPADES_PROXY_COUNT", 0, least=0, most=10)
 METRICS_TOKEN = env.secret("SPADES_METRICS_TOKEN", length=16)
 
@@ -42,8 +43,11 @@ if PRODUCTION or PROXY_COUNT:
 if PRODUCTION:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = env.number("SPADES_HSTS_SECONDS", 30 * 86_400, least=1, most=10**9)
-    # The preload list takes no site under a year, so that flag waits for SPADES_HSTS_SECONDS.
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    _hsts_scope = env.choice("SPADES_HSTS_SCOPE", "host", "subdomains", "preload")
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = _hsts_scope != "host"
+    SECURE_HSTS_PRELOAD = _hsts_scope == "preload"
+    if SECURE_HSTS_PRELOAD and SECURE_HSTS_SECONDS < 365 * 86_400:
+        raise env.bad("SPADES_HSTS_SCOPE", "preload needs SPADES_HSTS_SECONDS=31536000 or more.")
     # So that the admin's forms work even if the proxy does not pass the scheme on.
     CSRF_TRUSTED_ORIGINS = [
         f"https://{'*' if host.startswith('.') else ''}{host}"
@@ -51,8 +55,8 @@ if PRODUCTION:
         if host != "*"
     ]
     # Redirecting to HTTPS is the proxy's job. Only it knows the scheme for sure, and a wrong
-    # guess here would be an endless loop.
-    SILENCED_SYSTEM_CHECKS = ["security.W008"]
+    # guess here would be an endless loop. The other two ask for the widest SPADES_HSTS_SCOPE.
+    SILENCED_SYSTEM_CHECKS = ["security.W008", "security.W005", "security.W021"]
 
 # Django
 
@@ -172,7 +176,8 @@ SPECTACULAR_SETTINGS = {
 
 # Celery. A task is only a nudge, so there are no results, no retries and no late acknowledgements.
 
-CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+env.drop_celery_variables()
+CELERY_BROKER_URL, CELERY_BROKER_USE_SSL = store_settings.broker()
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     # Redis need not track what a worker holds: the sweeper replaces it sooner.
     {"ack_emulation": False, "socket_timeout": 3, "socket_connect_timeout": 1}
@@ -186,5 +191,3 @@ CELERY_TASK_DEFAULT_QUEUE = "spades"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_TIMER_PRECISION = 0.05
-# Celery would otherwise reconnect to the database for every task.
-CELERY_DB_REUSE_MAX = 1_000_000

@@ -50,6 +50,18 @@ def load(monkeypatch):
         ("REDIS_URL", "redis:6379"),
         ("REDIS_URL", "redis://:hunter2@redis:port/0"),
         ("REDIS_URL", "redis://:hunter2@redis/first"),
+        ("REDIS_URL", "redis://:hunter2@redis/0?socket_timeout=2"),
+        ("REDIS_URL", "redis://:hunter2@redis?db=first"),
+        ("REDIS_URL", "redis://:hunter2@redis/0?ssl_cert_reqs=required"),
+        ("REDIS_URL", "rediss://:hunter2@redis/0?ssl_cert_reqs=maybe"),
+        ("REDIS_URL", "rediss://:hunter2@redis/0?ssl_ca_certs=/no/such/file"),
+        ("REDIS_URL", "rediss://:hunter2@redis/0?ssl_hunter2=1"),
+        ("SPADES_DATABASE_WAIT_SECONDS", "0"),
+        ("SPADES_PREPARED_STATEMENTS", "no"),
+        ("SPADES_LIMITS", "hints"),
+        ("SPADES_LIMITS", "hints=0"),
+        ("SPADES_LIMITS", "hints=5/1m"),
+        ("SPADES_HSTS_SCOPE", "preload"),
         ("SPADES_CORS_ORIGINS", "example.com"),
         ("SPADES_HSTS_SECONDS", "0"),
         ("SPADES_INVITE_SECONDS", "5m"),
@@ -68,6 +80,24 @@ def test_a_bad_setting_is_named_and_no_secret_is_quoted(load, name, value):
     (line,) = str(refusal.value).splitlines()
     assert line.startswith(name)
     assert "hunter2" not in line
+
+
+@pytest.mark.parametrize(
+    ("scope", "flags"),
+    [("", [False, False]), ("subdomains", [True, False]), ("preload", [True] * 2)],
+)
+def test_hsts_reaches_past_the_host_only_when_asked(load, scope, flags):
+    found = load(production(SPADES_HSTS_SCOPE=scope, SPADES_HSTS_SECONDS="31536000"))
+
+    assert [found["SECURE_HSTS_INCLUDE_SUBDOMAINS"], found["SECURE_HSTS_PRELOAD"]] == flags
+
+
+@pytest.mark.parametrize("limits", ["hnts=5", "clubs for one player=5/60"])
+def test_a_limit_that_does_not_exist_stops_start_up(limits):
+    stopped = manage("worker", env=production(SPADES_LIMITS=limits))
+
+    (line,) = stopped.stderr.splitlines()
+    assert (stopped.returncode, "SPADES_LIMITS" in line) == (1, True)
 
 
 def test_production_keeps_nothing_on_disk(load, tmp_path):

@@ -1,0 +1,125 @@
+"""DATABASE_URL and REDIS_URL. Either may hold a password, so no message quotes it."""
+
+from inspect import signature
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlsplit
+
+import environ
+from redis.connection import SSLConnection, parse_url
+
+from spades_api.environment import bad, choice, data_dir, number, text
+
+# A server that vanishes without closing its sockets is given up in seconds, not in hours.
+_POSTGRESQL_OPTIONS: dict[str, Any] = {
+    "connect_timeout": 2,
+    "keepalives_idle": 5,
+    "keepalives_interval": 1,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 5000,
+}
+_REDIS_ADDRESS = ("host", "port", "db", "username", "password", "connection_class")
+_REDIS_TLS = [name for name in signature(SSLConnection).parameters if name.startswith("ssl_")]
+_REDIS_FILES = ("ssl_ca_certs", "ssl_ca_path", "ssl_certfile", "ssl_keyfile")
+
+
+class Broker(NamedTuple):
+    """REDIS_URL as Celery needs it: Celery reads a URL's options differently from redis-py."""
+
+    url: str
+    tls: dict[str, Any] | None = None
+
+
+def database(*, production: bool) -> dict[str, Any]:
+    prepared = choice("SPADES_PREPARED_STATEMENTS", "on", "off") == "on"
+    wait_seconds = number("SPADES_DATABASE_WAIT_SECONDS", 5, least=1, most=3600)
+    url = text("DATABASE_URL")
+    if not url:
+        return _sqlite(data_dir() / "spades.sqlite3")
+    wrong = bad("DATABASE_URL", "must look like postgres://USER:PASSWORD@HOST:PORT/NAME.")
+    schemes = ("postgres", "postgresql") if production else ("postgres", "postgresql", "sqlite")
+    if url.partition("://")[0] not in schemes:
+        raise wrong
+    try:
+        urlsplit(url)  # django-environ lets a broken address through
+        config: dict[str, Any] = environ.Env.db_url_config(url)
+    except ValueError:
+        raise wrong from None
+    if not config.get("NAME"):
+        raise wrong
+    if url.startswith("sqlite"):
+        return _sqlite(config["NAME"])
+    from psycopg import ProgrammingError, conninfo  # slow to import, and SQLite does without
+
+    options = _POSTGRESQL_OPTIONS | config.get("OPTIONS", {})
+    try:
+        conninfo.make_conninfo(**options)
+    except ProgrammingError:
+        raise bad("DATABASE_URL", "has an option after `?` that libpq does not know.") from None
+    # Only the statements of `common.sql` are ever prepared.
+    options["prepare_threshold"] = 5 if prepared else None
+    return config | {
+        "ENGINE": "common.postgresql",
+        "OPTIONS": options,
+        "CONN_MAX_AGE": None,
+        "WAIT_SECONDS": wait_seconds,
+        # They outlive a transaction, which a pooler in transaction mode cannot follow.
+        "DISABLE_SERVER_SIDE_CURSORS": not prepared,
+    }
+
+
+def is_sqlite(config: dict[str, Any]) -> bool:
+    return bool(config["ENGINE"].endswith("sqlite3"))
+
+
+def broker() -> Broker:
+    url = text("REDIS_URL")
+    if not url:
+        return Broker("memory://localhost/")
+    found = _redis_options(url)
+    secure = url.startswith("rediss:")
+    tls = {name: value for name, value in found.items() if name not in _REDIS_ADDRESS}
+    if tls.keys() - set(_REDIS_TLS if secure else ()):
+        why = "takes no option after `?` but `db`, and with rediss:// redis-py's `ssl_` options."
+        raise bad("REDIS_URL", why)
+    # Celery would otherwise trust any certificate.
+    if tls.setdefault("ssl_cert_reqs", "required") not in ("required", "optional", "none"):
+        raise bad("REDIS_URL", "must give ssl_cert_reqs as required, optional or none.")
+    for name in _REDIS_FILES:
+        if name in tls and not Path(tls[name]).exists():
+            raise bad("REDIS_URL", f"gives as {name} a file that does not exist.")
+    user, password = (quote(found.get(name, ""), safe="") for name in ("username", "password"))
+    login = f"{user}:{password}@" if user or password else ""
+    parts = urlsplit(url)
+    address = parts.netloc.rpartition("@")[2]
+    return Broker(
+        f"{parts.scheme}://{login}{address}/{found.get('db', 0)}", tls if secure else None
+    )
+
+
+def _redis_options(url: str) -> dict[str, Any]:
+    wrong = bad("REDIS_URL", "must look like redis://HOST:PORT/0.")
+    try:
+        parts = urlsplit(url)
+        found: dict[str, Any] = parse_url(url)  # type: ignore[no-untyped-call]
+    except ValueError:
+        raise wrong from None
+    has_address = url.startswith(("redis:", "rediss:")) and parts.hostname and parts.port != 0
+    if not (has_address and (parts.path.strip("/") or "0").isdigit()):
+        raise wrong
+    return found
+
+
+def _sqlite(path: Path | str) -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": path,
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 10,
+            # An acknowledged move has to outlive a power cut. On macOS that takes `fullfsync`.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
+        },
+    }
