@@ -35,6 +35,11 @@ def is_away() -> bool:
     return bool(_resting_until)
 
 
+def is_down() -> bool:
+    """Whether there is a Redis, and it does not answer now."""
+    return bool(settings.REDIS_URL) and not attempt(lambda: client().ping())
+
+
 def attempt(action: Callable[[], object]) -> bool:
     """Run `action` and say whether it worked. After a failure Redis is left alone for a moment."""
     global _resting_until

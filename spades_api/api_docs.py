@@ -1,5 +1,6 @@
 """The OpenAPI schema and the page that shows it."""
 
+import threading
 from functools import cache
 from typing import Any
 
@@ -10,7 +11,11 @@ from drf_spectacular.views import SpectacularSwaggerView
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from common import pools
 from spades_api.schema import Generator
+
+# drf-spectacular keeps its state on the views, so two builds at once would spoil each other.
+_building = threading.Lock()
 
 
 @cache
@@ -23,12 +28,14 @@ def _schema() -> bytes:
 class SchemaRoute(APIView):
     """Built once a process: anyone may ask for it, and building it is slow."""
 
+    pool = pools.RECORDS
     authentication_classes = ()
     permission_classes = ()
 
     @extend_schema(exclude=True)
     def get(self, request: Request) -> HttpResponse:
-        return HttpResponse(_schema(), content_type="application/json")
+        with _building:
+            return HttpResponse(_schema(), content_type="application/json")
 
 
 docs_page = SpectacularSwaggerView.as_view(url_name="schema", title="Spades API")

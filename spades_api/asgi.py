@@ -6,23 +6,26 @@ Django's own ASGI handler costs about twice the CPU a request, and a thread for 
 import asyncio
 import os
 import re
+import sys
 from collections.abc import Iterator
-from typing import Any
 
-from a2wsgi import WSGIMiddleware
-from django.core.wsgi import get_wsgi_application
+import django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "spades_api.settings")
-_wsgi: Any = get_wsgi_application()
+django.setup(set_prefix=False)
 
+from common import db, open_files  # noqa: E402
 from games.live.asgi import Message, Receive, Scope, Send, with_streams  # noqa: E402
+from spades_api.dispatch import dispatch  # noqa: E402
 from spades_api.middleware import body_limit  # noqa: E402
 
-THREADS = 8
 BODY_SECONDS = 30
 _BOUNDARY = re.compile(rb"boundary=[^;]+")
 
-_django: Any = WSGIMiddleware(_wsgi, workers=THREADS)
+open_files.raise_limit()
+db.waits_are_limited.set()
+# A move needs the GIL back after each query. By default, heavy work keeps it for 5 ms each time.
+sys.setswitchinterval(0.001)
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
@@ -38,15 +41,17 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
         return unread.pop() if unread else await receive()
 
     if scope["path"].rstrip("/").endswith("/stream"):
-        await with_streams(_django, scope, receive_again, send)
+        await with_streams(dispatch, scope, receive_again, send)
     else:
-        await _django(scope, receive_again, send)
+        await dispatch(scope, receive_again, send)
 
 
 def _plain_headers(scope: Scope, length: int) -> Iterator[tuple[bytes, bytes]]:
     # WSGI would take a chunked body for an empty one.
     yield b"content-length", b"%d" % length
     for name, value in scope["headers"]:
+        if b"_" in name:
+            continue  # WSGI would merge X_Forwarded_For into the proxy's X-Forwarded-For
         if name == b"content-type":
             # Django acts on its parameters before any error handler is in place. All is UTF-8.
             yield name, b"; ".join([value.partition(b";")[0], *_BOUNDARY.findall(value)[:1]])

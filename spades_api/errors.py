@@ -1,6 +1,5 @@
 """Render every error under /api/ as RFC 9457 problem+json."""
 
-import logging
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,10 +10,9 @@ from django.http import HttpRequest, HttpResponse
 from django.views import defaults
 from rest_framework import exceptions
 
+from common import outages
 from common.api.openapi import PROBLEM_JSON
 from common.problems import CODES, Problem
-
-logger = logging.getLogger(__name__)
 
 _SERVER_ERROR = "Something went wrong on the server, and it has been logged."
 
@@ -31,7 +29,7 @@ def problem_response(problem: Problem, **more: Any) -> HttpResponse:
 
 
 def unavailable() -> Problem:
-    return Problem("unavailable", "The database is not answering. Try again.", retry_after=1)
+    return Problem("unavailable", "The database is unavailable. Try again.", retry_after=1)
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
@@ -73,7 +71,7 @@ def _as_problem(error: Exception) -> Problem | None:
         case SuspiciousOperation():
             return Problem("malformed", "The query string has too many parameters.")
         case OperationalError() | InterfaceError():
-            logger.warning("The database did not answer: %s", error)
+            outages.report(error)
             return unavailable()
     return None
 

@@ -1,17 +1,23 @@
 """Probes for whatever supervises the service."""
 
+import logging
 import time
+from collections.abc import Callable
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import path
 from django.views.decorators.http import require_safe
 
+from common import open_files, outages
 from common.problems import Problem
 from games.models import Game
 from spades_api.errors import problem_response, unavailable
 from spades_api.metrics import metrics
 
+logger = logging.getLogger(__name__)
+
+OUT_OF_FILES = "The process has reached its limit on open files (ulimit -Hn)."
 #: A loop that has not come round for this long is stuck, or cut off from what it needs.
 PULSE_SECONDS = 5
 
@@ -21,6 +27,8 @@ class Pulse:
 
     def __init__(self) -> None:
         self.complaint = ""  # empty in a process that has no such loop to answer for
+        #: Whether games go on without the loop just now.
+        self.excused: Callable[[], bool] = lambda: False
         self._last = float("-inf")
 
     def beat(self) -> None:
@@ -44,11 +52,21 @@ def readyz(request: HttpRequest) -> HttpResponse:
     """Games need the database alone: without Redis they are slower, but they go on."""
     try:
         Game.objects.exists()
-    except Error:
+    except Error as error:
+        outages.report(error)
         return problem_response(unavailable())
-    if pulse.stopped:
-        return problem_response(Problem("unavailable", pulse.complaint, retry_after=1))
+    if not outages.can_write():
+        return problem_response(Problem("unavailable", "Nothing can be stored.", retry_after=1))
+    if complaint := _complaint():
+        logger.warning("%s", complaint)
+        return problem_response(Problem("unavailable", complaint, retry_after=1))
     return JsonResponse({"status": "ok"})
+
+
+def _complaint() -> str:
+    if open_files.used_up():
+        return OUT_OF_FILES
+    return pulse.complaint if pulse.stopped and not pulse.excused() else ""
 
 
 urlpatterns = [path("healthz", healthz), path("readyz", readyz), path("metrics", metrics)]

@@ -13,6 +13,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from structlog.contextvars import bind_contextvars, unbind_contextvars
 
+from common import outages
 from common.db import refresh_connection
 from common.problems import Problem
 from spades_api import metrics
@@ -24,6 +25,8 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 #: Called by address from inside a deployment, so they answer to any host name.
 PROBES = ("/healthz", "/readyz", "/metrics")
+#: The key in a request's ASGI scope for the pool that had no room for it.
+FULL_POOL = "spades.full_pool"
 MAX_BODY_BYTES = 64 * 1024
 MAX_FORM_BYTES = 1024 * 1024
 
@@ -84,7 +87,7 @@ def _database_away(request: HttpRequest, error: Exception) -> HttpResponse | Non
     """The admin's pages get the same 503 as the API."""
     if not isinstance(error, OperationalError | InterfaceError):
         return None
-    logger.warning("The database did not answer: %s", error)
+    outages.report(error)
     return problem_response(unavailable())
 
 
@@ -104,6 +107,9 @@ def _route_name(pattern: str) -> str:
 
 
 def _refusal(request: HttpRequest) -> Problem | None:
+    if pool := request.META.get("asgi.scope", {}).get(FULL_POOL):
+        detail = f"The server has too many {pool.what} in hand. Try again."
+        return Problem("unavailable", detail, retry_after=pool.retry_after)
     limit = body_limit(request.path_info)
     if int(request.META.get("CONTENT_LENGTH") or 0) > limit:
         return Problem("too_large", f"A request's body may be {limit // 1024} KiB at most.")

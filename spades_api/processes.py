@@ -19,9 +19,10 @@ from django.conf import settings
 from django.core.management import CommandError
 from platformdirs import user_cache_path
 
+from common import db, open_files
 from games.live.hub import hub
 from games.services import thinking
-from spades_api import logs, preflight, probe_server
+from spades_api import health, logs, preflight, probe_server
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +34,12 @@ _stopping = threading.Event()
 
 
 class WebServer(uvicorn.Server):
+    async def on_tick(self, counter: int) -> bool:
+        # Out of files, it would drop every new connection without a word. Ten ticks are a second.
+        if counter % 10 == 0 and open_files.used_up():
+            logger.warning("%s", health.OUT_OF_FILES)
+        return await super().on_tick(counter)
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         hub.close()  # or open streams would hold up the exit
         await super().shutdown(sockets)
@@ -85,6 +92,7 @@ def run_apart(
 ) -> NoReturn:
     """Run a worker or a sweeper until a signal, and then give it a moment to finish."""
     _tune_garbage_collection()
+    db.waits_are_limited.set()
     thread = in_background(part)
     if probes:
         in_background(partial(probe_server.serve, probes))

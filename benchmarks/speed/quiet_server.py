@@ -38,7 +38,7 @@ async def idle_streams(stack: Stack) -> None:
         still_open = sum(not wire.transport.is_closing() for wire in wires)
         seeding.next_play(tables[0])
         asker = await Wire.open(web.port, tables[0].guests[0].token)
-        await asker.call("GET", f"{tables[0].path}/hint")
+        await _first_hint(asker, tables[0].path)
         await _footprint(stack, web, "after a hint has loaded the expert")
         for wire in wires:
             wire.close()
@@ -76,6 +76,17 @@ async def _footprint(stack: Stack, web: Any, when: str) -> tuple[int, int, int]:
     megabytes, threads = process.memory_info().rss // 10**6, process.num_threads()
     note(f"{when}: {megabytes} MB, {threads} threads, {links} connections, {busy:.1f}% of a core")
     return megabytes, threads, links
+
+
+async def _first_hint(asker: Wire, game: str) -> None:
+    while True:
+        try:
+            await asker.call("GET", f"{game}/hint")
+            return
+        except RuntimeError as refusal:
+            if "warming up" not in str(refusal):
+                raise
+        await asyncio.sleep(0.5)
 
 
 async def _time_out(port: int, table: seeding.Seated) -> tuple[float, float]:

@@ -9,7 +9,7 @@ from clubs.api import shapes
 from clubs.api.base import Route
 from clubs.models import validate_username
 from clubs.services import accounts
-from common import limits
+from common import limits, pools
 from common.api.base import client_address
 from common.api.fields import NAME_LENGTH, Body, Boolean, Name, Text
 from common.api.json import show_time
@@ -69,6 +69,7 @@ class GuestRoute(Route):
 
 
 class RegisterRoute(Route):
+    pool = pools.PASSWORDS
     permission_classes = ()
 
     @operation(
@@ -82,12 +83,16 @@ class RegisterRoute(Route):
     def post(self, request: Request) -> Response:
         """Create an account. Sent with a guest's token, it upgrades that guest."""
         body = self.body(Registration)
-        limits.SIGN_UPS.spend(client_address(request))
         guest = self.player if request.auth else None
+        if guest:  # who has been counted as a new player already
+            limits.REGISTRATIONS.spend(guest.pk)
+        else:
+            limits.SIGN_UPS.spend(client_address(request))
         return Response(shapes.show_sign_in(*accounts.register(**body, guest=guest)), 201)
 
 
 class LoginRoute(Route):
+    pool = pools.PASSWORDS
     authentication_classes = ()
     permission_classes = ()
 
@@ -106,6 +111,8 @@ class LoginRoute(Route):
 
 
 class PasswordRoute(Route):
+    pool = pools.PASSWORDS
+
     @operation(
         "change_password",
         body=PasswordChange,

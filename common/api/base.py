@@ -18,6 +18,7 @@ from rest_framework.views import APIView
 
 from common.api.fields import Body, Shape
 from common.api.pages import Row, page_after
+from common.pools import Pool
 
 MAX_PAGE_SIZE = 200
 
@@ -31,6 +32,8 @@ class PageQuery(Shape):
 
 class BaseRoute(APIView):
     http_method_names = ["get", "head", "post", "patch", "delete"]
+    #: A route that does heavy work names the threads that it runs on.
+    pool: Pool | None = None
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         # Before the token is checked, so a wrong method is named as such to anyone.

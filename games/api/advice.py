@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import CharField, FloatField, IntegerField
 
 from clubs.api.base import Route
+from common import pools
 from common.api.fields import Shape
 from common.api.openapi import operation
 from games.api import shapes
@@ -45,6 +46,8 @@ class Review(Shape):
 
 
 class HintRoute(Route):
+    pool = pools.HINTS
+
     @operation(
         "get_hint",
         answer=Hint,
@@ -56,6 +59,8 @@ class HintRoute(Route):
 
 
 class ReviewRoute(Route):
+    pool = pools.REVIEWS
+
     @operation("review_hand", answer=Review, errors=["not_found", "forbidden"])
     def get(self, request: Request, game_id: UUID, hand_number: int) -> Response:
         """The caller's own moves in a scored hand. Timeouts are not theirs, and are left out."""

@@ -10,7 +10,7 @@ from rest_framework.serializers import CharField, FloatField, IntegerField, UUID
 from clubs.api.base import Route
 from clubs.api.shapes import Player, show_player
 from clubs.services.clubs import membership_of
-from common import limits
+from common import limits, pools
 from common.api.base import PageQuery
 from common.api.fields import Shape
 from common.api.openapi import operation, page_of
@@ -71,6 +71,8 @@ class Standing(Stats):
 
 
 class ReplayRoute(Route):
+    pool = pools.RECORDS
+
     @operation("replay_game", answer=Replay, parameters=[ReplayQuery], errors=["not_found"])
     def get(self, request: Request, game_id: UUID) -> Response:
         """The caller's view at a version, rounded forward to the end of its command."""
@@ -81,6 +83,8 @@ class ReplayRoute(Route):
 
 
 class RecordRoute(Route):
+    pool = pools.RECORDS
+
     @operation("get_record", answer=GameRecord, errors=["not_found", "game_not_over"])
     def get(self, request: Request, game_id: UUID) -> Response:
         """The whole unredacted log, once the game is over."""

@@ -7,7 +7,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework.request import Request
 
 from clubs.api.authentication import BearerAuthentication, TicketAuthentication
-from common import limits
+from common import limits, open_files
 from common.api.openapi import operation
 from common.problems import invalid
 from games.api import inputs
@@ -28,6 +28,7 @@ class StreamRoute(TableRoute):
 
     def stream(self, feed: Feed) -> StreamingHttpResponse:
         limits.STREAMS.check(lambda: hub.streams_of(self.player.pk))
+        open_files.check_room_for_stream(hub.open_streams())
         asgi.keep_open(self.request.META, feed)
         headers = {"X-Accel-Buffering": "no"}
         return StreamingHttpResponse([feed.take()], content_type=EVENT_STREAM, headers=headers)

@@ -36,6 +36,8 @@ async def with_streams(app: App, scope: Scope, receive: Receive, send: Send) -> 
         nonlocal streaming
         if message["type"] == "http.response.start":
             streaming = _FEED in scope and message["status"] == 200
+            if message["status"] == 503:  # perhaps for want of sockets, so this one is given back
+                message["headers"].append((b"connection", b"close"))
             await send(message)
         elif not streaming:
             await send(message)

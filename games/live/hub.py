@@ -13,6 +13,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
+from common import outages
 from games import metrics, notify
 from games.live import subscriber
 from games.live.feed import Feed
@@ -20,7 +21,7 @@ from games.live.reading import fill
 
 logger = logging.getLogger(__name__)
 
-#: The backstop for lost hints, and the longest that a quiet stream outlives its reader's access.
+#: The backstop for lost nudges, and the longest that a quiet stream outlives its reader's access.
 POLL_SECONDS = 2.0
 #: A poll goes in slices, so that news for a live table never waits behind all of it.
 POLL_SLICE = 250
@@ -35,6 +36,7 @@ class Hub:
         self._news: dict[Feed, asyncio.Event] = {}
         self._by_topic: dict[str, set[Feed]] = defaultdict(set)
         self._by_player: Counter[UUID] = Counter()
+        self._open = 0
         self._counting = threading.Lock()
         self._changed: set[Feed] = set()
         self._sending: set[Feed] = set()
@@ -43,12 +45,16 @@ class Hub:
         self._tasks: list[asyncio.Task[None]] = []
         self._closing = False
 
+    def open_streams(self) -> int:
+        return self._open
+
     def streams_of(self, player_id: UUID) -> int:
         return self._by_player[player_id]
 
     def count(self, player_id: UUID, change: int) -> None:
         """From any thread: a stream counts from its view on, so a burst cannot pass the cap."""
         with self._counting:
+            self._open += change
             self._by_player[player_id] += change
             if not self._by_player[player_id]:
                 del self._by_player[player_id]
@@ -145,7 +151,7 @@ class Hub:
             work = partial(fill, feeds, polling=polling)
             await asyncio.get_running_loop().run_in_executor(self._reader, work)
         except (OperationalError, InterfaceError) as error:
-            logger.warning("The database did not answer: %s", error)
+            outages.report(error)
         except Exception:
             logger.exception("Streams could not be read")
         for feed in feeds:

@@ -11,14 +11,13 @@ from games.engine.evolve import evolve
 from games.engine.rules import Bid
 from games.engine.state import State
 from games.engine.view import seat_view
+from games.services import thinking
 from games.services.access import has_sat, require_seat
 from games.store import log
 from games.store.log import Table
 
 
 def hint(table: Table, player: Player) -> Json:
-    from games.bots import advice  # numba is slow to import, and most requests never need it
-
     seat, state = require_seat(table, player), table.state
     if state.over:
         raise Problem("game_over", "This game is over.")
@@ -29,7 +28,10 @@ def hint(table: Table, player: Player) -> Json:
     view = seat_view(state, seat)
     if view.cards is None:
         raise Problem("cards_face_down", "Look at your cards first: a hint would give them away.")
+    _require_the_expert("Hints")
     limits.HINTS.spend(player.pk)
+    from games.bots import advice  # numba is slow to import, and most requests never need it
+
     found = advice.hint(view, _rng(table, state))
     return {
         "turn": state.turn_number,
@@ -45,6 +47,7 @@ def review(table: Table, player: Player, hand_number: int) -> Json:
         raise Problem("forbidden", "You are watching this game: you made no moves to review.")
     if not 1 <= hand_number <= len(table.state.scoresheet):
         raise not_found("scored hand")
+    _require_the_expert("Reviews")
     limits.REVIEWS.spend(player.pk)
     later = table.state.scoresheet[hand_number:]
     upto = later[0]["dealt_seq"] if later else table.state.version
@@ -56,6 +59,12 @@ def review(table: Table, player: Player, hand_number: int) -> Json:
             moves.append(_review_move(table, state, event))
         state = evolve(state, event)
     return {"hand_number": hand_number, "moves": moves}
+
+
+def _require_the_expert(what: str) -> None:
+    if not thinking.is_ready("expert"):
+        detail = f"{what} are warming up. Try again in a few seconds."
+        raise Problem("unavailable", detail, retry_after=3)
 
 
 def _review_move(table: Table, before: State, event: Event) -> Json:

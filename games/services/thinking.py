@@ -17,6 +17,8 @@ logger = logging.getLogger(__name__)
 
 #: The levels that this process has yet to finish warming up.
 _warming_up: set[str] = set()
+#: Holds one permit to start the warm-up, in a process that has put it off.
+_put_off = threading.Semaphore(0)
 
 
 def thinking_time(settings: Settings) -> int:
@@ -59,6 +61,18 @@ def warm_up() -> threading.Thread:
     thread = threading.Thread(target=warm_up_each, name="warm-up", daemon=True)
     thread.start()
     return thread
+
+
+def warm_up_on_demand() -> None:
+    """Put the warm-up off until `is_ready` is first asked."""
+    _warming_up.update(name for name, level in levels.LEVELS.items() if level.needs_warm_up)
+    _put_off.release()
+
+
+def is_ready(name: str) -> bool:
+    if _put_off.acquire(blocking=False):
+        warm_up()
+    return name not in _warming_up
 
 
 def _try_out(bot: Bot, state: State) -> tuple[Move, State]:

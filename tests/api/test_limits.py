@@ -49,6 +49,7 @@ def invite(world, n):
 #: A limit's nth request, as a caller and what they send.
 SPENDING = {
     "SIGN_UPS": guest_or_account,
+    "REGISTRATIONS": lambda w, n: (w.outsider, "POST", "/auth/register", LOGIN),
     "LOGINS": lambda w, n: (w.nobody, "POST", "/auth/login", LOGIN | {"username": f"eve{n}"}),
     "PASSWORD_TRIES": lambda w, n: (
         w.nobody,
@@ -109,7 +110,7 @@ def test_a_limit_refuses_the_request_past_it_until_it_is_lifted(world, lower, se
     before = everything_stored()
     refused = send(2)
 
-    assert allowed <= {200, 201, 401, 404}
+    assert allowed <= {200, 201, 401, 404, 409}
     assert f"The limit is 2 {limit.what}" in refused.json()["detail"]
     wait = limit.seconds if isinstance(limit, limits.Rate) else limit.retry_after
     assert refused.json()["code"] == ("rate_limited" if wait else "limit_reached")
@@ -132,6 +133,15 @@ def test_a_rate_is_one_players_and_ends_when_retry_after_says(ada, bo, lower):
     assert ada.send("POST", "/games").status_code == 429
     lower.now += 2
     assert ada.send("POST", "/games").status_code == 201
+
+
+def test_a_guest_who_registers_is_one_new_player(nobody, lower):
+    lower("SIGN_UPS")
+
+    for name in ("ada", "bo_"):
+        nobody.guest().post("/auth/register", username=name, password=PASSWORD)
+
+    assert nobody.refusal("POST", "/auth/guest") == (429, "rate_limited")
 
 
 def test_guesses_at_the_old_password_are_limited(world, lower):

@@ -13,7 +13,7 @@ import pytest
 from tests.api.contract import key_of, operations, schema
 from tests.api.routes import ROUTES, route_key
 from tests.api.world import World
-from tests.support.play import wait_for_bots
+from tests.support.play import eventually, wait_for_bots
 from tests.support.server import clean_environment
 
 CHECKS = [
@@ -61,8 +61,8 @@ def settings_for(row, world):
 @pytest.mark.slow
 def test_no_request_gets_a_500_or_an_answer_outside_the_schema(server, tmp_path):
     world = World(server.nobody, bots=wait_for_bots, username=uuid4().hex)
-    # The first hint may compile the expert, which takes longer than a request is given below.
-    world.owner.send("GET", f"/games/{world['playing']}/hint", timeout=300)
+    # Hints get a 503 until the expert has compiled.
+    eventually(lambda: world.owner.send("GET", f"/games/{world['playing']}/hint").is_success, 300)
     lines = [line for row in ROUTES for line in settings_for(row, world)]
     (tmp_path / "schemathesis.toml").write_text("\n".join(lines))
     options = {

@@ -6,8 +6,10 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandParser, call_command
 from django.db import connection
 
+from common import redis_link
 from games.services import sweeper
 from spades_api import environment, logs, preflight, processes, worker
+from spades_api.health import pulse
 
 
 class Command(BaseCommand):
@@ -22,13 +24,15 @@ class Command(BaseCommand):
         if not environment.words("SPADES_ALLOWED_HOSTS"):
             # Whoever listens on every address means to be reached by any name.
             settings.ALLOWED_HOSTS += ["*" if host in ("0.0.0.0", "::") else _in_url(host)]
-        call_command("migrate", verbosity=0, interactive=False)
-        connection.close()
         if settings.REDIS_URL:
             preflight.check_redis()
+        call_command("migrate", verbosity=0, interactive=False)
+        connection.close()
 
         logs.catch_everything()
         processes.warm_up_the_expert()
+        pulse.complaint = "The worker is not taking tasks."
+        pulse.excused = redis_link.is_down  # the bots are then moved without it
         processes.in_background(worker.run)
         processes.in_background(partial(sweeper.run, stop=threading.Event()))
         self._announce(f"http://{_in_url(host)}:{listener.getsockname()[1]}")

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
+from games.services import thinking
 from spades_api import processes
 
 
@@ -14,5 +15,6 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         listener = processes.listen(host, port)
         processes.prepare_apart("web process")
-        processes.choose_kernel_cache()  # the first hint loads it: it takes over 100 MB
+        processes.choose_kernel_cache()
+        thinking.warm_up_on_demand()  # the expert takes over 100 MB, and only advice needs it here
         processes.run_web(listener)

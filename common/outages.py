@@ -1,0 +1,53 @@
+"""The database's outages: say their cause, and know whether a move could be stored."""
+
+import logging
+import time
+
+from django.db import Error, connection
+
+from common.db import write_transaction
+
+logger = logging.getLogger(__name__)
+
+#: A probe's small write may fit where a move's did not, so a full disk is remembered this long.
+REMEMBER_SECONDS = 5
+#: Anyone may call a probe, so its write is not repeated sooner.
+PROBE_SECONDS = 1
+
+# SQLite's names, and PostgreSQL's codes for a full disk and an I/O error.
+_DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "53100", "58030")
+
+_disk_failed_at = _probed_at = float("-inf")
+
+
+def report(error: Error) -> None:
+    global _disk_failed_at
+    cause = error.__cause__
+    code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
+    if code.startswith(_DISK_FAULTS):
+        _disk_failed_at = time.monotonic()
+    logger.warning("The database failed%s: %s", code and f" ({code})", error)
+
+
+def can_write() -> bool:
+    if time.monotonic() - _disk_failed_at < REMEMBER_SECONDS:
+        return False
+    try:
+        _try_a_write()
+    except Error as error:
+        report(error)
+        return False
+    return True
+
+
+def _try_a_write() -> None:
+    """It changes nothing."""
+    global _probed_at
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("DELETE FROM django_session WHERE false")
+    elif time.monotonic() - _probed_at >= PROBE_SECONDS:
+        with write_transaction(), connection.cursor() as cursor:
+            (version,) = cursor.execute("PRAGMA user_version").fetchone()
+            cursor.execute(f"PRAGMA user_version = {version}")
+        _probed_at = time.monotonic()

@@ -1,0 +1,75 @@
+"""Run each request on the threads of its route's pool: see `common.pools`."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from a2wsgi import WSGIMiddleware
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import connection
+from django.urls import URLResolver, get_resolver
+
+from common import pools
+from common.pools import Pool
+from games.live.asgi import Receive, Scope, Send
+from spades_api.middleware import FULL_POOL
+
+#: For the views that are not API routes.
+_BY_PATH = {"admin/.*": pools.ADMIN, "healthz": pools.LIVENESS, "readyz|metrics": pools.PROBES}
+
+_handler: Any = WSGIHandler()
+_admitted: Counter[Pool] = Counter()
+
+
+async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
+    pool = pool_for(scope["path"])
+    if _admitted[pool] >= pool.threads + pool.waiting:
+        # Refused by the middleware, so that the answer has its usual headers and is logged.
+        scope[FULL_POOL], pool = pool, pools.PLAY
+    _admitted[pool] += 1
+    try:
+        await _threads_of(pool)(scope, receive, send)
+    finally:
+        _admitted[pool] -= 1
+
+
+def pool_for(path: str) -> Pool:
+    """This runs on the event loop, where Django's `resolve` would cost every move too much."""
+    return next((pool for pool, paths in _paths().items() if paths.fullmatch(path)), pools.PLAY)
+
+
+@cache
+def _paths() -> dict[Pool, re.Pattern[str]]:
+    found = defaultdict(list)
+    for pattern, pool in [*_BY_PATH.items(), *_pooled_routes(get_resolver(), "")]:
+        found[pool].append(pattern)
+    return {pool: re.compile(f"/(?:{'|'.join(found[pool])})/?", re.DOTALL) for pool in found}
+
+
+def _pooled_routes(resolver: URLResolver, prefix: str) -> Iterator[tuple[str, Pool]]:
+    for each in resolver.url_patterns:
+        # Without its anchors and its groups' names, so that it can be joined to others.
+        pattern = prefix + re.sub(r"^\^|\\Z$|\?P<\w+>", "", each.pattern.regex.pattern)
+        if isinstance(each, URLResolver):
+            yield from _pooled_routes(each, pattern)
+        elif pool := getattr(getattr(each.callback, "view_class", None), "pool", None):
+            yield pattern, pool
+
+
+@cache
+def _threads_of(pool: Pool) -> Any:
+    application: Any = _handle_and_disconnect if pool.heavy else _handler
+    return WSGIMiddleware(application, workers=pool.threads)
+
+
+def _handle_and_disconnect(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+    """These threads are mostly idle, and should not each keep a connection to the database."""
+    response = _handler(environ, start)
+    try:
+        yield from response
+    finally:
+        response.close()
+        connection.close()
