@@ -73,7 +73,7 @@ def fill(count: int, whole: bool) -> int:
     from games.demo.scripted import ScriptedGame
     from games.engine.commands import Leave
     from games.engine.rules import Rules
-    from games.engine.state import Settings
+    from games.engine.settings import Settings
     from games.models import Event, Game
 
     settings = Settings(bot_level="casual", rules=Rules(target_score=500 if whole else 100))

@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from clubs.models import Club, Player
 from games.engine.seats import Team
-from games.engine.state import Mode, Status
+from games.engine.settings import Mode
+from games.engine.state import Status
 
 
 def _choices(words: object) -> list[tuple[str, str]]:

@@ -14,7 +14,7 @@ from benchmarks.chaos.faults import FAULTS, KNOWN, Service
 from benchmarks.chaos.players import Room, Table, open_table
 from benchmarks.chaos.promises import STALL_SECONDS, Outage, Stored
 from games.engine.clock import PAUSES
-from games.engine.state import Pace
+from games.engine.settings import Pace
 from tests.support.client import Caller
 from tests.support.cluster import Cluster, manage, production_environment
 from tests.support.play import eventually

@@ -10,7 +10,8 @@ from clubs.services import accounts, clubs
 from games.bots.levels import bot_for
 from games.bots.turn import take_turn
 from games.engine.rules import Rules
-from games.engine.state import Settings, State
+from games.engine.settings import Settings
+from games.engine.state import State
 from games.engine.view import seat_view
 from games.models import Game
 from games.services import invites, tables

@@ -11,7 +11,8 @@ from games.engine.commands import Command, CreateGame, TakeSeat
 from games.engine.deal import RandomChance
 from games.engine.decide import perform
 from games.engine.events import Event, Json, chain_hash, format_time, to_datetime
-from games.engine.state import Settings, State
+from games.engine.settings import Settings
+from games.engine.state import State
 from games.models import Game, Standing
 from games.services.history import show_figures
 from games.services.rendering import bare_view, show_event, show_summary

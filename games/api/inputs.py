@@ -12,7 +12,7 @@ from common.api.fields import Body, Boolean, Choice, Id, Integer, Shape, Text
 from common.problems import invalid
 from games.engine import state
 from games.engine.cards import Order, parse_card
-from games.engine.decide import CUT_TEXT
+from games.engine.forms import CUT_TEXT
 from games.engine.rules import TARGET_SCORES, TRICKS_PER_HAND, Rules
 from games.models import InviteStatus
 

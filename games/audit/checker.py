@@ -4,19 +4,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from games.audit.form import AuditFailure, read_chain
+from games.audit.form import AuditFailure, Link, read_chain
 from games.audit.match import check_match
-from games.engine import commands
+from games.engine import commands, facts
 from games.engine.clock import next_due
 from games.engine.commands import Command, Refusal
 from games.engine.decide import perform
 from games.engine.events import Event
-from games.engine.rules import RULES_VERSION, Bid
-from games.engine.state import SEATINGS, Settings, State
+from games.engine.settings import SEATINGS
+from games.engine.state import State
 
 __all__ = ["AuditFailure", "Audited", "audit_log"]
 
-_MOVES = ("bid_made", "card_played")
 #: Commands by themselves, but also what a move writes first when its seat is away or face down.
 _PRELUDES = ("seat_back", "hand_seen")
 #: These refusals speak to the player and may name a card, so the audit has its own words.
@@ -41,9 +40,9 @@ def audit_log(game_id: str, events: Iterable[Mapping[str, Any]], *, must_be_over
     It reads them once and keeps only those of one command.
     """
     state, last_hash = State(), game_id
-    for written, hash_after, broken in _by_command(read_chain(game_id, events)):
+    for links, broken in _by_command(read_chain(game_id, events)):
         try:
-            state, last_hash = _play_again(state, written), hash_after
+            state, last_hash = _play_again(state, links), links[-1].hash
         except AuditFailure as failure:
             # Where the chain breaks, the command is bound to look cut short: blame the break.
             raise (broken if broken and broken.seq <= failure.seq else failure) from None
@@ -54,25 +53,21 @@ def audit_log(game_id: str, events: Iterable[Mapping[str, Any]], *, must_be_over
     return Audited(state, last_hash)
 
 
-def _by_command(
-    chain: Iterable[tuple[Event, str]],
-) -> Iterator[tuple[list[Event], str, AuditFailure | None]]:
-    """Each run of events that share a time, with its last hash, and the break if one ends it."""
-    written: list[Event] = []
-    last_hash = ""
+def _by_command(chain: Iterable[Link]) -> Iterator[tuple[list[Link], AuditFailure | None]]:
+    """Each run of events that share a time, and the break in the chain if one ends it."""
+    links: list[Link] = []
     try:
-        for event, event_hash in chain:
-            if written and event.at != written[0].at:
-                yield written, last_hash, None
-                written = []
-            written.append(event)
-            last_hash = event_hash
+        for link in chain:
+            if links and link.event.at != links[0].event.at:
+                yield links, None
+                links = []
+            links.append(link)
     except AuditFailure as broken:
-        if written:
-            yield written, last_hash, broken
+        if links:
+            yield links, broken
         raise
-    if written:
-        yield written, last_hash, None
+    if links:
+        yield links, None
 
 
 class _RecordedChance:
@@ -80,20 +75,22 @@ class _RecordedChance:
 
     def __init__(self, written: Sequence[Event]) -> None:
         self._written = written
-        self._salts = (event.data["salt"] for event in written if "salt" in event.data)
+        self._salts = (event.data.salt for event in written if hasattr(event.data, "salt"))
 
     def seed(self) -> str:
         for event in self._written:
-            if event.type in ("game_created", "hand_dealt"):
-                return str(event.data["seed" if event.type == "game_created" else "next_seed"])
+            match event.data:
+                case facts.GameCreated(seed=seed) | facts.HandDealt(next_seed=seed):
+                    return seed
         return ""
 
     def salt(self) -> str:
         return next(self._salts, "")
 
 
-def _play_again(state: State, written: Sequence[Event]) -> State:
-    """The state after one command, if `written` is exactly what that command writes."""
+def _play_again(state: State, links: Sequence[Link]) -> State:
+    """The state after one command, if `links` is exactly what that command writes."""
+    written = [link.event for link in links]
     if state.over:
         raise AuditFailure(written[0].seq, "The log goes on after the game is over.")
     if written[0].at <= state.at:
@@ -110,7 +107,7 @@ def _play_again(state: State, written: Sequence[Event]) -> State:
     except Refusal as refusal:
         breach = _BREACHES.get(refusal.code, refusal.detail)
         raise AuditFailure(cause.seq, f"The rules refuse this {cause.type}. {breach}") from None
-    _check_written(written, expected)
+    _check_written(links, expected)
     return after
 
 
@@ -118,14 +115,14 @@ def _cause(written: Sequence[Event]) -> Event:
     """The event that says which command it was."""
     for event in written:
         if event.type not in _PRELUDES:
-            return event if event.type in _MOVES else written[0]
+            return event if isinstance(event.data, facts.MoveMade) else written[0]
     return written[0]
 
 
 def _lacks_its_bid(state: State, written: Sequence[Event]) -> bool:
     """Whether `written` can only be the start of a bid: a bot's look, or a return and a look."""
-    last, seat = written[-1], state.to_move
-    if last.type != "hand_seen" or last.data["seat"] != seat:
+    last, seat = written[-1].data, state.to_move
+    if not isinstance(last, facts.HandSeen) or last.seat != seat:
         return False
     face_down = state.hand is not None and seat not in state.hand.seen
     start = _PRELUDES if seat in state.present else ("hand_seen",)
@@ -133,28 +130,27 @@ def _lacks_its_bid(state: State, written: Sequence[Event]) -> bool:
 
 
 def _command(cause: Event) -> Command:
-    data = cause.data
-    match cause.type:
-        case "card_played":
-            return commands.PlayCard(data["seat"], data["card"], by=data["by"])
-        case "bid_made":
-            return commands.MakeBid(data["seat"], Bid(data["tricks"], data["blind"]), by=data["by"])
-        case "hand_seen":
-            return commands.Look(data["seat"])
-        case "game_created":
-            return commands.CreateGame(Settings.from_json(data), data["first_dealer"])
-        case "seat_taken":
-            return commands.TakeSeat(data["seat"], data["player"])
-        case "deck_cut":
-            return commands.Cut(data["seat"], data["text"])
-        case "pace_changed":
-            return commands.ChangePace(data["pace"])
-        case "seat_back":
-            return commands.Resume(data["seat"])
-        case "seat_left":
-            return commands.Leave(data["seat"])
-        case "game_abandoned":
-            return commands.Abandon(data["reason"])
+    match fact := cause.data:
+        case facts.CardPlayed():
+            return commands.PlayCard(fact.seat, fact.card, by=fact.by)
+        case facts.BidMade():
+            return commands.MakeBid(fact.seat, fact.bid, by=fact.by)
+        case facts.HandSeen():
+            return commands.Look(fact.seat)
+        case facts.GameCreated():
+            return commands.CreateGame(fact.settings, fact.first_dealer)
+        case facts.SeatTaken():
+            return commands.TakeSeat(fact.seat, fact.player)
+        case facts.DeckCut():
+            return commands.Cut(fact.seat, fact.text)
+        case facts.PaceChanged():
+            return commands.ChangePace(fact.pace)
+        case facts.SeatBack():
+            return commands.Resume(fact.seat)
+        case facts.SeatLeft():
+            return commands.Leave(fact.seat)
+        case facts.GameAbandoned():
+            return commands.Abandon(fact.reason)
     raise AuditFailure(cause.seq, f"No {cause.type} is due here.")
 
 
@@ -162,9 +158,9 @@ def _check_setup(state: State, cause: Event) -> None:
     """The engine takes any settings and seating; a server offers only those of its modes."""
     if not state.version:
         _check_creation(cause)
-    elif cause.type == "seat_taken":
+    elif isinstance(cause.data, facts.SeatTaken):
         mode = state.settings.mode
-        if (*state.people, cause.data["seat"]) != SEATINGS[mode][: len(state.people) + 1]:
+        if (*state.people, cause.data.seat) != SEATINGS[mode][: len(state.people) + 1]:
             seating = " then ".join(SEATINGS[mode])
             raise AuditFailure(cause.seq, f"A {mode} game seats {seating}, and nobody else.")
     elif not state.people:
@@ -172,21 +168,19 @@ def _check_setup(state: State, cause: Event) -> None:
 
 
 def _check_creation(first: Event) -> None:
-    if first.type != "game_created":
+    if not isinstance(first.data, facts.GameCreated):
         raise AuditFailure(1, "A log starts with game_created.")
-    # There has been one version so far. A second must keep the first's `perform` for old logs.
-    if first.data["rules_version"] != RULES_VERSION:
-        raise AuditFailure(1, f"Its rules_version is unknown: this program has {RULES_VERSION}.")
-    if first.data["mode"] == "duo" and first.data["turn_seconds"] is None:
+    if first.data.mode == "duo" and first.data.turn_seconds is None:
         raise AuditFailure(1, "A duo game always has a turn clock.")
 
 
 def _check_server_step(state: State, cause: Event) -> None:
     """The engine leaves it to the server to say when time is up."""
-    if cause.type in _MOVES and cause.data["by"] == "timeout":
+    fact = cause.data
+    if isinstance(fact, facts.MoveMade) and fact.by == "timeout":
         _check_due(state, cause, "timeout")
-    elif cause.type == "game_abandoned" and cause.data["reason"] != "ended_by_admin":
-        _check_due(state, cause, cause.data["reason"])
+    elif isinstance(fact, facts.GameAbandoned) and fact.reason != "ended_by_admin":
+        _check_due(state, cause, fact.reason)
 
 
 def _check_due(state: State, cause: Event, what: str) -> None:
@@ -198,13 +192,13 @@ def _check_due(state: State, cause: Event, what: str) -> None:
         raise AuditFailure(cause.seq, f"The {name} comes {due.at - cause.at} ms before it is due.")
 
 
-def _check_written(written: Sequence[Event], expected: Sequence[Event]) -> None:
+def _check_written(written: Sequence[Link], expected: Sequence[Event]) -> None:
     for recorded, wanted in zip(written, expected, strict=False):
         check_match(recorded, wanted)
     if len(written) < len(expected):
-        raise _missing(written[-1].seq + 1, expected[len(written)].type)
+        raise _missing(written[-1].event.seq + 1, expected[len(written)].type)
     if len(written) > len(expected):
-        extra = written[len(expected)]
+        extra = written[len(expected)].event
         how = "at the same time as the event before" if expected else "as it changes nothing"
         raise AuditFailure(extra.seq, f"No {extra.type} is due here, {how}.")
 

@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from games.audit.form import AuditFailure
-from games.engine.events import Event
+from games.audit.form import AuditFailure, Link
+from games.engine.events import Event, plain
 
 #: What it means when this field of this event is not what the rules give.
 _MEANINGS = {
@@ -31,11 +31,12 @@ class Difference(NamedTuple):
     complaint: str
 
 
-def check_match(recorded: Event, expected: Event) -> None:
+def check_match(link: Link, expected: Event) -> None:
+    recorded = link.event
     if recorded.type != expected.type:
         reason = f"The rules call for {expected.type} here, not {recorded.type}."
         raise AuditFailure(recorded.seq, reason)
-    if found := _difference(recorded.data, expected.data):
+    if found := _difference(link.stored, plain(expected.data)):
         field = found.path[0] if found.path else ""
         meaning = _MEANINGS.get((expected.type, field), "The event is not what the rules give")
         where = ".".join((expected.type, *found.path))

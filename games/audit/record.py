@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn
 
-from games.engine.events import Event, Json
+from games.engine.events import Json
 from games.engine.seats import SEATS, Seat
 
 FORMAT_VERSION = 1
@@ -17,15 +17,13 @@ class UnreadableRecord(ValueError):
     """Not a record at all, as against a record that fails its audit. The text is one line."""
 
 
-def build_record(
-    game_id: str, players: Mapping[Seat, str | None], events: Iterable[tuple[Event, str]]
-) -> Json:
-    """The record of `events`, each with the hash that was stored for it. Nothing is redacted."""
+def build_record(game_id: str, players: Mapping[Seat, str | None], events: Iterable[Json]) -> Json:
+    """The record of `events`, each as it was stored and with its hash. Nothing is redacted."""
     return {
         "format_version": FORMAT_VERSION,
         "game": game_id,
         "players": {seat: players.get(seat) for seat in SEATS},
-        "events": [event.as_json() | {"hash": stored_hash} for event, stored_hash in events],
+        "events": list(events),
     }
 
 

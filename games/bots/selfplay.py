@@ -10,7 +10,8 @@ from games.engine.deal import RandomChance
 from games.engine.decide import perform
 from games.engine.rules import Rules
 from games.engine.seats import SEATS, Seat
-from games.engine.state import Settings, State
+from games.engine.settings import Settings
+from games.engine.state import State
 
 
 def play_game(bots: Mapping[Seat, Bot], rules: Rules, seed: int) -> Iterator[State]:
@@ -26,7 +27,7 @@ def play_game(bots: Mapping[Seat, Bot], rules: Rules, seed: int) -> Iterator[Sta
 
     state = after(State(), CreateGame(Settings(rules=rules), cards.choice(SEATS)))
     # A game starts only once a person sits down. With them gone, every seat is a bot's.
-    state = replace(after(state, TakeSeat("south", "host")), people={})
+    state = replace(after(state, TakeSeat("south", "host")), sitters=())
     while state.to_move is not None:
         yield state
         state = after(state, take_turn(bots[state.to_move], state, minds))

@@ -24,9 +24,7 @@ class Bot(Protocol):
 
 def take_turn(bot: Bot, state: State, rng: Random) -> Move:
     """The move that the server makes now: for a bot's seat, an away one, or on a timeout."""
-    hand, turn = state.hand, state.turn_number
-    if hand is None:
-        raise ValueError("No hand has been dealt.")
+    hand, turn = state.dealt, state.turn_number
     seat = hand.to_move
     by, view = state.stand_in(seat), seat_view(state, seat)
     if hand.phase == "playing":

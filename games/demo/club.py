@@ -14,7 +14,7 @@ from common.problems import Problem
 from games.demo.scripted import ScriptedGame
 from games.engine import commands
 from games.engine.rules import Rules
-from games.engine.state import Settings
+from games.engine.settings import Settings
 from games.models import Game
 from games.services import invites, tables
 

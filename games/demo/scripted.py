@@ -17,7 +17,8 @@ from games.engine.deal import RandomChance
 from games.engine.decide import perform
 from games.engine.events import to_millis
 from games.engine.seats import SEATS, Seat
-from games.engine.state import SEATINGS, Settings, State
+from games.engine.settings import SEATINGS, Settings
+from games.engine.state import State
 from games.models import Game, Invite, InviteStatus
 from games.services.changes import save
 from games.store.log import Table

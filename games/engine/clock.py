@@ -2,7 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from games.engine.state import By, Pace, State
+from games.engine.facts import By
+from games.engine.settings import Pace
+from games.engine.state import State
 
 PAUSES: dict[Pace, int] = {"normal": 1000, "fast": 300, "instant": 0}
 DAY = 24 * 60 * 60 * 1000

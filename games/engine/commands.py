@@ -1,14 +1,12 @@
 """What can be asked of a game, and how it says no."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from games.engine.cards import Card
+from games.engine.facts import AbandonReason, By
 from games.engine.rules import Bid
 from games.engine.seats import Seat
-from games.engine.state import By, Pace, Settings
-
-AbandonReason = Literal["everyone_left", "no_partner", "idle", "hand_limit", "ended_by_admin"]
+from games.engine.settings import Pace, Settings
 
 
 class Refusal(Exception):

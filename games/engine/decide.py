@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import Any
 
-from games.engine import commands
+from games.engine import commands, facts
+from games.engine.bidding import legal_bids
 from games.engine.cards import SUIT_NAMES, Card
+from games.engine.codec import encode_rules
 from games.engine.commands import Command, Move, Refusal
 from games.engine.deal import Chance, commitment
 from games.engine.draft import Draft
 from games.engine.events import Event
-from games.engine.rules import RULES_VERSION, TRICKS_PER_HAND, legal_cards, winning_play
+from games.engine.forms import CUT_TEXT
+from games.engine.rules import legal_cards, winning_play
 from games.engine.seats import SEATS, Seat
-from games.engine.state import SEATINGS, Phase, State
+from games.engine.settings import SEATINGS
+from games.engine.state import Phase, State
 
-CUT_TEXT = re.compile(r"[0-9a-f]{1,64}")
 TIMEOUTS_UNTIL_AWAY = 2
 
 
@@ -42,14 +44,17 @@ def perform(
 def _create_game(draft: Draft, command: commands.CreateGame) -> None:
     if draft.state.version:
         raise Refusal("wrong_phase", "This game has already been created.")
-    seed = draft.chance.seed()
-    draft.add_secret(
-        "game_created",
-        **asdict(command.settings),
-        rules_version=RULES_VERSION,
-        first_dealer=command.first_dealer,
-        commitment=commitment(seed),
-        seed=seed,
+    settings, seed = command.settings, draft.chance.seed()
+    rules_version, rules = encode_rules(settings.rules)
+    draft.add(
+        facts.GameCreated(
+            **vars(settings) | {"rules": rules},
+            rules_version=rules_version,
+            first_dealer=command.first_dealer,
+            commitment=commitment(seed),
+            seed=seed,
+            salt=draft.chance.salt(),
+        )
     )
 
 
@@ -59,7 +64,7 @@ def _take_seat(draft: Draft, command: commands.TakeSeat) -> None:
         raise Refusal("wrong_phase", "This game has already started.")
     if command.seat in state.people or state.seat_of(command.player):
         raise Refusal("seat_held", "That seat is taken, or that player has one already.")
-    draft.add("seat_taken", seat=command.seat, player=command.player)
+    draft.add(facts.SeatTaken(command.seat, command.player))
     if all(seat in draft.state.people for seat in SEATINGS[state.settings.mode]):
         draft.deal()
 
@@ -74,7 +79,7 @@ def _look(draft: Draft, command: commands.Look) -> None:
 def _make_bid(draft: Draft, command: commands.MakeBid) -> None:
     _check_move(draft, command, "bidding")
     seat, bid = command.seat, command.bid
-    if not 0 <= bid.tricks <= TRICKS_PER_HAND or (bid.blind and not bid.nil):
+    if bid.tricks not in legal_bids(draft.state, seat) or (bid.blind and not bid.nil):
         raise Refusal("invalid", "A bid is 1 to 13 tricks, Nil or Blind Nil.")
     if bid.blind:
         _check_blind_nil(draft, command)
@@ -82,7 +87,7 @@ def _make_bid(draft: Draft, command: commands.MakeBid) -> None:
     _welcome_back(draft, command)
     if not bid.blind:
         draft.turn_up(seat)
-    draft.add("bid_made", turn=draft.state.turn_number, seat=seat, **bid._asdict(), by=command.by)
+    draft.add(facts.BidMade(draft.state.turn_number, seat, bid.tricks, bid.blind, command.by))
     draft.turn_up(seat)
     _count_timeouts(draft, command)
 
@@ -93,9 +98,9 @@ def _play_card(draft: Draft, command: commands.PlayCard) -> None:
     _check_card(draft, seat, card)
 
     _welcome_back(draft, command)
-    draft.add("card_played", turn=draft.state.turn_number, seat=seat, card=card, by=command.by)
+    draft.add(facts.CardPlayed(draft.state.turn_number, seat, card, command.by))
     if len(draft.hand.trick) == len(SEATS):
-        draft.add("trick_won", seat=winning_play(draft.state.rules.deck, draft.hand.trick).seat)
+        draft.add(facts.TrickWon(winning_play(draft.state.rules.deck, draft.hand.trick).seat))
     _count_timeouts(draft, command)
     if not any(draft.hand.cards.values()):
         draft.finish_hand()
@@ -106,25 +111,25 @@ def _cut(draft: Draft, command: commands.Cut) -> None:
     _check_present(draft.state, command.seat)
     if command.seat in draft.state.cuts:
         raise Refusal("already_cut", "You have already cut the next deal.")
-    if not CUT_TEXT.fullmatch(command.text):
+    if not re.fullmatch(CUT_TEXT, command.text):
         raise Refusal("invalid", "A cut is 1 to 64 lower-case hex digits.")
-    draft.add("deck_cut", seat=command.seat, text=command.text)
+    draft.add(facts.DeckCut(command.seat, command.text))
 
 
 def _change_pace(draft: Draft, command: commands.ChangePace) -> None:
     if command.pace != draft.state.settings.pace:
-        draft.add("pace_changed", pace=command.pace)
+        draft.add(facts.PaceChanged(command.pace))
 
 
 def _resume(draft: Draft, command: commands.Resume) -> None:
     _check_present(draft.state, command.seat)
-    if draft.state.people[command.seat].away:
-        draft.add("seat_back", seat=command.seat)
+    if draft.state.present[command.seat].away:
+        draft.add(facts.SeatBack(command.seat))
 
 
 def _leave(draft: Draft, command: commands.Leave) -> None:
     _check_present(draft.state, command.seat)
-    draft.add("seat_left", seat=command.seat)
+    draft.add(facts.SeatLeft(command.seat))
     if not draft.state.present:
         draft.abandon("everyone_left")
 
@@ -139,8 +144,8 @@ def _welcome_back(draft: Draft, move: Move) -> None:
 
 
 def _count_timeouts(draft: Draft, move: Move) -> None:
-    if move.by == "timeout" and draft.state.people[move.seat].timeouts >= TIMEOUTS_UNTIL_AWAY:
-        draft.add("seat_away", seat=move.seat)
+    if move.by == "timeout" and draft.state.present[move.seat].timeouts >= TIMEOUTS_UNTIL_AWAY:
+        draft.add(facts.SeatAway(move.seat))
 
 
 def _check_move(draft: Draft, move: Move, phase: Phase) -> None:

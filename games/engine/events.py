@@ -1,11 +1,14 @@
 """Events: their stored form, their hash chain, and what each viewer may see of them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+import msgspec
+
+from games.engine.facts import FACTS, Fact
 from games.engine.seats import Seat
 
 Json = dict[str, Any]
@@ -14,50 +17,53 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode
 
-#: The allow-list. A field that is not named here is in the record only.
-PUBLIC_FIELDS: dict[str, tuple[str, ...]] = {
-    "game_created": (
-        "mode",
-        "rules",
-        "rules_version",
-        "bot_level",
-        "pace",
-        "turn_seconds",
-        "first_dealer",
-        "commitment",
-    ),
-    "seat_taken": ("seat", "player"),
-    "seat_away": ("seat",),
-    "seat_back": ("seat",),
-    "seat_left": ("seat",),
-    "deck_cut": ("seat", "text"),
-    "hand_dealt": ("hand_number", "dealer", "cut", "next_commitment"),
-    "hand_seen": ("seat",),
-    "bid_made": ("turn", "seat", "tricks", "blind", "by"),
-    "card_played": ("turn", "seat", "card", "by"),
-    "trick_won": ("seat",),
-    "hand_scored": ("hand_number", "dealt_seq", "bids", "tricks_won", "teams", "seed"),
-    "pace_changed": ("pace",),
-    "game_finished": ("winner", "reason"),
-    "game_abandoned": ("winner", "reason"),
-}
+
+def _marked(mark: str) -> dict[str, tuple[str, ...]]:
+    return {
+        kind: tuple(
+            field.name
+            for field in msgspec.structs.fields(fact)
+            if mark in getattr(field.type, "__metadata__", ())
+        )
+        for kind, fact in FACTS.items()
+    }
+
+
+#: The allow-lists, by type of event. A field that is in neither is in the record alone.
+PUBLIC_FIELDS = _marked("public")
+PRIVATE_FIELDS = _marked("private")
 
 
 class Event(NamedTuple):
-    """A fact. `at` is in milliseconds since 1970; the events of one command share theirs."""
+    """A fact in its place. `at` is in milliseconds since 1970; one command's events share it."""
 
     seq: int
-    type: str
     at: int
-    data: Json
+    data: Fact
+
+    @property
+    def type(self) -> str:
+        return self.data.type
 
     def as_json(self) -> Json:
-        return {"seq": self.seq, "type": self.type, "at": format_time(self.at), "data": self.data}
+        return stored_form(self.seq, self.type, self.at, plain(self.data))
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Event":
+        """Raises ValueError or LookupError for one that is not well formed."""
         at = to_millis(datetime.fromisoformat(stored["at"]))
-        return cls(stored["seq"], stored["type"], at, stored["data"])
+        return cls(stored["seq"], at, msgspec.convert(stored["data"], FACTS[stored["type"]]))
+
+
+def plain(value: object) -> Json:
+    """A typed value as JSON gives it back: dicts and lists."""
+    data: Json = msgspec.json.decode(msgspec.json.encode(value))
+    return data
+
+
+def stored_form(seq: int, type: str, at: int, data: Json) -> Json:
+    """An event as it is hashed, and as a record holds it."""
+    return {"seq": seq, "type": type, "at": format_time(at), "data": data}
 
 
 def to_millis(moment: datetime) -> int:
@@ -73,16 +79,25 @@ def format_time(millis: int) -> str:
 
 
 def chain_hash(previous: str, stored: Mapping[str, Any]) -> str:
-    """The hash of an event in its JSON form. `previous` is the game's id for the first.
+    """The hash of an event in its stored form. `previous` is the game's id for the first.
 
     Sorted compact JSON is RFC 8785 for what events hold: ASCII keys, small integers, no floats.
     """
     return sha256((previous + _canonical(stored)).encode()).hexdigest()
 
 
+def chained(previous: str, events: Iterable[Event]) -> Iterator[Json]:
+    """Each event in its stored form, with its hash."""
+    for event in events:
+        stored = event.as_json()
+        previous = stored["hash"] = chain_hash(previous, stored)
+        yield stored
+
+
 def redact(event: Event, seat: Seat | None) -> Json:
     """`event` as shown to whoever held `seat` when it happened; None is a spectator."""
-    data = {field: event.data[field] for field in PUBLIC_FIELDS[event.type]}
-    if event.type == "hand_seen":
-        data["cards"] = event.data["cards"] if event.data["seat"] == seat else None
-    return event._replace(data=data).as_json()
+    kind, data = event.type, plain(event.data)
+    shown = {name: data[name] for name in PUBLIC_FIELDS[kind] if name in data}
+    for name in PRIVATE_FIELDS[kind]:
+        shown[name] = data[name] if seat in event.data.insiders else None
+    return stored_form(event.seq, kind, event.at, shown)

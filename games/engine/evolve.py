@@ -3,100 +3,108 @@
 Nothing here validates or rescores: events are facts, so a rule fix cannot rewrite an old game.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import reduce
 from typing import Any, TypeVar
 
+from games.engine import facts
 from games.engine.cards import SPADES
-from games.engine.events import PUBLIC_FIELDS, Event
-from games.engine.rules import Bid, Play
+from games.engine.events import Event, plain
+from games.engine.rules import Play
 from games.engine.seats import SEATS, Seat, left_of
-from games.engine.state import Hand, Person, Settings, State
+from games.engine.settings import Settings
+from games.engine.state import Hand, Sitter, State
 
 #: The fields of the state that an event changes.
 Changes = dict[str, Any]
-Frozen = TypeVar("Frozen", State, Hand, Person, Settings)
+Frozen = TypeVar("Frozen", State, Hand, Sitter, Settings)
 
 
 def evolve(state: State, event: Event) -> State:
-    return _with(state, version=event.seq, at=event.at, **_CHANGES[event.type](state, event))
+    return _with(state, version=event.seq, at=event.at, **_changes(state, event))
 
 
 def replay(events: Iterable[Event], start: State | None = None) -> State:
     return reduce(evolve, events, start or State())
 
 
-def _game_created(state: State, event: Event) -> Changes:
-    data = event.data
-    return {
-        "settings": Settings.from_json(data),
-        "created_at": event.at,
-        "next_dealer": data["first_dealer"],
-        "next_seed": data["seed"],
-    }
+def _changes(state: State, event: Event) -> Changes:
+    seq, at, fact = event
+    match fact:
+        case facts.CardPlayed():
+            return _moved(state, fact, at) | _card_played(state, fact)
+        case facts.TrickWon(winner):
+            return _trick_won(state, winner)
+        case facts.BidMade():
+            return _moved(state, fact, at) | _bid_made(state, fact)
+        case facts.HandSeen(seat):
+            return {"hand": _with(state.dealt, seen=(*state.dealt.seen, seat))}
+        case facts.HandDealt():
+            return _hand_dealt(state, fact, seq, at)
+        case facts.HandScored():
+            row = {name: value for name, value in plain(fact).items() if name != "seed"}
+            return {"scoresheet": (*state.scoresheet, row)}
+        case facts.GameCreated():
+            first_deal = {"next_dealer": fact.first_dealer, "next_seed": fact.seed}
+            return {"settings": fact.settings, "created_at": at, **first_deal}
+        case facts.SeatTaken(seat, player):
+            return {"sitters": (*state.sitters, Sitter(seat, player, from_seq=seq))}
+        case facts.SeatAway(seat):
+            return _sitter(state, seat, away=True)
+        case facts.SeatBack(seat):
+            return _seat_back(state, seat, at)
+        case facts.SeatLeft(seat):
+            return _sitter(state, seat, away=False, until_seq=seq)
+        case facts.DeckCut(seat, text):
+            return {"cuts": {**state.cuts, seat: text}}
+        case facts.PaceChanged(pace):
+            settings = _with(state.settings, pace=pace)
+            return {"settings": settings, "pace_changes": state.pace_changes + 1}
+        case facts.GameFinished(winner, reason):
+            return {"status": "finished", "winner": winner, "end_reason": reason}
+        case facts.GameAbandoned(_, reason):
+            return {"status": "abandoned", "paused": False, "end_reason": reason}
+    raise NotImplementedError(f"`evolve` has no case for {event.type}.")
 
 
-def _seat_taken(state: State, event: Event) -> Changes:
-    return {"people": {**state.people, event.data["seat"]: Person(event.data["player"])}}
-
-
-def _seat_away(state: State, event: Event) -> Changes:
-    return _person(state, event.data["seat"], away=True)
-
-
-def _seat_back(state: State, event: Event) -> Changes:
-    seat = event.data["seat"]
-    changes = _person(state, seat, away=False, timeouts=0) | {"paused": False}
+def _seat_back(state: State, seat: Seat, at: int) -> Changes:
+    changes = _sitter(state, seat, away=False, timeouts=0) | {"paused": False}
     if state.paused or state.to_move == seat:
-        changes["turn_started_at"] = event.at
+        changes["turn_started_at"] = at
     return changes
 
 
-def _seat_left(state: State, event: Event) -> Changes:
-    return _person(state, event.data["seat"], away=False, left_seq=event.seq)
-
-
-def _deck_cut(state: State, event: Event) -> Changes:
-    return {"cuts": {**state.cuts, event.data["seat"]: event.data["text"]}}
-
-
-def _hand_dealt(state: State, event: Event) -> Changes:
-    data = event.data
+def _hand_dealt(state: State, fact: facts.HandDealt, seq: int, at: int) -> Changes:
     hand = Hand(
-        number=data["hand_number"],
-        dealer=data["dealer"],
-        dealt_seq=event.seq,
+        number=fact.hand_number,
+        dealer=fact.dealer,
+        dealt_seq=seq,
         seed=state.next_seed,
-        cards={seat: tuple(data["hands"][seat]) for seat in SEATS},
-        to_move=left_of(data["dealer"]),
+        cards={seat: fact.hands[seat] for seat in SEATS},
+        to_move=left_of(fact.dealer),
     )
-    away = [person.away for person in state.present.values()]
+    away = [sitter.away for sitter in state.present.values()]
     return {
         "status": "active",
         "paused": bool(away) and all(away),
         "hand": hand,
         "next_dealer": left_of(hand.dealer),
-        "next_seed": data["next_seed"],
+        "next_seed": fact.next_seed,
         "cuts": {},
         "pace_changes": 0,
-        "turn_started_at": event.at,
-        "person_moved_at": state.person_moved_at or event.at,
+        "turn_started_at": at,
+        "person_moved_at": state.person_moved_at or at,
     }
 
 
-def _hand_seen(state: State, event: Event) -> Changes:
-    hand = _hand(state)
-    return {"hand": _with(hand, seen=(*hand.seen, event.data["seat"]))}
+def _bid_made(state: State, fact: facts.BidMade) -> Changes:
+    bids = {**state.dealt.bids, fact.seat: fact.bid}
+    phase = "playing" if len(bids) == len(SEATS) else "bidding"
+    return {"hand": _with(state.dealt, bids=bids, phase=phase, to_move=left_of(fact.seat))}
 
 
-def _bid_made(state: State, event: Event) -> Changes:
-    hand, seat = _hand(state), event.data["seat"]
-    bids = {**hand.bids, seat: Bid(event.data["tricks"], event.data["blind"])}
-    return _moved(state, event) | {"hand": _with(hand, bids=bids, to_move=left_of(seat))}
-
-
-def _card_played(state: State, event: Event) -> Changes:
-    hand, seat, card = _hand(state), event.data["seat"], event.data["card"]
+def _card_played(state: State, fact: facts.CardPlayed) -> Changes:
+    hand, seat, card = state.dealt, fact.seat, fact.card
     hand = _with(
         hand,
         cards={**hand.cards, seat: tuple(held for held in hand.cards[seat] if held != card)},
@@ -104,11 +112,11 @@ def _card_played(state: State, event: Event) -> Changes:
         to_move=left_of(seat),
         spades_broken=hand.spades_broken or state.rules.deck.suit[card] == SPADES,
     )
-    return _moved(state, event) | {"hand": hand}
+    return {"hand": hand}
 
 
-def _trick_won(state: State, event: Event) -> Changes:
-    hand, winner = _hand(state), event.data["seat"]
+def _trick_won(state: State, winner: Seat) -> Changes:
+    hand = state.dealt
     cards = [play._asdict() for play in hand.trick]
     return {
         "last_trick": {"hand_number": hand.number, "cards": cards, "winner": winner},
@@ -122,38 +130,20 @@ def _trick_won(state: State, event: Event) -> Changes:
     }
 
 
-def _hand_scored(state: State, event: Event) -> Changes:
-    row = {name: event.data[name] for name in PUBLIC_FIELDS[event.type] if name != "seed"}
-    return {"scoresheet": (*state.scoresheet, row)}
-
-
-def _pace_changed(state: State, event: Event) -> Changes:
-    return {
-        "settings": _with(state.settings, pace=event.data["pace"]),
-        "pace_changes": state.pace_changes + 1,
-    }
-
-
-def _game_finished(state: State, event: Event) -> Changes:
-    return {"status": "finished", "winner": event.data["winner"]}
-
-
-def _game_abandoned(state: State, event: Event) -> Changes:
-    return {"status": "abandoned", "paused": False}
-
-
-def _moved(state: State, event: Event) -> Changes:
-    seat, by = event.data["seat"], event.data["by"]
-    changes = {"turn_number": event.data["turn"] + 1, "turn_started_at": event.at}
-    if by == "player":
-        return changes | _person(state, seat, timeouts=0) | {"person_moved_at": event.at}
-    if by == "timeout":
-        return changes | _person(state, seat, timeouts=state.people[seat].timeouts + 1)
+def _moved(state: State, move: facts.MoveMade, at: int) -> Changes:
+    changes: Changes = {"turn_number": move.turn + 1, "turn_started_at": at}
+    if move.by == "player":
+        return changes | _sitter(state, move.seat, timeouts=0) | {"person_moved_at": at}
+    if move.by == "timeout":
+        return changes | _sitter(state, move.seat, timeouts=state.present[move.seat].timeouts + 1)
     return changes
 
 
-def _person(state: State, seat: Seat, **changes: Any) -> Changes:
-    return {"people": {**state.people, seat: _with(state.people[seat], **changes)}}
+def _sitter(state: State, seat: Seat, **changes: Any) -> Changes:
+    """Change the person who has `seat` now."""
+    old = state.present[seat]
+    new = _with(old, **changes)
+    return {"sitters": tuple(new if each is old else each for each in state.sitters)}
 
 
 def _with(old: Frozen, **changes: Any) -> Frozen:
@@ -161,28 +151,3 @@ def _with(old: Frozen, **changes: Any) -> Frozen:
     new = object.__new__(type(old))
     vars(new).update(vars(old), **changes)
     return new
-
-
-def _hand(state: State) -> Hand:
-    if state.hand is None:
-        raise ValueError("No hand has been dealt.")
-    return state.hand
-
-
-_CHANGES: dict[str, Callable[[State, Event], Changes]] = {
-    "game_created": _game_created,
-    "seat_taken": _seat_taken,
-    "seat_away": _seat_away,
-    "seat_back": _seat_back,
-    "seat_left": _seat_left,
-    "deck_cut": _deck_cut,
-    "hand_dealt": _hand_dealt,
-    "hand_seen": _hand_seen,
-    "bid_made": _bid_made,
-    "card_played": _card_played,
-    "trick_won": _trick_won,
-    "hand_scored": _hand_scored,
-    "pace_changed": _pace_changed,
-    "game_finished": _game_finished,
-    "game_abandoned": _game_abandoned,
-}

@@ -2,24 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
+
+from msgspec import Meta, Struct
 
 from games.engine.cards import JOKERS, SPADES, SUITS, Card, Deck, deck_for
 from games.engine.seats import Seat
 
-#: Stored with each game. A change to what `decide` produces needs a new one.
-RULES_VERSION = 1
 TRICKS_PER_HAND = 13
 MAX_HANDS = 1000
-TARGET_SCORES = range(100, 10_001)
+
+#: The options that each `rules_version` brought. A released version never changes.
+OPTIONS_ADDED = {1: ("deuces", "jokers", "blind_nil", "target_score")}
+RULES_VERSION = max(OPTIONS_ADDED)
 
 
 @dataclass(frozen=True)
 class Rules:
+    """An option's default is how games were played before it existed."""
+
     deuces: bool = False
     jokers: bool = False
     blind_nil: bool = True
-    target_score: int = 500
+    target_score: Annotated[int, Meta(ge=100, le=10_000)] = 500
 
     # The same at every table. The engine and the bots both read them from here.
     nil_points: ClassVar[int] = 100
@@ -31,8 +36,8 @@ class Rules:
         return deck_for(self.deuces, self.jokers)
 
 
-class Bid(NamedTuple):
-    tricks: int
+class Bid(Struct, frozen=True):
+    tricks: Annotated[int, Meta(description="0 is Nil.")]
     blind: bool = False
 
     @property

@@ -1,7 +1,9 @@
 """What a hand is worth, and when the game is won."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from games.engine.rules import Bid, Rules
 from games.engine.seats import Team
@@ -11,16 +13,16 @@ POINTS_PER_TRICK = 10
 BLIND_NIL_FACTOR = 2
 
 
-class TeamScore(NamedTuple):
+class TeamScore(Struct, frozen=True):
     """One team's half of a scoresheet row. `score` and `bags` are its totals afterwards."""
 
     contract_points: int
     nil_points: int
     bag_points: int
-    bag_penalty: int
-    points: int
-    score: int
-    bags: int
+    bag_penalty: Annotated[int, Meta(description="0 or less.")]
+    points: Annotated[int, Meta(description="The sum of the four parts.")]
+    score: Annotated[int, Meta(description="After this hand.")]
+    bags: Annotated[int, Meta(description="After this hand.")]
 
 
 def score_team(

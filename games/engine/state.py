@@ -6,41 +6,28 @@ from typing import Literal
 
 from games.engine.cards import Card
 from games.engine.events import Json
+from games.engine.facts import By
 from games.engine.rules import Bid, Play, Rules
 from games.engine.seats import SEATS, TEAMS, Seat, Team
+from games.engine.settings import Settings
 
-Mode = Literal["solo", "duo"]
-BotLevel = Literal["casual", "expert"]
-Pace = Literal["normal", "fast", "instant"]
 Status = Literal["waiting", "active", "finished", "abandoned"]
 Phase = Literal["bidding", "playing"]
-By = Literal["player", "bot", "timeout", "away"]
-
-#: The seats that people fill before the first deal. Bots have the others.
-SEATINGS: dict[Mode, tuple[Seat, ...]] = {"solo": ("south",), "duo": ("south", "north")}
-TURN_SECONDS = range(1, 86_401)
 
 
 @dataclass(frozen=True)
-class Settings:
-    mode: Mode = "solo"
-    rules: Rules = field(default_factory=Rules)
-    bot_level: BotLevel = "expert"
-    pace: Pace = "normal"
-    turn_seconds: int | None = None
+class Sitter:
+    """One person's spell in one seat: the events with `from_seq <= seq < until_seq`."""
 
-    @classmethod
-    def from_json(cls, data: Json) -> "Settings":
-        rules = Rules(**data["rules"])
-        return cls(data["mode"], rules, data["bot_level"], data["pace"], data["turn_seconds"])
-
-
-@dataclass(frozen=True)
-class Person:
+    seat: Seat
     player: str
+    from_seq: int
+    until_seq: int | None = None
     away: bool = False
     timeouts: int = 0  # in a row
-    left_seq: int | None = None
+
+    def sat_at(self, seq: int) -> bool:
+        return self.from_seq <= seq and (self.until_seq is None or seq < self.until_seq)
 
 
 @dataclass(frozen=True)
@@ -51,16 +38,13 @@ class Hand:
     seed: str = field(repr=False)  # no secret is in a repr, which an error may quote
     cards: Mapping[Seat, tuple[Card, ...]] = field(repr=False)  # still held
     to_move: Seat
+    phase: Phase = "bidding"
     seen: tuple[Seat, ...] = ()
     bids: Mapping[Seat, Bid] = field(default_factory=dict)
     played: tuple[Play, ...] = ()  # to the tricks that are complete
     trick: tuple[Play, ...] = ()
     tricks_won: Mapping[Seat, int] = field(default_factory=lambda: dict.fromkeys(SEATS, 0))
     spades_broken: bool = False
-
-    @property
-    def phase(self) -> Phase:
-        return "playing" if len(self.bids) == len(SEATS) else "bidding"
 
 
 @dataclass(frozen=True)
@@ -73,8 +57,9 @@ class State:
     created_at: int = 0
     status: Status = "waiting"
     winner: Team | None = None
+    end_reason: str | None = None
     paused: bool = False
-    people: Mapping[Seat, Person] = field(default_factory=dict)
+    sitters: tuple[Sitter, ...] = ()  # in the order that they sat down
     next_dealer: Seat = "south"
     next_seed: str = field(default="", repr=False)
     cuts: Mapping[Seat, str] = field(default_factory=dict)  # of the next deal, in log order
@@ -95,6 +80,17 @@ class State:
         return self.status in ("finished", "abandoned")
 
     @property
+    def dealt(self) -> Hand:
+        """`hand`, for code that runs only after the first deal."""
+        if self.hand is None:
+            raise ValueError("No hand has been dealt.")
+        return self.hand
+
+    @property
+    def phase(self) -> Phase | None:
+        return self.hand.phase if self.hand and not self.over else None
+
+    @property
     def hand_number(self) -> int:
         return self.hand.number if self.hand else 0
 
@@ -111,24 +107,31 @@ class State:
         return self._totals("bags")
 
     @property
-    def present(self) -> dict[Seat, Person]:
+    def people(self) -> dict[Seat, Sitter]:
+        """Each seat's latest sitter, who may have left."""
+        return {sitter.seat: sitter for sitter in self.sitters}
+
+    @property
+    def present(self) -> dict[Seat, Sitter]:
         """The people who have not left, away or not."""
-        return {seat: person for seat, person in self.people.items() if person.left_seq is None}
+        return {sitter.seat: sitter for sitter in self.sitters if sitter.until_seq is None}
+
+    def has_sat(self, player: str) -> bool:
+        return any(sitter.player == player for sitter in self.sitters)
 
     def seat_of(self, player: str, seq: int | None = None) -> Seat | None:
-        """The seat that `player` holds, or had not yet left when event `seq` happened."""
-        for seat, person in self.people.items():
-            if person.player == player:
-                stayed = person.left_seq is None or (seq is not None and seq < person.left_seq)
-                return seat if stayed else None
+        """The seat that `player` holds, or held when event `seq` happened."""
+        for sitter in self.sitters:
+            if sitter.player == player and sitter.sat_at(seq or self.version):
+                return sitter.seat
         return None
 
     def stand_in(self, seat: Seat) -> By:
         """How a move that the server makes for `seat` is marked."""
-        person = self.present.get(seat)
-        if person is None:
+        sitter = self.present.get(seat)
+        if sitter is None:
             return "bot"
-        return "away" if person.away else "timeout"
+        return "away" if sitter.away else "timeout"
 
     def _totals(self, figure: str) -> dict[Team, int]:
         if not self.scoresheet:

@@ -1,14 +1,18 @@
-"""What may be shown of a state. Both views are allow-lists, and every door goes through them."""
+"""What may be shown of a state. Both views are allow-lists, and nothing else shows one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from msgspec.structs import asdict
+
+from games.engine.bidding import legal_bids
 from games.engine.cards import Card, Order
 from games.engine.clock import turn_deadline
 from games.engine.events import Json, format_time
 from games.engine.rules import Bid, Play, Rules, legal_cards, sure_tricks
 from games.engine.seats import SEATS, TEAMS, Seat, Team
-from games.engine.state import SEATINGS, Phase, State
+from games.engine.settings import SEATINGS
+from games.engine.state import Phase, State
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,7 @@ class SeatView:
     phase: Phase
     dealer: Seat
     cards: tuple[Card, ...] | None  # sorted; None while face down
+    legal_bids: tuple[int, ...]  # empty unless it is this seat's turn to bid
     legal_cards: tuple[Card, ...]  # empty unless it is this seat's turn to play
     bids: Mapping[Seat, Bid]
     played: tuple[Play, ...]  # to the tricks that are complete, four by four
@@ -31,9 +36,7 @@ class SeatView:
 
 
 def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
-    hand, deck = state.hand, state.rules.deck
-    if hand is None:
-        raise ValueError("No hand has been dealt.")
+    hand, deck = state.dealt, state.rules.deck
     cards = tuple(deck.sorted(hand.cards[seat], order)) if seat in hand.seen else None
     legal: list[Card] = []
     if cards and state.to_move == seat and hand.phase == "playing":
@@ -44,6 +47,7 @@ def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
         phase=hand.phase,
         dealer=hand.dealer,
         cards=cards,
+        legal_bids=legal_bids(state, seat),
         legal_cards=tuple(legal),
         bids=hand.bids,
         played=hand.played,
@@ -64,24 +68,24 @@ def table_view(
         **vars(state.settings),
         "rules": dict(vars(state.rules)),
         "status": state.status,
-        "phase": hand.phase if hand and not state.over else None,
+        "phase": state.phase,
         "paused": state.paused,
         "version": state.version,
         "hand_number": state.hand_number,
         "dealer": hand.dealer if hand else None,
         "spades_broken": hand.spades_broken if hand else False,
-        "turn": _turn(state),
+        "turn": show_turn(state),
         "seats": {each: _seat(state, each, players) for each in SEATS},
         "trick": [play._asdict() for play in hand.trick] if hand else [],
         "last_trick": state.last_trick,
-        "teams": _teams(state),
+        "teams": show_teams(state),
         "scoresheet": list(state.scoresheet),
         "winner": state.winner,
         "you": _you(state, seat, order) if seat else None,
     }
 
 
-def _turn(state: State) -> Json | None:
+def show_turn(state: State) -> Json | None:
     if state.to_move is None:
         return None
     deadline = turn_deadline(state)
@@ -94,7 +98,7 @@ def _turn(state: State) -> Json | None:
 
 def _seat(state: State, seat: Seat, players: Mapping[str, Json]) -> Json:
     hand, person = state.hand, state.people.get(seat)
-    left = person is not None and person.left_seq is not None
+    left = person is not None and person.until_seq is not None
     bid = hand.bids.get(seat) if hand else None
     return {
         "player": players[person.player] if person else None,
@@ -102,12 +106,12 @@ def _seat(state: State, seat: Seat, players: Mapping[str, Json]) -> Json:
         "away": person.away if person else False,
         "left": left,
         "card_count": len(hand.cards[seat]) if hand else 0,
-        "bid": bid._asdict() if bid else None,
+        "bid": asdict(bid) if bid else None,
         "tricks_won": hand.tricks_won[seat] if hand else 0,
     }
 
 
-def _teams(state: State) -> Json:
+def show_teams(state: State) -> Json:
     bids = state.hand.bids if state.hand else {}
     scores, bags = state.scores, state.bags
     return {
@@ -123,7 +127,7 @@ def _teams(state: State) -> Json:
 def _you(state: State, seat: Seat, order: Order) -> Json:
     view = seat_view(state, seat, order) if state.hand else None
     cards = view.cards if view else None
-    bidding = view is not None and view.phase == "bidding" and not state.over
+    bidding = state.phase == "bidding"
     return {
         "seat": seat,
         "cards": None if cards is None else list(cards),

@@ -11,7 +11,7 @@ from games.engine.cards import Card
 from games.engine.commands import Command, Move
 from games.engine.rules import Bid
 from games.engine.seats import Seat
-from games.engine.state import Pace
+from games.engine.settings import Pace
 from games.services.access import has_sat, require_seat
 from games.services.changes import change
 from games.store import log

@@ -15,7 +15,8 @@ from common.db import write_transaction
 from common.problems import Problem
 from games.engine.commands import Abandon, CreateGame, TakeSeat
 from games.engine.seats import SEATS, Seat
-from games.engine.state import Settings, State
+from games.engine.settings import Settings
+from games.engine.state import State
 from games.models import Game
 from games.services.access import games_of, readable
 from games.services.changes import locked, save

@@ -11,7 +11,8 @@ from games.bots.turn import Bot, take_turn
 from games.engine.commands import Move
 from games.engine.deal import RandomChance
 from games.engine.decide import perform
-from games.engine.state import Settings, State
+from games.engine.settings import Settings
+from games.engine.state import State
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from django.core.management import call_command
 
 from games.bots.casual import Casual
 from games.bots.levels import LEVELS, Level
-from games.engine.state import Pace, Settings
+from games.engine.settings import Pace, Settings
 from games.management.commands.arena import Command
 from games.services import thinking
 

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from games.audit.record import build_record
 from games.engine.clock import next_due
@@ -22,10 +23,11 @@ from games.engine.commands import (
 )
 from games.engine.deal import RandomChance
 from games.engine.decide import perform
-from games.engine.events import chain_hash
+from games.engine.events import chained
 from games.engine.evolve import replay
 from games.engine.rules import Bid, Rules, sure_tricks
-from games.engine.state import SEATINGS, Settings, State
+from games.engine.settings import SEATINGS, Settings
+from games.engine.state import State
 from games.engine.view import seat_view, table_view
 
 GAME_ID = "5b0c1f0e-7a52-4d3b-9c66-0d2f6e8a41b7"
@@ -88,8 +90,8 @@ class Table:
         """Rewrite the deal just made. Hands may be short, as long as they are equal."""
         dealt = self.events[-1]
         assert dealt.type == "hand_dealt"
-        cards = {seat: hand(cards) for seat, cards in hands.items()}
-        self.events[-1] = dealt._replace(data=dealt.data | {"hands": cards})
+        cards = {seat: tuple(hand(cards)) for seat, cards in hands.items()}
+        self.events[-1] = dealt._replace(data=replace(dealt.data, hands=cards))
         self.state = replay(self.events)
         return self
 
@@ -158,11 +160,8 @@ class Table:
         return table_view(self.state, seat, PLAYERS, order)
 
     def record(self):
-        hashed, last_hash = [], GAME_ID
-        for event in self.events:
-            last_hash = chain_hash(last_hash, event.as_json())
-            hashed.append((event, last_hash))
-        return build_record(GAME_ID, {seat: NAMES[seat] for seat in self.state.people}, hashed)
+        names = {seat: NAMES[seat] for seat in self.state.people}
+        return build_record(GAME_ID, names, chained(GAME_ID, self.events))
 
     def _mover(self):
         return "player" if self.state.to_move in self.state.present else "bot"

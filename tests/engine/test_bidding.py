@@ -1,6 +1,7 @@
 import pytest
 
 from games.engine.commands import Look, MakeBid, PlayCard
+from games.engine.facts import BidMade
 from games.engine.rules import Bid
 from tests.engine.table import BLIND_NIL, NIL, Table, refused, types
 
@@ -8,7 +9,7 @@ from tests.engine.table import BLIND_NIL, NIL, Table, refused, types
 def test_bidding_goes_once_round_from_the_dealers_left_who_then_leads():
     table = Table(dealer="south")
     table.bid(3, 4, NIL, 13)
-    made = [(e.data["turn"], e.data["seat"]) for e in table.events if e.type == "bid_made"]
+    made = [(e.data.turn, e.data.seat) for e in table.events if e.type == "bid_made"]
     assert made == [(1, "west"), (2, "north"), (3, "east"), (4, "south")]
     assert (table.state.hand.phase, table.state.to_move) == ("playing", "west")
 
@@ -16,8 +17,8 @@ def test_bidding_goes_once_round_from_the_dealers_left_who_then_leads():
 def test_an_ordinary_bid_turns_the_cards_up_first():
     table = Table()
     seen, bid = table.do(MakeBid("south", Bid(3), turn=1))
-    assert (seen.type, seen.data["cards"]) == ("hand_seen", list(table.state.hand.cards["south"]))
-    assert bid.data == {"turn": 1, "seat": "south", "tricks": 3, "blind": False, "by": "player"}
+    assert (seen.type, seen.data.cards) == ("hand_seen", table.state.hand.cards["south"])
+    assert bid.data == BidMade(turn=1, seat="south", tricks=3, blind=False, by="player")
 
 
 def test_blind_nil_turns_the_cards_up_afterwards_for_bots_too():

@@ -2,6 +2,7 @@ import pytest
 
 from games.engine.clock import next_due, turn_deadline
 from games.engine.commands import ChangePace, Cut, Leave, Look, Resume
+from games.engine.events import plain
 from tests.engine.table import START, Table, refused, types
 
 DAY = 86_400_000
@@ -39,7 +40,7 @@ def test_the_clock_covers_bids_and_plays():
 
 def test_a_timeout_looks_before_it_bids():
     seen, bid = Table(turn_seconds=30).wait()
-    assert (seen.type, bid.type, bid.data["by"]) == ("hand_seen", "bid_made", "timeout")
+    assert (seen.type, bid.type, bid.data.by) == ("hand_seen", "bid_made", "timeout")
 
 
 @pytest.mark.parametrize(
@@ -62,12 +63,12 @@ def test_a_partners_return_does_not_extend_the_clock():
 
 def test_a_late_move_is_taken_until_the_timeout_is_made():
     table = Table(turn_seconds=30)
-    assert table.do(table.legal_move("player"), after=60_000)[-1].data["by"] == "player"
+    assert table.do(table.legal_move("player"), after=60_000)[-1].data.by == "player"
 
 
 def test_two_timeouts_in_a_row_make_a_seat_away_and_it_plays_at_the_bots_pace():
     table = dozed_off()
-    assert [event.data.get("by") for event in table.events].count("timeout") == 2
+    assert [event.as_json()["data"].get("by") for event in table.events].count("timeout") == 2
     table.until(south_to_move)
     assert next_due(table.state) == (table.now + 1000, "away")
     assert turn_deadline(table.state) is None
@@ -131,7 +132,7 @@ def test_a_host_waits_a_day_for_a_partner():
     table = Table(mode="duo", seated=["south"])
     table.do(Cut("south", "a"), after=DAY // 2)
     assert next_due(table.state) == (START + DAY, "no_partner")
-    assert table.wait()[0].data == {"winner": None, "reason": "no_partner"}
+    assert plain(table.wait()[0].data) == {"winner": None, "reason": "no_partner"}
 
 
 def test_a_game_without_a_clock_waits_30_days_from_a_persons_last_move():

@@ -2,6 +2,7 @@ from hashlib import sha256
 
 from games.engine.commands import Cut, TakeSeat
 from games.engine.deal import deal
+from games.engine.events import plain
 from games.engine.seats import clockwise_from
 from tests.engine.table import JOKERS, PLAYER_IDS, STANDARD, Table, hand, refused, types
 
@@ -25,12 +26,12 @@ def test_a_deal_with_jokers_cut_twice():
 
 
 def data_of(table, type):
-    return [event.data for event in table.events if event.type == type]
+    return [plain(event.data) for event in table.events if event.type == type]
 
 
 def test_each_seed_is_committed_a_hand_ahead_and_revealed_with_the_score():
     table = Table().until(lambda state: state.hand_number == 4)
-    commitments = [table.events[0].data["commitment"]]
+    commitments = [table.events[0].data.commitment]
     commitments += [dealt["next_commitment"] for dealt in data_of(table, "hand_dealt")]
     seeds = [scored["seed"] for scored in data_of(table, "hand_scored")]
     assert len(set(seeds)) == 3
@@ -58,7 +59,7 @@ def test_a_waiting_host_may_cut_the_first_deal():
     table = Table(mode="duo", seated=["south"])
     table.do(Cut("south", "abc", hand_number=0))
     _, dealt = table.do(TakeSeat("north", PLAYER_IDS["north"]))
-    assert dealt.data["cut"] == "abc"
+    assert dealt.data.cut == "abc"
 
 
 def test_a_seat_cuts_once_a_deal():

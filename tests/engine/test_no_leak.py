@@ -24,15 +24,15 @@ def other_world(log, seat, rng):
         return [swap.get(card, card) for card in cards]
 
     def changed(event):
-        data = dict(event.data)
+        data = events.plain(event.data)
         for secret in data.keys() & {"salt", "seed", "next_seed"}:
             if event.type != "hand_scored":
-                data[secret] = chance.seed()
+                data[secret] = chance.salt() if secret == "salt" else chance.seed()
         if event.seq == hand.dealt_seq:
             data["hands"] = {each: swapped(cards) for each, cards in data["hands"].items()}
         if event.seq > hand.dealt_seq and event.type == "hand_seen":
             data["cards"] = swapped(data["cards"])
-        return event._replace(data=data)
+        return events.Event.from_json(event.as_json() | {"data": data})
 
     return [changed(event) for event in log]
 
@@ -69,7 +69,7 @@ def leaks(table):
             for seat in ("south", "west", None):
                 real = observed(table.events, seat)
                 other = observed(other_world(table.events, seat, rng), seat)
-                found |= {door for door in real if real[door] != other[door]}
+                found |= {part for part in real if real[part] != other[part]}
         table.meddle()
     return found
 

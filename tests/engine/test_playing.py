@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from games.engine.commands import PlayCard
+from games.engine.events import plain
 from tests.engine.table import NIL, Table, refused, types
 
 
@@ -30,7 +31,7 @@ def test_a_card_is_checked_for_turn_number_then_phase_then_seat_then_itself(tabl
 
 def test_a_card_is_played(table):
     [played] = table.play("9H")
-    assert played.data == {"turn": 5, "seat": "south", "card": "9H", "by": "player"}
+    assert plain(played.data) == {"turn": 5, "seat": "south", "card": "9H", "by": "player"}
     assert table.state.to_move == "west"
 
 
@@ -44,7 +45,10 @@ def test_a_ruff_on_the_first_trick_takes_it_and_breaks_spades(table):
     with refused("spades_not_broken"):
         table.play("AS")
     events = table.play("9H KH 4S 2H")
-    assert (types(events), events[1].data) == (["card_played", "trick_won"], {"seat": "north"})
+    assert (types(events), plain(events[1].data)) == (
+        ["card_played", "trick_won"],
+        {"seat": "north"},
+    )
     assert (table.state.to_move, table.state.hand.spades_broken) == ("north", True)
 
 
@@ -85,7 +89,7 @@ def test_the_last_card_scores_the_hand_and_deals_the_next():
 
 def test_reaching_the_target_finishes_the_game():
     finished = last_trick(north_south=500, east_west=510).play("4H")[-1]
-    assert (finished.type, finished.data["winner"]) == ("game_finished", "east_west")
+    assert (finished.type, finished.data.winner) == ("game_finished", "east_west")
 
 
 def test_a_tie_past_the_target_deals_again():
@@ -102,4 +106,4 @@ def test_a_tie_past_the_target_deals_again():
 )
 def test_the_thousandth_hand_is_the_last(hand_number, score, ending, reason):
     last = last_trick(north_south=score, east_west=0, hand_number=hand_number).play("4H")[-1]
-    assert (last.type, last.data.get("reason")) == (ending, reason)
+    assert (last.type, last.as_json()["data"].get("reason")) == (ending, reason)

@@ -1,7 +1,8 @@
 import pytest
 
 from games.engine import commands
-from games.engine.state import Settings
+from games.engine.events import plain
+from games.engine.settings import Settings
 from tests.engine.table import NIL, PLAYER_IDS, Table, refused, types
 
 
@@ -54,7 +55,7 @@ def test_a_leaver_is_replaced_by_a_bot_for_good():
     ):
         with refused("forbidden"):
             table.do(command)
-    assert table.wait()[-1].data["by"] == "bot"
+    assert table.wait()[-1].data.by == "bot"
 
 
 def test_a_leaver_holds_the_seat_only_for_earlier_events():
@@ -73,7 +74,7 @@ def test_the_last_person_to_leave_abandons_the_game(mode, seated):
     for seat in seated:
         events = table.do(commands.Leave(seat))
     assert types(events) == ["seat_left", "game_abandoned"]
-    assert events[-1].data == {"winner": None, "reason": "everyone_left"}
+    assert plain(events[-1].data) == {"winner": None, "reason": "everyone_left"}
 
 
 def test_a_request_that_changes_nothing_writes_nothing():

@@ -88,7 +88,7 @@ def test_a_spectator_has_no_hand():
 
 def test_a_hand_seen_shows_its_cards_to_that_seat_alone():
     [seen] = Table(mode="duo").do(Look("south"))
-    assert redact(seen, "south")["data"] == {"seat": "south", "cards": seen.data["cards"]}
+    assert redact(seen, "south")["data"] == {"seat": "south", "cards": list(seen.data.cards)}
     for other in ("north", None):
         assert redact(seen, other)["data"] == {"seat": "south", "cards": None}
 
@@ -98,5 +98,5 @@ def test_exactly_the_events_with_hidden_fields_are_salted_and_no_salt_repeats():
     hiding = [
         event for event in events if event.type in ("game_created", "hand_dealt", "hand_seen")
     ]
-    assert [event for event in events if "salt" in event.data] == hiding
-    assert len({event.data["salt"] for event in hiding}) == len(hiding)
+    assert [event for event in events if hasattr(event.data, "salt")] == hiding
+    assert len({event.data.salt for event in hiding}) == len(hiding)

@@ -10,7 +10,8 @@ from games.audit.checker import audit_log
 from games.engine.commands import Cut
 from games.engine.events import Event
 from games.engine.evolve import evolve, replay
-from games.engine.snapshot import from_snapshot, to_snapshot
+from games.engine.facts import MoveMade
+from games.engine.snapshot import from_snapshot, scoresheet_text, to_snapshot
 from games.engine.state import State
 from tests.engine.table import GAME_ID, VARIANTS, Table
 
@@ -30,7 +31,7 @@ def stored(value):
 
 
 def through_snapshot(state):
-    return from_snapshot(stored(to_snapshot(state)), stored(state.scoresheet))
+    return from_snapshot(to_snapshot(state), scoresheet_text(state))
 
 
 def hands_of(game):
@@ -40,21 +41,21 @@ def hands_of(game):
 
 def test_each_card_is_played_once_by_the_seat_it_was_dealt_to(game):
     for dealt, *events in hands_of(game):
-        plays = [(e.data["seat"], e.data["card"]) for e in events if e.type == "card_played"]
-        held = [(seat, card) for seat, cards in dealt.data["hands"].items() for card in cards]
+        plays = [(e.data.seat, e.data.card) for e in events if e.type == "card_played"]
+        held = [(seat, card) for seat, cards in dealt.data.hands.items() for card in cards]
         assert sorted(plays) == sorted(held)
         assert sorted(card for _, card in plays) == sorted(game.state.rules.deck.cards)
 
 
 def test_a_hand_has_13_tricks_and_the_scoresheet_counts_them(game):
     for events, row in zip(hands_of(game), game.state.scoresheet, strict=True):
-        won = Counter(event.data["seat"] for event in events if event.type == "trick_won")
+        won = Counter(event.data.seat for event in events if event.type == "trick_won")
         assert won.total() == 13
         assert won == Counter(row["tricks_won"])
 
 
 def test_events_and_turns_are_numbered_without_gaps(game):
-    turns = [event.data["turn"] for event in game.events if "turn" in event.data]
+    turns = [event.data.turn for event in game.events if isinstance(event.data, MoveMade)]
     assert turns == list(range(1, 56 * game.state.hand_number + 1))
     assert [event.seq for event in game.events] == list(range(1, game.state.version + 1))
 
@@ -93,8 +94,8 @@ def test_a_snapshot_keeps_the_order_of_cuts_and_bids():
     table.bid(3, 3, 3)
     table.state = through_snapshot(table.state)
     assert list(table.state.hand.bids) == ["south", "west", "north"]
-    assert table.until(lambda state: state.hand_number == 2).events[-1].data["cut"] == "5,4"
+    assert table.until(lambda state: state.hand_number == 2).events[-1].data.cut == "5,4"
 
 
 def test_a_snapshot_in_another_format_is_ignored():
-    assert from_snapshot(to_snapshot(Table().state) | {"format": 0}, []) is None
+    assert from_snapshot(json.dumps({"format": 0, "state": {"hand": 7}}), "[]") is None

@@ -2,7 +2,7 @@ import pytest
 
 from games.audit.checker import audit_log
 from games.audit.record import build_record
-from games.engine.events import PUBLIC_FIELDS, Event
+from games.engine.events import PUBLIC_FIELDS, Event, chained
 from games.engine.evolve import replay
 from tests.golden.records import NAMES, load
 
@@ -41,7 +41,7 @@ def test_todays_rules_and_hashes_agree_with_it(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_it_is_exported_as_it_was(name):
     record = load(name)
-    events = [(Event.from_json(event), event["hash"]) for event in record["events"]]
+    events = chained(record["game"], map(Event.from_json, record["events"]))
     assert build_record(record["game"], record["players"], events) == record
 
 

@@ -13,7 +13,7 @@ import httpx
 from django.db import connection
 
 from clubs.services import accounts
-from games.engine.state import Settings
+from games.engine.settings import Settings
 from games.services import tables
 
 HANG_SECONDS = 30

@@ -13,7 +13,8 @@ from games.engine.decide import perform
 from games.engine.events import chain_hash
 from games.engine.rules import Rules
 from games.engine.seats import SEATS
-from games.engine.state import Settings, State
+from games.engine.settings import Settings
+from games.engine.state import State
 from games.store import log
 
 

@@ -1,0 +1,164 @@
+"""What each type of event holds. Its form check, its redaction and its schema all come from here.
+
+Stored events are hashed, so a released field is never renamed, retyped or removed. A new field
+needs a default, which is left out of the stored form.
+"""
+
+import re
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Struct
+
+from games.engine.codec import decode_rules
+from games.engine.forms import (
+    OPEN_LIST,
+    CardName,
+    Cards,
+    CutText,
+    Hex256,
+    LevelName,
+    PlayerId,
+    Private,
+    Public,
+    Salt,
+    StoredRules,
+    Tricks,
+    described,
+    named,
+)
+from games.engine.rules import Bid
+from games.engine.scoring import TeamScore
+from games.engine.seats import Seat, Team
+from games.engine.settings import Mode, Pace, Settings, TurnSeconds
+
+By = Literal["player", "bot", "timeout", "away"]
+FinishReason = Literal["target_reached"]
+AbandonReason = Literal["everyone_left", "no_partner", "idle", "hand_limit", "ended_by_admin"]
+
+#: Each definition below, by its event's type.
+FACTS: dict[str, type["Fact"]] = {}
+
+
+class Fact(Struct, frozen=True, omit_defaults=True):
+    """An event's `data`. The class `CardPlayed` defines the type `card_played`."""
+
+    type: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        cls.type = re.sub("(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+        FACTS[cls.type] = cls
+
+    @property
+    def insiders(self) -> tuple[Seat, ...]:
+        """The seats that see the `Private` fields."""
+        return ()
+
+
+class GameCreated(Fact, frozen=True):
+    mode: Public[Mode]
+    rules: Public[StoredRules]
+    rules_version: Public[int]
+    bot_level: Public[LevelName]
+    pace: Public[Pace]
+    turn_seconds: Public[TurnSeconds | None]
+    first_dealer: Public[Seat]
+    commitment: Public[Annotated[Hex256, described("The SHA-256 of the first hand's seed.")]]
+    seed: Hex256
+    salt: Salt
+
+    @property
+    def settings(self) -> Settings:
+        rules = decode_rules(self.rules_version, self.rules)
+        return Settings(self.mode, rules, self.bot_level, self.pace, self.turn_seconds)
+
+
+class SeatTaken(Fact, frozen=True):
+    seat: Public[Seat]
+    player: Public[PlayerId]
+
+
+class SeatAway(Fact, frozen=True):
+    seat: Public[Seat]
+
+
+class SeatBack(Fact, frozen=True):
+    seat: Public[Seat]
+
+
+class SeatLeft(Fact, frozen=True):
+    seat: Public[Seat]
+
+
+class DeckCut(Fact, frozen=True):
+    seat: Public[Seat]
+    text: Public[CutText]
+
+
+class HandDealt(Fact, frozen=True):
+    hand_number: Public[int]
+    dealer: Public[Seat]
+    cut: Public[str]
+    next_commitment: Public[Annotated[Hex256, described("The SHA-256 of the next hand's seed.")]]
+    hands: Annotated[dict[Seat, Cards], named("Hands")]
+    next_seed: Hex256
+    salt: Salt
+
+
+class HandSeen(Fact, frozen=True):
+    seat: Public[Seat]
+    cards: Private[Annotated[Cards, described("Only your own.")]]
+    salt: Salt
+
+    @property
+    def insiders(self) -> tuple[Seat, ...]:
+        return (self.seat,)
+
+
+class BidMade(Fact, frozen=True):
+    turn: Public[int]
+    seat: Public[Seat]
+    tricks: Public[Tricks]
+    blind: Public[bool]
+    by: Public[By]
+
+    @property
+    def bid(self) -> Bid:
+        return Bid(self.tricks, self.blind)
+
+
+class CardPlayed(Fact, frozen=True):
+    turn: Public[int]
+    seat: Public[Seat]
+    card: Public[CardName]
+    by: Public[By]
+
+
+class TrickWon(Fact, frozen=True):
+    seat: Public[Seat]
+
+
+class HandScored(Fact, frozen=True):
+    hand_number: Public[int]
+    dealt_seq: Public[Annotated[int, described("The `seq` of this hand's `hand_dealt`.")]]
+    bids: Public[Annotated[dict[Seat, Bid], named("Bids")]]
+    tricks_won: Public[Annotated[dict[Seat, int], named("TricksWon")]]
+    teams: Public[Annotated[dict[Team, TeamScore], named("TeamScores")]]
+    seed: Public[Hex256]
+
+
+class PaceChanged(Fact, frozen=True):
+    pace: Public[Pace]
+
+
+class GameFinished(Fact, frozen=True):
+    winner: Public[Team]
+    reason: Public[Annotated[FinishReason, OPEN_LIST]]
+
+
+class GameAbandoned(Fact, frozen=True):
+    winner: Public[Annotated[Team | None, described("Always null.")]]
+    reason: Public[Annotated[AbandonReason, OPEN_LIST]]
+
+
+#: The facts of a numbered turn.
+MoveMade = BidMade | CardPlayed
