@@ -25,6 +25,11 @@ def write(statement: str, values: Iterable[Any]) -> int:
         return int(cursor.rowcount)
 
 
+def write_each(statement: str, rows: Iterable[Iterable[Any]]) -> None:
+    with _cursor() as cursor:
+        cursor.executemany(statement, [_adapted(values) for values in rows])
+
+
 def assignments(columns: Iterable[str]) -> str:
     return ", ".join(f"{name} = %s" for name in columns)
 
@@ -33,7 +38,7 @@ def repeated(part: str, count: int, between: str = ", ") -> str:
     return between.join([part] * count)
 
 
-def read_uuid(value: UUID | str | None) -> UUID | None:
+def read_uuid(value: UUID | str) -> UUID:
     return UUID(value) if isinstance(value, str) else value
 
 

@@ -1,14 +1,16 @@
-"""The event log, the projections made from it, and invites."""
+"""The event log, and the projections made from it."""
 
+from collections import Counter
 from typing import get_args
 from uuid import uuid4
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.text import get_text_list
 
 from clubs.models import Club, Player
-from games.engine.seats import Team
+from games.engine.seats import Seat, Team
 from games.engine.settings import Mode
 from games.engine.state import Status
 
@@ -22,15 +24,16 @@ class Game(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     club = models.ForeignKey(Club, models.PROTECT, null=True, related_name="games", db_index=False)
+    creator = models.ForeignKey(
+        Player, models.PROTECT, null=True, related_name="created_games", db_index=False
+    )
     idempotency_key = models.CharField(max_length=255, blank=True)
     request_digest = models.CharField(max_length=64, blank=True)
+    set_aside = models.BooleanField(default=False)  # by staff, because its log is damaged
 
     # From here on, everything is written with the events and can be rebuilt from them.
-    host = models.ForeignKey(Player, models.PROTECT, related_name="hosted_games", db_index=False)
-    partner = models.ForeignKey(
-        Player, models.PROTECT, null=True, related_name="partnered_games", db_index=False
-    )
     mode = models.CharField(max_length=8, choices=_choices(Mode))
+    rules = models.JSONField(default=dict)  # as its first event holds them
     deuces = models.BooleanField(default=False)
     jokers = models.BooleanField(default=False)
     status = models.CharField(max_length=16, choices=_choices(Status))
@@ -40,6 +43,7 @@ class Game(models.Model):
     hand_number = models.IntegerField(default=0)
     turn_number = models.IntegerField(default=1)
     turn_player = models.UUIDField(null=True)  # the person who is being waited for
+    summary = models.JSONField(default=dict)  # the view's `turn` and `teams`, for lists
     version = models.IntegerField(default=0)
     log_hash = models.CharField(max_length=64)
     created_at = models.DateTimeField(default=timezone.now)
@@ -54,12 +58,6 @@ class Game(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["host", "-created_at"], name="games_hosted"),
-            models.Index(
-                fields=["partner", "-created_at"],
-                condition=Q(partner__isnull=False),
-                name="games_partnered",
-            ),
             models.Index(
                 fields=["club", "-created_at"], condition=Q(club__isnull=False), name="club_games"
             ),
@@ -69,7 +67,7 @@ class Game(models.Model):
         ]
         constraints = [
             models.UniqueConstraint(
-                fields=["host", "idempotency_key"],
+                fields=["creator", "idempotency_key"],
                 condition=~Q(idempotency_key=""),
                 name="one_game_a_key",
             )
@@ -78,9 +76,15 @@ class Game(models.Model):
     def __str__(self) -> str:
         return f"Game {str(self.id)[:8]}"
 
+    @property
+    def players(self) -> str:
+        """Everyone who has sat here, by name."""
+        names = [str(sitter.player) for sitter in self.sitters.all() if sitter.latest]
+        return str(get_text_list(names, "and"))
+
 
 class Event(models.Model):
-    """The truth. Only `games.store.log` writes it, and triggers refuse to change it."""
+    """The truth. Only `games.store.append` writes it, and triggers refuse to change it."""
 
     pk = models.CompositePrimaryKey("game", "seq")
     game = models.ForeignKey(Game, models.PROTECT, related_name="events", db_index=False)
@@ -103,10 +107,54 @@ class Event(models.Model):
         return f"{self.seq} {self.type}"
 
 
-class Standing(models.Model):
-    """A projection: one player's finished games in one club, or outside any."""
+class Sitter(models.Model):
+    """A projection: one person's spell in one seat, for `from_seq <= seq < until_seq`."""
 
-    player = models.ForeignKey(Player, models.PROTECT, related_name="standings")
+    game = models.ForeignKey(Game, models.PROTECT, related_name="sitters", db_index=False)
+    seat = models.CharField(max_length=8, choices=_choices(Seat))
+    player = models.ForeignKey(Player, models.PROTECT, related_name="sittings", db_index=False)
+    from_seq = models.IntegerField()
+    until_seq = models.IntegerField(null=True)
+    latest = models.BooleanField()  # of this player's spells in this game
+    # From the game, so that a player's lists cost the same however long their history is.
+    opened_at = models.DateTimeField()
+    unfinished = models.BooleanField()
+
+    class Meta:
+        default_permissions = ()
+        ordering = ("from_seq",)
+        indexes = [
+            models.Index(fields=["player", "-opened_at", "-game"], name="games_of_a_player"),
+            models.Index(fields=["player"], condition=Q(unfinished=True), name="unfinished_games"),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "from_seq"], name="one_sitter_a_seq")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} ({self.seat.title()})"
+
+
+class Result(models.Model):
+    """A projection: how a game ended. The ids are in the order that the endings were committed."""
+
+    game = models.OneToOneField(Game, models.PROTECT, related_name="result")
+    status = models.CharField(max_length=16, choices=_choices(Status))
+    winner = models.CharField(max_length=16, choices=_choices(Team), blank=True)
+    reason = models.CharField(max_length=32)
+    ended_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Result {self.pk}"
+
+
+FIGURES = ("games", "wins", "hands", "contracts", "contracts_made", "nils", "nils_made", "bags")
+
+
+class Figures(models.Model):
     club = models.ForeignKey(Club, models.PROTECT, null=True, related_name="+", db_index=False)
     games = models.IntegerField(default=0)
     wins = models.IntegerField(default=0)
@@ -118,6 +166,34 @@ class Standing(models.Model):
     bags = models.IntegerField(default=0)
 
     class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"{self.wins} of {self.games}"
+
+    def counts(self) -> Counter[str]:
+        return Counter({name: getattr(self, name) for name in FIGURES})
+
+
+class GameFigures(Figures):
+    """A projection: what one game added to one player's standing."""
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="figures", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="game_figures")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(fields=["game", "player"], name="figures_once_a_game")
+        ]
+
+
+class Standing(Figures):
+    """A projection: the sum of a player's GameFigures in one club, or outside any."""
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="standings")
+
+    class Meta:
         default_permissions = ()
         constraints = [
             models.UniqueConstraint(fields=["club", "player"], name="one_standing_a_club"),
@@ -125,61 +201,3 @@ class Standing(models.Model):
                 fields=["player"], condition=Q(club=None), name="one_standing_outside_clubs"
             ),
         ]
-
-    def __str__(self) -> str:
-        return f"{self.wins} of {self.games}"
-
-
-class InviteStatus(models.TextChoices):
-    PENDING = "pending"
-    ACCEPTED = "accepted"
-    DECLINED = "declined"
-    CANCELLED = "cancelled"
-    EXPIRED = "expired"
-
-
-class InviteQuerySet(models.QuerySet["Invite"]):
-    def with_status(self, *statuses: str) -> "InviteQuerySet":
-        """By the status as of now: an invite has expired on time, whether or not it is marked."""
-        lapsed = Q(status=InviteStatus.PENDING, expires_at__lte=timezone.now())
-        marked = Q(status__in=statuses)
-        return self.filter(
-            marked | lapsed if InviteStatus.EXPIRED in statuses else marked & ~lapsed
-        )
-
-    def shown(self) -> "InviteQuerySet":
-        return self.select_related("club", "host", "player")
-
-
-class Invite(models.Model):
-    """An offer of North's seat. Whoever changes one locks its game first."""
-
-    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
-    game = models.ForeignKey(Game, models.PROTECT, related_name="invites")
-    club = models.ForeignKey(Club, models.PROTECT, related_name="invites")
-    host = models.ForeignKey(Player, models.PROTECT, related_name="sent_invites")
-    player = models.ForeignKey(Player, models.PROTECT, related_name="invites")
-    # The game's own never change, so an invite can be shown without loading the game.
-    rules = models.JSONField()
-    turn_seconds = models.IntegerField()
-    status = models.CharField(max_length=16, choices=InviteStatus, default=InviteStatus.PENDING)
-    created_at = models.DateTimeField()
-    expires_at = models.DateTimeField()
-    closed_at = models.DateTimeField(null=True)
-
-    objects = InviteQuerySet.as_manager()
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                fields=["game"], condition=Q(status="pending"), name="one_open_invite"
-            )
-        ]
-
-    def __str__(self) -> str:
-        return f"Invite {str(self.id)[:8]}"
-
-    @property
-    def status_now(self) -> str:
-        lapsed = self.status == InviteStatus.PENDING and self.expires_at <= timezone.now()
-        return str(InviteStatus.EXPIRED if lapsed else self.status)

@@ -1,4 +1,4 @@
-"""Celery's door onto the services."""
+"""The Celery tasks."""
 
 import logging
 from uuid import UUID

@@ -10,7 +10,7 @@ from common.api.fields import Body
 from common.problems import CODES
 from games.api.examples import examples
 from games.engine import cards, seats, state
-from games.models import InviteStatus
+from games.lobby.models import InviteStatus
 
 # Enums that several fields share, so that each is named once.
 CARD = cards.ALL_CARDS
@@ -37,8 +37,8 @@ _COMPONENTS = "#/components/schemas/"
 
 class RouteSchema(AutoSchema):
     def get_tags(self) -> list[str]:
-        module = type(self.view).__module__.rpartition(".")[2]
-        return ["players" if module == "account" else module]
+        """A route's `tag`, or else the name of its module."""
+        return [getattr(self.view, "tag", type(self.view).__module__.rpartition(".")[2])]
 
     def get_auth(self) -> Any:
         schemes = super().get_auth()

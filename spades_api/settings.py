@@ -70,6 +70,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 INSTALLED_APPS = [
     "spades_api",
     "games",
+    "games.lobby",
     "games.browser",
     "clubs",
     "common",

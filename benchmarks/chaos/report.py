@@ -28,7 +28,7 @@ def faults(
 
 def totals(tables: Sequence[Table], logs: Logs) -> None:
     events = [event for log in logs.values() for event in log]
-    movers = Counter(event.data.by for event in events if "by" in event.data)
+    movers = Counter(event.data["by"] for event in events if "by" in event.data)
     finished = sum(event.type == "game_finished" for event in events)
     acknowledged = sum(len(table.acknowledged) for table in tables)
     print(f"\n{finished} of {len(tables)} games finished. {acknowledged} moves were acknowledged.")

@@ -19,10 +19,13 @@ from benchmarks.speed.stack import Stack
 from benchmarks.speed.wire import Wire
 from clubs.services import clubs
 from common.db import write_transaction
+from games.engine.events import to_millis
 from games.engine.rules import Rules
-from games.engine.state import Person
 from games.models import Event, Game
-from games.store import log, projection
+from games.store import projection, results
+from games.store.append import write_sitters
+from games.store.loading import load
+from games.store.table import Table
 from tests.support.server import scratch_database
 
 SIZES = (100_000, 1_000_000)
@@ -62,7 +65,7 @@ class History:
         while table is None or table.state.hand_number != HANDS_A_GAME:
             played = seeding.solo(rules=Rules())
             seeding.play_out(played)
-            table = log.load(played.game_id)
+            table = load(played.game_id)
         for number in range((events - Event.objects.count()) // table.state.version):
             if number % GAMES_A_CLUB == 0:
                 owner, club_id = self.host.player, self.club_id
@@ -98,20 +101,21 @@ async def as_history_grows(stack: Stack) -> None:
             ratio(f"{kind} with ten times the events", worst, 1.2)
 
 
-def _copy(table: log.Table, *, host_id: Any, club_id: Any, minutes_ago: int) -> None:
+def _copy(table: Table, *, host_id: Any, club_id: Any, minutes_ago: int) -> None:
     game = Game.objects.get(pk=table.game.pk)
-    game.pk, game.host_id, game.club_id = uuid4(), host_id, club_id
+    game.pk, game.creator_id, game.club_id = uuid4(), host_id, club_id
     game.created_at -= timedelta(minutes=minutes_ago)
-    as_theirs = replace(table.state, people={"south": Person(str(host_id))})
-    game.snapshot = projection.game_columns(as_theirs)["snapshot"]
-    game.checksum = projection.checksum(game.pk, game.snapshot, game.scoresheet)
+    sitters = (replace(table.state.sitters[0], player=str(host_id)),)
+    as_theirs = replace(table.state, sitters=sitters, created_at=to_millis(game.created_at))
+    vars(game).update(projection.cache_columns(game.pk, as_theirs))
     game.save(force_insert=True)
     connection.cursor().execute(
         "INSERT INTO games_event (game_id, seq, type, at, data, hash, turn) "
         "SELECT %s, seq, type, at, data, hash, turn FROM games_event WHERE game_id = %s",
         [game.pk, table.game.pk],
     )
-    projection.add_standings(as_theirs, club_id)
+    write_sitters(game.pk, as_theirs)
+    results.record(game, as_theirs)
 
 
 @contextmanager

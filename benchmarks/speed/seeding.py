@@ -13,8 +13,9 @@ from games.engine.rules import Rules
 from games.engine.settings import Settings
 from games.engine.state import State
 from games.engine.view import seat_view
+from games.lobby import invites
 from games.models import Game
-from games.services import invites, tables
+from games.services import tables
 from games.services.changes import locked
 
 #: No game ends while it is measured, and no clock runs out.

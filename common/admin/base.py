@@ -57,7 +57,8 @@ class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if self.id_fields and (match := _ID.search(term)):
             start = str(as_id(match[0]) or match[0])
             by_id = [(f"{field}__istartswith", start) for field in self.id_fields]
-            found |= queryset.filter(Q(*by_id, _connector=Q.OR))
+            named = queryset.filter(Q(*by_id, _connector=Q.OR))
+            found = queryset.filter(Q(pk__in=found.values("pk")) | Q(pk__in=named.values("pk")))
         return found, repeats
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:

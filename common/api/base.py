@@ -48,11 +48,18 @@ class BaseRoute(APIView):
         return _checked(shape, self.request.query_params)
 
     def page(
-        self, rows: QuerySet[Row], show: Callable[[Row], Any], *, order: tuple[str, ...]
+        self,
+        rows: QuerySet[Row],
+        show: Callable[[Row], Any],
+        *,
+        order: tuple[str, ...],
+        name: str = "",
     ) -> Response:
+        """`name` ties a cursor to its kind of list. By default it is the model and the order."""
+        name = name or f"{rows.model._meta.label} {' '.join(order)}"
         query = self.query(PageQuery)
         size = min(query["limit"], MAX_PAGE_SIZE)
-        found, cursor = page_after(rows, order, query.get("cursor"), size)
+        found, cursor = page_after(rows, order, query.get("cursor"), size, name)
         more = self.link("cursor", cursor) if cursor else None
         return Response({"results": [show(row) for row in found], "next": more})
 

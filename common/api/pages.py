@@ -16,11 +16,11 @@ Row = TypeVar("Row", bound=Model)
 
 
 def page_after(
-    rows: QuerySet[Row], order: Sequence[str], cursor: str | None, size: int
+    rows: QuerySet[Row], order: Sequence[str], cursor: str | None, size: int, name: str
 ) -> tuple[list[Row], str | None]:
     """Up to `size` rows, and the cursor of the rest. The last column of `order` is unique."""
     # Signed, so what reaches the database is always a key that it gave for this kind of list.
-    signer = signing.Signer(salt=f"cursor {rows.model._meta.label} {' '.join(order)}")
+    signer = signing.Signer(salt=f"cursor {name}")
     if cursor:
         try:
             rows = rows.filter(_beyond(order, signer.unsign_object(cursor)))

@@ -1,5 +1,5 @@
-"""Games, invites and players in the admin. Events and tokens have no pages, by design."""
+"""Games and players in the admin. Events and tokens have no pages, by design."""
 
-from games.admin import games, groups, invites, players
+from games.admin import games, groups, players
 
-__all__ = ["games", "groups", "invites", "players"]
+__all__ = ["games", "groups", "players"]

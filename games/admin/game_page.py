@@ -17,7 +17,8 @@ HANDS_A_PAGE = 25
 
 def game_page(game: Game, page: str | None) -> dict[str, Any]:
     events = log.events(game.pk, upto=game.version)
-    players = {str(each.pk): {"id": each.pk, "name": str(each)} for each in _people(game)}
+    people = [sitter.player for sitter in game.sitters.all()]
+    players = {str(each.pk): {"id": each.pk, "name": str(each)} for each in people}
     view = table_view(replay(events), None, players)
     public = [redact(event, None) for event in events]
     names = {
@@ -31,10 +32,6 @@ def game_page(game: Game, page: str | None) -> dict[str, Any]:
         "score_rows": [_score_row(row) for row in view["scoresheet"]],
         "hands": Paginator(timeline(public, names), HANDS_A_PAGE).get_page(page),
     }
-
-
-def _people(game: Game) -> list[Any]:
-    return [game.host, game.partner] if game.partner else [game.host]
 
 
 def _outcome(view: Json, last: Json) -> str:

@@ -12,10 +12,12 @@ from common.admin.actions import action, confirmed, selection, way_back
 from common.admin.filters import FixedFilter
 from common.problems import Problem
 from games.admin import records, replay
-from games.admin.base import ReadOnlyAdmin, unreadable_as_refusal
+from games.admin.base import ReadOnlyAdmin
 from games.admin.game_page import game_page
 from games.models import Game
-from games.services import audit, tables
+from games.services import audit, damage, tables
+from games.services.history import with_sitters
+from games.store.table import reading
 
 _VARIANTS = {
     "standard": ("Standard", False, False),
@@ -38,7 +40,7 @@ class GameAdmin(ReadOnlyAdmin):
     change_form_template = "admin/games/game/change_form.html"
     list_display = (
         *("__str__", "players", "club", "mode", "variant"),
-        *("status", "score", "created_at", "replay_link"),
+        *("state", "score", "created_at", "replay_link"),
     )
     list_filter = (ClubFilter, "status", "mode", VariantFilter, "created_at")
     date_hierarchy = "created_at"
@@ -46,25 +48,25 @@ class GameAdmin(ReadOnlyAdmin):
         *("club", "status__exact", "mode__exact", "variant"),
         *(f"created_at__{part}" for part in ("gte", "lt", "year", "month", "day")),
     )
-    search_fields = tuple(
-        f"{who}__{name}" for who in ("host", "partner") for name in ("display_name", "username")
-    )
-    id_fields = ("id", "host__id", "partner__id")
+    search_fields = ("sitters__player__display_name", "sitters__player__username")
+    id_fields = ("id", "sitters__player__id")
     search_help_text = "A player's name or username, or the id of a game or a player."
     ordering = ("-created_at",)
-    actions = ("audit", "download", "end")
+    actions = ("audit", "download", "end", "set_aside", "bring_back")
     # The template shows the game. Named all the same, or Django would list every column.
     fields = readonly_fields = ("id",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         games: QuerySet[Game] = super().get_queryset(request)
-        return games.select_related("host", "partner", "club").defer("snapshot", "scoresheet")
+        return with_sitters(games.select_related("club"))
 
     def get_urls(self) -> list[URLPattern]:
         return [*replay.urls(self), *super().get_urls()]
 
     def buttons(self, request: HttpRequest, obj: Game) -> list[str]:
-        return ["audit", "download" if obj.ended_at else "end"]
+        if obj.set_aside:
+            return ["audit", "bring_back"]
+        return ["audit", "download" if obj.ended_at else "end", "set_aside"]
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
@@ -72,14 +74,15 @@ class GameAdmin(ReadOnlyAdmin):
         game = context["original"]
         context["variant"] = self.variant(game)
         try:
-            with unreadable_as_refusal():
+            with reading(game.pk):
                 context |= game_page(game, request.GET.get("hands"))
         except Problem as refusal:
             context["damage"] = refusal.detail
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def players(self, game: Game) -> str:
-        return f"{game.host} and {game.partner}" if game.partner else str(game.host)
+    @admin.display(description="Status")
+    def state(self, game: Game) -> str:
+        return "Set aside" if game.set_aside else game.get_status_display()
 
     def variant(self, game: Game) -> str:
         options = [game.deuces, game.jokers]
@@ -121,5 +124,26 @@ class GameAdmin(ReadOnlyAdmin):
         permission="intervene",
     )
     def end(self, request: HttpRequest, game: Game) -> None:
-        with unreadable_as_refusal():
-            tables.end_game(game_id=game.pk)
+        tables.end_game(game_id=game.pk)
+
+    @confirmed(
+        menu="Set selected damaged games aside",
+        button="Set aside as damaged",
+        warning="Only for a game that fails its audit. It leaves its players' lists and stops "
+        "counting against their limit, and nobody can open it. Its log is kept as it is.",
+        done="Set aside",
+        permission="intervene",
+    )
+    def set_aside(self, request: HttpRequest, game: Game) -> None:
+        damage.set_aside(game_id=game.pk)
+
+    @confirmed(
+        menu="Bring selected games back",
+        button="Bring back",
+        warning="The game is rebuilt from its log, if that is sound again, and its players can "
+        "open it.",
+        done="Brought back",
+        permission="intervene",
+    )
+    def bring_back(self, request: HttpRequest, game: Game) -> None:
+        damage.bring_back(game_id=game.pk)

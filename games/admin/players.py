@@ -20,7 +20,6 @@ from common.admin.actions import confirmed
 from common.admin.base import ServiceAdmin, link_to, note, page_of, reason, short_id
 from common.admin.filters import FixedFilter
 from common.db import write_transaction
-from games.admin.base import unreadable_as_refusal
 from games.admin.player_forms import AccessForm, NewPlayerForm, PasswordForm, PlayerForm
 from games.services import history, staff
 from games.services.access import games_of
@@ -210,8 +209,7 @@ class PlayerAdmin(ServiceAdmin):
         permission="erase",
     )
     def erase(self, request: HttpRequest, player: Player) -> None:
-        with unreadable_as_refusal():  # leaving their games reads each log
-            staff.erase(player=player, by=staff_member(request))
+        staff.erase(player=player, by=staff_member(request))
 
 
 def _in_reach(request: HttpRequest, player: Player) -> bool:

@@ -8,10 +8,9 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
 from common.problems import Problem
-from games.admin.base import unreadable_as_refusal
 from games.models import Game
 from games.services.history import record_of
-from games.store import log
+from games.store.loading import game_rows
 
 
 def download(games: list[Game]) -> HttpResponse:
@@ -26,8 +25,8 @@ def download(games: list[Game]) -> HttpResponse:
 
 def _record(game: Game) -> bytes:
     try:
-        with unreadable_as_refusal():
-            return orjson.dumps(record_of(log.table_of(game)))
+        [row] = game_rows([game.pk])
+        return orjson.dumps(record_of(row.table()))
     except Problem as refusal:
         raise Problem(refusal.code, f"{game}: {refusal.detail}") from None
 

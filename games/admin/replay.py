@@ -14,11 +14,11 @@ from rest_framework.exceptions import APIException
 
 from common.admin.base import ServiceAdmin, reason
 from common.problems import invalid
-from games.admin.base import unreadable_as_refusal
 from games.engine.events import Json, redact
 from games.services.history import replay_view
 from games.store import log
-from games.store.log import Table
+from games.store.loading import load
+from games.store.table import Table, reading
 
 #: Nobody's id. Staff watch as spectators, even a game in which they have a seat.
 SPECTATOR = UUID(int=0)
@@ -58,8 +58,8 @@ def _as_json(
     show: Callable[[HttpRequest, Table], Json], request: HttpRequest, game_id: UUID
 ) -> HttpResponse:
     try:
-        with unreadable_as_refusal():
-            table = log.load(game_id)
+        with reading(game_id):
+            table = load(game_id)
             if table is None:
                 raise Http404
             return JsonResponse(show(request, table))

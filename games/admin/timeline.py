@@ -26,7 +26,7 @@ _OF_A_SEAT = {
 
 
 @dataclass
-class Move:
+class MoveLine:
     seq: int
     at: datetime
     seat: str
@@ -42,7 +42,7 @@ class Line:
     words: str
     #: A commitment or a revealed seed, by name.
     proofs: dict[str, str] = field(default_factory=dict)
-    moves: list[Move] = field(default_factory=list)
+    moves: list[MoveLine] = field(default_factory=list)
     winner: str = ""
 
 
@@ -95,7 +95,7 @@ def _add_move(chapter: Chapter, event: Json) -> None:
         chapter.lines.append(Line(event["seq"], _time(event), heading))
     words = _card_in_words(card) if card else bid_in_words(data)
     red = bool(card) and card[1] in "HD"
-    move = Move(event["seq"], _time(event), data["seat"].title(), words, data["by"], red)
+    move = MoveLine(event["seq"], _time(event), data["seat"].title(), words, data["by"], red)
     chapter.lines[-1].moves.append(move)
 
 

@@ -9,6 +9,8 @@ from games.services.accounts import delete_account
 
 
 class MeRoute(ProfileRoute):
+    tag = "players"
+
     @operation("delete_me")
     def delete(self, request: Request) -> Response:
         """Leave every unfinished game and club, and erase the name. Logs stay whole."""

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import CharField, FloatField, IntegerField
@@ -16,26 +17,29 @@ from games.services import advice
 from games.services.access import readable
 
 
-class Move(Shape):
-    """A bid or a card. The other is null."""
-
+class _Chosen(Shape):
     bid = shapes.Bid(allow_null=True)
     card = shapes.card(allow_null=True)
 
 
-class Hint(Move):
+@extend_schema_serializer(component_name="Move")
+class BidOrCard(_Chosen):
+    """A bid or a card. The other is null."""
+
+
+class Hint(_Chosen):
     """The expert's move, and why."""
 
     turn = IntegerField()
     reason = CharField()
 
 
-class ReviewedMove(Move):
+class ReviewedMove(_Chosen):
     """A move that the caller made, beside the expert's."""
 
     turn = IntegerField()
     seq = IntegerField(help_text="Of the move's event, for `/replay`.")
-    expert = Move()
+    expert = BidOrCard()
     points_lost = FloatField(help_text="Expected, from what the player could know. Never below 0.")
     reason = CharField()
 

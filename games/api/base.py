@@ -11,7 +11,7 @@ from games.api.inputs import ViewQuery
 from games.api.shapes import GameView
 from games.engine.cards import Order
 from games.services.rendering import show_view
-from games.store.log import Table
+from games.store.table import Table
 
 #: What any change to a game can answer.
 AT_THE_TABLE = ("not_found", "forbidden", "game_over")

@@ -4,19 +4,21 @@ from dataclasses import replace
 from random import Random
 from uuid import UUID
 
+from clubs.models import Player
 from games.audit.record import build_record
 from games.bots.casual import Casual
 from games.bots.turn import take_turn
 from games.engine.commands import Command, CreateGame, TakeSeat
 from games.engine.deal import RandomChance
 from games.engine.decide import perform
-from games.engine.events import Event, Json, chain_hash, format_time, to_datetime
+from games.engine.events import Event, Json, chained, format_time
 from games.engine.settings import Settings
 from games.engine.state import State
-from games.models import Game, Standing
+from games.models import Game, Sitter, Standing
 from games.services.history import show_figures
-from games.services.rendering import bare_view, show_event, show_summary
-from games.store.log import Table
+from games.services.rendering import show_event, show_summary, show_view
+from games.store.projection import fixed_columns, moving_columns
+from games.store.table import Table
 
 _START = 1_769_886_245_123
 _GAME = UUID("0b8f6c52-3d1e-4a79-b5c4-81f2e7a90d36")
@@ -29,29 +31,29 @@ def examples() -> dict[str, Json]:
     """By the name of their shape. A page's example is made from its row's."""
     table, log = _game_in_play()
     ada = UUID(_ADA["id"])
-    view = bare_view(table, ada, "suit") | {"invite": None}
-    events = [show_event(event, table.state, ada) for event, _ in log]
+    view = show_view(table, ada)
+    events = [show_event(event, table.state, ada) for event in log]
+    sitter = Sitter(seat="south", player=Player(pk=ada, display_name="Ada"))
     return {
         "GameView": view,
         "Replay": view | {"hands": None},
-        "GameSummary": show_summary(table, ada),
+        "GameSummary": show_summary(table.game, [sitter], ada),
         "EventPage": {"results": events[:8], "next": None},
-        "GameRecord": build_record(str(_GAME), {"south": "Ada"}, log[:3]),
+        "GameRecord": build_record(str(_GAME), {"south": "Ada"}, chained(str(_GAME), log[:3])),
         **_advice(),
         **_people(vars(table.state.rules)),
     }
 
 
-def _game_in_play() -> tuple[Table, list[tuple[Event, str]]]:
+def _game_in_play() -> tuple[Table, list[Event]]:
     """A solo game in its second hand, with South to follow to a trick."""
     rng, state = Random(1), State()
-    log: list[tuple[Event, str]] = []
+    log: list[Event] = []
 
     def after(command: Command) -> State:
         at = _START + 1000 * len(log)
         events, later = perform(state, command, at=at, chance=RandomChance(rng))
-        for event in events:
-            log.append((event, chain_hash(log[-1][1] if log else str(_GAME), event.as_json())))
+        log.extend(events)
         return later
 
     state = after(CreateGame(Settings(), first_dealer="east"))
@@ -61,7 +63,8 @@ def _game_in_play() -> tuple[Table, list[tuple[Event, str]]]:
         if move.seat == "south":
             move = replace(move, by="player")
         state = after(move)
-    game = Game(id=_GAME, log_hash=log[-1][1], created_at=to_datetime(_START))
+    *_, last = chained(str(_GAME), log)
+    game = Game(id=_GAME, log_hash=last["hash"], **fixed_columns(state), **moving_columns(state))
     return Table(game, state, {_ADA["id"]: "Ada"}), log
 
 

@@ -17,13 +17,13 @@ from games.api import inputs
 from games.api.base import AT_THE_TABLE, TableRoute, view_operation
 from games.api.event_shapes import EventPage
 from games.api.shapes import GameSummary
-from games.models import Game
-from games.services import invites, moves, tables
-from games.services.access import games_of, readable
+from games.services import moves, tables
+from games.services.access import readable
+from games.services.history import listed_games
 from games.services.rendering import show_event, show_summary, show_view
 from games.store import log
 
-_CREATING = ("not_a_member", "idempotency_key_reused", "limit_reached")
+CREATING = ("not_a_member", "idempotency_key_reused", "limit_reached")
 
 
 class GamesRoute(TableRoute):
@@ -37,17 +37,13 @@ class GamesRoute(TableRoute):
         """The caller's games, or a club's, newest first."""
         query = self.query(inputs.GamesQuery)
         if "club" in query:
-            games = Game.objects.filter(club=membership_of(self.player, query["club"]).club)
-        else:
-            games = games_of(self.player)
-        if statuses := query.get("status"):
-            games = games.filter(status__in=statuses)
-        if "mode" in query:
-            games = games.filter(mode=query["mode"])
+            query["club"] = membership_of(self.player, query["club"]).club_id
+        filters = {name: query[name] for name in ("club", "status", "mode") if query.get(name)}
         return self.page(
-            games.select_related("host", "partner"),
-            lambda game: show_summary(log.table_of(game), self.player.pk),
-            order=("-created_at", "-id"),
+            listed_games(self.player, **filters),
+            lambda game: show_summary(game, list(game.sitters.all()), self.player.pk),
+            order=("-listed_at", "-listed_id"),
+            name="games.Game -created_at -id",
         )
 
     @view_operation(
@@ -55,7 +51,7 @@ class GamesRoute(TableRoute):
         body=inputs.NewGame,
         status=201,
         parameters=[inputs.IDEMPOTENCY_KEY],
-        errors=_CREATING,
+        errors=CREATING,
         example={"mode": "solo", "pace": "fast", "rules": {"jokers": True}},
     )
     def post(self, request: Request) -> Response:
@@ -92,21 +88,6 @@ class GameRoute(TableRoute):
         """Change how long the bots pause before a move."""
         body = self.body(inputs.PaceChange)
         return self.view(moves.change_pace(game_id=game_id, player=self.player, **body))
-
-
-class RematchRoute(TableRoute):
-    @view_operation(
-        "create_rematch",
-        status=201,
-        parameters=[inputs.IDEMPOTENCY_KEY],
-        errors=["not_found", "forbidden", "game_not_over", *_CREATING],
-    )
-    def post(self, request: Request, game_id: UUID) -> Response:
-        """Open a table with the same settings. In Duo it invites the partner."""
-        self.body()
-        key = inputs.idempotency_key(request)
-        table = invites.rematch(game_id=game_id, player=self.player, idempotency_key=key)
-        return self.view(table, 201)
 
 
 class EventsRoute(Route):

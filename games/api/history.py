@@ -1,6 +1,5 @@
 """Replays, records and figures."""
 
-from typing import Any
 from uuid import UUID
 
 from rest_framework.request import Request
@@ -15,18 +14,14 @@ from common.api.base import PageQuery
 from common.api.fields import Shape
 from common.api.openapi import operation, page_of
 from games.api import shapes
-from games.api.event_shapes import event_union
+from games.api.derived import fields_of
+from games.api.event_shapes import stored_events
 from games.api.inputs import ViewQuery
+from games.engine.facts import HandDealt
 from games.services import history
 from games.services.access import readable
 
-Hands = shapes.by_seat("Hands", shapes.cards)
-
-_RECORD_ONLY: dict[str, dict[str, Any]] = {
-    "game_created": {"seed": CharField(), "salt": CharField()},
-    "hand_dealt": {"hands": Hands(), "next_seed": CharField(), "salt": CharField()},
-    "hand_seen": {"cards": shapes.cards(), "salt": CharField()},
-}
+Hands = type(fields_of(HandDealt)["hands"])
 
 
 class ReplayQuery(ViewQuery):
@@ -47,7 +42,7 @@ class GameRecord(Shape):
     format_version = IntegerField()
     game = UUIDField()
     players = shapes.by_seat("PlayerNames", lambda: CharField(allow_null=True))()
-    events = event_union("StoredEvent", _RECORD_ONLY, hash=CharField())
+    events = stored_events()
 
 
 class Stats(Shape):

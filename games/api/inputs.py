@@ -4,21 +4,24 @@ from typing import Any, get_args
 
 from django.core.validators import RegexValidator
 from drf_spectacular.utils import OpenApiParameter
+from msgspec.inspect import type_info
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from common.api.base import PageQuery
 from common.api.fields import Body, Boolean, Choice, Id, Integer, Shape, Text
 from common.problems import invalid
+from games.bots.levels import LEVELS
 from games.engine import state
 from games.engine.cards import Order, parse_card
 from games.engine.forms import CUT_TEXT
-from games.engine.rules import TARGET_SCORES, TRICKS_PER_HAND, Rules
-from games.models import InviteStatus
+from games.engine.rules import TRICKS_PER_HAND, Rules
+from games.engine.settings import Mode, Pace, Settings, TurnSeconds
 
 DUO_TURN_SECONDS = 30
 MAX_EVENTS = 1000
 KEY_LENGTH = 255
+_OPTIONS = Rules.__annotations__
 
 IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
@@ -42,6 +45,12 @@ def _seen_number(what: str) -> Integer:
     )
 
 
+def _bounds(form: Any) -> dict[str, Any]:
+    """The range of one of the engine's whole numbers."""
+    number: Any = type_info(form)
+    return {"min_value": number.ge, "max_value": number.le}
+
+
 class WordList(serializers.ListField):
     """Words in a query string, as `?status=a,b` or `?status=a&status=b`."""
 
@@ -60,21 +69,18 @@ class RuleOptions(Body):
     deuces = Boolean(default=Rules.deuces)
     jokers = Boolean(default=Rules.jokers)
     blind_nil = Boolean(default=Rules.blind_nil)
-    target_score = Integer(
-        default=Rules.target_score, min_value=TARGET_SCORES[0], max_value=TARGET_SCORES[-1]
-    )
+    target_score = Integer(default=Rules.target_score, **_bounds(_OPTIONS["target_score"]))
 
 
 class NewGame(Body):
-    mode = Choice(get_args(state.Mode), default=state.Settings.mode)
+    mode = Choice(get_args(Mode), default=Settings.mode)
     club = Id(default=None, allow_null=True, help_text="Duo needs one. Its members may watch.")
-    bot_level = Choice(get_args(state.BotLevel), default=state.Settings.bot_level)
-    pace = Choice(get_args(state.Pace), default=state.Settings.pace)
+    bot_level = Choice(list(LEVELS), default=Settings.bot_level)
+    pace = Choice(get_args(Pace), default=Settings.pace)
     turn_seconds = Integer(
         default=None,
         allow_null=True,
-        min_value=state.TURN_SECONDS[0],
-        max_value=state.TURN_SECONDS[-1],
+        **_bounds(TurnSeconds),
         help_text=f"Without it Duo gets {DUO_TURN_SECONDS}, and solo no clock.",
     )
     rules = RuleOptions(required=False)
@@ -85,11 +91,11 @@ class NewGame(Body):
             if club_id is None:
                 raise invalid("club", "A Duo table needs a club.")
             attrs["turn_seconds"] = attrs["turn_seconds"] or DUO_TURN_SECONDS
-        return {"club_id": club_id, "settings": state.Settings(**attrs, rules=rules)}
+        return {"club_id": club_id, "settings": Settings(**attrs, rules=rules)}
 
 
 class PaceChange(Body):
-    pace = Choice(get_args(state.Pace), required=False)
+    pace = Choice(get_args(Pace), required=False)
 
 
 class NewLook(Body):
@@ -121,14 +127,8 @@ class NewPlay(Body):
 class NewCut(NewLook):
     text = Text(
         trim_whitespace=False,
-        validators=[
-            RegexValidator(rf"\A{CUT_TEXT.pattern}\Z", "A cut is 1 to 64 lower-case hex digits.")
-        ],
+        validators=[RegexValidator(rf"\A{CUT_TEXT}\Z", "A cut is 1 to 64 lower-case hex digits.")],
     )
-
-
-class NewInvite(Body):
-    player = Id(help_text="The id of a member of the table's club.")
 
 
 class ViewQuery(Shape):
@@ -137,12 +137,8 @@ class ViewQuery(Shape):
 
 class GamesQuery(PageQuery):
     status = WordList(get_args(state.Status), required=False)
-    mode = Choice(get_args(state.Mode), required=False)
+    mode = Choice(get_args(Mode), required=False)
     club = Id(required=False, help_text="All of this club's games, instead of your own.")
-
-
-class InvitesQuery(PageQuery):
-    status = WordList(InviteStatus.values, required=False)
 
 
 class EventsQuery(Shape):

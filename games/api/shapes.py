@@ -1,4 +1,4 @@
-"""Games and invites, as the schema describes them. `services.rendering` makes the values."""
+"""Games, as the schema describes them. `services.rendering` makes the values."""
 
 from typing import Any, get_args
 
@@ -12,11 +12,13 @@ from rest_framework.serializers import (
     UUIDField,
 )
 
-from clubs.api.shapes import ClubName, Player
+from clubs.api.shapes import Player
 from common.api.fields import Shape
-from games.engine import seats, state
+from games.api.derived import fields_of, rules_shape, shape_of
+from games.bots.levels import LEVELS
+from games.engine import facts, rules, seats, settings, state
 from games.engine.cards import ALL_CARDS
-from games.models import InviteStatus
+from games.services.features import FEATURES
 
 
 def one_of(words: Any, **options: Any) -> ChoiceField:
@@ -40,16 +42,8 @@ def by_team(name: str, field: Any) -> type[Shape]:
     return type(name, (Shape,), {team: field() for team in seats.TEAMS})
 
 
-class Rules(Shape):
-    deuces = BooleanField()
-    jokers = BooleanField()
-    blind_nil = BooleanField()
-    target_score = IntegerField()
-
-
-class Bid(Shape):
-    tricks = IntegerField(help_text="0 is Nil.")
-    blind = BooleanField()
+Rules = rules_shape()
+Bid = shape_of(rules.Bid)
 
 
 class Play(Shape):
@@ -85,22 +79,11 @@ class TeamState(Shape):
     contract = IntegerField(help_text="The sum of the team's bids so far in this hand.")
 
 
-class TeamScore(Shape):
-    contract_points = IntegerField()
-    nil_points = IntegerField()
-    bag_points = IntegerField()
-    bag_penalty = IntegerField(help_text="0, -100 or -200.")
-    points = IntegerField(help_text="The sum of the four parts.")
-    score = IntegerField(help_text="After this hand.")
-    bags = IntegerField(help_text="After this hand.")
-
-
-class ScoresheetRow(Shape):
-    hand_number = IntegerField()
-    dealt_seq = IntegerField(help_text="The `seq` of this hand's `hand_dealt`.")
-    bids = by_seat("Bids", Bid)()
-    tricks_won = by_seat("TricksWon", IntegerField)()
-    teams = by_team("TeamScores", TeamScore)()
+ScoresheetRow = type(
+    "ScoresheetRow",
+    (Shape,),
+    {name: field for name, field in fields_of(facts.HandScored).items() if name != "seed"},
+)
 
 
 class You(Shape):
@@ -112,21 +95,9 @@ class You(Shape):
     sure_tricks = IntegerField(allow_null=True, help_text="While bidding with cards face up.")
 
 
-class Invite(Shape):
-    id = UUIDField()
-    game = UUIDField()
-    club = ClubName()
-    host = Player()
-    player = Player()
-    rules = Rules()
-    turn_seconds = IntegerField()
-    status = ChoiceField(InviteStatus.values)
-    expires_at = DateTimeField()
-
-
 class _Game(Shape):
     id = UUIDField()
-    mode = one_of(state.Mode)
+    mode = one_of(settings.Mode)
     club = UUIDField(allow_null=True)
     status = one_of(state.Status)
     rules = Rules()
@@ -146,12 +117,11 @@ class GameSummary(_Game):
 class GameView(_Game):
     """The table as the caller may see it."""
 
-    bot_level = one_of(state.BotLevel)
-    pace = one_of(state.Pace)
+    bot_level = ChoiceField(list(LEVELS))
+    pace = one_of(settings.Pace)
     turn_seconds = IntegerField(allow_null=True)
     phase = one_of(state.Phase, allow_null=True)
     paused = BooleanField()
-    invite = Invite(allow_null=True, help_text="The open invite, while waiting.")
     log_hash = CharField(help_text="The hash of the last event.")
     hand_number = IntegerField()
     dealer = one_of(seats.Seat, allow_null=True)
@@ -161,3 +131,9 @@ class GameView(_Game):
     last_trick = LastTrick(allow_null=True)
     scoresheet = ScoresheetRow(many=True)
     you = You(allow_null=True, help_text="Null for a spectator.")
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        for feature in FEATURES:
+            fields |= feature.view_schema()
+        return fields

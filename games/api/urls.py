@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from common.api import paths  # noqa: F401 - registers <id:>
-from games.api import account, advice, games, history, invites, moves, streams
+from games.api import account, advice, games, history, moves, streams
 
 of_a_game = [
     path("plays", moves.PlaysRoute.as_view()),
@@ -10,10 +10,8 @@ of_a_game = [
     path("cut", moves.CutRoute.as_view()),
     path("resume", moves.ResumeRoute.as_view()),
     path("leave", moves.LeaveRoute.as_view()),
-    path("rematch", games.RematchRoute.as_view()),
     path("events", games.EventsRoute.as_view()),
     path("stream", streams.GameStreamRoute.as_view()),
-    path("invites", invites.GameInvitesRoute.as_view()),
     path("hint", advice.HintRoute.as_view()),
     path("hands/<int:hand_number>/review", advice.ReviewRoute.as_view()),
     path("replay", history.ReplayRoute.as_view()),
@@ -24,11 +22,6 @@ urlpatterns = [
     path("games/<id:game_id>/", include(of_a_game)),
     path("games/<id:game_id>", games.GameRoute.as_view()),
     path("games", games.GamesRoute.as_view()),
-    path("invites", invites.InvitesRoute.as_view()),
-    path("invites/<id:invite_id>", invites.InviteRoute.as_view()),
-    path("invites/<id:invite_id>/accept", invites.AcceptRoute.as_view()),
-    path("invites/<id:invite_id>/decline", invites.DeclineRoute.as_view()),
-    path("invites/<id:invite_id>/cancel", invites.CancelRoute.as_view()),
     path("me", account.MeRoute.as_view()),
     path("clubs/<id:club_id>/leaderboard", history.LeaderboardRoute.as_view()),
     path("me/stats", history.StatsRoute.as_view()),

@@ -15,8 +15,9 @@ from games.demo.scripted import ScriptedGame
 from games.engine import commands
 from games.engine.rules import Rules
 from games.engine.settings import Settings
+from games.lobby import invites
 from games.models import Game
-from games.services import invites, tables
+from games.services import tables
 
 _NAMES = ("Marguerite", "Idris", "Noor", "Tobias", "Yuki", "Caleb", "Rex")
 _SOLO = Settings(bot_level="casual")

@@ -19,9 +19,10 @@ from games.engine.events import to_millis
 from games.engine.seats import SEATS, Seat
 from games.engine.settings import SEATINGS, Settings
 from games.engine.state import State
-from games.models import Game, Invite, InviteStatus
+from games.lobby.models import Invite, InviteStatus
+from games.models import Game
 from games.services.changes import save
-from games.store.log import Table
+from games.store.table import Table
 
 _RANDOM = SystemRandom()
 #: How long a person takes over a move, in milliseconds.
@@ -32,7 +33,8 @@ class ScriptedGame:
     def __init__(
         self, club: Club | None, settings: Settings, people: Sequence[Player], start: datetime
     ) -> None:
-        self.table = Table(Game(club=club), State(), {})
+        self.table = Table(Game(club=club, creator=people[0]), State(), {})
+        self.people = people
         self.start = start
         self.perform(CreateGame(settings, _RANDOM.choice(SEATS)), at=to_millis(start))
         for seat, player in zip(SEATINGS[settings.mode], people, strict=True):
@@ -64,18 +66,18 @@ class ScriptedGame:
 
     def save(self) -> None:
         with write_transaction():
-            save(self.table)
+            save([self.table])
             self._record_invite()
 
     def _record_invite(self) -> None:
         game = self.table.game
-        if game.club and game.partner:
+        if game.club and len(self.people) > 1:
             Invite.objects.create(
                 game=game,
                 club=game.club,
-                host=game.host,
-                player=game.partner,
-                rules=vars(self.state.rules),
+                host=self.people[0],
+                player=self.people[1],
+                rules=game.rules,
                 turn_seconds=self.state.settings.turn_seconds or 0,
                 status=InviteStatus.ACCEPTED,
                 created_at=self.start,

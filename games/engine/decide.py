@@ -48,8 +48,12 @@ def _create_game(draft: Draft, command: commands.CreateGame) -> None:
     rules_version, rules = encode_rules(settings.rules)
     draft.add(
         facts.GameCreated(
-            **vars(settings) | {"rules": rules},
+            mode=settings.mode,
+            rules=rules,
             rules_version=rules_version,
+            bot_level=settings.bot_level,
+            pace=settings.pace,
+            turn_seconds=settings.turn_seconds,
             first_dealer=command.first_dealer,
             commitment=commitment(seed),
             seed=seed,

@@ -12,8 +12,8 @@ FORMAT = 3
 
 
 class _Snapshot(msgspec.Struct):
-    format: int
-    state: msgspec.Raw
+    format: int = 0
+    state: msgspec.Raw = msgspec.Raw()
 
 
 _read_snapshot = msgspec.json.Decoder(_Snapshot).decode

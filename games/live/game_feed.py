@@ -1,6 +1,5 @@
 """The feed of one game: its events, then the reader's view."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,11 +11,11 @@ from games.engine.events import Event
 from games.live.feed import Feed
 from games.models import Game
 from games.services.access import has_sat
-from games.services.rendering import show_event, show_view
+from games.services.rendering import bare_view, feature_fields, show_event
 from games.store import log
-from games.store.log import Span, Table
-
-logger = logging.getLogger(__name__)
+from games.store.loading import game_rows
+from games.store.log import Span
+from games.store.table import DamagedGame, Table, reading
 
 EVENTS_IN_A_BATCH = 500
 
@@ -28,7 +27,7 @@ class GameFeed(Feed):
         self.order = order
         self.version = table.state.version
         #: Set for a reader who never sat here, and so needs to stay in this club.
-        self.watching_from = None if has_sat(table.game, self.player_id) else table.game.club_id
+        self.watching_from = None if has_sat(table, self.player_id) else table.game.club_id
         self._shown: object = None
 
     @classmethod
@@ -46,23 +45,21 @@ class GameFeed(Feed):
         )
 
     def catch_up(self, table: Table, events: Sequence[Event]) -> None:
-        """`events` holds those that are wanted, in order, and may hold others."""
-        state, (_, after, upto) = table.state, self.wanted(table)
+        """`events` are those that are wanted."""
+        state = table.state
         for event in events:
-            if after < event.seq <= upto:
-                self.send_event(show_event(event, state, self.player_id))
-                self.after = event.seq
+            self.send_event(show_event(event, state, self.player_id))
+            self.after = event.seq
         self.version, self.behind = state.version, self.after < state.version
         if self.behind:
             return
-        if has_sat(table.game, self.player_id):
+        if has_sat(table, self.player_id):
             self.watching_from = None
-        view = show_view(table, self.player_id, self.order)
-        # An invite changes a waiting table's view without an event.
-        shown = (state.version, view["invite"] and view["invite"]["id"])
-        if shown != self._shown:
-            self._shown = shown
-            self.send("view", view)
+        # A feature's fields, such as an invite, can change without an event.
+        fields = feature_fields(table, self.player_id)
+        if (state.version, fields) != self._shown:
+            self._shown = (state.version, fields)
+            self.send("view", bare_view(table, self.player_id, self.order) | fields)
         if state.over:
             self.send("end", {"version": state.version, "status": state.status})
             self.closed = True
@@ -74,23 +71,25 @@ def fill_game_feeds(feeds: Sequence[GameFeed]) -> None:
     for feed in feeds:
         following[feed.topic].append(feed)
     tables = {}
-    for row in log.rows(following):
+    for row in game_rows(following):
         with _apart(following[row.game.pk]):
             tables[row.game.pk] = row.table()
 
-    spans = {feed.wanted(tables[feed.topic]) for feed in feeds if not feed.closed}
-    events: dict[UUID | None, dict[int, Event]] = defaultdict(dict)
-    for game_id, event, _ in log.events_in([span for span in spans if span.after < span.upto]):
-        events[game_id][event.seq] = event
-    for game_id, table in tables.items():
-        in_order = sorted(events[game_id].values())
-        with _apart(following[game_id]):
-            for feed in following[game_id]:
-                feed.catch_up(table, in_order)
+    # Readers of one game are nearly always at the same place, and share its events.
+    readers: dict[Span, list[GameFeed]] = defaultdict(list)
+    for feed in feeds:
+        if not feed.closed:
+            readers[feed.wanted(tables[feed.topic])].append(feed)
+    rows = log.rows_in([span for span in readers if span.after < span.upto])
+    for (game_id, after, upto), waiting in readers.items():
+        with _apart(waiting), reading(game_id):
+            events = {row.seq: row.event() for row in rows[game_id] if after < row.seq <= upto}
+            for feed in waiting:
+                feed.catch_up(tables[game_id], list(events.values()))
 
 
 def out_of_date(feeds: Sequence[GameFeed]) -> list[GameFeed]:
-    """The feeds that may have missed a hint, found without loading their games."""
+    """The feeds that may have missed a nudge, found without loading their games."""
     games = Game.objects.filter(pk__in={feed.topic for feed in feeds})
     versions = {
         pk: version
@@ -114,7 +113,6 @@ def _apart(feeds: Sequence[GameFeed]) -> Iterator[None]:
     """One unreadable game must not silence every other stream."""
     try:
         yield
-    except (LookupError, TypeError, ValueError, AttributeError):
-        logger.exception("A game could not be streamed", extra={"game": str(feeds[0].topic)})
+    except DamagedGame:
         for feed in feeds:
             feed.cut_off()

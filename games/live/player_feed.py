@@ -1,19 +1,19 @@
-"""The feed of one player: their invites, and the games that wait for them."""
+"""The feed of one player: notices such as invites, and the games that wait for them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import F
 from django.utils import timezone
 
 from clubs.models import Token
 from games.live.feed import Feed
-from games.models import Game, Invite, InviteStatus
-from games.services.rendering import show_invite
+from games.models import Sitter
+from games.services.features import FEATURES, Notice
 
-# An invite is stamped before it commits, and by another machine's clock.
+# A notice is stamped before it commits, and by another machine's clock.
 _SLACK = timedelta(seconds=30)
 
 
@@ -21,48 +21,41 @@ class PlayerFeed(Feed):
     def __init__(self, token: Token) -> None:
         super().__init__(token, token.player_id)
         self.read_at = timezone.now()
-        self._invites: dict[UUID, str] | None = None
+        self._statuses: dict[str, str] | None = None
         self._turns: dict[UUID, int] = {}
 
-    def catch_up(self, invites: Sequence[Invite], turns: dict[UUID, int]) -> None:
-        known, self._invites = self._invites, {}
-        for invite in invites:
-            status = self._invites[invite.pk] = invite.status_now
-            if known is None:
-                news = status == InviteStatus.PENDING
-            else:
-                news = status != known.get(invite.pk)
-            if news:
-                self.send("invite", show_invite(invite) | {"status": status})
+    def catch_up(self, notices: Sequence[Notice], turns: dict[UUID, int]) -> None:
+        known, self._statuses = self._statuses, {}
+        for _, name, data, closed_at in notices:
+            if closed_at and closed_at < self.read_at - _SLACK:
+                continue
+            self._statuses[data["id"]] = data["status"]
+            if closed_at is None if known is None else data["status"] != known.get(data["id"]):
+                self.send(name, data)
         for game_id, turn in turns.items():
             if self._turns.get(game_id) != turn:
                 self.send("your_turn", {"game": str(game_id), "turn": turn})
         self._turns = turns
 
-    def concerns(self, invite: Invite) -> bool:
-        return invite.closed_at is None or invite.closed_at >= self.read_at - _SLACK
-
 
 def fill_player_feeds(feeds: Sequence[PlayerFeed]) -> None:
-    """Bring these feeds up to date with two queries, however many they are."""
+    """Bring these feeds up to date with the same few queries, however many they are."""
     if not feeds:
         return
     now, players = timezone.now(), {feed.player_id for feed in feeds}
     since = min(feed.read_at for feed in feeds) - _SLACK
 
-    invites: dict[UUID, list[Invite]] = defaultdict(list)
-    theirs = Invite.objects.filter(Q(host__in=players) | Q(player__in=players))
-    recent = theirs.filter(Q(closed_at=None) | Q(closed_at__gte=since))
-    for invite in recent.shown().order_by("created_at"):
-        invites[invite.host_id].append(invite)
-        invites[invite.player_id].append(invite)
+    notices: dict[UUID, list[Notice]] = defaultdict(list)
+    for feature in FEATURES:
+        for notice in feature.notices(players, since):
+            notices[notice.player_id].append(notice)
 
-    turns: dict[UUID | None, dict[UUID, int]] = defaultdict(dict)
-    seated = Game.objects.filter(Q(host__in=players) | Q(partner__in=players))
-    waiting = seated.filter(turn_player__isnull=False)
-    for player_id, game_id, turn in waiting.values_list("turn_player", "pk", "turn_number"):
+    turns: dict[UUID, dict[UUID, int]] = defaultdict(dict)
+    seated = Sitter.objects.filter(player__in=players, unfinished=True)
+    waiting = seated.filter(game__turn_player=F("player"))
+    for player_id, game_id, turn in waiting.values_list("player", "game", "game__turn_number"):
         turns[player_id][game_id] = turn
 
     for feed in feeds:
-        feed.catch_up(list(filter(feed.concerns, invites[feed.player_id])), turns[feed.player_id])
+        feed.catch_up(notices[feed.player_id], turns[feed.player_id])
         feed.read_at = now

@@ -2,44 +2,40 @@
 
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from clubs.models import Player
 from clubs.services.clubs import is_member
 from common.problems import Problem, not_found
 from games.engine.seats import Seat
 from games.models import Game
-from games.store import log
-from games.store.log import Table
+from games.store.loading import GameRow, game_rows
+from games.store.table import Table
 
 
-def games_of(player: Player) -> QuerySet[Game]:
+def games_of(player: Player, *, unfinished: bool = False) -> QuerySet[Game]:
     """The games that the player has sat at, those they left included."""
-    return Game.objects.filter(Q(host=player) | Q(partner=player))
+    only = {"sitters__unfinished": True} if unfinished else {}
+    return Game.objects.filter(sitters__player=player, sitters__latest=True, **only)
 
 
-def has_sat(game: Game, player_id: UUID) -> bool:
-    return player_id in (game.host_id, game.partner_id)
-
-
-def may_read(game: Game, player_id: UUID) -> bool:
-    return has_sat(game, player_id) or is_member(player_id, game.club_id)
+def has_sat(table: Table | GameRow, player_id: UUID) -> bool:
+    return str(player_id) in table.names
 
 
 def readable(game_id: UUID, player: Player) -> Table:
-    table = log.load(game_id)
-    if table is None or not may_read(table.game, player.pk):
-        raise not_found("game")
-    return table
+    """An outsider gets 404, even for a game that is damaged."""
+    for row in game_rows([game_id]):
+        if has_sat(row, player.pk) or is_member(player.pk, row.game.club_id):
+            return row.table()
+    raise not_found("game")
 
 
 def require_seat(table: Table, player: Player) -> Seat:
-    """The player's seat: 403 for a spectator, and 404 for an outsider."""
+    """The player's seat at a table that they may read."""
     if seat := table.state.seat_of(str(player.pk)):
         return seat
-    if not may_read(table.game, player.pk):
-        raise not_found("game")
-    if not has_sat(table.game, player.pk):
+    if not has_sat(table, player.pk):
         raise Problem("forbidden", "You are watching this game: you have no seat in it.")
     if table.state.over:
         raise Problem("game_over", "This game is over.")

@@ -2,19 +2,22 @@
 
 from random import Random
 
+from msgspec.structs import asdict
+
 from clubs.models import Player
 from common import limits
 from common.problems import Problem, not_found
 from games.engine.cards import Card
 from games.engine.events import Event, Json
 from games.engine.evolve import evolve
+from games.engine.facts import CardPlayed, MoveMade
 from games.engine.rules import Bid
 from games.engine.state import State
 from games.engine.view import seat_view
 from games.services import thinking
 from games.services.access import has_sat, require_seat
 from games.store import log
-from games.store.log import Table
+from games.store.table import Table, reading
 
 
 def hint(table: Table, player: Player) -> Json:
@@ -35,7 +38,7 @@ def hint(table: Table, player: Player) -> Json:
     found = advice.hint(view, _rng(table, state))
     return {
         "turn": state.turn_number,
-        "bid": found.bid._asdict() if found.bid else None,
+        "bid": asdict(found.bid) if found.bid else None,
         "card": found.card,
         "reason": found.reason,
     }
@@ -43,7 +46,7 @@ def hint(table: Table, player: Player) -> Json:
 
 def review(table: Table, player: Player, hand_number: int) -> Json:
     """Each move that the player made in a scored hand, beside the expert's."""
-    if not has_sat(table.game, player.pk):
+    if not has_sat(table, player.pk):
         raise Problem("forbidden", "You are watching this game: you made no moves to review.")
     if not 1 <= hand_number <= len(table.state.scoresheet):
         raise not_found("scored hand")
@@ -52,12 +55,15 @@ def review(table: Table, player: Player, hand_number: int) -> Json:
     later = table.state.scoresheet[hand_number:]
     upto = later[0]["dealt_seq"] if later else table.state.version
 
-    moves, state = [], State()
-    for event in log.events(table.game.pk, upto=upto):
-        theirs = event.data.get("seat") == state.seat_of(str(player.pk))
-        if state.hand_number == hand_number and theirs and event.data.get("by") == "player":
-            moves.append(_review_move(table, state, event))
-        state = evolve(state, event)
+    positions, state = [], State()
+    with reading(table.game.pk):
+        for event in log.events(table.game.pk, upto=upto):
+            fact, seat = event.data, state.seat_of(str(player.pk))
+            theirs = isinstance(fact, MoveMade) and (fact.seat, fact.by) == (seat, "player")
+            if theirs and state.hand_number == hand_number:
+                positions.append((state, event))
+            state = evolve(state, event)
+    moves = [_review_move(table, before, event) for before, event in positions]
     return {"hand_number": hand_number, "moves": moves}
 
 
@@ -70,11 +76,12 @@ def _require_the_expert(what: str) -> None:
 def _review_move(table: Table, before: State, event: Event) -> Json:
     from games.bots import advice
 
-    data = event.data
-    made = data["card"] if "card" in data else Bid(data["tricks"], data["blind"])
-    verdict = advice.review_move(seat_view(before, data["seat"]), made, _rng(table, before))
+    fact = event.data
+    assert isinstance(fact, MoveMade)
+    made = fact.card if isinstance(fact, CardPlayed) else fact.bid
+    verdict = advice.review_move(seat_view(before, fact.seat), made, _rng(table, before))
     return {
-        "turn": data["turn"],
+        "turn": fact.turn,
         "seq": event.seq,
         **_show_move(made),
         "expert": _show_move(verdict.best),
@@ -85,7 +92,7 @@ def _review_move(table: Table, before: State, event: Event) -> Json:
 
 def _show_move(move: Bid | Card) -> Json:
     if isinstance(move, Bid):
-        return {"bid": move._asdict(), "card": None}
+        return {"bid": asdict(move), "card": None}
     return {"bid": None, "card": move}
 
 

@@ -1,24 +1,52 @@
-"""Looking back: a game at an earlier version, its record, and players' figures."""
+"""Looking back: lists of games, a game at an earlier version, its record, and players' figures."""
 
+from collections.abc import Collection
+from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import F, Prefetch, QuerySet
 
 from clubs.models import Player
 from common.problems import Problem, invalid
 from games.audit.record import build_record
 from games.engine.cards import Order
-from games.engine.events import Json, to_datetime
+from games.engine.events import Json
 from games.engine.evolve import replay
 from games.engine.seats import SEATS
-from games.models import Event, Game, Invite, Standing
-from games.services.rendering import bare_view, show_invite
+from games.models import FIGURES, Figures, Game, Sitter, Standing
+from games.services.access import games_of
+from games.services.features import FEATURES
+from games.services.rendering import bare_view
 from games.store import log
-from games.store.log import Table
+from games.store.table import Table, reading
 
-FIGURES = ("games", "wins", "hands", "contracts", "contracts_made", "nils", "nils_made", "bags")
 #: A game is created and its host seated in one request, so nobody ever had version 1.
 _HOST_SEATED = 2
+
+
+def listed_games(
+    player: Player, *, club: UUID | None = None, status: Collection[str] = (), mode: str = ""
+) -> QuerySet[Game]:
+    """The player's games or a club's, with `listed_at` and `listed_id`, which an index orders."""
+    games: QuerySet[Any]
+    if club:
+        games = Game.objects.filter(club=club).annotate(
+            listed_at=F("created_at"), listed_id=F("id")
+        )
+    else:
+        games = games_of(player, unfinished=bool(status) and {*status} <= {"waiting", "active"})
+        games = games.annotate(listed_at=F("sitters__opened_at"), listed_id=F("sitters__game"))
+    if status:
+        games = games.filter(status__in=status)
+    if mode:
+        games = games.filter(mode=mode)
+    return with_sitters(games.filter(set_aside=False))
+
+
+def with_sitters(games: QuerySet[Game]) -> QuerySet[Game]:
+    """For lists: with everyone who sat, and without the state."""
+    sitters = Prefetch("sitters", Sitter.objects.select_related("player"))
+    return games.defer("snapshot", "scoresheet").prefetch_related(sitters)
 
 
 def table_at(table: Table, version: int) -> Table:
@@ -28,13 +56,11 @@ def table_at(table: Table, version: int) -> Table:
         raise invalid("version", f"This game's versions run from 1 to {latest}.")
     version = max(version, _HOST_SEATED)
     # The events of one command share their time, and there are never many.
-    near = Event.objects.filter(game=game_id, seq__range=(version, min(version + 20, latest)))
-    times = dict(near.values_list("seq", "at"))
-    end = max(seq for seq, at in times.items() if at == times[version])
-
-    stored = list(log.hashed_events(game_id, upto=end))
-    then = Game(id=game_id, club_id=table.game.club_id, log_hash=stored[-1][1])
-    return Table(then, replay(event for event, _ in stored), table.names)
+    rows = log.rows(game_id, upto=min(version + 20, latest))
+    with reading(game_id):
+        rows = [row for row in rows if row.seq <= version or row.at == rows[version - 1].at]
+        then = Game(id=game_id, club_id=table.game.club_id, log_hash=rows[-1].hash)
+        return Table(then, replay(row.event() for row in rows), table.names)
 
 
 def replay_view(table: Table, viewer: UUID, version: int, order: Order = "suit") -> Json:
@@ -42,10 +68,10 @@ def replay_view(table: Table, viewer: UUID, version: int, order: Order = "suit")
     then = table_at(table, version)
     hand, deck = then.state.hand, then.state.rules.deck
     hands = {seat: deck.sorted(hand.cards[seat] if hand else (), order) for seat in SEATS}
-    return bare_view(then, viewer, order) | {
-        "invite": _invite_at(then),
-        "hands": hands if table.state.over else None,
-    }
+    view = bare_view(then, viewer, order) | {"hands": hands if table.state.over else None}
+    for feature in FEATURES:
+        view |= feature.replay_fields(then, viewer)
+    return view
 
 
 def record_of(table: Table) -> Json:
@@ -53,7 +79,7 @@ def record_of(table: Table) -> Json:
     if not table.state.over:
         raise Problem("game_not_over", "The record shows every card, so it waits for the end.")
     names = {seat: table.names[each.player] or None for seat, each in table.state.people.items()}
-    return build_record(str(table.game.pk), names, log.hashed_events(table.game.pk))
+    return build_record(str(table.game.pk), names, log.stored_events(table.game.pk))
 
 
 def stats_of(player: Player) -> Json:
@@ -67,22 +93,12 @@ def leaderboard(club_id: UUID) -> QuerySet[Standing]:
     return members.select_related("player")
 
 
-def show_figures(standing: Standing) -> Json:
+def show_figures(standing: Figures) -> Json:
     return {name: getattr(standing, name) for name in FIGURES} | {
         "contract_rate": _rate(standing.contracts_made, standing.contracts),
         "nil_rate": _rate(standing.nils_made, standing.nils),
         "bags_per_hand": _rate(standing.bags, standing.hands),
     }
-
-
-def _invite_at(then: Table) -> Json | None:
-    """The invite that was open as a waiting table reached its version."""
-    if then.state.status != "waiting":
-        return None
-    moment = to_datetime(then.state.at)
-    sent = Invite.objects.filter(game=then.game.pk, created_at__lte=moment, expires_at__gt=moment)
-    invite = sent.exclude(closed_at__lte=moment).shown().first()
-    return show_invite(invite) | {"status": "pending"} if invite else None
 
 
 def _rate(count: int, out_of: int) -> float | None:

@@ -12,10 +12,10 @@ from games.engine.commands import Command, Move
 from games.engine.rules import Bid
 from games.engine.seats import Seat
 from games.engine.settings import Pace
-from games.services.access import has_sat, require_seat
+from games.services.access import has_sat, readable, require_seat
 from games.services.changes import change
 from games.store import log
-from games.store.log import Table
+from games.store.table import Table
 
 
 def bid(
@@ -52,20 +52,22 @@ def change_pace(*, game_id: UUID, player: Player, pace: Pace | None = None) -> T
         if table.unsaved:
             limits.PACE_CHANGES.check(lambda: before.pace_changes)
 
-    return change(game_id, act)
+    return change(readable(game_id, player), act)
 
 
 def leave(*, game_id: UUID, player: Player) -> Table:
     def act(table: Table) -> None:
-        gone = has_sat(table.game, player.pk) and not table.state.seat_of(str(player.pk))
+        gone = has_sat(table, player.pk) and not table.state.seat_of(str(player.pk))
         if not gone:
             table.perform(commands.Leave(require_seat(table, player)))
 
-    return change(game_id, act)
+    return change(readable(game_id, player), act)
 
 
 def _from_seat(game_id: UUID, player: Player, command: Callable[[Seat], Command]) -> Table:
-    return change(game_id, lambda table: table.perform(command(require_seat(table, player))))
+    return change(
+        readable(game_id, player), lambda table: table.perform(command(require_seat(table, player)))
+    )
 
 
 def _move(
@@ -79,15 +81,16 @@ def _move(
         if not _already_made(table, player, turn, what):
             table.perform(move(require_seat(table, player)))
 
-    return change(game_id, act)
+    return change(readable(game_id, player), act)
 
 
 def _already_made(table: Table, player: Player, turn: int | None, what: dict[str, Any]) -> bool:
     """Whether this is a retry: the player themselves made this very move at this number."""
     if turn is None or not 1 <= turn < table.state.turn_number:
         return False
-    made = log.move_at(table.game.pk, turn)
-    if made is None or made["by"] != "player":
+    found = log.move_at(table.game.pk, turn)
+    if found is None:
         return False
-    mover = table.state.people[made["seat"]].player
-    return mover == str(player.pk) and what.items() <= made.items()
+    seq, made = found
+    theirs = made["by"] == "player" and made["seat"] == table.state.seat_of(str(player.pk), seq)
+    return theirs and what.items() <= made.items()

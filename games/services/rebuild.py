@@ -1,56 +1,91 @@
-"""Make the projections and snapshots again, from the log alone."""
+"""Make the projections and snapshots again, from the log alone.
 
-from collections import Counter, defaultdict
+The work is done without a lock, and only what differs is written, so that play goes on beside it.
+"""
+
 from uuid import UUID
 
-from django.db import IntegrityError
-
-from clubs.models import Player
 from common.db import write_transaction
+from games.audit.form import AuditFailure, read_chain
 from games.engine.evolve import replay
-from games.models import Game, Standing
-from games.services.access import games_of
-from games.store import log, projection
+from games.engine.state import State
+from games.models import Game, GameFigures, Result, Standing
+from games.services.audit import stored_log
+from games.services.mismatch import projection_fault
+from games.store import projection, results
+from games.store.append import write_sitters
+from games.store.loading import lock
+from games.store.table import UNREADABLE
 
 
-def rebuild_game(game_id: UUID) -> None:
-    with write_transaction():
-        game = Game.objects.filter(pk=game_id)
-        list(game.select_for_update(no_key=True).values_list("pk"))
-        stored = list(log.hashed_events(game_id))
-        state = replay(event for event, _ in stored)
-        columns, scoresheet = projection.game_columns(state), projection.scoresheet_column(state)
-        game.update(
-            **columns,
-            log_hash=stored[-1][1],
-            scoresheet=scoresheet,
-            checksum=projection.checksum(game_id, columns["snapshot"], scoresheet),
-            sweep_at=columns["due_at"],
-        )
+class NotRebuilt(Exception):
+    """The game was left as it was found. The text says why, and quotes no card or seed."""
 
 
-def rebuild_standings(player: Player) -> None:
+def rebuild_game(game_id: UUID, *, accept_log: bool = False) -> bool:
+    """Whether anything had to be written.
+
+    The row's `version` and `log_hash` are the only evidence of a log that was cut short or
+    rewritten whole, so they are overruled only with `accept_log`.
+    """
+    while True:
+        game = Game.objects.get(pk=game_id)
+        state, log_hash = _replayed(game, accept_log)
+        if not projection_fault(game, state, log_hash) and _has_snapshot(game, state):
+            return False
+        with write_transaction():
+            lock([game_id])
+            if Game.objects.filter(pk=game_id, version=game.version).exists():
+                _write(game, state, log_hash)
+                return True
+
+
+def rebuild_standings(player_id: UUID) -> None:
     """Run it after the player's games are rebuilt."""
-    try:
-        _replace_standings(player)
-    except IntegrityError:
-        _replace_standings(player)  # their first game in some club ended meanwhile
-
-
-def _replace_standings(player: Player) -> None:
+    if results.standings_stored(player_id) == results.standings_earned(player_id):
+        return
     with write_transaction():
-        # Deleting first holds the rows, so a game that ends meanwhile is added afterwards.
-        player.standings.all().delete()
+        results.lock()
+        Standing.objects.filter(player=player_id).delete()
         Standing.objects.bulk_create(
-            Standing(player=player, club_id=club_id, **figures)
-            for club_id, figures in standings_from_games(player).items()
+            Standing(player_id=player_id, club_id=club_id, **counts)
+            for club_id, counts in results.standings_earned(player_id).items()
         )
 
 
-def standings_from_games(player: Player) -> dict[UUID | None, Counter[str]]:
-    """What the player's standings should be, by club."""
-    totals: dict[UUID | None, Counter[str]] = defaultdict(Counter)
-    for game in games_of(player).filter(status="finished").iterator(chunk_size=200):
-        if figures := projection.standings(log.state_of(game)).get(player.pk):
-            totals[game.club_id].update(figures)
-    return totals
+def _replayed(game: Game, accept_log: bool) -> tuple[State, str]:
+    try:
+        links = list(read_chain(str(game.pk), stored_log(game.pk)))
+        state, log_hash = replay(link.event for link in links), links[-1].hash
+    except AuditFailure as failure:
+        raise NotRebuilt(f"Its log is damaged at {failure}") from None
+    except UNREADABLE:
+        raise NotRebuilt("Its log cannot be replayed. Audit it to see where.") from None
+    if game.log_hash and not accept_log:
+        if game.version > state.version:
+            raise NotRebuilt(
+                f"Its log stops at seq {state.version}, but its row has reached {game.version}."
+            )
+        if game.log_hash not in (link.hash for link in links):
+            raise NotRebuilt("No event in its log has the hash that its row recorded.")
+    return state, log_hash
+
+
+def _has_snapshot(game: Game, state: State) -> bool:
+    return projection.cached_state(game) == state
+
+
+def _write(game: Game, state: State, log_hash: str) -> None:
+    columns = projection.fixed_columns(state) | projection.moving_columns(state)
+    columns |= projection.cache_columns(game.pk, state)
+    Game.objects.filter(pk=game.pk).update(
+        **columns, log_hash=log_hash, sweep_at=columns["due_at"], set_aside=False
+    )
+    write_sitters(game.pk, state)
+    results.lock()
+    if state.over:  # in place, so that it keeps its position
+        Result.objects.update_or_create(game=game, defaults=projection.result(state))
+    else:
+        Result.objects.filter(game=game).delete()
+    GameFigures.objects.filter(game=game).delete()
+    results.write_figures(game, state)

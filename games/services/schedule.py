@@ -12,18 +12,18 @@ from games.engine.commands import Abandon, Move
 from games.engine.state import State
 from games.services.changes import change
 from games.services.thinking import think, thinking_time
-from games.store import log
-from games.store.log import Table
+from games.store.loading import load
+from games.store.table import Table, now
 
 #: A task that comes up to this much early waits; one earlier still leaves it to a later task.
 EARLY_MILLIS = 100
 
 
 def step(game_id: UUID, turn: int) -> None:
-    table = log.load(game_id)
+    table = load(game_id)
     if table is None or table.state.turn_number != turn:
         return
-    state, started = table.state, log.now()
+    state, started = table.state, now()
     due = next_due(state)
     if due is None or due.at > max(started + EARLY_MILLIS, state.at):
         return
@@ -32,9 +32,9 @@ def step(game_id: UUID, turn: int) -> None:
     ready = started + len(moves) * thinking_time(state.settings)
     if due.at > state.at:
         ready = max(ready, due.at)
-    if (wait := ready - log.now()) > 0:
+    if (wait := ready - now()) > 0:
         time.sleep(wait / 1000)
-    change(game_id, partial(_carry_out, moves), table)
+    change(table, partial(_carry_out, moves))
 
 
 def _plan(game_id: UUID, state: State) -> list[Move]:
@@ -66,7 +66,7 @@ def _carry_out(moves: list[Move], table: Table) -> None:
 def _overdue(state: State) -> Due | None:
     due = next_due(state)
     # The log's time can be a little ahead of the clock's: see `perform`.
-    return due if due and due.at <= max(log.now(), state.at) else None
+    return due if due and due.at <= max(now(), state.at) else None
 
 
 def _is_move(due: Due) -> bool:

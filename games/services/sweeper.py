@@ -14,14 +14,15 @@ from django.utils import timezone
 
 from common.db import refresh_connection, write_transaction
 from games import notify
-from games.models import Game, Invite, InviteStatus
-from games.services import invites, schedule
+from games.models import Game
+from games.services import schedule
 from games.services.changes import LEASE_MILLIS
+from games.services.features import FEATURES
 
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.1
-TICKS_BETWEEN_INVITE_SWEEPS = 5
+TICKS_BETWEEN_FEATURE_SWEEPS = 5
 BATCH = 200
 #: With this many tasks waiting no worker is taking any, and more would only fill Redis.
 BACKLOG = 2000
@@ -34,8 +35,9 @@ def run(stop: threading.Event, on_tick: Callable[[], object] = lambda: None) -> 
         try:
             refresh_connection()
             sweep_games()
-            if tick % TICKS_BETWEEN_INVITE_SWEEPS == 0:
-                sweep_invites()
+            if tick % TICKS_BETWEEN_FEATURE_SWEEPS == 0:
+                for feature in FEATURES:
+                    feature.sweep()
             on_tick()
         except (OperationalError, InterfaceError) as error:
             logger.warning("The database did not answer: %s", type(error).__name__)
@@ -52,12 +54,6 @@ def sweep_games() -> None:
         if not notify.queue_step(game_id, turn):
             # With the broker away no worker can be asked, and the table must not stall.
             _apart(game_id, partial(schedule.step, game_id, turn))
-
-
-def sweep_invites() -> None:
-    lapsed = Invite.objects.filter(status=InviteStatus.PENDING, expires_at__lte=timezone.now())
-    for game_id in lapsed.values_list("game", flat=True)[:BATCH]:
-        _apart(game_id, partial(invites.expire, game_id=game_id))
 
 
 def longest_wait() -> float:

@@ -1,7 +1,6 @@
 """Opening a table, sitting down at one, and ending one from outside."""
 
 import secrets
-from dataclasses import asdict
 from hashlib import sha256
 from uuid import UUID
 
@@ -13,23 +12,22 @@ from clubs.services.clubs import is_member
 from common import limits
 from common.db import write_transaction
 from common.problems import Problem
+from games.engine.codec import encode_rules
 from games.engine.commands import Abandon, CreateGame, TakeSeat
 from games.engine.seats import SEATS, Seat
 from games.engine.settings import Settings
 from games.engine.state import State
-from games.models import Game
-from games.services.access import games_of, readable
+from games.models import Game, Sitter
+from games.services.access import readable
 from games.services.changes import locked, save
-from games.store import log
-from games.store.log import Table
+from games.store.table import Table
 
 
 def create_game(
     *, host: Player, settings: Settings, club_id: UUID | None = None, idempotency_key: str = ""
 ) -> Table:
     """A new table with `host` at South; or, for a key seen before, the table that it made."""
-    request = orjson.dumps([asdict(settings), club_id], option=orjson.OPT_SORT_KEYS)
-    digest = sha256(request).hexdigest()
+    digest = _digest(settings, club_id)
     with write_transaction():
         lock_player(host)
         if made := already_created(host, idempotency_key, digest):
@@ -38,9 +36,15 @@ def create_game(
         return open_table(game, host, settings)
 
 
+def _digest(settings: Settings, club_id: UUID | None) -> str:
+    """Of the rules in their stored form, so that a key still matches after an upgrade."""
+    asked = vars(settings) | {"rules": encode_rules(settings.rules)[1]}
+    return sha256(orjson.dumps([asked, club_id], option=orjson.OPT_SORT_KEYS)).hexdigest()
+
+
 def already_created(host: Player, key: str, digest: str) -> Table | None:
     """The table that this key made. The caller holds the host's lock."""
-    game = host.hosted_games.filter(idempotency_key=key).first() if key else None
+    game = host.created_games.filter(idempotency_key=key).first() if key else None
     if game and game.request_digest != digest:
         raise Problem("idempotency_key_reused", "That key was first sent with other settings.")
     return readable(game.pk, host) if game else None
@@ -51,10 +55,11 @@ def open_table(game: Game, host: Player, settings: Settings) -> Table:
     if game.club_id and not is_member(host.pk, game.club_id):
         raise Problem("not_a_member", "You are not a member of that club.")
     limits.NEW_GAMES.spend(host.pk)
+    game.creator = host
     table = Table(game, State(), {})
     table.perform(CreateGame(settings, first_dealer=secrets.choice(SEATS)))
     take_seat(table, "south", host)
-    save(table)
+    save([table])
     return table
 
 
@@ -66,8 +71,8 @@ def take_seat(table: Table, seat: Seat, player: Player) -> None:
 
 def unfinished_games(player: Player) -> list[UUID]:
     """The games in which the player still has a seat."""
-    games = games_of(player).filter(status__in=("waiting", "active"))
-    return [game.pk for game in games if log.state_of(game).seat_of(str(player.pk))]
+    held = Sitter.objects.filter(player=player, unfinished=True, until_seq=None)
+    return list(held.values_list("game", flat=True))
 
 
 def end_game(*, game_id: UUID) -> Table:

@@ -9,9 +9,9 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.models import F
 
-from games.engine.events import chain_hash
-from games.management.commands import audit as command
-from games.models import Event, Game, Standing
+from games.engine.events import chain_hash, plain
+from games.management import selection
+from games.models import Event, Game, Result, Standing
 from games.services import audit
 from games.services.audit import audit_game
 from games.store import log, triggers
@@ -51,7 +51,7 @@ def test_sound_games_pass_at_every_stage(ada, bo, club):
 def test_a_corrupt_game_is_named_and_the_rest_are_still_audited(ada):
     games = sorted(mid_hand(ada) for _ in range(3))
     bid = first_event(games[0], "bid_made")
-    tamper(games[0], bid.seq, data=bid.data | {"by": "away"})
+    tamper(games[0], bid.seq, data=plain(bid.data) | {"by": "away"})
     tamper(games[2], 4, data=["not", "an", "object"])
 
     passed, said = run()
@@ -76,12 +76,12 @@ def test_a_forger_who_recomputes_the_hashes_is_caught(ada):
     game = finished(ada)
     scored, link = first_event(game, "hand_scored"), str(game_id(game))
     with triggers.lifted():
-        for event in log.events(game_id(game)):
-            if event.seq == scored.seq:
-                event.data["teams"]["north_south"]["score"] += 50
-            link = chain_hash(link, event.as_json())
-            stored = Event.objects.filter(game=game_id(game), seq=event.seq)
-            stored.update(data=event.data, hash=link)
+        for event in [each.as_json() for each in log.events(game_id(game))]:
+            if event["seq"] == scored.seq:
+                event["data"]["teams"]["north_south"]["score"] += 50
+            link = chain_hash(link, event)
+            stored = Event.objects.filter(game=game_id(game), seq=event["seq"])
+            stored.update(data=event["data"], hash=link)
     row(game).update(log_hash=link)
 
     assert fault(game).startswith(f"seq {scored.seq}: The score is wrong")
@@ -104,13 +104,13 @@ def test_each_events_turn_column_is_checked(ada):
     assert fault(game) == f"seq {seq}: Its turn column is not the turn in its data."
 
 
-def test_every_column_of_the_row_is_checked(ada, bo):
+def test_every_column_of_the_row_is_checked(ada):
     game = mid_hand(ada)
     sound = row(game).get()
     moment = sound.created_at + timedelta(seconds=1)
     wrong = {
-        "host_id": bo.id,
-        "partner_id": bo.id,
+        "rules": sound.rules | {"target_score": 101},
+        "summary": sound.summary | {"turn": None},
         "mode": "duo",
         "deuces": True,
         "jokers": True,
@@ -133,6 +133,23 @@ def test_every_column_of_the_row_is_checked(ada, bo):
         assert name in fault(game)
         sound.save()
     assert not fault(game)
+
+
+def test_the_rows_beside_it_are_checked(ada, bo):
+    game = finished(ada)
+    sound = row(game).get()
+    for rows, change, words in (
+        (sound.sitters, {"player": bo.id}, "sitters"),
+        (sound.sitters, {"unfinished": True}, "sitters"),
+        (Result.objects, {"reason": "idle"}, "result"),
+        (sound.figures, {"nils": 9}, "figures"),
+    ):
+        kept = rows.get()
+        rows.update(**change)
+        assert words in fault(game)
+        kept.save()
+    Result.objects.all().delete()
+    assert "result" in fault(game)
 
 
 def test_a_wrong_snapshot_fails_without_showing_a_card(ada):
@@ -206,8 +223,8 @@ def test_a_bad_id_gets_one_line(db, text, words):
 
 
 def test_progress_is_shown_and_batches_miss_no_game(ada, monkeypatch):
-    monkeypatch.setattr(command, "PROGRESS_EVERY", 2)
-    monkeypatch.setattr(audit, "_BATCH", 2)
+    monkeypatch.setattr(selection, "PROGRESS_EVERY", 2)
+    monkeypatch.setattr(selection, "_BATCH", 2)
     for _ in range(5):
         ada.solo()
 
@@ -232,7 +249,7 @@ def test_a_game_that_ends_between_any_two_reads_is_no_false_alarm(ada):
 
         with connection.execute_wrapper(meddle):
             assert not fault(game)
-            assert not audit.audit_standings(Game.objects.get(pk=game_id(game)).host_id)
+            assert not audit.audit_standings(Game.objects.get(pk=game_id(game)).creator_id)
         return len(queries) > reads
 
     reads = 0

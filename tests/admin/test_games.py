@@ -10,6 +10,7 @@ from django.utils.html import strip_tags
 
 from common.admin import actions
 from games.admin import game_page
+from games.engine.events import plain
 from games.models import Game
 from games.services.audit import audit_game
 from games.store import log, triggers
@@ -69,15 +70,15 @@ def test_the_timeline_marks_who_made_each_move(auditor, club, ada, bo, clock):
         run_bots(game)
         clock.advance(seconds=6)
     bo.post(f"{game}/leave")
-    moves = [event for event in log.events(game_id(game)) if "by" in event.data]
+    moves = [event for event in log.events(game_id(game)) if hasattr(event.data, "by")]
 
     html = auditor.html(page(GAMES, game))
 
     drawn = re.findall(r'<a class="move" href=".*?=(\d+)".*?</b>(.*?)</a>', html)
     assert [(int(seq), text(mark) or "player") for seq, mark in drawn] == [
-        (move.seq, move.data["by"]) for move in moves
+        (move.seq, move.data.by) for move in moves
     ]
-    assert {move.data["by"] for move in moves} == {"player", "bot", "timeout", "away"}
+    assert {move.data.by for move in moves} == {"player", "bot", "timeout", "away"}
     assert "Ada (South) cuts the next deal with c0ffee." in text(html)
     assert "Bo (North) leaves the game." in text(html)
 
@@ -106,7 +107,7 @@ def test_the_replay_is_a_spectators_with_all_hands_once_over(auditor, club, ada,
 def test_the_audit_gives_each_game_a_verdict(auditor, ada):
     sound, forged = finished(ada), mid_hand(ada)
     bid = first_event(forged, "bid_made")
-    tamper(forged, bid.seq, data=bid.data | {"tricks": 13})
+    tamper(forged, bid.seq, data=plain(bid.data) | {"tricks": 13})
 
     shown = text(auditor.choose(GAMES, "audit", sound, forged).content.decode())
 
@@ -128,7 +129,10 @@ def test_a_damaged_game_is_explained_on_every_page(manager, ada):
     assert "log is damaged" in manager.get(page(GAMES, game, "position")).json()["detail"]
     assert "log is damaged" in manager.act(GAMES, "end", game)
     assert "log is damaged" in manager.act(GAMES, "download", game)
-    assert "log is damaged" in manager.act(PLAYERS, "erase", ada)
+    assert manager.act(GAMES, "set_aside", game) == "Set aside: 1 game."
+    assert "This game is set aside" in manager.html(page(GAMES, game))
+    assert "log is damaged" in manager.act(GAMES, "bring_back", game)
+    assert manager.act(PLAYERS, "erase", ada) == "Erased: 1 player."
 
 
 def test_a_downloaded_record_is_the_apis_and_verifies(auditor, ada, tmp_path):
@@ -154,7 +158,7 @@ def test_ending_a_table_appends_one_event(manager, ada):
 
     *kept, last = log.events(game_id(game))
     assert kept == before
-    assert (last.type, last.data["reason"]) == ("game_abandoned", "ended_by_admin")
+    assert (last.type, last.data.reason) == ("game_abandoned", "ended_by_admin")
     assert ada.get(game)["status"] == "abandoned"
     assert audit_game(game_id(game)).ok
     assert "This game is over" in manager.act(GAMES, "end", game)

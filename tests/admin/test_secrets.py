@@ -8,7 +8,8 @@ from django.contrib.contenttypes.models import ContentType
 
 from clubs.models import Player, Token
 from games.engine.cards import ALL_CARDS
-from games.models import Event, Game, Invite
+from games.lobby.models import Invite
+from games.models import Event, Game
 from games.store import log
 from tests.admin.desk import CLUBS, GAMES, INVITES, PLAYERS, id_of, page
 from tests.admin.tables import play_on
@@ -52,12 +53,12 @@ def test_no_page_shows_an_unplayed_card_a_seed_or_a_salt(root, live, ada):
     Player.objects.filter(pk=ada.id).update(username="ada", is_staff=True, is_superuser=True)
     root.client.force_login(Player.objects.get(pk=ada.id))
     events = log.events(game_id(live))
-    played = {event.data["card"] for event in events if event.type == "card_played"}
+    played = {event.data.card for event in events if event.type == "card_played"}
     hidden = [
-        event.data[name]
+        getattr(event.data, name)
         for event in events
         for name in ("seed", "next_seed", "salt")
-        if name in event.data
+        if hasattr(event.data, name)
     ]
 
     pages = root.crawl()
@@ -96,7 +97,7 @@ def test_no_search_order_filter_or_picker_even_queries_a_secret(root, live):
             root.html(path, o="snapshot.-data")
             for column in range(11):
                 root.html(path, o=column)
-        for model, field in [("invite", "game"), ("event", "game"), ("game", "host")]:
+        for model, field in [("invite", "game"), ("event", "game"), ("game", "creator")]:
             source = {"app_label": "games", "model_name": model, "field_name": field}
             root.html("/admin/autocomplete/", term="AS", **source)
 

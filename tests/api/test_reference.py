@@ -17,9 +17,9 @@ def test_the_generated_tables_are_current():
 
 def test_a_table_follows_the_code_and_keeps_its_notes(monkeypatch):
     page = re.sub(r"(`malformed` \| 400 \|).*", r"\1 A note. |", TEXT)
-    monkeypatch.setitem(CODES, "malformed", (418, "A title"))
-    monkeypatch.setitem(CODES, "misdeal", (409, "A card is missing"))
-    monkeypatch.delitem(CODES, "too_large")
+    codes = CODES | {"malformed": (418, "A title"), "misdeal": (409, "A card is missing")}
+    del codes["too_large"]
+    monkeypatch.setattr("docs.api_tables.CODES", codes)
 
     page = regenerated(page)
 

@@ -99,18 +99,18 @@ class Table:
         """Make these bids in turn, and return the events of the last."""
         for bid in bids:
             bid = bid if isinstance(bid, Bid) else Bid(bid)
-            events = self.do(MakeBid(self.state.to_move, bid, by=self._mover()))
+            events = self.do(MakeBid(self.state.to_move, bid, by=self.mover()))
         return events
 
     def play(self, cards):
         """Play these cards in turn, and return the events of the last."""
         for card in hand(cards):
-            events = self.do(PlayCard(self.state.to_move, card, by=self._mover()))
+            events = self.do(PlayCard(self.state.to_move, card, by=self.mover()))
         return events
 
     def move(self):
         """Some legal move from whoever is on turn."""
-        return self.do(self.legal_move(self._mover()))
+        return self.do(self.legal_move(self.mover()))
 
     def wait(self):
         """Let time pass until the server acts."""
@@ -163,5 +163,5 @@ class Table:
         names = {seat: NAMES[seat] for seat in self.state.people}
         return build_record(GAME_ID, names, chained(GAME_ID, self.events))
 
-    def _mover(self):
+    def mover(self):
         return "player" if self.state.to_move in self.state.present else "bot"

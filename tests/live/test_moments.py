@@ -10,7 +10,7 @@ from django.db import connection
 from clubs.services.accounts import token_for_secret
 from games.live.game_feed import GameFeed
 from games.live.reading import fill
-from games.store import log
+from games.store.loading import load
 from tests.support.client import Caller
 from tests.support.logs import row_of
 from tests.support.play import game_id
@@ -35,7 +35,7 @@ def test_a_ticket_works_until_it_expires_and_not_after(nobody, ada, clock, monke
 
 
 def open_feed(reader, game):
-    table = log.load(game_id(game))
+    table = load(game_id(game))
     feed = GameFeed.opened(token_for_secret(reader.token), table, after=None, order="suit")
     feed.take()
     return feed

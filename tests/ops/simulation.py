@@ -14,7 +14,7 @@ from types import SimpleNamespace
 from games import notify, tasks
 from games.engine.deal import RandomChance
 from games.services import schedule, sweeper, tables, thinking
-from games.store import log
+from games.store import table
 from tests.support.logs import stored
 from tests.support.play import is_over, my_turn
 
@@ -97,7 +97,7 @@ class Simulation:
         clock.moment = clock.moment.replace(microsecond=0)
         self.network = Network(rng, clock)
         self._think = schedule.think
-        patch.setattr(log, "_CHANCE", RandomChance(rng))
+        patch.setattr(table, "_CHANCE", RandomChance(rng))
         patch.setattr(tables, "secrets", rng)
         patch.setattr(thinking, "Random", lambda: rng)
         patch.setattr(notify, "queue_step", self._queue_step)

@@ -6,11 +6,12 @@ from uuid import uuid4
 
 import pytest
 
-from clubs.models import Player
 from games.engine.commands import PlayCard
+from games.engine.events import Event, chained
 from games.engine.evolve import replay
 from games.models import Standing
 from games.services import schedule, tables
+from games.services.audit import audit_game
 from games.services.changes import locked
 from games.services.rebuild import rebuild_game, rebuild_standings
 from games.store import log
@@ -129,13 +130,14 @@ def test_a_move_that_is_overtaken_between_its_read_and_its_write(race, nobody, n
 def test_a_move_against_a_rebuild(race, nobody):
     def prepare():
         table = SouthToBid(nobody)
+        row_of(table.game).update(deuces=True)  # so that the rebuild has to write
         return (
             table.bid(3),
             partial(rebuild_game, game_id(table.game)),
-            lambda: row_of(table.game).get().version - stored(table.game).count(),
+            lambda: audit_game(game_id(table.game)).fault,
         )
 
-    assert race(prepare) == {(200, None, 0)}
+    assert race(prepare) == {(200, True, "")}
 
 
 def one_card_from_the_end(player_id):
@@ -144,7 +146,8 @@ def one_card_from_the_end(player_id):
     host = record["events"][1]["data"]["player"]
     events = json.loads(json.dumps(record["events"]).replace(host, str(player_id)))
     last = [event for event in events if event["type"] == "card_played"][-1]
-    game = store(record | {"game": str(uuid4()), "events": events[: last["seq"] - 1]})
+    new_id, earlier = str(uuid4()), map(Event.from_json, events[: last["seq"] - 1])
+    game = store(record | {"game": new_id, "events": list(chained(new_id, earlier))})
 
     def finish():
         with locked(game_id(game)) as table:
@@ -159,8 +162,9 @@ def test_the_end_of_a_game_against_a_rebuild_of_standings(race, earlier):
         player_id = uuid4()
         for _ in range(earlier):
             one_card_from_the_end(player_id)()
+        Standing.objects.filter(player=player_id).update(games=7)
         counts = Standing.objects.filter(player=player_id).values_list("games", flat=True)
-        rebuild = partial(rebuild_standings, Player(pk=player_id))
+        rebuild = partial(rebuild_standings, player_id)
         return one_card_from_the_end(player_id), rebuild, lambda: sum(counts)
 
     assert race(prepare) == {(None, None, earlier + 1)}

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from typing import NamedTuple
+from unittest.mock import patch
 from uuid import UUID
 
 import pytest
@@ -13,7 +14,7 @@ from games.engine.commands import Leave, Look
 from games.engine.events import PUBLIC_FIELDS
 from games.engine.rules import Rules
 from games.models import Game
-from games.store import log
+from games.store.loading import load
 from tests.promises.twins import Script, twin_of
 from tests.support.client import API, Caller
 from tests.support.logs import store, stored
@@ -138,7 +139,8 @@ def telltales(scene, club):
     worlds = []
     for each in (record, twin_of(record, scene.known_seat)):
         with undone():
-            store(each, club["id"] if state.settings.mode == "duo" else None)
+            with patch("games.audit.form._check_hash", lambda seq, event, before: event["hash"]):
+                store(each, club["id"] if state.settings.mode == "duo" else None)
             worlds.append([observe(scene, *probe) for probe in asked])
     differing = [probe for probe, one, other in zip(asked, *worlds, strict=True) if one != other]
     return differing, asked
@@ -160,7 +162,7 @@ def plant(monkeypatch, leak):
     def leaky(route, request, *args, **kwargs):
         response = dispatch(route, request, *args, **kwargs)
         game = Game.objects.get()
-        leak(request, response, log.load(game.pk).state.hand)
+        leak(request, response, load(game.pk).state.hand)
         return response
 
     monkeypatch.setattr(Route, "dispatch", leaky)

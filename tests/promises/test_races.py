@@ -5,8 +5,10 @@ from django.conf import settings
 
 from clubs.models import Membership, Role
 from clubs.services import clubs
-from games.models import Game, Invite
-from games.services import invites, sweeper
+from games.lobby import invites
+from games.lobby.models import Invite
+from games.models import Game
+from games.services import sweeper
 from tests.promises.racing import Person
 from tests.support.play import game_id
 from tests.support.quick import state_of
@@ -34,7 +36,7 @@ class Pair:
         state = state_of(self.game)
         north = state.people.get("north")
         statuses = Invite.objects.filter(game=game_id(self.game)).values_list("status", flat=True)
-        seat = "empty" if north is None else "left" if north.left_seq else "seated"
+        seat = "empty" if north is None else "left" if north.until_seq else "seated"
         return " ".join([*statuses, state.status, seat])
 
 
@@ -167,7 +169,7 @@ def test_two_creates_with_one_key(race, nobody):
             ids.add(answer.json().get("id"))
             return answer
 
-        return create, create, lambda: (len(ids), Game.objects.filter(host=ada.player).count())
+        return create, create, lambda: (len(ids), Game.objects.filter(creator=ada.player).count())
 
     assert race(prepare, alike=True) == {(201, 201, (1, 1))}
 
@@ -175,7 +177,7 @@ def test_two_creates_with_one_key(race, nobody):
 def test_a_create_against_deleting_the_account(race, nobody):
     def prepare():
         ada = Person(nobody)
-        statuses = Game.objects.filter(host=ada.player).values_list("status", flat=True)
+        statuses = Game.objects.filter(creator=ada.player).values_list("status", flat=True)
         return ada.will("POST", "/games"), ada.will("DELETE", "/me"), lambda: tuple(statuses)
 
     assert race(prepare) == {(201, 204, ("abandoned",)), ("not_authenticated", 204, ())}

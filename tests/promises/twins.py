@@ -10,12 +10,12 @@ from games.bots.turn import take_turn
 from games.engine.commands import CreateGame, TakeSeat
 from games.engine.deal import RandomChance
 from games.engine.decide import perform
-from games.engine.events import chain_hash
+from games.engine.events import chained
 from games.engine.rules import Rules
 from games.engine.seats import SEATS
 from games.engine.settings import Settings
 from games.engine.state import State
-from games.store import log
+from games.store.table import now
 
 
 class Script:
@@ -32,7 +32,7 @@ class Script:
 
     def do(self, command):
         chance = RandomChance(self.rng)
-        events, self.state = perform(self.state, command, at=log.now(), chance=chance)
+        events, self.state = perform(self.state, command, at=now(), chance=chance)
         self.events += events
         return self
 
@@ -47,18 +47,16 @@ class Script:
         return self
 
     def record(self):
-        events, digest = [], (game := str(uuid4()))
-        for event in self.events:
-            digest = chain_hash(digest, event.as_json())
-            events.append(event.as_json() | {"hash": digest})
+        game = str(uuid4())
+        events = list(chained(game, self.events))
         return {"game": game, "players": dict.fromkeys(SEATS), "events": events}
 
 
 def twin_of(record, known_seat):
     """The same game, but every unplayed card outside `known_seat` is in another hand.
 
-    Its unrevealed seeds and its salts differ too. Its id and hashes are kept, which reading never
-    checks, so that answers can be compared byte for byte.
+    Its unrevealed seeds and its salts differ too. Its id and hashes are kept, so that answers can
+    be compared byte for byte.
     """
     twin, rng = deepcopy(record), Random(3)
     seeded = [each for each in twin["events"] if each["type"] in ("game_created", "hand_dealt")]

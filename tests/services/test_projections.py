@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from games.engine.evolve import replay
-from games.models import Game, Standing
+from games.models import Game, GameFigures, Sitter, Standing
 from games.store.log import events
 from tests.support.logs import row_of
 from tests.support.play import game_id
@@ -56,7 +56,7 @@ def test_a_lost_stale_or_damaged_snapshot_changes_no_answer(ada):
 
 
 @pytest.mark.parametrize("column", ["snapshot", "scoresheet"])
-def test_a_game_plays_on_from_a_stale_cache_and_mends_it(ada, column):
+def test_a_game_plays_on_from_a_stale_cache_and_replaces_it(ada, column):
     game = ada.solo(rules=LONG)
     early = caches_of(game)
     play_on(game, lambda state: state.hand_number == 2)
@@ -67,9 +67,9 @@ def test_a_game_plays_on_from_a_stale_cache_and_mends_it(ada, column):
     for team, row in second["teams"].items():
         assert row["score"] == first["teams"][team]["score"] + row["points"]
     with recorded_queries() as queries:
-        mended = state_of(game)
+        loaded = state_of(game)
     assert len(queries) == 1
-    assert mended == replay(events(game_id(game)))
+    assert loaded == replay(events(game_id(game)))
 
 
 def projections():
@@ -103,12 +103,15 @@ def test_rebuild_restores_every_projection(ada, bo, cy, outsider, club, capsys):
         **dict.fromkeys(["mode", "status", "winner", "log_hash", "snapshot", "scoresheet"], ""),
         **dict.fromkeys(["north_south_score", "east_west_score", "hand_number", "checksum"], 7),
         **dict.fromkeys(["turn_number", "version"], 0),
-        **dict.fromkeys(["partner", "turn_player", "due_at", "sweep_at"]),
+        **dict.fromkeys(["turn_player", "due_at", "sweep_at"]),
         **dict.fromkeys(["created_at", "ended_at"], timezone.now()),
-        host=outsider.id,
+        rules={},
+        summary={},
         deuces=True,
         jokers=True,
     )
+    Sitter.objects.filter(player=ada.id).update(player=outsider.id)
+    GameFigures.objects.filter(player=ada.id).delete()
     Standing.objects.filter(player=bo.id).delete()
     Standing.objects.update(wins=99, bags=99)
     Standing.objects.create(player_id=outsider.id, games=5)

@@ -2,29 +2,21 @@
 
 from clubs.models import Player
 from games import models
-from games.engine.events import Event, to_datetime
 from games.services.rebuild import rebuild_game
 from tests.support.play import game_id
 
 
 def store(record, club_id=None):
     """Store a record's events under its own id, and give the game's path."""
-    events = [(Event.from_json(each), each["hash"]) for each in record["events"]]
-    seated = {e.data["seat"]: e.data["player"] for e, _ in events if e.type == "seat_taken"}
+    events = record["events"]
+    seated = {e["data"]["seat"]: e["data"]["player"] for e in events if e["type"] == "seat_taken"}
     for seat, player in seated.items():
         Player.objects.get_or_create(pk=player, defaults={"display_name": record["players"][seat]})
-    game = models.Game.objects.create(pk=record["game"], host_id=seated["south"], club_id=club_id)
+    game = models.Game.objects.create(
+        pk=record["game"], creator_id=seated["south"], club_id=club_id
+    )
     models.Event.objects.bulk_create(
-        models.Event(
-            game=game,
-            seq=event.seq,
-            type=event.type,
-            at=to_datetime(event.at),
-            data=event.data,
-            hash=digest,
-            turn=event.data.get("turn"),
-        )
-        for event, digest in events
+        models.Event(game=game, turn=event["data"].get("turn"), **event) for event in events
     )
     path = f"/games/{record['game']}"
     rebuild_game(game_id(path))

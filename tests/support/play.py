@@ -12,12 +12,12 @@ def run_bots(game):
     """Do in this process whatever is due, as a worker would."""
     # Imported here, so that the rest of this file serves before Django is set up.
     from games.services import schedule
-    from games.store import log
+    from games.store.loading import load
 
     while True:
-        before = log.load(game_id(game)).state
+        before = load(game_id(game)).state
         schedule.step(game_id(game), before.turn_number)
-        if log.load(game_id(game)).state.version == before.version:
+        if load(game_id(game)).state.version == before.version:
             return
 
 

@@ -5,12 +5,12 @@ from uuid import UUID
 from clubs.models import Player
 from games.engine.view import seat_view
 from games.services import moves
-from games.store import log
+from games.store.loading import load
 from tests.support.play import game_id, run_bots
 
 
 def state_of(game):
-    return log.load(game_id(game)).state
+    return load(game_id(game)).state
 
 
 def move_for_person(game):

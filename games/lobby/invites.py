@@ -15,12 +15,21 @@ from common import limits
 from common.db import write_transaction
 from common.problems import Problem, invalid, not_found
 from games import notify
+from games.engine.codec import encode_rules
 from games.engine.events import to_datetime
-from games.models import Game, Invite, InviteQuerySet, InviteStatus
+from games.lobby.models import Invite, InviteQuerySet, InviteStatus
+from games.models import Game
 from games.services import tables
 from games.services.access import has_sat, readable, require_seat
-from games.services.changes import close_invite, close_open_invite, locked
-from games.store.log import Table
+from games.services.changes import locked
+from games.store.loading import lock
+from games.store.table import Table
+
+_EXPIRED_AT_ONCE = 200
+
+
+def open_invites(game_id: UUID) -> InviteQuerySet:
+    return Invite.objects.filter(game=game_id).with_status(InviteStatus.PENDING)
 
 
 def invites_of(player: Player) -> InviteQuerySet:
@@ -36,6 +45,7 @@ def find(*, invite_id: UUID, player: Player) -> Invite:
 
 
 def invite(*, game_id: UUID, host: Player, player_id: UUID) -> Invite:
+    readable(game_id, host)
     with _holding(host.pk, player_id), locked(game_id) as table:
         if require_seat(table, host) != "south":
             raise Problem("forbidden", "Only the table's host invites.")
@@ -77,25 +87,36 @@ def cancel(*, invite_id: UUID, player: Player) -> Invite:
 
 def withdraw(invite: Invite, status: InviteStatus) -> Invite:
     """Free the seat, with no check of who asks."""
-    with locked(invite.game_id):
+    with write_transaction():
+        lock([invite.game_id])
         _close(invite, status)
     return invite
 
 
-def expire(*, game_id: UUID) -> None:
-    with locked(game_id):
-        if not _held(game_id):
-            close_open_invite(game_id, InviteStatus.EXPIRED)
+def expire_lapsed() -> None:
+    lapsed = Invite.objects.filter(status=InviteStatus.PENDING, expires_at__lte=timezone.now())
+    for game_id in lapsed.values_list("game", flat=True)[:_EXPIRED_AT_ONCE]:
+        with write_transaction():
+            lock([game_id])
+            if not open_invites(game_id).exists():
+                close_open_invite(game_id, InviteStatus.EXPIRED)
+
+
+def close_open_invite(game_id: UUID, status: InviteStatus) -> None:
+    """Under the game's lock. An invite whose time ran out first is marked as expired."""
+    for invite in Invite.objects.filter(game=game_id, status=InviteStatus.PENDING):
+        lapsed = invite.status_now == InviteStatus.EXPIRED
+        _mark(invite, InviteStatus.EXPIRED if lapsed else status)
 
 
 def rematch(*, game_id: UUID, player: Player, idempotency_key: str = "") -> Table:
     """A new table with the same settings and the caller as host. In Duo it invites the partner."""
     old = readable(game_id, player)
-    if not has_sat(old.game, player.pk):
+    if not has_sat(old, player.pk):
         raise Problem("forbidden", "Only a player of this game can ask for a rematch.")
     if not old.state.over:
         raise Problem("game_not_over", "A rematch has to wait until this game is over.")
-    partner_id = old.game.partner_id if player.pk == old.game.host_id else old.game.host_id
+    partner_id = next((UUID(each) for each in old.names if each != str(player.pk)), None)
     with _holding(player.pk, partner_id):
         lock_player(player)
         if made := tables.already_created(player, idempotency_key, game_id.hex):
@@ -123,7 +144,7 @@ def _offer_seat(table: Table, host: Player, player_id: UUID, *, now: datetime) -
     game, state = table.game, table.state
     assert game.club_id is not None
     assert state.settings.turn_seconds is not None
-    if _held(game.pk):
+    if open_invites(game.pk).exists():
         raise Problem("seat_held", "An invite is holding the seat. Cancel it first.")
     _require_members(game.club_id, host.pk, player_id)
     limits.OPEN_INVITES.check(host.sent_invites.with_status(InviteStatus.PENDING).count)
@@ -135,7 +156,7 @@ def _offer_seat(table: Table, host: Player, player_id: UUID, *, now: datetime) -
         club_id=game.club_id,
         host=host,
         player_id=player_id,
-        rules=vars(state.rules),
+        rules=encode_rules(state.rules)[1],
         turn_seconds=state.settings.turn_seconds,
         created_at=now,
         expires_at=now + timedelta(seconds=settings.INVITE_SECONDS),
@@ -152,12 +173,14 @@ def _close(invite: Invite, status: InviteStatus) -> bool:
         raise Problem("invite_expired", "This invite has expired. The host can invite again.")
     if found != InviteStatus.PENDING:
         raise Problem("invite_closed", f"This invite was already {found}.")
-    close_invite(invite, status)
+    _mark(invite, status)
     return True
 
 
-def _held(game_id: UUID) -> bool:
-    return Invite.objects.filter(game=game_id).with_status(InviteStatus.PENDING).exists()
+def _mark(invite: Invite, status: InviteStatus) -> None:
+    invite.status, invite.closed_at = status, timezone.now()
+    invite.save(update_fields=["status", "closed_at"])
+    notify.changed(invite.game_id, invite.host_id, invite.player_id)
 
 
 def _require_members(club_id: UUID, host_id: UUID, player_id: UUID) -> None:

@@ -1,4 +1,4 @@
-"""Invites to North's seat."""
+"""Invites to North's seat, and rematches."""
 
 from uuid import UUID
 
@@ -9,17 +9,19 @@ from clubs.api.base import Route
 from common.api.openapi import operation, page_of
 from games.api import inputs
 from games.api.base import AT_THE_TABLE, TableRoute, view_operation
-from games.api.shapes import Invite
-from games.services import invites
-from games.services.rendering import show_invite
+from games.api.games import CREATING
+from games.lobby import invites
+from games.lobby.shapes import Invite, InvitesQuery, NewInvite, show_invite
 
 _ANSWERING = ("not_found", "forbidden", "invite_expired", "invite_closed")
 
 
 class GameInvitesRoute(Route):
+    tag = "invites"
+
     @operation(
         "create_invite",
-        body=inputs.NewInvite,
+        body=NewInvite,
         answer=Invite,
         status=201,
         errors=[*AT_THE_TABLE, "wrong_phase", "seat_held", "not_a_member", "limit_reached"],
@@ -27,22 +29,26 @@ class GameInvitesRoute(Route):
     )
     def post(self, request: Request, game_id: UUID) -> Response:
         """Offer North's seat to a member of the table's club. For the host."""
-        player_id = self.body(inputs.NewInvite)["player"]
+        player_id = self.body(NewInvite)["player"]
         invite = invites.invite(game_id=game_id, host=self.player, player_id=player_id)
         return Response(show_invite(invite), 201)
 
 
 class InvitesRoute(Route):
-    @operation("list_invites", answer=page_of(Invite), parameters=[inputs.InvitesQuery])
+    tag = "invites"
+
+    @operation("list_invites", answer=page_of(Invite), parameters=[InvitesQuery])
     def get(self, request: Request) -> Response:
         """The invites that the caller sent or received, newest first."""
         found = invites.invites_of(self.player)
-        if statuses := self.query(inputs.InvitesQuery).get("status"):
+        if statuses := self.query(InvitesQuery).get("status"):
             found = found.with_status(*statuses)
         return self.page(found, show_invite, order=("-created_at", "-id"))
 
 
 class InviteRoute(Route):
+    tag = "invites"
+
     @operation("get_invite", answer=Invite, errors=["not_found"])
     def get(self, request: Request, invite_id: UUID) -> Response:
         """One invite that the caller sent or received."""
@@ -50,6 +56,8 @@ class InviteRoute(Route):
 
 
 class AcceptRoute(TableRoute):
+    tag = "invites"
+
     @view_operation("accept_invite", errors=[*_ANSWERING, "not_a_member", "limit_reached"])
     def post(self, request: Request, invite_id: UUID) -> Response:
         """Sit down at North, which deals the first hand. Accepting twice is safe."""
@@ -58,6 +66,8 @@ class AcceptRoute(TableRoute):
 
 
 class DeclineRoute(Route):
+    tag = "invites"
+
     @operation("decline_invite", answer=Invite, errors=_ANSWERING)
     def post(self, request: Request, invite_id: UUID) -> Response:
         """Turn an invite down."""
@@ -66,8 +76,27 @@ class DeclineRoute(Route):
 
 
 class CancelRoute(Route):
+    tag = "invites"
+
     @operation("cancel_invite", answer=Invite, errors=_ANSWERING)
     def post(self, request: Request, invite_id: UUID) -> Response:
         """Take an invite back. For the host."""
         self.body()
         return Response(show_invite(invites.cancel(invite_id=invite_id, player=self.player)))
+
+
+class RematchRoute(TableRoute):
+    tag = "games"
+
+    @view_operation(
+        "create_rematch",
+        status=201,
+        parameters=[inputs.IDEMPOTENCY_KEY],
+        errors=["not_found", "forbidden", "game_not_over", *CREATING],
+    )
+    def post(self, request: Request, game_id: UUID) -> Response:
+        """Open a table with the same settings. In Duo it invites the partner."""
+        self.body()
+        key = inputs.idempotency_key(request)
+        table = invites.rematch(game_id=game_id, player=self.player, idempotency_key=key)
+        return self.view(table, 201)

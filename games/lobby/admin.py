@@ -8,9 +8,10 @@ from clubs.admin.filters import ClubFilter
 from common.admin.actions import confirmed
 from common.admin.base import link_to
 from common.admin.filters import FixedFilter
-from games.admin.base import ReadOnlyAdmin, unreadable_as_refusal
-from games.models import Game, Invite, InviteStatus
-from games.services import invites
+from games.admin.base import ReadOnlyAdmin
+from games.lobby import invites
+from games.lobby.models import Invite, InviteStatus
+from games.models import Game
 
 
 class StatusFilter(FixedFilter):
@@ -60,5 +61,4 @@ class InviteAdmin(ReadOnlyAdmin):
         permission="intervene",
     )
     def cancel(self, request: HttpRequest, invite: Invite) -> None:
-        with unreadable_as_refusal():
-            invites.withdraw(invite, InviteStatus.CANCELLED)
+        invites.withdraw(invite, InviteStatus.CANCELLED)

@@ -1,0 +1,1 @@
+"""Getting people to a table: invites and rematches."""

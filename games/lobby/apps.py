@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class LobbyConfig(AppConfig):
+    name = "games.lobby"
+
+    def ready(self) -> None:
+        from games.lobby.feature import Lobby
+        from games.services.features import FEATURES
+
+        FEATURES.append(Lobby())

@@ -1,0 +1,59 @@
+"""How a feature in its own folder takes part in playing a game, without the core importing it."""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from clubs.models import Player
+from games.engine.events import Json
+from games.store.table import Table
+
+
+class Notice(NamedTuple):
+    """A thing with a status, such as an invite. A player's stream sends it when that changes."""
+
+    player_id: UUID
+    name: str
+    data: Json  # with its `id` and `status`
+    #: None while it is open. A new stream starts with the open ones.
+    closed_at: datetime | None
+
+
+class Feature:
+    """Override what the feature needs, and add an instance to FEATURES in its app's `ready`."""
+
+    def view_schema(self) -> dict[str, Any]:
+        """The serializer fields of `view_fields`."""
+        return {}
+
+    def view_fields(self, table: Table, viewer: UUID) -> Json:
+        """More fields for a view. Every move shows one, so a game in play should cost no query."""
+        return {}
+
+    def replay_fields(self, then: Table, viewer: UUID) -> Json:
+        """`view_fields` as they were at an earlier version."""
+        return self.view_fields(then, viewer)
+
+    def at_milestone(self, table: Table) -> None:
+        """In the transaction that appends `table.unsaved`, which change the sitters or the status.
+
+        `table.game.status` is still the old one.
+        """
+
+    def games_awaiting(self, player: Player) -> Iterable[UUID]:
+        """Games that `forget` will change, besides those in which the player sits."""
+        return ()
+
+    def forget(self, player: Player) -> None:
+        """In the transaction that deletes the account, with the player's games locked."""
+
+    def sweep(self) -> None:
+        """Do what has fallen due. It runs twice a second, and perhaps in several processes."""
+
+    def notices(self, player_ids: Collection[UUID], since: datetime) -> Iterable[Notice]:
+        """Those that are open or closed after `since`, oldest first."""
+        return ()
+
+
+FEATURES: list[Feature] = []

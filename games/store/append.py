@@ -1,0 +1,161 @@
+"""The one append, for one game or many. This is the only code that writes events."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+from uuid import UUID
+
+import orjson
+from django.db import connection
+from django.db.models import Field
+
+from common import sql
+from common.db import write_transaction
+from games import models
+from games.engine import facts
+from games.engine.events import Json, chained, to_datetime
+from games.engine.state import State
+from games.models import Game
+from games.store import projection, results
+from games.store.projection import Columns
+from games.store.table import Table
+
+#: These events also change rows other than the game's own.
+_MILESTONES = (facts.SeatTaken, facts.SeatLeft, facts.GameFinished, facts.GameAbandoned)
+
+_INSERT = "INSERT INTO games_event (game_id, seq, type, at, data, hash, turn)"
+# One statement is its own transaction, which saves PostgreSQL three round trips a move.
+# It skips a locked game, so that one game never holds up the others.
+_ALL_AT_ONCE = f"""WITH
+    new AS (SELECT * FROM json_to_recordset(%s) AS new(id uuid, was int, events json, {{columns}})),
+    free AS (SELECT id FROM games_game AS game JOIN new USING (id)
+        WHERE game.id = ANY(%s) AND game.version = was FOR NO KEY UPDATE OF game SKIP LOCKED),
+    moved AS (UPDATE games_game AS game SET {{assignments}} FROM new JOIN free USING (id)
+        WHERE game.id = ANY(%s) AND game.id = new.id RETURNING game.id, events),
+    logged AS ({_INSERT} SELECT id, seq, type, at, data, hash, (data ->> 'turn')::int FROM moved,
+        json_to_recordset(events)
+        AS event(seq int, type text, at timestamptz, data jsonb, hash text))
+    SELECT id FROM moved"""
+
+
+class _Write(NamedTuple):
+    table: Table
+    columns: Columns
+    events: list[Json]
+
+    @property
+    def changes(self) -> Columns:
+        """The columns, with null for a scoresheet that has not changed."""
+        same = self.columns["scoresheet"] is self.table.game.scoresheet
+        return self.columns | {"scoresheet": None} if same else self.columns
+
+
+def append(
+    tables: Sequence[Table],
+    *,
+    also: Callable[[Table], Columns],
+    at_milestone: Callable[[Table], None],
+) -> list[Table]:
+    """Write each table's unsaved events and their projections, and give the tables written.
+
+    One that was overtaken since it was loaded is left out, and nothing of it is written.
+    `also` gives more columns for a game's row. `at_milestone` runs in the transaction of events
+    that change who sits, or the game's status.
+    """
+    writes = [_prepare(table, also(table)) for table in tables]
+    written = _write([each for each in writes if not _is_milestone(each.table)])
+    for write in writes:
+        if _is_milestone(write.table):
+            with write_transaction():
+                written += _write_milestone(write, at_milestone)
+    for table, columns, _ in written:
+        vars(table.game).update(columns)
+        table.unsaved = []
+    return [write.table for write in written]
+
+
+def write_sitters(game_id: UUID, state: State) -> None:
+    models.Sitter.objects.filter(game=game_id).delete()
+    rows = projection.sitters(state)
+    models.Sitter.objects.bulk_create(models.Sitter(game_id=game_id, **row) for row in rows)
+
+
+def _prepare(table: Table, also: Columns) -> _Write:
+    game, state = table.game, table.state
+    events = list(chained(game.log_hash or str(game.pk), table.unsaved))
+    scored = any(isinstance(event.data, facts.HandScored) for event in table.unsaved)
+    columns = projection.moving_columns(state) | also
+    columns |= projection.cache_columns(game.pk, state, "" if scored else game.scoresheet)
+    columns["log_hash"] = events[-1]["hash"] if events else game.log_hash
+    return _Write(table, columns, events)
+
+
+def _is_milestone(table: Table) -> bool:
+    changed = table.state.status != table.game.status
+    return changed or any(isinstance(event.data, _MILESTONES) for event in table.unsaved)
+
+
+def _write_milestone(write: _Write, at_milestone: Callable[[Table], None]) -> list[_Write]:
+    game, state = write.table.game, write.table.state
+    if game._state.adding:
+        vars(game).update(projection.fixed_columns(state))
+        game.save(force_insert=True)
+    if written := _write([write]):
+        write_sitters(game.pk, state)
+        if state.over:
+            results.record(game, state)
+        at_milestone(write.table)
+    return written
+
+
+def _write(writes: list[_Write]) -> list[_Write]:
+    if not writes:
+        return []
+    if connection.vendor == "postgresql":
+        return _write_at_once(writes)
+    with write_transaction():
+        return [write for write in writes if _write_one(write)]
+
+
+def _write_at_once(writes: list[_Write]) -> list[_Write]:
+    rows = [
+        {"id": each.table.game.pk, "was": each.table.game.version, "events": each.events}
+        | each.changes
+        for each in writes
+    ]
+    ids = [write.table.game.pk for write in writes]
+    statement = _all_at_once(tuple(writes[0].columns))
+    moved = {pk for (pk,) in sql.read(statement, [orjson.dumps(rows).decode(), ids, ids])}
+    return [write for write in writes if write.table.game.pk in moved]
+
+
+@cache
+def _all_at_once(names: tuple[str, ...]) -> str:
+    values = {name: f"new.{name}" for name in names}
+    values["scoresheet"] = "coalesce(new.scoresheet, game.scoresheet)"
+    return _ALL_AT_ONCE.format(
+        columns=", ".join(f"{name} {_field(name).db_type(connection)}" for name in names),
+        assignments=", ".join(f"{name} = {value}" for name, value in values.items()),
+    )
+
+
+def _write_one(write: _Write) -> bool:
+    game, columns = write.table.game, write.changes
+    if columns["scoresheet"] is None:
+        del columns["scoresheet"]
+    values = [_field(name).get_db_prep_save(value, connection) for name, value in columns.items()]
+    update = f"UPDATE games_game SET {sql.assignments(columns)} WHERE id = %s AND version = %s"
+    if not sql.write(update, [*values, game.pk, game.version]):
+        return False
+    rows = []
+    for event, stored in zip(write.table.unsaved, write.events, strict=True):
+        at = connection.ops.adapt_datetimefield_value(to_datetime(event.at))
+        data, turn = orjson.dumps(stored["data"]).decode(), stored["data"].get("turn")
+        rows.append([game.pk, event.seq, event.type, at, data, stored["hash"], turn])
+    sql.write_each(f"{_INSERT} VALUES (%s, %s, %s, %s, %s, %s, %s)", rows)
+    return True
+
+
+@cache
+def _field(name: str) -> "Field[object, object]":
+    return next(field for field in Game._meta.fields if field.name == name)

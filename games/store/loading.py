@@ -1,0 +1,98 @@
+"""Load games: from their snapshots, or else from their logs."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Any, NamedTuple
+from uuid import UUID
+
+import orjson
+from django.db import DatabaseError, connection
+
+from common import sql
+from common.db import write_transaction
+from games.audit.form import AuditFailure, read_chain
+from games.engine.evolve import replay
+from games.engine.state import State
+from games.models import Game
+from games.store import log, projection
+from games.store.table import DamagedGame, Table, reading
+
+# In the model's order, which `from_db` relies on. Any other column is fetched if it is asked for.
+_LOADED = (
+    *("id", "club_id", "set_aside", "status", "version", "log_hash"),
+    *("snapshot", "scoresheet", "checksum"),
+)
+_SELECT = f"""SELECT {", ".join(_LOADED)},
+    (SELECT {{as_object}}(player_id, display_name) FROM games_sitter
+        JOIN clubs_player ON clubs_player.id = player_id WHERE game_id = games_game.id)
+    FROM games_game WHERE id IN ({{ids}})"""
+_AS_OBJECT = {"postgresql": "jsonb_object_agg", "sqlite": "json_group_object"}
+
+
+class GameRow(NamedTuple):
+    """A game as the database gave it. Decoding waits, so that damage stops only this game."""
+
+    game: Game
+    names: dict[str, str]
+
+    def table(self) -> Table:
+        return Table(self.game, _state_of(self.game), self.names)
+
+
+def load(game_id: UUID) -> Table | None:
+    found = game_rows([game_id])
+    return found[0].table() if found else None
+
+
+def lock(game_ids: Collection[UUID]) -> None:
+    """Hold these games until the transaction ends. On SQLite the transaction already does.
+
+    Load afterwards: a statement that waited for a lock would still see the old sitters.
+    """
+    if connection.features.has_select_for_update:
+        games = Game.objects.filter(pk__in=game_ids).order_by("pk")
+        list(games.select_for_update(no_key=True).values_list("pk"))
+
+
+def game_rows(game_ids: Collection[UUID]) -> list[GameRow]:
+    if not game_ids:
+        return []
+    ids = sql.repeated("%s", len(game_ids))
+    statement = _SELECT.format(as_object=_AS_OBJECT[connection.vendor], ids=ids)
+    return [_game_row(*values) for values in sql.read(statement, game_ids)]
+
+
+def _game_row(game_id: Any, club_id: Any, *values: Any) -> GameRow:
+    *columns, names = values
+    ids = [sql.read_uuid(game_id), club_id and sql.read_uuid(club_id)]
+    by_id = {str(UUID(player)): name for player, name in orjson.loads(names or "{}").items()}
+    return GameRow(Game.from_db("default", _LOADED, [*ids, *columns]), by_id)
+
+
+def _state_of(game: Game) -> State:
+    if game.set_aside:
+        raise DamagedGame("This game's log is damaged, and staff have set the game aside.")
+    with reading(game.pk):
+        state = projection.cached_state(game)
+        if state is None:
+            state = _replayed(game)
+            _keep_snapshot(game, state)
+    return state
+
+
+def _replayed(game: Game) -> State:
+    try:
+        links = list(read_chain(str(game.pk), log.stored_events(game.pk, upto=game.version)))
+    except AuditFailure as failure:
+        raise ValueError(failure) from None
+    if links[-1].hash != game.log_hash:
+        raise ValueError("The log does not end where the game's row says.")
+    return replay(link.event for link in links)
+
+
+def _keep_snapshot(game: Game, state: State) -> None:
+    """So that a game is replayed once after an upgrade, and not on every read."""
+    columns = projection.cache_columns(game.pk, state)
+    vars(game).update(columns)
+    with suppress(DatabaseError), write_transaction():  # a reader can do without it
+        Game.objects.filter(pk=game.pk, version=game.version).update(**columns)
