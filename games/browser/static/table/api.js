@@ -11,6 +11,8 @@ export class ApiError extends Error {
   constructor({ status, code, detail, errors }, retryAfter = 0) {
     super(detail);
     Object.assign(this, { name: "ApiError", status, code, errors: errors ?? [], retryAfter });
+    /** The server is there, but turned the request away and said when to ask again. */
+    this.busy = status === 503 && retryAfter > 0;
   }
 }
 
@@ -21,7 +23,7 @@ export class SpadesClient {
 
   /**
    * `onSignedOut()` is called when the server no longer accepts the token, and
-   * `onConnection(connected)` when retrying begins and ends.
+   * `onConnection(connected, error)` when retrying begins and ends.
    * A request is retried for `patienceMs`, and a stream for ever.
    */
   constructor({ origin = "", token = null, patienceMs = 60_000, onSignedOut, onConnection } = {}) {
@@ -34,8 +36,8 @@ export class SpadesClient {
   }
 
   /** `route` is `guest`, `register` or `login`. Keeps the token, and gives the player. */
-  async signIn(route, body) {
-    const { token, player } = await this.post(`/auth/${route}`, body);
+  async signIn(route, body, options) {
+    const { token, player } = await this.post(`/auth/${route}`, body, options);
     this.token = token;
     return player;
   }
@@ -81,8 +83,11 @@ export class SpadesClient {
     return next ? results.concat(await this.all(next, options)) : results;
   }
 
-  /** Gives the answer's JSON, or throws an ApiError. Only what is `repeatable` is retried. */
-  async request(method, path, { body, headers, query, repeatable = false, signal } = {}) {
+  /**
+   * Gives the answer's JSON, or throws an ApiError. What is `repeatable` is retried in an outage.
+   * With `onBusy(error)`, any request waits out a busy server, and that hears of each wait.
+   */
+  async request(method, path, { body, headers, query, repeatable = false, onBusy, signal } = {}) {
     const giveUp = Date.now() + this.patienceMs;
     const job = Symbol(path);
     try {
@@ -94,8 +99,11 @@ export class SpadesClient {
         } catch (cause) {
           signal?.throwIfAborted();
           const error = asApiError(cause);
-          if (!repeatable || !OUTAGES.includes(error.status) || Date.now() > giveUp) throw error;
-          this.#note(job, true);
+          const waiting = error.busy && onBusy;
+          const retry = waiting || (repeatable && OUTAGES.includes(error.status));
+          if (!retry || Date.now() > giveUp) throw error;
+          if (waiting) onBusy(error);
+          else this.#note(job, error);
           await backOff(tries, error, signal);
         } finally {
           line.close();
@@ -134,7 +142,7 @@ export class SpadesClient {
         } finally {
           line.close();
         }
-        if (error) this.#note(job, true);
+        if (error) this.#note(job, error);
         await backOff(tries, error, signal);
       }
     } finally {
@@ -158,7 +166,7 @@ export class SpadesClient {
         ...headers,
       },
     });
-    if (answer.status < 500) this.#note(job, false);
+    if (answer.status < 500) this.#note(job, null);
     if (answer.ok) return answer;
     const error = await refusalIn(answer);
     if (error.code === "not_authenticated" && token && token === this.token) {
@@ -168,13 +176,13 @@ export class SpadesClient {
     throw error;
   }
 
-  #note(job, retrying) {
-    if (retrying) this.#retrying.add(job);
+  #note(job, error) {
+    if (error) this.#retrying.add(job);
     else this.#retrying.delete(job);
     const connected = this.#retrying.size === 0;
     if (connected === this.#connected) return;
     this.#connected = connected;
-    this.onConnection?.(connected);
+    this.onConnection?.(connected, error);
   }
 }
 
@@ -236,7 +244,7 @@ function backOff(tries, error, signal) {
       globalThis.removeEventListener?.("online", wake);
       resolve();
     };
-    const timer = setTimeout(wake, Math.max(pause, (error?.retryAfter || 0) * 1000));
+    const timer = setTimeout(wake, pause + (error?.retryAfter || 0) * 1000);
     signal?.addEventListener("abort", wake);
     globalThis.addEventListener?.("online", wake);
   });

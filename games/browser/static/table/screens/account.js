@@ -1,5 +1,6 @@
 import { button, fill, h } from "../draw/dom.js";
-import { attempt, confirmed, notify } from "../shell/notices.js";
+import { count } from "../draw/words.js";
+import { attempt, confirmed, notify, patiently } from "../shell/notices.js";
 import { api, session, setPlayer, signIn } from "../shell/session.js";
 import { field, form, heading, note, panel } from "../shell/widgets.js";
 
@@ -15,16 +16,42 @@ export function accountScreen(root, { stay = false }) {
   async function enter(route, body) {
     await signIn(route, body);
     notify(`You are signed in as ${session.player.display_name}.`);
-    if (!stay) location.hash = "#/clubs";
+    // A busy server may answer after the player has gone elsewhere.
+    if (location.hash === "#/account") location.hash = "#/clubs";
   }
 
   const panels = player && !player.guest ? [passwordPanel()] : entryPanels(player, enter);
   if (player) panels.push(profilePanel(player));
+  const naming = !player && !stay && namePanel(enter);
   fill(
     root,
     heading(player ? "Your account" : "Sign in"),
     stay && note("That page is for its players and their club."),
+    naming,
     h("div", { class: "columns" }, panels),
+  );
+}
+
+function namePanel(enter) {
+  const name = field("Your name", "display_name", { autocomplete: "nickname" });
+  const choose = form("Play as a guest", name, (body) => enter("guest", body));
+  choose.classList.add("inline");
+  const about = note("No password needed. You can register later, and keep your games and clubs.");
+  return panel("Just choose a name", about, choose);
+}
+
+/** The warning for a guest who is about to become somebody else. */
+async function whatStaysBehind(guest) {
+  const [games, clubs] = await Promise.all([api.page("/games"), api.all("/clubs")]);
+  const things = [
+    `the name ${guest.display_name}`,
+    games.results.length && `${games.next ? "over " : ""}${count(games.results.length, "game")}`,
+    clubs.length && count(clubs.length, "club"),
+  ];
+  const list = new Intl.ListFormat("en-GB").format(things.filter(Boolean));
+  return (
+    `Signing in leaves this guest behind for good, with ${list}. ` +
+    "To keep all that, register instead."
   );
 }
 
@@ -35,7 +62,11 @@ function entryPanels(guest, enter) {
     const usual = /^Guest \d+$/.test(guest?.display_name) ? fields.username : null;
     return enter("register", { ...fields, display_name: fields.display_name.trim() || usual });
   };
-  const logIn = (credentials) => enter("login", credentials);
+  let agreed = !guest;
+  const logIn = async (credentials) => {
+    agreed ||= await confirmed(await whatStaysBehind(guest), "Sign in anyway");
+    if (agreed) await enter("login", credentials);
+  };
   return [
     panel(
       "Have an account?",
@@ -56,7 +87,7 @@ function passwordPanel() {
     password("New password", "new_password", "new"),
   ];
   const change = form("Change password", fields, async (body) => {
-    await api.post("/auth/password", body);
+    await patiently((options) => api.post("/auth/password", body, options));
     change.reset();
     notify("Your password is changed, and your other devices are signed out.");
   });
@@ -76,7 +107,9 @@ function profilePanel(player) {
     setPlayer(null);
   });
   const erase = attempt(async () => {
-    const question = "This takes you out of your games and clubs, and erases your name.";
+    const question =
+      "This erases your name, and takes you out of your games and clubs. " +
+      "Those in which you are the last person will end.";
     if (!(await confirmed(question, "Delete for good"))) return;
     await api.delete("/me");
     setPlayer(null);

@@ -4,6 +4,7 @@ import { button, fill, h } from "../draw/dom.js";
 
 const NOTICE_MS = 8000;
 const LINES_KEPT = 12;
+const BUSY = "The server is busy. Trying again…";
 
 const announcer = document.getElementById("announcer");
 const notice = document.getElementById("notice");
@@ -50,15 +51,31 @@ export function attempt(action, onError = report) {
   };
 }
 
-export function showConnection(connected) {
+export function showConnection(connected, error) {
   clearTimeout(connectionTimer);
-  const sentence = connected ? "Connected again." : "Connection lost. Reconnecting…";
+  const trouble = error?.busy ? BUSY : "Connection lost. Reconnecting…";
+  const sentence = connected ? "Connected again." : trouble;
   fill(connection, h("p", { class: `toast ${connected ? "plain" : "warning"}` }, sentence));
   if (connected) connectionTimer = setTimeout(() => fill(connection), 2000);
 }
 
+/** Have `send(options)`, which is not repeatable in an outage, wait for a busy server. */
+export async function patiently(send) {
+  try {
+    return await send({ onBusy: () => notify(BUSY, "warning") });
+  } finally {
+    if (notice.textContent === BUSY) fill(notice);
+  }
+}
+
 /** Ask before something that cannot be undone. Gives whether the player agreed. */
-export function confirmed(question, yes) {
+export async function confirmed(question, yes) {
+  return (await chosen(question, { yes })) === "yes";
+}
+
+/** `answers` maps values to their buttons' words. Gives the value picked, or null for Cancel. */
+export function chosen(question, answers) {
+  const answer = ([value, words]) => button(words, () => dialog.close(value), { class: "danger" });
   const dialog = h(
     "dialog",
     { class: "panel", "aria-labelledby": "question" },
@@ -67,7 +84,7 @@ export function confirmed(question, yes) {
       "div",
       { class: "row" },
       button("Cancel", () => dialog.close()),
-      button(yes, () => dialog.close("yes"), { class: "danger" }),
+      Object.entries(answers).map(answer),
     ),
   );
   document.body.append(dialog);
@@ -75,7 +92,7 @@ export function confirmed(question, yes) {
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
       dialog.remove();
-      resolve(dialog.returnValue === "yes");
+      resolve(dialog.returnValue || null);
     });
   });
 }

@@ -1,7 +1,7 @@
 // Who is playing in this browser, and the one API client that acts for them.
 
 import { SpadesClient } from "../api.js";
-import { notify, showConnection } from "./notices.js";
+import { notify, patiently, showConnection } from "./notices.js";
 import { onChangeElsewhere, recall, remember } from "./storage.js";
 
 const saved = recall("session");
@@ -27,7 +27,7 @@ export function setPlayer(player) {
 
 export async function signIn(route, body) {
   await checked;
-  setPlayer(await api.signIn(route, body));
+  setPlayer(await patiently((options) => api.signIn(route, body, options)));
 }
 
 /** Become a guest, unless somebody is signed in. */
