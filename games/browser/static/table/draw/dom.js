@@ -24,12 +24,18 @@ export function fill(element, ...children) {
 
 const drawn = new WeakMap();
 
-/** Refill `element` only when `facts` change, which keeps focus and animations where they are. */
+/**
+ * Refill `element` only when `facts` change, which keeps focus and animations where they are.
+ * When they do change, the focus passes to the new control with the same `data-key`.
+ */
 export function redraw(element, facts, draw) {
   const key = JSON.stringify(facts);
   if (drawn.get(element) === key) return;
   drawn.set(element, key);
+  const focused = element.contains(document.activeElement) && document.activeElement.dataset.key;
   fill(element, draw());
+  if (!focused) return;
+  element.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
 }
 
 function dress(element, attributes, children) {

@@ -1,106 +1,86 @@
 import { button, fill, h, redraw } from "../draw/dom.js";
-import { capital, playerName } from "../draw/words.js";
-import { attempt, confirmed, notify, report } from "../shell/notices.js";
+import { playerName } from "../draw/words.js";
+import { createGameList } from "../shell/game-list.js";
+import { attempt, confirmed, report } from "../shell/notices.js";
 import { tableOptions } from "../shell/options.js";
+import { poll } from "../shell/poll.js";
 import { api, session } from "../shell/session.js";
-import { dataTable, figures, gameList, heading, note, panel, select } from "../shell/widgets.js";
-
-// No stream tells of new members, and a founder sits here waiting for the first.
-const MEMBERS_EVERY_MS = 4000;
-const ROLES = ["member", "admin", "owner"].map((role) => [role, capital(role)]);
+import { dataTable, figures, heading, note, panel } from "../shell/widgets.js";
+import { createMembers } from "./club-members.js";
 
 export async function clubScreen(root, { id, signal, fail }) {
   const path = `/clubs/${id}`;
   const options = tableOptions("duo");
-  const members = h("ul", { class: "rows" });
-  const [club, standings, games] = await Promise.all([
-    api.get(path, { signal }),
-    api.all(`${path}/leaderboard`, { signal }),
-    gameList(`/games?club=${id}&limit=10`, signal),
-  ]);
+  const [name, code, standings] = [h("bdi"), h("div", { class: "stack" }), h("div")];
+  const none = note("Nobody has played here yet. Invite a member to start.");
+  const games = createGameList(`/games?club=${id}&limit=10`, { signal, none });
+  let asked = 0;
 
-  const invite = attempt(async (player) => {
+  const onInvite = attempt(async (player) => {
     const view = await api.create("/games", { ...options.settings(), club: id });
     // If the invite is refused, the table is still there to invite from.
     await api.post(`/games/${view.id}/invites`, { player: player.id }).catch(report);
     location.hash = `#/game/${view.id}`;
   });
-  const remove = attempt(async (player) => {
-    if (!(await confirmed(`Remove ${playerName(player)} from the club?`, "Remove member"))) return;
-    await api.delete(`${path}/members/${player.id}`);
-    await drawMembers();
+  const members = createMembers(path, { onInvite, onChange: refresh });
+  const renew = attempt(async () => {
+    await api.post(`${path}/join-code`);
+    await refresh();
   });
-  const setRole = (player, role) =>
-    api.patch(`${path}/members/${player.id}`, { role }).then(() => {
-      notify(`${playerName(player)} is now ${role === "member" ? "a" : "an"} ${role}.`);
-    }, report);
   const leave = attempt(async () => {
-    if (!(await confirmed(`Leave ${club.name}?`, "Leave it"))) return;
+    const last = (await api.all(`${path}/members`, { signal })).length === 1;
+    const warning = last ? " You are its last member, so the club will close for good." : "";
+    const question = `Leave ${name.textContent}?${warning}`;
+    if (!(await confirmed(question, last ? "Leave and close it" : "Leave it"))) return;
     await api.delete(`${path}/members/${session.player.id}`);
     location.hash = "#/clubs";
   });
 
-  async function drawMembers() {
-    const rows = await api.all(`${path}/members`, { signal });
-    const focused = members.contains(document.activeElement) && document.activeElement.ariaLabel;
-    redraw(members, rows, () =>
-      rows.map((row) => memberRow(row, club, { invite, remove, setRole })),
-    );
-    if (focused) members.querySelector(`[aria-label="${CSS.escape(focused)}"]`)?.focus();
+  async function refresh() {
+    const question = (asked += 1);
+    const club = await api.get(path, { signal });
+    const [rows, bans, leaders] = await Promise.all([
+      api.all(`${path}/members`, { signal }),
+      club.role === "member" ? [] : api.all(`${path}/bans`, { signal }),
+      api.all(`${path}/leaderboard`, { signal }),
+      games.refresh(),
+    ]);
+    // A slow poll must not undo what a later action has drawn.
+    if (question !== asked) return;
+    redraw(name, [club.name], () => club.name);
+    redraw(code, [club.join_code], () => club.join_code && joinCode(club.join_code, renew));
+    redraw(standings, leaders, () => leaderboard(leaders));
+    members.draw(club, rows, bans);
   }
 
-  await drawMembers();
-  const poll = attempt(drawMembers, (error) => error.status === 404 && fail(error));
-  const timer = setInterval(() => document.hidden || poll(), MEMBERS_EVERY_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
-
+  await refresh();
+  const gone = () => fail(new Error("You are no longer a member of this club, or it has closed."));
+  poll(refresh, { signal, onError: (error) => error.status === 404 && gone() });
   fill(
     root,
-    heading(h("bdi", null, club.name)),
+    heading(name),
     h(
       "div",
       { class: "columns" },
-      panel("Members", members, club.join_code && joinCode(club)),
+      panel("Members", members.list, code),
       panel("Your next table", options.element),
     ),
-    panel("Leaderboard", leaderboard(standings)),
-    panel("Games", games ?? note("Nobody has played here yet. Invite a member to start.")),
+    panel("Leaderboard", standings),
+    panel("Games", games.element),
+    members.banned,
     h("div", { class: "row" }, button("Leave club", leave)),
   );
 }
 
-function memberRow({ player, role }, club, { invite, remove, setRole }) {
-  const name = playerName(player);
-  const other = player.id !== session.player?.id;
-  const removable =
-    other && (club.role === "owner" || (club.role === "admin" && role === "member"));
-  const action = (verb, act, looks) =>
-    button(verb, () => act(player), { "aria-label": `${verb} ${name}`, class: looks });
-  const onchange = ({ target }) => setRole(player, target.value);
-  return h(
-    "li",
-    null,
-    h("strong", { class: "grow" }, h("bdi", null, name), !other && " (you)"),
-    h(
-      "span",
-      { class: "row" },
-      other && club.role === "owner"
-        ? select(ROLES, role, { "aria-label": `Role of ${name}`, onchange })
-        : h("span", { class: "badge" }, capital(role)),
-      removable && action("Remove", remove),
-      other && action("Invite", invite, "primary"),
-    ),
-  );
-}
-
-function joinCode(club) {
-  const code = h("output", { class: "code", "aria-label": "Join code" }, club.join_code);
-  const renew = attempt(async () => {
-    fill(code, (await api.post(`/clubs/${club.id}/join-code`)).join_code);
-  });
+function joinCode(code, renew) {
   return [
     note("Friends join with this code:"),
-    h("div", { class: "row" }, code, button("New code", renew)),
+    h(
+      "div",
+      { class: "row" },
+      h("output", { class: "code", "aria-label": "Join code" }, code),
+      button("New code", renew, { "data-key": "renew" }),
+    ),
   ];
 }
 

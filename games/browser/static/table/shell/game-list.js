@@ -1,0 +1,78 @@
+// Lists of games, for the start page, the history and a club.
+
+import { button, h, redraw } from "../draw/dom.js";
+import { capital, playerName, rulesSummary, teamOf } from "../draw/words.js";
+import { attempt } from "./notices.js";
+import { api, session } from "./session.js";
+
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** The games at `path`, a page at a time, or else `none`. `refresh()` gives how many it shows. */
+export function createGameList(path, { signal, none }) {
+  const element = h("div", { class: "games" });
+  let games = [];
+  let next = null;
+
+  const showMore = attempt(async () => {
+    const before = games.length;
+    await load(games, next, before + 1);
+    element.querySelectorAll("li a")[before]?.focus();
+  });
+
+  async function load(rows, from, atLeast) {
+    const page = await api.page(from, { signal });
+    const loaded = rows.concat(page.results);
+    if (page.next && loaded.length < atLeast) return load(loaded, page.next, atLeast);
+    [games, next] = [loaded, page.next];
+    redraw(element, [games.map(summaryOf), Boolean(next)], () =>
+      games.length ? [gameRows(games), next && button("Show more", showMore)] : none,
+    );
+    return games.length;
+  }
+  return { element, refresh: () => load([], path, games.length) };
+}
+
+export function gameRows(games) {
+  return h("ul", { class: "rows" }, games.map(summaryOf).map(gameRow));
+}
+
+function summaryOf(game) {
+  const over = ["finished", "abandoned"].includes(game.status);
+  const people = Object.entries(game.players).filter(([, player]) => player);
+  const mine = people.find(([, player]) => player.id === session.player?.id)?.[0];
+  return {
+    href: `#/${over ? "replay" : "game"}/${game.id}`,
+    badge: standing(game, mine),
+    mode: capital(game.mode),
+    names: people.map(([, player]) => playerName(player)).join(" and "),
+    terms: `${dates.format(new Date(game.created_at))} · ${rulesSummary(game.rules)}`,
+    score: `${game.teams.north_south.score} to ${game.teams.east_west.score}`,
+  };
+}
+
+function gameRow({ href, badge: [state, tone], mode, names, terms, score }) {
+  const link = h(
+    "a",
+    { href, "data-key": href },
+    h("span", { class: `badge ${tone}` }, state),
+    h(
+      "span",
+      { class: "grow" },
+      h("strong", null, `${mode}: `, h("bdi", null, names)),
+      h("small", null, terms),
+    ),
+    h("b", null, score),
+  );
+  return h("li", null, link);
+}
+
+function standing(game, mine) {
+  if (game.status === "abandoned") return ["Abandoned", ""];
+  if (mine && !game.your_seat) return ["You left", ""];
+  if (game.status === "finished") {
+    return game.winner === teamOf(mine ?? "south") ? ["Won", "good"] : ["Lost", ""];
+  }
+  if (game.status !== "active") return [capital(game.status), ""];
+  if (!game.your_seat) return ["Watch", ""];
+  return game.turn?.seat === game.your_seat ? ["Your turn", "good"] : ["Playing", ""];
+}
