@@ -13,6 +13,8 @@ expect.set_options(timeout=LIMIT_MS)
 HURRY = """
 const wait = setTimeout;
 window.setTimeout = (action, ms, ...rest) => wait(action, ms < 1500 ? ms / 8 : ms, ...rest);
+const repeat = setInterval;
+window.setInterval = (action, ms) => repeat(action, Math.min(ms, 500));
 """
 SIGN_IN = """
 if (location.host) localStorage["spades.session"] ??= JSON.stringify(%s);

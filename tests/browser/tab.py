@@ -9,6 +9,10 @@ from tests.support.play import my_turn, play_until, wait_for_bots
 
 #: For hangs, not for speed. A server's first hint has to compile the expert.
 LIMIT_MS = 90_000
+HIDE = """(hidden) => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 
 
 class Tab:
@@ -22,6 +26,9 @@ class Tab:
         self.scores = page.get_by_role("table", name="Scores")
         self.spoken = page.get_by_role("log")
         self.main = page.get_by_role("main")
+        self.advice = page.locator(".advice")
+        self.sort = page.get_by_role("button", name="Sort")
+        self.dialog = page.get_by_role("dialog")
         self.notice = page.locator("#notice")
         self.connection = page.locator("#connection")
 
@@ -38,6 +45,29 @@ class Tab:
 
     def group(self, name):
         return self.page.get_by_role("group", name=name, exact=True)
+
+    def region(self, name):
+        return self.page.get_by_role("region", name=name, exact=True)
+
+    def set_hidden(self, hidden):
+        """As when the player goes to another tab, or comes back."""
+        self.page.evaluate(HIDE, hidden)
+
+    def refuse_as_busy(self, pattern):
+        """Answer these requests with 503 and `Retry-After` until `page.unroute(pattern)`."""
+        problem = {"status": 503, "code": "unavailable", "title": "Busy", "detail": "Try later."}
+        answer = {"status": 503, "json": problem, "headers": {"Retry-After": "1"}}
+        self.page.route(pattern, lambda route: route.fulfill(**answer))
+
+    def stream_only(self, game, *messages):
+        """Stand in for a game's stream: views and events as given, and then silence."""
+        names = ["" if "seq" in each else "event: view\n" for each in messages]
+        blocks = zip(names, map(json.dumps, messages), strict=True)
+        body = "".join(f"{name}data: {data}\n\n" for name, data in blocks)
+        self.page.route(
+            f"**{game}/stream*",
+            lambda route: "after=" in route.request.url or route.fulfill(body=body),
+        )
 
     def submit(self, action, **fields):
         """Fill in the form whose button is `action`. Fields go by their labels."""

@@ -56,20 +56,6 @@ def test_two_friends_meet_in_a_club_and_play_a_hand(visit, username):
         expect(tab.button("Check this deal")).to_be_visible()
 
 
-def test_an_invite_is_declined_withdrawn_and_sent_again(visit, ada, bo):
-    game = ada.duo(ada.found_club(bo))
-    host, friend = visit(ada, game), visit(bo, bo.solo())
-    host.button("Invite").click()
-    friend.button("Decline").click()
-    expect(host.notice).to_have_text("Bo declined your invite.")
-
-    host.button("Invite").click()
-    expect(friend.button("Accept")).to_be_visible()
-    host.button("Cancel invite").click()
-    expect(friend.notice).to_have_text("The invite from Ada was withdrawn.")
-    expect(friend.button("Accept")).to_have_count(0)
-
-
 def test_an_away_player_comes_back_and_then_leaves(visit, ada, bo):
     game = ada.duo(ada.found_club(bo), bo, turn_seconds=1)
     tab = visit(bo, game)
@@ -129,21 +115,3 @@ def test_names_stay_text(visit, server):
     advance(game, [host, friend], lambda view: view["last_trick"] and my_turn(view))
     expect(tab.page.get_by_role("region", name="Last trick")).to_contain_text(markup)
     expect(planted).to_have_count(0)
-
-
-def test_a_guest_registers_signs_out_and_signs_in(visit, server, username):
-    guest = server.nobody.signed_in(server.nobody.post("/auth/guest"))
-    game = guest.solo()
-    tab = visit(guest, "/account")
-    form = tab.submit("Register", Username=username, Password="short")
-    expect(form.get_by_role("alert")).to_contain_text("too short")
-    tab.submit("Register", Username=username, Password=PASSWORD)
-    tab.link(username).click()
-    tab.button("Sign out").click()
-    expect(tab.link("Sign in")).to_be_visible()
-
-    expect(tab.open(game).main).to_contain_text("That page is for its players")
-    form = tab.submit("Sign in", Username=username, Password="wrong")
-    expect(form.get_by_role("alert")).to_have_text(re.compile(r"password.*\.$"))
-    tab.submit("Sign in", Username=username, Password=PASSWORD)
-    expect(tab.button("Look at cards")).to_be_visible()

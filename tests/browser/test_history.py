@@ -74,6 +74,45 @@ def test_a_review_lists_each_move_and_leads_to_it(visit, past):
     expect(tab.group("Trick").locator(f"[data-card='{moves[5]['card']}']")).to_be_visible()
 
 
+def test_a_reviewed_move_opens_beside_its_comment_and_back_returns_to_the_review(visit, past):
+    player, game = past
+    moves = player.get(f"{game}/hands/1/review")["moves"]
+    tab = visit(player, game, viewport={"width": 1366, "height": 625})
+    hand = tab.page.get_by_role("combobox", name="Hand")
+    hand.select_option("1")
+    tab.refuse_as_busy("**/review")
+    tab.button("Review my play").click()
+    expect(tab.region("Look back")).to_contain_text("The server is busy.")
+    tab.page.unroute("**/review")
+    links = tab.page.get_by_role("list", name="Your moves").get_by_role("button")
+    links.nth(5).click()
+
+    def expect_beside(move):
+        comment = tab.region("Review")
+        expect(comment).to_contain_text(move["reason"])
+        expect(comment).to_be_in_viewport(ratio=0.95)
+        card = tab.group("Trick").locator(f"[data-card='{move['card']}']")
+        expect(card).to_be_in_viewport(ratio=0.95)
+
+    expect_beside(moves[5])
+    tab.page.set_viewport_size({"width": 844, "height": 340})
+    tab.refuse_as_busy("**/replay?*")
+    tab.button("Your next move").click()
+    expect(tab.connection).to_have_text("The server is busy. Trying again…")
+    tab.page.unroute("**/replay?*")
+    tab.group("Replay").evaluate("(replay) => replay.scrollIntoView()")
+    expect_beside(moves[6])
+    tab.page.set_viewport_size({"width": 375, "height": 553})
+    expect(tab.page).to_have_url(re.compile(f"/{moves[6]['seq']}/review$"))
+    tab.page.reload()
+    expect_beside(moves[6])
+
+    tab.page.go_back()
+    expect(tab.button("Rematch")).to_be_visible()
+    expect(links).to_have_count(14)
+    expect(hand).to_have_value("1")
+
+
 @pytest.mark.parametrize("script", ["", INSECURE], ids=["secure", "plain-http"])
 def test_honest_deals_check_out(visit, past, script):
     player, game = past

@@ -7,10 +7,6 @@ from tests.support.play import eventually, plain_move
 from tests.support.server import Server
 
 STREAMS = re.compile(r"/stream(\?|$)")
-HIDE = """(hidden) => {
-    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-    document.dispatchEvent(new Event("visibilitychange"));
-}"""
 
 
 def at_the_table(visit, player, **options):
@@ -45,8 +41,8 @@ def test_a_dropped_connection_says_so_and_catches_up(visit, ada):
     tab.page.context.set_offline(True)
     expect(tab.connection).to_contain_text("Reconnecting")
     view = move_elsewhere(ada, game)
-    tab.button("Sort").click()
-    tab.button("Sort").click()
+    tab.sort.click()
+    tab.sort.click()
     expect(tab.connection).to_contain_text("Reconnecting")
 
     tab.page.context.set_offline(False)
@@ -131,16 +127,15 @@ def test_a_tab_holds_only_the_streams_that_it_needs(visit, ada):
 
     def are_open(*paths):
         tab.main.inner_text()  # lets Playwright deliver its events
-        return [each.url.split("?")[0].split("/v1")[1] for each in streams] == list(paths)
+        return sorted(each.url.split("?")[0].split("/v1")[1] for each in streams) == list(paths)
 
     game = ada.solo()
     expect(tab.open(game).scores).to_be_visible()
-    eventually(lambda: are_open(f"{game}/stream"))
-    tab.link("Rules").click()
-    eventually(lambda: are_open("/me/stream"))
-    tab.page.evaluate(HIDE, True)
+    tab.set_hidden(True)
     eventually(are_open)
-    tab.page.evaluate(HIDE, False)
+    tab.set_hidden(False)
+    eventually(lambda: are_open(f"{game}/stream", "/me/stream"))
+    tab.link("Rules").click()
     eventually(lambda: are_open("/me/stream"))
 
 

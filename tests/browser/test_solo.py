@@ -16,7 +16,6 @@ new MutationObserver(() => {
 }).observe(document, { subtree: true, attributes: true });
 """
 PLACES = {"south": "bottom", "west": "left", "north": "top", "east": "right"}
-PHONE = {"width": 360, "height": 640}
 
 
 @pytest.mark.smoke
@@ -31,7 +30,8 @@ def test_a_newcomer_plays_a_hand(visit):
     expect(tab.cards).to_have_count(0)
     tab.button("Look at cards").click()
     expect(tab.cards).to_have_count(13)
-    expect(tab.main).to_contain_text(f"Sure tricks: {guest.get(game)['you']['sure_tricks']}")
+    sure = guest.get(game)["you"]["sure_tricks"]
+    expect(tab.main).to_contain_text(f"Sure tricks: {sure} (an estimate)")
     bids = tab.group("Your bid").get_by_role("button")
     expect(bids).to_have_text(["Nil", *map(str, range(1, 14))])
     expect(tab.group(guest.get(game)["dealer"].title())).to_contain_text("Dealer")
@@ -67,7 +67,7 @@ def test_a_finished_trick_stays_until_its_time_is_up(visit, ada):
     tab.page.clock.pause_at(3600)
     tab.open(game)
     expect(tab.playable).to_have_count(1)
-    tab.playable.click()
+    tab.playable.press("Enter")
     last = eventually(lambda: (view := ada.get(game))["scoresheet"] and view["last_trick"])
 
     eventually(lambda: tab.page.clock.run_for(50) or tab.trick.count() == 4)
@@ -93,6 +93,9 @@ def test_the_options_reach_the_table_and_blind_nil_is_bid_unseen(visit):
     tab.button("Blind Nil").click()
     expect(tab.cards).to_have_count(13)
     assert guest.get(game)["seats"]["south"]["bid"] == {"tricks": 0, "blind": True}
+    expect(tab.group("South")).to_contain_text("Blind Nil")
+    trumps = "Big joker, Little joker, 2 of spades, 2 of hearts, Ace of spades"
+    expect(tab.page.get_by_role("img", name=f"Trumps, highest first: {trumps}")).to_be_visible()
 
 
 def test_promoted_cards_sit_with_the_trumps_and_say_so(visit, ada):
@@ -116,12 +119,15 @@ def test_sort_fast_and_hint(visit, ada):
     tab = visit(ada, game)
     tab.expect_to_show(view)
 
-    tab.button("Sort").click()
+    tab.button("Sort: by suit").click()
+    expect(tab.sort).to_contain_text("by rank")
     by_rank = ada.get(game, sort="rank")["you"]["cards"]
     eventually(lambda: cards_of(tab.cards) == by_rank)
     tab.button("Fast").click()
     expect(tab.button("Fast")).to_have_attribute("aria-pressed", "true")
     assert ada.get(game)["pace"] == "fast"
+    tab.page.keyboard.press("ArrowLeft")
+    expect(tab.playable.last).to_be_focused()
     assert cards_of(tab.cards) == by_rank
 
     tab.button("Hint").click()
@@ -129,9 +135,12 @@ def test_sort_fast_and_hint(visit, ada):
     expect(hinted).to_have_count(1)
     hint = ada.get(f"{game}/hint")
     assert cards_of(hinted) == [hint["card"]]
-    expect(tab.main).to_contain_text(hint["reason"])
+    why = hint["reason"][-20:]
+    expect(tab.advice).to_contain_text(why)
+    tab.page.keyboard.press("ArrowRight")
+    expect(hinted).to_be_focused()
     tab.play_a_card()
-    expect(tab.main).not_to_contain_text(hint["reason"])
+    expect(tab.advice).to_be_empty()
 
 
 def test_the_keyboard_alone_plays_and_keeps_its_place(visit, ada):
@@ -177,64 +186,9 @@ def test_the_end_names_the_winner_and_offers_a_rematch(visit, ada):
     tab = visit(ada, game)
     winner = "Your team wins" if view["winner"] == "north_south" else "East and West win"
     expect(tab.page.get_by_role("heading", name=winner)).to_be_visible()
+    expect(tab.main).to_contain_text("The winners reached the target score.")
+    expect(tab.link("New game")).to_have_attribute("href", "#/")
     tab.button("Rematch").click()
     expect(tab.button("Look at cards")).to_be_visible()
     assert tab.game() != game
     assert ada.get(tab.game())["rules"] == view["rules"]
-
-
-def test_the_scores_explain_nils_and_bag_penalties(visit, ada):
-    view = ada.get(ada.solo())
-    plain = {"contract_points": -70, "nil_points": 0, "bag_points": 0, "bag_penalty": 0}
-    ours = {"contract_points": 40, "nil_points": 200, "bag_points": 3, "bag_penalty": -100}
-    bids = {"south": 0, "north": 4, "west": 0, "east": 7}
-    view["scoresheet"] = [
-        {
-            "hand_number": 1,
-            "bids": {seat: {"tricks": n, "blind": seat == "south"} for seat, n in bids.items()},
-            "tricks_won": {"south": 0, "north": 7, "west": 1, "east": 5},
-            "teams": {
-                "north_south": ours | {"points": 143},
-                "east_west": plain | {"nil_points": -100, "bag_points": 1, "points": -169},
-            },
-        }
-    ]
-    tab = visit(route="/rules")
-    draw = """async (view) => {
-        const scores = (await import("/static/table/draw/scores.js")).createScores();
-        scores.draw(view);
-        document.body.append(scores.element);
-    }"""
-    tab.page.evaluate(draw, view)
-    expect(tab.scores.get_by_role("row").nth(1).get_by_role("cell")).to_have_text(
-        [
-            "+143 Bid 4, took 7 +40 Ada made Blind Nil +200 3 bags +3 Penalty for ten bags -100",
-            "-169 Bid 7, took 5 -70 West bot failed Nil -100 1 bag +1",
-        ]
-    )
-
-
-def test_every_screen_fits_a_phone(visit, server):
-    wide = server.nobody.guest("W" * 30)
-    club = wide.found_club(server.nobody.guest("M" * 30), name="W" * 30)
-    game = wide.solo(club=club["id"])
-    advance(game, [wide], lambda view: view["scoresheet"] and to_play(view))
-    tab = visit(wide, viewport=PHONE)
-    replay = game.replace("games", "replay") + "/30"
-    landmarks = {
-        "/clubs": "Your clubs",
-        f"/club/{club['id']}": "Leaderboard",
-        "/history": "Your games",
-        "/account": "Profile",
-        "/rules": "Scoring",
-        "/": "Carry on playing",
-        replay: "Hand 1, trick",
-        game: "Your turn to",
-    }
-    for route, text in landmarks.items():
-        expect(tab.open(route).main).to_contain_text(text)
-        assert tab.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], route
-    for card in tab.cards.all():
-        expect(card).to_be_in_viewport()
-        assert card.bounding_box()["width"] >= 44
-    tab.play_a_card()

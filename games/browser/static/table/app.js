@@ -8,9 +8,12 @@ import { gameScreen } from "./screens/game.js";
 import { historyScreen, replayScreen } from "./screens/history.js";
 import { homeScreen } from "./screens/home.js";
 import { rulesScreen } from "./screens/rules.js";
-import { restInbox } from "./shell/inbox.js";
+import { openInbox } from "./shell/inbox.js";
 import { sentenceFor } from "./shell/notices.js";
+import { showingTable } from "./shell/other-tables.js";
 import { session } from "./shell/session.js";
+import { guardTaps } from "./shell/taps.js";
+import { setTitle } from "./shell/title.js";
 import { heading, note } from "./shell/widgets.js";
 
 // A screen fills `root`, and stops whatever it started when `signal` aborts.
@@ -34,19 +37,19 @@ async function route() {
   visit?.abort();
   visit = new AbortController();
   const { signal } = visit;
-  const [name = "", id, detail] = location.hash.split("/").slice(1);
+  const [name = "", id, ...details] = location.hash.split("/").slice(1);
   const screen = Object.hasOwn(SCREENS, name) ? SCREENS[name] : null;
   const root = h("div", { class: `screen ${screen ? `${name || "home"}-screen` : ""}` });
   fill(main, root);
-  document.title = screen?.title ? `${screen.title} · Spades` : "Spades";
+  setTitle(screen?.title);
   drawNavigation();
-  restInbox(name === "game");
+  showingTable(name === "game" && UUID.test(id) ? id : null);
   scrollTo(0, 0);
 
   try {
     if (!screen || (screen.byId && !UUID.test(id))) throw new Error("There is no such page.");
     if (screen.byId && !session.player) await accountScreen(root, { stay: true });
-    else await screen.show(root, { id, detail, signal, fail: (error) => fail(root, error) });
+    else await screen.show(root, { id, details, signal, fail: (error) => fail(root, error) });
   } catch (error) {
     if (!signal.aborted) fail(root, error);
   }
@@ -78,4 +81,6 @@ session.addEventListener("change", () => {
   if (playerId !== before && (before || !session.player.guest)) route();
 });
 addEventListener("hashchange", route);
+guardTaps();
 route();
+openInbox();

@@ -7,7 +7,7 @@ import { createScores } from "./draw/scores.js";
 import { describe } from "./draw/words.js";
 
 const STOPS = ["hand_dealt", "bid_made", "card_played", "game_finished", "game_abandoned"];
-const SEQUELS = ["trick_won", "hand_scored"];
+const SEQUELS = ["trick_won", "hand_scored", "clock_restarted"];
 
 // Which steps each stride may land on.
 const STRIDES = {
@@ -29,9 +29,11 @@ const KEYS = "← → move · Shift ← → trick · Page Up, Page Down hand · 
  * Draw a replay in `element`.
  *
  * `events` is the game's log, `viewAt(version)` gives the view at a version, `version` is where to
- * start (or null), and `onVersion(n)` hears of each step. Gives `{ goTo(version), destroy() }`.
+ * start (or null), and `onVersion(n)` hears of each step. `beside` is an element to lay out
+ * with the felt. Gives `{ goTo(version), destroy() }`.
  */
-export function mountReplay(element, { events, viewAt, version = null, onVersion = () => {} }) {
+export function mountReplay(element, options) {
+  const { events, viewAt, version = null, onVersion = () => {}, beside = null } = options;
   const steps = stepsOf(events);
   const last = steps.length - 1;
   const [felt, scores] = [createFelt(), createScores()];
@@ -40,15 +42,12 @@ export function mountReplay(element, { events, viewAt, version = null, onVersion
   const buttons = CONTROLS.map(([name, arrow, stride, way]) =>
     button([h("b", null, arrow), stride], () => stepBy(stride, way), { "aria-label": name }),
   );
-  const controls = h(
-    "div",
-    { class: "controls" },
-    caption,
-    h("div", { class: "strides" }, buttons),
-  );
-  controls.append(slider, h("p", { class: "keys" }, KEYS));
+  // The caption is below the buttons, so that a long one never moves them.
+  const controls = h("div", { class: "controls" }, h("div", { class: "strides" }, buttons), slider);
+  controls.append(caption, h("p", { class: "keys" }, KEYS));
   const named = { role: "group", "aria-label": "Replay", tabindex: -1 };
-  const root = h("div", { class: "replay", ...named }, felt.element, controls, scores.element);
+  const root = h("div", { class: "replay", ...named }, felt.element, controls, beside);
+  root.append(scores.element);
   fill(element, h("div", { class: "spades" }, root));
 
   const indexOf = (wanted) =>

@@ -41,6 +41,13 @@ export function isPromoted(card, rules) {
   return isJoker(card) || (rules.deuces && card[0] === "2");
 }
 
+/** The first five trumps, highest first. Like `isPromoted`, it is only for show. */
+export function topTrumps({ jokers, deuces }) {
+  const twos = jokers ? ["2S", "2H"] : ["2S", "2H", "2C", "2D"];
+  const promoted = [...(jokers ? ["BJ", "LJ"] : []), ...(deuces ? twos : [])];
+  return [...promoted, "AS", "KS", "QS", "JS", "TS"].slice(0, 5);
+}
+
 export function cardLabel(card, rules) {
   return cardName(card) + (isPromoted(card, rules) ? ", trump" : "");
 }
@@ -48,15 +55,23 @@ export function cardLabel(card, rules) {
 /** A card as decoration, for a parent that carries its name. */
 export function cardArt(card, rules) {
   const promoted = isPromoted(card, rules);
-  const red = card === "BJ" || "HD".includes(card[1]);
-  const looks = ["card", red && "red", promoted && "promoted"].filter(Boolean).join(" ");
   return svg(
     "svg",
-    { class: looks, viewBox: "0 0 100 140", "aria-hidden": "true" },
+    { class: looksOf(card, rules), viewBox: "0 0 100 140", "aria-hidden": "true" },
     svg("rect", { class: "paper", x: 1, y: 1, width: 98, height: 138, rx: 8 }),
     corner(card, promoted),
     svg("g", { transform: "rotate(180 50 70)" }, corner(card, promoted)),
     picture(card),
+  );
+}
+
+/** Only the rank and suit, for where a whole card would be too small to read. */
+export function cardCorner(card, rules) {
+  return svg(
+    "svg",
+    { class: `${looksOf(card, rules)} corner`, viewBox: "-2 0 36 58", "aria-hidden": "true" },
+    svg("rect", { class: "paper", x: -1, y: 1, width: 34, height: 56, rx: 5 }),
+    corner(card, false),
   );
 }
 
@@ -67,6 +82,11 @@ export function cardFace(card, rules) {
 
 export function cardBack() {
   return h("span", { class: "slot" }, h("span", { class: "card back" }));
+}
+
+function looksOf(card, rules) {
+  const red = card === "BJ" || "HD".includes(card[1]);
+  return ["card", red && "red", isPromoted(card, rules) && "promoted"].filter(Boolean).join(" ");
 }
 
 function corner(card, promoted) {

@@ -2,7 +2,7 @@
 
 import { cardBack, cardFace } from "./cards.js";
 import { h, redraw, spoken } from "./dom.js";
-import { SEATS, TEAMS, bidName, capital, count, seatName, teamName } from "./words.js";
+import { SEATS, TEAMS, bidName, capital, contractOf, count, seatName, teamName } from "./words.js";
 
 const PLACES = ["bottom", "left", "top", "right"];
 
@@ -40,15 +40,16 @@ export function createFelt(...extras) {
 }
 
 function drawTally(element, view, team) {
-  const { score, bags, contract } = view.teams[team];
-  const taken = TEAMS[team].reduce((sum, seat) => sum + view.seats[seat].tricks_won, 0);
-  const progress = view.phase === "playing" && `bid ${contract}, took ${taken}`;
+  const { score, bags } = view.teams[team];
+  const of = (fact) => (seat) => view.seats[seat][fact];
+  const { bid, took } = contractOf(team, of("bid"), of("tricks_won"));
+  const progress = view.phase === "playing" && (bid ? `bid ${bid}, took ${took}` : "both bid nil");
   const name = teamName(view, team);
   redraw(element, [name, score, bags, progress], () => [
     h("span", { class: "team" }, name),
     h("strong", null, score),
-    h("span", null, count(bags, "bag")),
-    progress && h("span", null, progress),
+    h("span", { class: "bags" }, count(bags, "bag")),
+    h("span", { class: "progress" }, progress),
   ]);
 }
 
@@ -71,7 +72,7 @@ function drawSeat(element, view, seat, cards) {
       h(
         "span",
         { class: "figures" },
-        figure("Bid", state.bid ? bidName(state.bid) : "–"),
+        bidFigure(state.bid),
         figure("Tricks", state.tricks_won),
         figure("Cards", state.card_count),
       ),
@@ -87,6 +88,11 @@ function drawSeat(element, view, seat, cards) {
         )
       : h("div", { class: "held" }, Array.from({ length: state.card_count }, cardBack)),
   ]);
+}
+
+/** "Blind Nil" is too wide for a value, so its first word is the label. */
+function bidFigure(bid) {
+  return bid?.blind ? figure("Blind", "Nil") : figure("Bid", bid ? bidName(bid) : "–");
 }
 
 function figure(label, value) {

@@ -5,6 +5,7 @@
 
 /** `view` with one more event drawn on it, and nobody to move. `taker` marks a finished trick. */
 export function withEvent(view, { type, data }) {
+  if (!["bid_made", "card_played", "trick_won"].includes(type)) return view;
   const next = { ...structuredClone(view), turn: null };
   const seat = next.seats[data.seat];
   if (next.you) next.you.legal_cards = [];
@@ -19,7 +20,7 @@ export function withEvent(view, { type, data }) {
     seat.card_count -= 1;
     if (next.you?.cards) next.you.cards = others(next.you.cards);
     if (next.hands) next.hands[data.seat] = others(next.hands[data.seat]);
-  } else if (type === "trick_won") {
+  } else {
     next.taker = data.seat;
     seat.tricks_won += 1;
   }

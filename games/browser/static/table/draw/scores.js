@@ -1,9 +1,11 @@
-// The score sheet. Every number comes from the server; this only says where each came from.
+// The score sheet. The server does the scoring; this only says where the points came from.
 
 import { h, redraw } from "./dom.js";
-import { TEAMS, bidName, count, seatName, signed, teamName } from "./words.js";
+import { TEAMS, bidName, contractOf, count, seatName, signed, teamName } from "./words.js";
 
 const teams = Object.keys(TEAMS);
+/** Only for a team with two nils, as the server gives their sum. */
+const nilValue = ({ blind }) => (blind ? 200 : 100);
 
 export function createScores() {
   const table = h("table", { class: "scores" });
@@ -56,20 +58,18 @@ function sheet(view) {
 
 function handCell(view, hand, team) {
   const scored = hand.teams[team];
-  const total = (of) => TEAMS[team].reduce((sum, seat) => sum + of(seat), 0);
-  const bid = total((seat) => hand.bids[seat].tricks);
-  // A nil bidder's tricks have a line of their own.
-  const took = total((seat) => (hand.bids[seat].tricks ? hand.tricks_won[seat] : 0));
-  const nils = TEAMS[team]
-    .filter((seat) => hand.bids[seat].tricks === 0)
-    .map((seat) => {
-      const result = hand.tricks_won[seat] ? "failed" : "made";
-      return `${seatName(view, seat)} ${result} ${bidName(hand.bids[seat])}`;
-    });
+  const of = (facts) => (seat) => facts[seat];
+  const { bid, took } = contractOf(team, of(hand.bids), of(hand.tricks_won));
+  const nils = TEAMS[team].filter((seat) => hand.bids[seat].tricks === 0);
+  const nilLine = (seat) => {
+    const [nil, tricks] = [hand.bids[seat], hand.tricks_won[seat]];
+    const points = nils.length === 1 ? scored.nil_points : nilValue(nil) * (tricks ? -1 : 1);
+    return part(`${seatName(view, seat)}: ${bidName(nil)}, took ${tricks}`, points);
+  };
   return [
     h("b", null, signed(scored.points)),
-    part(`Bid ${bid}, took ${took}`, scored.contract_points),
-    nils.length > 0 && part(nils.join(", "), scored.nil_points),
+    bid > 0 && part(`Bid ${bid}, took ${took}`, scored.contract_points),
+    nils.map(nilLine),
     scored.bag_points !== 0 && part(count(scored.bag_points, "bag"), scored.bag_points),
     scored.bag_penalty !== 0 && part("Penalty for ten bags", scored.bag_penalty),
   ];

@@ -7,7 +7,9 @@ const RANKS = { T: "10", J: "Jack", Q: "Queen", K: "King", A: "Ace" };
 const SUITS = { S: "spades", H: "hearts", C: "clubs", D: "diamonds" };
 const JOKERS = { BJ: "Big joker", LJ: "Little joker" };
 const FORCED = { timeout: " (time ran out)", away: " (while away)" };
-const ABANDONED = {
+const TIME_UNITS = { day: 86400, hour: 3600, minute: 60, second: 1 };
+const ENDINGS = {
+  target_reached: "The winners reached the target score.",
   everyone_left: "Everyone left the table.",
   no_partner: "No partner came.",
   idle: "Nobody moved for too long.",
@@ -19,6 +21,14 @@ export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 export const count = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
 export const signed = (points) => (points > 0 ? `+${points}` : `${points}`);
 export const playerName = (player) => player.display_name ?? "Former player";
+export const isMove = ({ type }) => ["bid_made", "card_played"].includes(type);
+
+/** "30 seconds", "5 minutes", "1 day", "1 minute 30 seconds". */
+export function clockName(seconds) {
+  const [unit, size] = Object.entries(TIME_UNITS).find(([, each]) => each <= seconds);
+  const rest = seconds % size;
+  return count(Math.floor(seconds / size), unit) + (rest ? ` ${clockName(rest)}` : "");
+}
 
 export function cardName(card) {
   return JOKERS[card] ?? `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
@@ -27,6 +37,11 @@ export function cardName(card) {
 export function bidName({ tricks, blind }) {
   if (blind) return "Blind Nil";
   return tricks ? `${tricks}` : "Nil";
+}
+
+/** "bid 3", "played the Ace of spades". */
+export function moveName({ type, data }) {
+  return type === "bid_made" ? `bid ${bidName(data)}` : `played the ${cardName(data.card)}`;
 }
 
 export function seatName(view, seat) {
@@ -56,36 +71,52 @@ export function outcome(view, winner = view.winner) {
   return `${winner.split("_").map(capital).join(" and ")} win`;
 }
 
-/** One event as a sentence, or null for one that is not worth saying. */
-export function describe({ type, data }, view) {
-  const who = data.seat && (data.seat === view.you?.seat ? "You" : seatName(view, data.seat));
-  const forced = FORCED[data.by] ?? "";
+/** Why a game ended, from the `reason` of its last event. */
+export const endingOf = (reason) => ENDINGS[reason] ?? "";
+
+export function clockRestart({ seat }, view) {
+  const whose = seat === view.you?.seat ? "your" : `${seatName(view, seat)}'s`;
+  return `The server could not take moves for a while, so ${whose} clock has started again.`;
+}
+
+/** One event as a sentence, or null for one that is unknown or not worth saying. */
+export function describe(event, view) {
+  const { type, data } = event;
+  const who = () => (data.seat === view.you?.seat ? "You" : seatName(view, data.seat));
   switch (type) {
     case "hand_dealt":
       return `Hand ${data.hand_number} was dealt by ${seatName(view, data.dealer)}.`;
     case "bid_made":
-      return `${who} bid ${bidName(data)}${forced}.`;
     case "card_played":
-      return `${who} played the ${cardName(data.card)}${forced}.`;
+      return `${who()} ${moveName(event)}${FORCED[data.by] ?? ""}.`;
     case "trick_won":
-      return `${who} took the trick.`;
+      return `${who()} took the trick.`;
     case "hand_scored":
       return handResult(data, view);
     case "seat_away":
-      return `${who} went away.`;
+      return `${who()} went away.`;
     case "seat_back":
-      return `${who} came back.`;
+      return `${who()} came back.`;
     case "seat_left":
-      return `${who} left the table.`;
+      return `${who()} left the table.`;
     case "deck_cut":
-      return `${who} cut the next deal.`;
+      return `${who()} cut the next deal.`;
+    case "clock_restarted":
+      return clockRestart(data, view);
     case "game_finished":
       return `${outcome(view, data.winner)}.`;
     case "game_abandoned":
-      return `The game was abandoned. ${ABANDONED[data.reason] ?? ""}`.trim();
+      return `The game was abandoned. ${endingOf(data.reason)}`.trim();
     default:
       return null;
   }
+}
+
+/** A team's contract, and the tricks that count towards it. A nil bidder's never do. */
+export function contractOf(team, bidOf, tricksOf) {
+  const bidders = TEAMS[team].filter((seat) => bidOf(seat)?.tricks);
+  const total = (of) => bidders.reduce((sum, seat) => sum + of(seat), 0);
+  return { bid: total((seat) => bidOf(seat).tricks), took: total(tricksOf) };
 }
 
 export function handResult(row, view) {

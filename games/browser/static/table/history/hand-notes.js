@@ -1,45 +1,61 @@
 // Looking back at a scored hand: the expert's review of your moves, and the check of its deal.
 
 import { button, fill, h, redraw } from "../draw/dom.js";
-import { bidName, cardName, count } from "../draw/words.js";
 import { announce, report } from "../shell/notices.js";
 import { api, session } from "../shell/session.js";
 import { labelled, note, panel } from "../shell/widgets.js";
 import { checkDeal } from "./deal-check.js";
+import { reviewOf, reviewedMoves } from "./review.js";
 
-/** `onMove(seq)` shows a reviewed move on the table. */
-export function createHandNotes({ signal, onMove }) {
+const BUSY = "The server is busy. This will appear as soon as it has room.";
+
+/**
+ * `onMove(seq)` shows a reviewed move on the table. `onReview(hand, moves)` hears of each review
+ * that opens, and gets `null` and no moves when it closes.
+ */
+export function createHandNotes({ signal, onMove, onReview }) {
   let view = null;
-  let asked = 0;
+  let request = null;
   const result = h("div", { class: "findings" });
   const picker = h("select", { onchange: clear });
-  const review = button("Review my play", () => ask("The expert is going over it…", reviewed));
+  const openReview = () => ask("The expert is going over it…", reviewed);
+  const review = button("Review my play", openReview);
   const check = button("Check this deal", () => ask("Dealing it again…", checked));
-  const controls = h("div", { class: "row" }, labelled("Hand", picker), review, check);
+  const close = button("Close", clear, { hidden: true });
+  const controls = h("div", { class: "row" }, labelled("Hand", picker), review, check, close);
   const element = panel("Look back", controls, result);
   element.classList.add("hand-notes");
 
   function clear() {
-    asked += 1;
+    if (!request) return;
+    request.abort();
+    request = null;
+    close.hidden = true;
     fill(result);
+    onReview(null, []);
   }
 
   async function ask(meanwhile, find) {
-    const question = (asked += 1);
+    clear();
+    const mine = (request = new AbortController());
+    close.hidden = false;
     fill(result, note(meanwhile));
-    const answer = await find(Number(picker.value)).catch(report);
-    if (question !== asked) return;
+    const options = { signal: mine.signal, onBusy: () => fill(result, note(BUSY)) };
+    const answer = await find(Number(picker.value), options).catch(report);
+    if (mine.signal.aborted) return;
+    if (!answer) return clear();
     fill(result, answer);
-    if (answer) announce(result.firstChild.textContent);
+    announce(result.firstChild.textContent);
   }
 
-  async function reviewed(hand) {
-    const { moves } = await api.get(`/games/${view.id}/hands/${hand}/review`, { signal });
+  async function reviewed(hand, options) {
+    const moves = await reviewedMoves(view.id, hand, options);
+    onReview(hand, moves);
     return reviewOf(moves, onMove);
   }
 
-  async function checked(hand) {
-    const events = await api.all(`/games/${view.id}/events?limit=1000`, { signal });
+  async function checked(hand, options) {
+    const events = await api.all(`/games/${view.id}/events?limit=1000`, options);
     return verdictOf(await checkDeal(events, hand), hand);
   }
 
@@ -56,37 +72,20 @@ export function createHandNotes({ signal, onMove }) {
     review.hidden = !Object.values(view.seats).some(
       ({ player }) => player?.id === session.player?.id,
     );
-    redraw(picker, hands, () => {
-      clear();
-      return hands.map((hand) => h("option", { selected: hand === hands.at(-1) }, hand));
-    });
+    // A newly scored hand does not take away what is being read.
+    const chosen = request ? Number(picker.value) : hands.at(-1);
+    const option = (hand) => h("option", { selected: hand === chosen }, hand);
+    redraw(picker, hands, () => hands.map(option));
   }
-  return { element, draw, choose };
-}
 
-function reviewOf(moves, onMove) {
-  if (!moves.length) return note("You made no moves of your own in this hand.");
-  const name = (move) => (move.bid ? `Bid ${bidName(move.bid)}` : cardName(move.card));
-  const agreed = (move) => name(move) === name(move.expert);
-  const lost = moves.reduce((sum, move) => sum + move.points_lost, 0);
-  const summary =
-    `You matched the expert on ${moves.filter(agreed).length} of ${count(moves.length, "move")}, ` +
-    `and gave up about ${count(Math.round(lost), "point")}.`;
-  const row = (move) =>
-    h(
-      "li",
-      null,
-      button(name(move), () => onMove(move.seq), { class: "link", title: "Show in the replay" }),
-      h(
-        "span",
-        { class: "grow" },
-        agreed(move) ? "As the expert would" : `Expert: ${name(move.expert)}`,
-        !agreed(move) && h("small", null, move.reason),
-      ),
-      move.points_lost > 0 && h("span", { class: "badge bad" }, `-${move.points_lost} points`),
-    );
-  const list = h("ol", { class: "rows review", "aria-label": "Your moves" }, moves.map(row));
-  return [h("p", { class: "verdict" }, summary), list];
+  /** Open a hand's review, if this player has one. */
+  async function reviewHand(hand) {
+    choose(hand);
+    if (!review.hidden && picker.value) await openReview();
+  }
+
+  signal.addEventListener("abort", () => request?.abort());
+  return { element, draw, choose, review: reviewHand };
 }
 
 function verdictOf({ seed, commitment, cut, seedHolds, cutHolds, cardsHold }, hand) {

@@ -27,7 +27,7 @@ export function biddingPanel(view, { onLook, onBid }) {
   // The focus waits on the group, so that one Enter too many makes no bid.
   const named = { role: "group", "aria-label": "Your bid", tabindex: -1, "data-first": true };
   return [
-    h("p", null, "Sure tricks: ", h("b", null, view.you.sure_tricks)),
+    h("p", null, "Sure tricks: ", h("b", null, view.you.sure_tricks), " (an estimate)"),
     h("div", { class: "bids", onkeydown: arrowKeys, ...named }, BIDS.map(bidButton)),
   ];
 }

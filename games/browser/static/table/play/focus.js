@@ -22,6 +22,24 @@ export function arrowKeys(press) {
   buttons.at(here < 0 ? Math.min(way, 0) : (here + way) % buttons.length).focus();
 }
 
+/** Left and Right lead back to the choices on the `felt` from anywhere that has no use for them. */
+export function arrowsLeadBack(felt, signal) {
+  function onKey(press) {
+    if (press.defaultPrevented || press.altKey || press.ctrlKey || press.metaKey) return;
+    if (press.target.closest("input, select, dialog")) return;
+    // Up and Down scroll the page, except at the table.
+    const sideways = ["ArrowLeft", "ArrowRight"].includes(press.key);
+    if (!ARROWS[press.key] || !(sideways || press.target.closest(".table"))) return;
+    const choices = [...felt.querySelectorAll("button:enabled")];
+    const hinted = choices.find((each) => each.classList.contains("hinted"));
+    const choice = hinted ?? choices.at(Math.min(ARROWS[press.key], 0));
+    if (!choice) return;
+    press.preventDefault();
+    choice.focus();
+  }
+  document.addEventListener("keydown", onKey, { signal });
+}
+
 /**
  * Run `draw`. If that took away what had the focus, or the focus was only parked (on something
  * that Tab does not reach), move it to `next()`. A control that the player chose keeps it.

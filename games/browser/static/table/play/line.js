@@ -1,27 +1,42 @@
 // The line to one game: its stream coming in, and the player's requests going out.
 
+import { report } from "../shell/notices.js";
 import { api } from "../shell/session.js";
 import { recall, remember } from "../shell/storage.js";
 import { keepStream } from "../shell/streams.js";
 
 /** How long the stream gets to bring news that an answer has already shown to exist. */
 const GRACE_MS = 400;
+/** Enough to reach back past the player's last turn, or to the end of the game. */
+const EVENTS_KEPT = 40;
 
-/** `onView(view, events)` gets each view, in order, with the events since the one before. */
-export function openGame(id, { signal, onView, onRefused }) {
+/**
+ * `onView(view, events)` gets each view, in order, with the events since the one before.
+ * `onEarlierEvents()` hears when `recentEvents()` has gained some from before the first view.
+ */
+export function openGame(id, { signal, onView, onEarlierEvents, onRefused }) {
   const path = `/games/${id}`;
   let sort = recall("sort") === "rank" ? "rank" : "suit";
   let latest = null;
   let over = false;
+  let recent = [];
 
   function receive(view, events) {
     const known = latest?.version ?? view.version;
     if (view.version < known || signal.aborted) return;
+    if (!latest && (view.turn_seconds || !view.turn)) fetchEarlier(view).catch(report);
     latest = view;
-    onView(
-      view,
-      events.filter(({ seq }) => seq > known && seq <= view.version),
-    );
+    const fresh = events.filter(({ seq }) => seq > known && seq <= view.version);
+    recent = [...recent, ...fresh].slice(-EVENTS_KEPT);
+    onView(view, fresh);
+  }
+
+  // A view tells neither of a timeout nor of why a game ended.
+  async function fetchEarlier({ version }) {
+    const query = { after: Math.max(0, version - EVENTS_KEPT), limit: EVENTS_KEPT };
+    const { results } = await api.get(`${path}/events`, { query, signal });
+    recent = [...results.filter(({ seq }) => seq <= version), ...recent];
+    onEarlierEvents();
   }
 
   const stream = keepStream({
@@ -51,25 +66,26 @@ export function openGame(id, { signal, onView, onRefused }) {
     expectNews(api.post(`${path}/${route}`, body, { repeatable: true, signal }));
 
   return {
+    recentEvents: () => recent,
+    sortedBy: () => sort,
     bid: (view, bid) => expectNews(api.move(view, "bids", bid, { signal })),
     play: (view, card) => expectNews(api.move(view, "plays", { card }, { signal })),
     look: (view) => post("look", { hand_number: view.hand_number }),
     cut: (view, text) => post("cut", { text, hand_number: view.hand_number }),
     resume: () => post("resume"),
     leave: () => api.post(`${path}/leave`),
-    hint: () => api.get(`${path}/hint`, { signal }),
+    hint: (options) => api.get(`${path}/hint`, options),
     rematch: () => api.create(`${path}/rematch`),
     async togglePace() {
       const pace = latest.pace === "normal" ? "fast" : "normal";
       await expectNews(api.patch(path, { pace }, { signal }));
       remember("pace", pace);
     },
-    /** The server sorts, as it knows which cards are trumps. Gives the new order. */
+    /** The server sorts, as it knows which cards are trumps. */
     toggleSort() {
       sort = sort === "suit" ? "rank" : "suit";
       remember("sort", sort);
       stream.restart();
-      return sort;
     },
   };
 }

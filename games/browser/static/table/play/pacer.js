@@ -1,6 +1,7 @@
 // Showing the game at a speed that a person can follow, however fast its news arrives.
 
 import { withEvent } from "../draw/frames.js";
+import { isMove } from "../draw/words.js";
 
 const TIMES = {
   normal: { move: 350, trick: 1200, sweep: 320 },
@@ -8,8 +9,6 @@ const TIMES = {
 };
 /** More than one round of the table. Anything older is skipped, as after a long outage. */
 const MOST_FRAMES = 14;
-
-const isMove = (event) => ["bid_made", "card_played"].includes(event.type);
 
 /** `show(view, events)` draws one moment. Gives `push(view, events)`, to call with each view. */
 export function createPacer(show, signal) {

@@ -3,16 +3,19 @@
 import { cardFace } from "../draw/cards.js";
 import { button, h, redraw } from "../draw/dom.js";
 import { createScores } from "../draw/scores.js";
-import { capital, rulesSummary, seatName } from "../draw/words.js";
+import { capital, clockName, rulesSummary, seatName } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
 import { note, panel } from "../shell/widgets.js";
 
 export function createSidebar({ id, signal, onCut, onLeave }) {
   const scores = createScores();
+  // The browser's history holds which review is open, so that Back returns to it.
   const notes = createHandNotes({
     signal,
-    onMove: (seq) => (location.hash = `#/replay/${id}/${seq}`),
+    onMove: (seq) => (location.hash = `#/replay/${id}/${seq}/review`),
+    onReview: (hand) => history.replaceState({ review: hand }, ""),
   });
+  let reopen = history.state?.review;
   const trick = h("div", { class: "last-trick" });
   const lastTrick = panel("Last trick", trick);
   const about = h("div");
@@ -26,11 +29,14 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
   function draw(view) {
     scores.draw(view);
     notes.draw(view);
+    if (reopen) notes.review(reopen).then(() => notes.element.scrollIntoView({ block: "nearest" }));
+    reopen = null;
     lastTrick.hidden = !view.last_trick;
     redraw(trick, [view.last_trick], () =>
       view.last_trick?.cards.map((play) => played(view, play)),
     );
     const facts = [`${capital(view.bot_level)} bots`, rulesSummary(view.rules)];
+    if (view.turn_seconds) facts.push(`${clockName(view.turn_seconds)} a turn`);
     if (view.phase === "playing") facts.push(`Spades ${view.spades_broken ? "" : "not "}broken`);
     redraw(about, facts, () => note(facts.join(" · ")));
     cut.disabled = !view.you?.can_cut;

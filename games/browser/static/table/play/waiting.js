@@ -1,29 +1,16 @@
 // A Duo table with an empty seat: the open invite, or whom to invite.
 
-import { button, fill, h } from "../draw/dom.js";
+import { button, h, redraw } from "../draw/dom.js";
 import { playerName } from "../draw/words.js";
 import { countdown } from "../shell/countdown.js";
-import { attempt, notify, report } from "../shell/notices.js";
+import { attempt, report } from "../shell/notices.js";
+import { poll } from "../shell/poll.js";
 import { api, session } from "../shell/session.js";
 import { form, labelled, select } from "../shell/widgets.js";
 
-const ENDINGS = { declined: "declined your invite", expired: "did not answer in time" };
-
 export function waitingPanel(view, signal) {
   if (!view.you) return h("p", null, "This table is waiting for a partner.");
-  if (view.invite) return openInvite(view.invite);
-  const place = h("div");
-  api.all(`/clubs/${view.club}/members`, { signal }).then((members) => {
-    const others = members.map(({ player }) => player).filter(({ id }) => id !== session.player.id);
-    fill(place, others.length ? inviteForm(view, others) : "Nobody else is in this club yet.");
-  }, report);
-  return place;
-}
-
-/** An invite that closes only vanishes from the view, so ask what became of it. */
-export async function explainClosed(invite, signal) {
-  const { status, player } = await api.get(`/invites/${invite.id}`, { signal });
-  if (status in ENDINGS) notify(`${playerName(player)} ${ENDINGS[status]}.`);
+  return view.invite ? openInvite(view.invite) : partnerPicker(view, signal);
 }
 
 function openInvite(invite) {
@@ -35,8 +22,33 @@ function openInvite(invite) {
   ];
 }
 
-function inviteForm(view, players) {
+/** The menu opens on whoever was last asked to this table, and gains members as they join. */
+function partnerPicker(view, signal) {
+  const place = h("div");
+
+  async function lastAsked() {
+    const { results } = await api.page("/invites", { signal });
+    return results.find(({ game }) => game === view.id)?.player.id;
+  }
+
+  async function refresh() {
+    const members = await api.all(`/clubs/${view.club}/members`, { signal });
+    const chosen = place.querySelector("select")?.value ?? (await lastAsked());
+    const others = members.map(({ player }) => player).filter(({ id }) => id !== session.player.id);
+    redraw(place, others, () =>
+      others.length ? inviteForm(view, others, chosen) : "Nobody else is in this club yet.",
+    );
+  }
+
+  const closed = new AbortController();
+  signal.addEventListener("abort", () => closed.abort(), { signal: closed.signal });
+  const whileShown = async () => (place.isConnected ? refresh() : closed.abort());
+  refresh().then(() => poll(whileShown, { signal: closed.signal }), report);
+  return place;
+}
+
+function inviteForm(view, players, chosen) {
   const choices = players.map((player) => [player.id, playerName(player)]);
-  const partner = labelled("Partner", select(choices, null, { name: "player" }));
+  const partner = labelled("Partner", select(choices, chosen, { name: "player" }));
   return form("Invite", partner, (body) => api.post(`/games/${view.id}/invites`, body));
 }

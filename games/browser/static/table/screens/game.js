@@ -1,27 +1,26 @@
 // The table in play. It draws the view that it is given and sends what the player picks.
 
 import { randomHex } from "../api.js";
-import { button, fill, h } from "../draw/dom.js";
+import { fill, h } from "../draw/dom.js";
 import { createFelt } from "../draw/felt.js";
-import { describe } from "../draw/words.js";
+import { createTrumps } from "../draw/trumps.js";
+import { SEATS, describe } from "../draw/words.js";
 import { createDock } from "../play/dock.js";
-import { isPointing, keepingFocus } from "../play/focus.js";
+import { arrowsLeadBack, isPointing, keepingFocus } from "../play/focus.js";
 import { createHand } from "../play/hand.js";
+import { createHints } from "../play/hints.js";
 import { openGame } from "../play/line.js";
+import { newsOf } from "../play/news.js";
 import { createPacer } from "../play/pacer.js";
-import { createPrompt, hintSentence, isMyTurn } from "../play/prompt.js";
+import { createPrompt } from "../play/prompt.js";
 import { createSidebar } from "../play/sidebar.js";
-import { explainClosed } from "../play/waiting.js";
-import { restInbox } from "../shell/inbox.js";
+import { createTools } from "../play/tools.js";
 import { announce, attempt, confirmed, notify, report } from "../shell/notices.js";
-import { api } from "../shell/session.js";
 import { heading, note } from "../shell/widgets.js";
 
 export function gameScreen(root, { id, signal, fail }) {
   let view = null; // the one on show, which the pacer may keep a moment behind the server
-  let sent = null; // the move last sent, and the hint last fetched; each names its turn
-  let hint = null;
-  let inAClub = false;
+  let sent = null; // the move last sent, with its turn
 
   async function move(details, send) {
     sent = { ...details, turn: view.turn.number };
@@ -36,14 +35,7 @@ export function gameScreen(root, { id, signal, fail }) {
     }
   }
 
-  async function fetchHint() {
-    hint = { turn: view.turn.number, reason: "The expert is thinking…" };
-    draw();
-    hint = (await game.hint().catch(report)) ?? null;
-    if (hint) announce(hintSentence(hint));
-    draw();
-  }
-
+  const hints = createHints({ signal, fetchHint: (how) => game.hint(how), onChange: draw });
   const hand = createHand((card) => move({ card }, (seen) => game.play(seen, card)));
   const dock = createDock({
     signal,
@@ -51,7 +43,17 @@ export function gameScreen(root, { id, signal, fail }) {
     onLook: attempt(() => game.look(view)),
     onRematch: attempt(async () => (location.hash = `#/game/${(await game.rematch()).id}`)),
   });
-  const prompt = createPrompt({ signal, onResume: attempt(() => game.resume()) });
+  const prompt = createPrompt({ signal });
+  const tools = createTools({
+    onSort() {
+      game.toggleSort();
+      announce(`Sorted by ${game.sortedBy()}.`);
+      draw();
+    },
+    onPace: attempt(() => game.togglePace()),
+    onHint: () => hints.ask(view.turn.number),
+    onResume: attempt(() => game.resume()),
+  });
   const sidebar = createSidebar({
     id,
     signal,
@@ -65,39 +67,31 @@ export function gameScreen(root, { id, signal, fail }) {
       location.hash = "#/";
     }),
   });
-  const felt = createFelt(dock.element, hand.element);
-
-  const sort = button("Sort", () => announce(`Sorted by ${game.toggleSort()}.`));
-  const fast = button(
-    "Fast",
-    attempt(() => game.togglePace()),
-  );
-  const askHint = button("Hint", attempt(fetchHint));
-  const tools = h("div", { class: "tools" }, sort, fast, askHint);
-  const bar = h("div", { class: "bar" }, prompt.element, tools);
+  const trumps = createTrumps();
+  const felt = createFelt(dock.element, hand.element, trumps.element);
+  const bar = h("div", { class: "bar" }, prompt.elements, tools.element);
   const table = [h("div", { class: "table" }, felt.element, bar), sidebar.element];
 
   function draw() {
     if (!view || signal.aborted) return;
-    const current = (made) => (made && made.turn === view.turn?.number ? made : null);
-    const local = { sent: current(sent), hint: current(hint) };
+    const [turn, events] = [view.turn?.number, game.recentEvents()];
+    const local = {
+      sent: sent && sent.turn === turn ? sent : null,
+      hint: hints.at(turn),
+      news: newsOf(view, events),
+      sortedBy: game.sortedBy(),
+      events,
+    };
     const drawAll = () => {
       felt.draw(view);
-      for (const part of [hand, dock, prompt, sidebar]) part.draw(view, local);
-      tools.hidden = !view.you || view.status !== "active";
-      fast.setAttribute("aria-pressed", view.pace !== "normal");
-      askHint.disabled = !isMyTurn(view) || !view.you.cards;
+      for (const part of [hand, trumps, dock, prompt, tools, sidebar]) part.draw(view, local);
     };
     const next = () =>
       (!isPointing() && root.querySelector("[data-first], .hand :enabled")) || hand.element;
     keepingFocus(root, drawAll, next);
-    // An invite cannot come without a club, and is no use in the middle of a Duo game.
-    restInbox(view.status === "active" && (!inAClub || view.mode === "duo"));
   }
 
   function show(next, events) {
-    const closed = view?.invite && !next.invite && next.status === "waiting" && view.you;
-    if (closed) explainClosed(view.invite, signal).catch(report);
     if (!view) loading.replaceWith(...table);
     view = next;
     const news = events.map((event) => describe(event, view)).filter(Boolean);
@@ -107,15 +101,15 @@ export function gameScreen(root, { id, signal, fail }) {
 
   const loading = note("Finding your table…");
   fill(root, heading("The table", { class: "spoken" }), loading);
-  const game = openGame(id, { signal, onView: createPacer(show, signal), onRefused: fail });
-  api.get("/clubs?limit=1", { signal }).then((clubs) => {
-    inAClub = clubs.results.length > 0;
-    draw();
-  }, report);
+  const onView = createPacer(show, signal);
+  const game = openGame(id, { signal, onView, onEarlierEvents: draw, onRefused: fail });
+  arrowsLeadBack(felt.element, signal);
 }
 
-function leavingQuestion({ mode, status }) {
-  if (mode === "duo" && status === "active")
-    return "A bot will take your seat for the rest of the game.";
-  return "Leaving ends this game. To finish it later, just close the page.";
+function leavingQuestion({ status, mode, seats, you }) {
+  if (status === "waiting") return "Leaving closes this table, and withdraws its invite.";
+  const stays = (seat) => seat !== you.seat && seats[seat].player && !seats[seat].left;
+  if (SEATS.some(stays)) return "A bot will take your seat for the rest of the game.";
+  const last = mode === "duo" ? "You are the last person here, so leaving" : "Leaving";
+  return `${last} ends this game. To finish it later, just close the page.`;
 }

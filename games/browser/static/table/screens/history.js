@@ -1,36 +1,48 @@
 import { fill, h } from "../draw/dom.js";
 import { capital, outcome, rulesSummary } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
+import { createComment } from "../history/review.js";
 import { mountReplay } from "../replay.js";
+import { createGameList } from "../shell/game-list.js";
 import { api, session } from "../shell/session.js";
-import { figures, gameList, heading, note, panel } from "../shell/widgets.js";
+import { figures, heading, note, panel } from "../shell/widgets.js";
 
 export async function historyScreen(root, { signal }) {
-  const [stats, games] = session.player
-    ? await Promise.all([api.get("/me/stats", { signal }), gameList("/games?limit=20", signal)])
-    : [];
+  const link = (href, text) => h("a", { href }, text);
+  if (!session.player) {
+    const ways = [link("#/account", "Sign in"), " to see your games, or ", link("#/", "play one")];
+    return fill(root, heading("History"), panel("Your games", note(ways, " as a guest.")));
+  }
+  const none = note("No games yet. ", link("#/", "Deal the first one"), ".");
+  const games = createGameList("/games?limit=20", { signal, none });
+  const [stats, played] = await Promise.all([api.get("/me/stats", { signal }), games.refresh()]);
   const figure = ([label, value]) => h("div", null, h("dt", null, label), h("dd", null, value));
-  const none = note("No games yet. ", h("a", { href: "#/" }, "Deal the first one"), ".");
   fill(
     root,
     heading("History"),
-    games && h("dl", { class: "panel stats" }, figures(stats).map(figure)),
-    panel("Your games", games ?? none),
+    played > 0 && h("dl", { class: "panel stats" }, figures(stats).map(figure)),
+    panel("Your games", games.element),
   );
 }
 
-/** `detail` is the version to open at. */
-export async function replayScreen(root, { id, detail, signal }) {
+/** `details` are the version to open at, and then "review" to open that hand's review too. */
+export async function replayScreen(root, { id, details: [start, mode], signal }) {
   const path = `/games/${id}`;
   const view = await api.get(path, { signal });
   const events = await api.all(`${path}/events?limit=1000`, { signal });
-  const version = /^\d+$/.test(detail) ? Number(detail) : null;
+  let version = /^\d+$/.test(start) ? Number(start) : null;
+  let reviewed = [];
   const stage = h("div");
+  const comment = createComment((seq) => replay.goTo(seq));
   const notes = createHandNotes({
     signal,
     onMove(seq) {
       replay.goTo(seq);
       stage.scrollIntoView({ block: "start" });
+    },
+    onReview(_, moves) {
+      reviewed = moves;
+      showPosition();
     },
   });
   const over = ["finished", "abandoned"].includes(view.status);
@@ -47,24 +59,33 @@ export async function replayScreen(root, { id, detail, signal }) {
     notes.element,
   );
 
-  const followHand = (seq) =>
-    notes.choose(view.scoresheet.findLast((row) => row.dealt_seq <= seq)?.hand_number ?? 1);
   // Browsers throttle a page that rewrites its address at every step of a held key.
   let addressTimer;
+  function showPosition() {
+    comment.draw(reviewed, version);
+    const address = `#/replay/${id}/${version ?? 0}${reviewed.length ? "/review" : ""}`;
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(() => history.replaceState(null, "", address), 150);
+  }
+
+  const hand = () => view.scoresheet.findLast((row) => row.dealt_seq <= version)?.hand_number ?? 1;
   const replay = mountReplay(stage, {
     events,
     version,
+    beside: comment.element,
     viewAt: (seq) => api.get(`${path}/replay`, { query: { version: seq }, signal }),
     onVersion(seq) {
-      followHand(seq);
-      clearTimeout(addressTimer);
-      addressTimer = setTimeout(() => history.replaceState(null, "", `#/replay/${id}/${seq}`), 150);
+      version = seq;
+      notes.choose(hand());
+      showPosition();
     },
   });
-  notes.draw(view);
-  followHand(version ?? 0);
   signal.addEventListener("abort", () => {
     clearTimeout(addressTimer);
     replay.destroy();
   });
+  comment.draw(reviewed, version);
+  notes.draw(view);
+  notes.choose(hand());
+  if (mode === "review") notes.review(hand()).then(() => stage.scrollIntoView({ block: "start" }));
 }

@@ -1,11 +1,13 @@
 import { cardArt } from "../draw/cards.js";
 import { button, fill, h } from "../draw/dom.js";
+import { gameRows } from "../shell/game-list.js";
 import { attempt, report } from "../shell/notices.js";
 import { tableOptions } from "../shell/options.js";
 import { api, ensurePlayer, session } from "../shell/session.js";
-import { gameList, heading, note, panel } from "../shell/widgets.js";
+import { heading, note, panel } from "../shell/widgets.js";
 
 const FAN = ["TS", "JD", "QC", "KH", "AS"];
+const MOST_GAMES = 5;
 
 export function homeScreen(root, { signal }) {
   const options = tableOptions("solo");
@@ -41,8 +43,10 @@ export function homeScreen(root, { signal }) {
     duo,
   );
   if (!session.player) return;
-  gameList("/games?status=active,waiting&limit=5", signal).then(
-    (games) => games && duo.before(panel("Carry on playing", games)),
-    report,
-  );
+  api.all("/games?status=active,waiting", { signal }).then((unfinished) => {
+    const seated = unfinished.filter((game) => game.your_seat);
+    if (!seated.length) return;
+    const more = seated.length > MOST_GAMES && h("a", { href: "#/history" }, "All your games");
+    duo.before(panel("Carry on playing", gameRows(seated.slice(0, MOST_GAMES)), more));
+  }, report);
 }

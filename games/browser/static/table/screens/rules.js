@@ -1,4 +1,4 @@
-import { cardFace } from "../draw/cards.js";
+import { cardFace, topTrumps } from "../draw/cards.js";
 import { button, fill, h } from "../draw/dom.js";
 import { dataTable, heading, panel } from "../shell/widgets.js";
 
@@ -42,9 +42,9 @@ export function rulesScreen(root) {
       section(
         "Deuces and Jokers",
         "Cards with a gold face are spades in every way, and beat the ace. With Deuces:",
-        ladder({ deuces: true }, ["2S", "2H", "2C", "2D", "AS"]),
+        ladder({ deuces: true }),
         "Jokers replace the twos of clubs and diamonds, and beat everything. With both:",
-        ladder({ deuces: true }, ["BJ", "LJ", "2S", "2H", "AS"]),
+        ladder({ deuces: true, jokers: true }),
       ),
       section(
         "The clock",
@@ -54,7 +54,7 @@ export function rulesScreen(root) {
       section(
         "Keyboard",
         "Tab or the arrow keys move between your playable cards, or the bids. Enter or Space " +
-          "plays the one that has the focus.",
+          "plays the one that has the focus. From anywhere else, Left or Right leads back to them.",
       ),
     ),
   );
@@ -67,11 +67,11 @@ function section(title, ...parts) {
   );
 }
 
-function ladder(rules, cards) {
+function ladder(rules) {
   const named = { role: "group", "aria-label": "Top trumps, highest first" };
   return h(
     "div",
     { class: "ladder", ...named },
-    cards.map((card) => cardFace(card, rules)),
+    topTrumps(rules).map((card) => cardFace(card, rules)),
   );
 }

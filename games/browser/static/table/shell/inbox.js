@@ -1,87 +1,104 @@
-// Invites as they arrive, shown above whatever screen is open.
+// The player's own stream: invites to them, answers to theirs, and turns at their other tables.
 
 import { button, h } from "../draw/dom.js";
-import { playerName, rulesSummary } from "../draw/words.js";
-import { countdown, secondsUntil } from "./countdown.js";
-import { announce, attempt, notify, report } from "./notices.js";
+import { clockName, playerName, rulesSummary } from "../draw/words.js";
+import { removeBanner, showBanner } from "./banners.js";
+import { attempt, notify, report } from "./notices.js";
+import { checkTable, forgetTables, recheckTables } from "./other-tables.js";
 import { api, session } from "./session.js";
+import { recall, remember } from "./storage.js";
 import { keepStream } from "./streams.js";
 
-const ENDINGS = { cancelled: "was withdrawn", expired: "has expired" };
+const TO_GUEST = { cancelled: "was withdrawn", expired: "has expired" };
+const TO_HOST = { declined: "declined your invite", expired: "did not answer in time" };
 
-const element = document.getElementById("invites");
-const shown = new Map();
-let resting = false;
+// The ids of open invites. Those sent are stored, as the answer may come while the page is closed.
+const received = new Set();
+let sent = new Set(recall("sent", []));
 let { token } = api;
 
 const stream = keepStream({
-  wanted: () => Boolean(api.token) && !resting,
+  wanted: () => Boolean(api.token),
+  // A host is likely to wait in another tab, where only the title can call them back.
+  evenHidden: () => sent.size > 0,
   open(signal) {
-    const onMessage = (name, data) => name === "invite" && receive(data);
+    const onMessage = (name, data) => {
+      if (name === "invite") receive(data);
+      if (name === "your_turn") checkTable(data.game);
+    };
     api.follow("/me/stream", { signal, onMessage, onOpen: recheck }).catch(report);
   },
 });
 
-/** Give up the stream while no invite is expected, or take it back. */
-export function restInbox(rest) {
-  resting = rest;
+export function openInbox() {
   stream.refresh();
-}
-
-session.addEventListener("change", () => {
-  if (token === api.token) return;
-  token = api.token;
-  [...shown.keys()].forEach(remove);
-  stream.restart();
-});
-
-function receive(invite) {
-  if (invite.player.id !== session.player?.id) return;
-  const host = playerName(invite.host);
-  if (invite.status !== "pending") {
-    const ending = shown.has(invite.id) && ENDINGS[invite.status];
-    if (ending) notify(`The invite from ${host} ${ending}.`);
-    remove(invite.id);
-  } else if (!shown.has(invite.id)) {
-    const expire = () => receive({ ...invite, status: "expired" });
-    const timer = setTimeout(expire, secondsUntil(invite.expires_at) * 1000);
-    shown.set(invite.id, { timer, card: element.appendChild(inviteCard(invite, host)) });
-    announce(`${host} invites you to play. The invite is at the top of the page.`);
-  }
+  session.addEventListener("change", () => {
+    if (token === api.token) return;
+    token = api.token;
+    [...received].forEach(remove);
+    sent = new Set();
+    remember("sent", []);
+    forgetTables();
+    stream.restart();
+  });
 }
 
 /** A new stream starts with what is pending, and says nothing of what closed in the gap. */
 function recheck() {
-  for (const id of shown.keys()) api.get(`/invites/${id}`).then(receive, report);
+  for (const id of [...received, ...sent]) {
+    api.get(`/invites/${id}`).then(receive, (error) => error.status === 404 && noteSent(id, false));
+  }
+  recheckTables();
+}
+
+function receive(invite) {
+  if (invite.host.id === session.player?.id) tellHost(invite);
+  if (invite.player.id === session.player?.id) tellGuest(invite);
+}
+
+function tellHost({ id, game, player, status }) {
+  noteSent(id, status === "pending");
+  if (status === "accepted") checkTable(game, playerName(player));
+  if (status in TO_HOST) notify(`${playerName(player)} ${TO_HOST[status]}.`);
+}
+
+function noteSent(id, open) {
+  if (open) sent.add(id);
+  else sent.delete(id);
+  remember("sent", [...sent]);
+  stream.refresh();
+}
+
+function tellGuest(invite) {
+  const { id, status } = invite;
+  const host = playerName(invite.host);
+  if (status !== "pending") {
+    const ending = received.has(id) && TO_GUEST[status];
+    if (ending) notify(`The invite from ${host} ${ending}.`);
+    return remove(id);
+  }
+  const answer = (route) =>
+    attempt(async () => {
+      await api.post(`/invites/${id}/${route}`, {}, { repeatable: true });
+      remove(id);
+      if (route === "accept") location.hash = `#/game/${invite.game}`;
+    });
+  const terms = `${rulesSummary(invite.rules)}, ${clockName(invite.turn_seconds)} a turn`;
+  received.add(id);
+  showBanner(id, {
+    name: `Invite from ${host}`,
+    headline: [h("bdi", null, host), " invites you to be their partner"],
+    detail: [h("bdi", null, invite.club.name), ` · ${terms}`],
+    until: invite.expires_at,
+    onTime: () => tellGuest({ ...invite, status: "expired" }),
+    actions: [
+      button("Accept", answer("accept"), { class: "primary" }),
+      button("Decline", answer("decline")),
+    ],
+  });
 }
 
 function remove(id) {
-  const { card, timer } = shown.get(id) ?? {};
-  clearTimeout(timer);
-  if (card?.contains(document.activeElement)) document.querySelector("main h1")?.focus();
-  card?.remove();
-  shown.delete(id);
-}
-
-function inviteCard(invite, host) {
-  const answer = (route) =>
-    attempt(async () => {
-      await api.post(`/invites/${invite.id}/${route}`, {}, { repeatable: true });
-      remove(invite.id);
-      if (route === "accept") location.hash = `#/game/${invite.game}`;
-    });
-  const terms = `${rulesSummary(invite.rules)}, ${invite.turn_seconds} seconds a turn`;
-  return h(
-    "div",
-    { class: "invite", role: "group", "aria-label": `Invite from ${host}` },
-    h(
-      "p",
-      null,
-      h("strong", null, h("bdi", null, host), " invites you to be their partner"),
-      h("small", null, h("bdi", null, invite.club.name), ` · ${terms}`),
-    ),
-    countdown(invite.expires_at, "Time left to answer"),
-    button("Accept", answer("accept"), { class: "primary" }),
-    button("Decline", answer("decline")),
-  );
+  received.delete(id);
+  removeBanner(id);
 }

@@ -1,11 +1,7 @@
-// Pieces that several screens use: panels, forms, tables and lists of games.
+// Pieces that several screens use: panels, forms and tables.
 
-import { button, fill, h } from "../draw/dom.js";
-import { capital, playerName, rulesSummary, teamOf } from "../draw/words.js";
+import { fill, h } from "../draw/dom.js";
 import { attempt, sentenceFor } from "./notices.js";
-import { api, session } from "./session.js";
-
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function heading(text, attributes) {
   return h("h1", { tabindex: -1, ...attributes }, text);
@@ -89,55 +85,4 @@ export function figures(stats = {}) {
     "Nils made": percent(stats.nil_rate),
     "Bags a hand": stats.bags_per_hand?.toFixed(1) ?? "–",
   });
-}
-
-/** The games at `path`, a page at a time. Gives null if there are none. */
-export async function gameList(path, signal) {
-  const list = h("ul", { class: "rows" });
-  const more = button(
-    "Show more",
-    attempt(async () => (await addPage()).querySelector("a").focus()),
-  );
-  let next = path;
-
-  async function addPage() {
-    const page = await api.page(next, { signal });
-    const rows = page.results.map(gameRow);
-    list.append(...rows);
-    next = page.next;
-    more.hidden = !next;
-    return rows[0];
-  }
-  return (await addPage()) ? [list, more] : null;
-}
-
-function gameRow(game) {
-  const over = ["finished", "abandoned"].includes(game.status);
-  const people = Object.entries(game.players).filter(([, player]) => player);
-  const mine = people.find(([, player]) => player.id === session.player?.id)?.[0];
-  const names = people.map(([, player]) => playerName(player)).join(" and ");
-  const [state, tone] = standing(game, mine);
-  const { north_south: ours, east_west: theirs } = game.teams;
-  const link = h(
-    "a",
-    { href: `#/${over ? "replay" : "game"}/${game.id}` },
-    h("span", { class: `badge ${tone}` }, state),
-    h(
-      "span",
-      { class: "grow" },
-      h("strong", null, `${capital(game.mode)}: `, h("bdi", null, names)),
-      h("small", null, `${dates.format(new Date(game.created_at))} · ${rulesSummary(game.rules)}`),
-    ),
-    h("b", null, `${ours.score} to ${theirs.score}`),
-  );
-  return h("li", null, link);
-}
-
-function standing(game, mine) {
-  if (game.status === "finished") {
-    return game.winner === teamOf(mine ?? "south") ? ["Won", "good"] : ["Lost", ""];
-  }
-  if (game.status !== "active") return [capital(game.status), ""];
-  if (!game.your_seat) return ["Watch", ""];
-  return game.turn?.seat === game.your_seat ? ["Your turn", "good"] : ["Playing", ""];
 }

@@ -1,0 +1,71 @@
+// Calling the player back to a table that is not on show, where a clock runs or a bot stands in.
+
+import { button, h } from "../draw/dom.js";
+import { clockName, playerName } from "../draw/words.js";
+import { removeBanner, showBanner } from "./banners.js";
+import { api } from "./session.js";
+
+/** The server takes a moment to play a timeout. */
+const TIMEOUT_LAG_MS = 2000;
+
+/** The games that have a banner, each with the name of who accepted, if that is the reason. */
+const called = new Map();
+/** The games with no clock, which can wait. */
+const untimed = new Set();
+let onShow = null;
+
+/** Say which game's table is on show, or null. */
+export function showingTable(id) {
+  const left = onShow;
+  onShow = id;
+  forget(id);
+  if (left && left !== id) checkTable(left);
+}
+
+/** Bring a game's banner up to date. `acceptedBy` names a partner who has just sat down. */
+export async function checkTable(id, acceptedBy = null) {
+  const { token } = api;
+  if (id === onShow || untimed.has(id) || !token) return;
+  if (acceptedBy) called.set(id, acceptedBy);
+  const view = await api.get(`/games/${id}`).catch(() => null);
+  if (id === onShow || token !== api.token) return;
+  if (view && !view.turn_seconds) untimed.add(id);
+  const call = view?.status === "active" && view.you && view.turn_seconds && callTo(view);
+  if (!call) return forget(id);
+  called.set(id, called.get(id));
+  showBanner(id, {
+    ...call,
+    headline: call.name,
+    onTime: () => setTimeout(() => called.has(id) && checkTable(id), TIMEOUT_LAG_MS),
+    actions: [
+      h("a", { class: "button primary", href: `#/game/${id}` }, "Go to the table"),
+      button("Dismiss", () => forget(id)),
+    ],
+  });
+}
+
+export function recheckTables() {
+  for (const id of called.keys()) checkTable(id);
+}
+
+export function forgetTables() {
+  [...called.keys()].forEach(forget);
+}
+
+function forget(id) {
+  called.delete(id);
+  removeBanner(id);
+}
+
+function callTo({ id, seats, turn, you, turn_seconds }) {
+  const partner = Object.entries(seats).find(([seat, { player }]) => player && seat !== you.seat);
+  const game = partner ? `game with ${playerName(partner[1].player)}` : "solo game";
+  const until = turn.seat === you.seat ? turn.deadline : null;
+  if (seats[you.seat].away) {
+    return { name: `You are away from your ${game}`, detail: "A bot plays until you are back." };
+  }
+  const detail = `After ${clockName(turn_seconds)}, a bot moves for you.`;
+  if (called.get(id)) return { name: `${called.get(id)} accepted your invite`, detail, until };
+  if (until) return { name: `Your turn in your ${game}`, detail, until };
+  return called.has(id) && { name: `Your ${game} is going on`, detail };
+}

@@ -1,0 +1,44 @@
+from playwright.sync_api import expect
+
+from tests.browser.tab import advance, to_play
+
+
+def scored(number, bids, tricks, ours, theirs):
+    """A row of the score sheet. Bids and tricks run South, North, West, East; "blind" is a bid."""
+    seats = ("south", "north", "west", "east")
+    parts = ("contract_points", "nil_points", "bag_points", "bag_penalty")
+    bids = [{"tricks": 0 if bid == "blind" else bid, "blind": bid == "blind"} for bid in bids]
+    return {
+        "hand_number": number,
+        "bids": dict(zip(seats, bids, strict=True)),
+        "tricks_won": dict(zip(seats, tricks, strict=True)),
+        "teams": {
+            team: dict(zip(parts, points, strict=True)) | {"points": sum(points)}
+            for team, points in {"north_south": ours, "east_west": theirs}.items()
+        },
+    }
+
+
+def test_a_nil_has_its_own_line_and_its_tricks_never_count_towards_the_bid(visit, ada):
+    game = ada.solo()
+    view = advance(game, [ada], to_play)
+    view["scoresheet"] = [
+        scored(1, ("blind", 4, 0, 7), (0, 7, 1, 5), (40, 200, 3, -100), (-70, -100, 1, 0)),
+        scored(2, (0, "blind", 5, 6), (0, 2, 5, 6), (0, -100, 2, 0), (110, 0, 0, 0)),
+    ]
+    for seat, bid, tricks in [("south", 0, 4), ("north", 4, 3)]:
+        view["seats"][seat] |= {"bid": {"tricks": bid, "blind": False}, "tricks_won": tricks}
+    tab = visit(ada, "/rules")
+    tab.stream_only(game, view)
+    tab.open(game)
+
+    expect(tab.page.locator(".tally.north_south")).to_contain_text("bid 4, took 3")
+    expect(tab.scores.locator("tbody td")).to_have_text(
+        [
+            "+143 Bid 4, took 7 +40 Ada: Blind Nil, took 0 +200 3 bags +3 "
+            "Penalty for ten bags -100",
+            "-169 Bid 7, took 5 -70 West bot: Nil, took 1 -100 1 bag +1",
+            "-98 Ada: Nil, took 0 +100 North bot: Blind Nil, took 2 -200 2 bags +2",
+            "+110 Bid 11, took 11 +110",
+        ]
+    )
