@@ -28,8 +28,13 @@ x-settings: &settings
   SPADES_PROXY_COUNT: ${SPADES_PROXY_COUNT:-}
   SPADES_RATE_LIMITS: ${SPADES_RATE_LIMITS:-}
 
+# Built where it runs, so the expert is compiled for this machine's CPU.
+x-build: &build
+  context: .
+  args: {CPU: ""}
+
 x-part: &part
-  build: .
+  build: *build
   environment: *settings
   restart: unless-stopped
   cap_drop: [ALL]
@@ -76,7 +81,7 @@ services:
       retries: 30
 
   migrate:
-    build: .
+    build: *build
     command: [spades-api, migrate, --no-input]
     environment:
       <<: *settings

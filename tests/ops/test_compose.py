@@ -91,3 +91,9 @@ def test_the_image_runs_as_a_plain_user_with_pinned_versions():
 
     assert int(re.findall(r"^USER (\d+)", dockerfile.rpartition("FROM ")[2], re.MULTILINE)[-1]) > 0
     assert re.search(r"pip install .*-c \S*constraints.txt", dockerfile)
+
+
+def test_the_image_keeps_its_data_folder_in_a_volume():
+    dockerfile = (ROOT / "Dockerfile").read_text()
+
+    assert f"VOLUME {re.search(r'SPADES_DATA_DIR=([/a-z]+)', dockerfile)[1]}\n" in dockerfile
