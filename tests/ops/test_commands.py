@@ -20,6 +20,7 @@ def refusal(*command, env, **options):
     return line
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("command", [["audit"], ["rebuild"], ["backup", "copy"]], ids=" ".join)
 def test_a_missing_database_is_named_and_nothing_is_created(tmp_path, command):
     line = refusal(*command, env=clean_environment(SPADES_DATA_DIR="typo"), cwd=tmp_path)
@@ -28,6 +29,7 @@ def test_a_missing_database_is_named_and_nothing_is_created(tmp_path, command):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.once
 @pytest.mark.parametrize(("content", "why"), [("", "is empty"), ("Dear diary. " * 99, "be read")])
 def test_a_file_that_holds_no_games_is_named_and_left_as_it_is(tmp_path, content, why):
     file = tmp_path / "spades.sqlite3"
@@ -39,6 +41,7 @@ def test_a_file_that_holds_no_games_is_named_and_left_as_it_is(tmp_path, content
     assert (list(tmp_path.iterdir()), file.read_text()) == ([file], content)
 
 
+@pytest.mark.once
 @pytest.mark.slow
 def test_an_older_sqlite_file_is_backed_up_as_it_is_and_migrated_for_an_audit(tmp_path):
     def migrations():

@@ -2,9 +2,8 @@
 
 import os
 import shutil
-import signal
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import psutil
 import psycopg
@@ -59,29 +58,13 @@ def is_told_to_retry(answer):
     return answer.status_code == 503 and "Retry-After" in answer.headers
 
 
-@contextmanager
-def frozen(postgres):
-    parent = psutil.Process(postgres.child.pid)
-    parent.suspend()
-    children = parent.children()
-    try:
-        for child in children:
-            with suppress(psutil.NoSuchProcess):
-                child.send_signal(signal.SIGSTOP)
-        yield
-    finally:
-        for process in [*children, parent]:
-            with suppress(psutil.NoSuchProcess):
-                process.resume()
-
-
 @needs_postgres
 def test_with_postgresql_frozen_everything_is_answered(postgres, serve):
     ada, http = serve.nobody.guest(), serve.nobody.http
 
     with sse.stream(ada, "/me/stream") as messages, ThreadPoolExecutor(90) as pool:
         assert next(messages).name == "heartbeat"
-        with frozen(postgres):
+        with postgres.frozen():
             # Were each to wait for it in turn, the last would outlast the client's patience.
             answers = [pool.submit(ada.send, "GET", "/me") for _ in range(200)]
 
@@ -185,6 +168,7 @@ def test_without_prepared_statements_games_go_through_pgbouncer(postgres, tmp_pa
     assert "prepared statement" not in server.output()
 
 
+@pytest.mark.once
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs Linux")
 def test_when_sqlite_cannot_grow_the_log_and_the_probe_say_so(tmp_path):
     with serving(tmp_path) as server:

@@ -8,6 +8,8 @@ import pytest
 
 from tests.support.server import ROOT
 
+pytestmark = pytest.mark.once
+
 # It claims a version when asked, and makes no environment.
 PRETENDER = """
 import sys

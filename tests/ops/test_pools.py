@@ -10,6 +10,8 @@ from spades_api.dispatch import pool_for
 from tests.support.play import eventually, my_turn, play_until, wait_for_bots
 from tests.support.server import Server
 
+pytestmark = pytest.mark.once
+
 GAME = f"/api/v1/games/{uuid4()}"
 PATHS = {
     pools.PLAY: ["/", "/api/v1/auth/guest", GAME, f"{GAME}/plays", f"{GAME}/stream", "/x/healthz"],

@@ -45,6 +45,7 @@ def test_an_outage_is_logged_once(time, caplog):
     assert len(caplog.records) == 1
 
 
+@pytest.mark.once
 @pytest.mark.slow
 def test_a_frozen_redis_holds_up_no_request(tmp_path):
     (tmp_path / "own").mkdir()

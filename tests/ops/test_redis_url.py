@@ -15,6 +15,8 @@ from tests.ops.test_commands import refusal
 from tests.support.play import eventually, play_until, wait_for_bots
 from tests.support.server import Process, WebProcess, clean_environment, spare_port
 
+pytestmark = pytest.mark.once
+
 PASSWORD = "hunter2;@/"
 
 

@@ -196,6 +196,23 @@ def test_the_health_checks_pass_and_fail_when_they_should(stack):
     assert [part.probe("/healthz") for part in stack.parts] == [200] * 5
 
 
+def test_every_part_answers_its_probes_with_postgresql_frozen(stack):
+    with ThreadPoolExecutor(len(stack.parts)) as pool, stack.postgres.frozen():
+        readiness = [pool.submit(part.probe) for part in stack.parts]
+
+        assert [part.probe("/healthz") for part in stack.parts] == [200] * 5
+        assert [each.result() for each in readiness] == [503] * 5
+
+
+def test_a_web_process_loads_the_expert_when_it_is_first_asked(stack):
+    ada = stack.webs[0].nobody.guest()
+    game = ada.solo()
+    play_until(game, [ada], lambda v: v["phase"] == "playing" and my_turn(v), bots=wait_for_bots)
+
+    assert ada.refusal("GET", f"{game}/hint") == (503, "unavailable")
+    assert eventually(lambda: ada.send("GET", f"{game}/hint").is_success, 120)
+
+
 @pytest.mark.parametrize(
     "statement",
     [

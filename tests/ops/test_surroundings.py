@@ -18,7 +18,7 @@ from tests.support.client import Caller
 from tests.support.play import eventually, play_until, wait_for_bots
 from tests.support.server import MANAGE, Process, Server, spare_port
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 FILES = 200
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")

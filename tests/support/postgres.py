@@ -6,9 +6,10 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import psycopg
 
 from tests.support.play import eventually
@@ -62,6 +63,22 @@ class PostgresServer(Process):
     def stop(self, how=signal.SIGINT):
         """SIGINT is a clean stop. SIGQUIT is a crash, which the next start recovers from."""
         return super().stop(how)
+
+    @contextmanager
+    def frozen(self):
+        """Its sockets stay open, and it answers nothing."""
+        parent = psutil.Process(self.child.pid)
+        parent.suspend()
+        children = parent.children()
+        try:
+            for child in children:
+                with suppress(psutil.NoSuchProcess):
+                    child.suspend()
+            yield
+        finally:
+            for process in [*children, parent]:
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
 
     def _create(self):
         # Not under `folder`, which the cluster's owner may be unable to enter.
