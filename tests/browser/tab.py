@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.support.client import Caller
-from tests.support.play import my_turn, play_until, wait_for_bots
+from tests.support.play import eventually, my_turn, play_until, wait_for_bots
 
 #: For hangs, not for speed. A server's first hint has to compile the expert.
 LIMIT_MS = 90_000
@@ -116,6 +116,12 @@ def to_play(view):
 
 def mid_trick(view):
     return to_play(view) and bool(view["trick"])
+
+
+def from_the_expert(player, path):
+    """A hint or a review. The server may refuse both until it has compiled the expert."""
+    eventually(lambda: player.send("GET", path).status_code != 503, LIMIT_MS / 1000)
+    return player.get(path)
 
 
 def events_of(player, game, kind):

@@ -4,7 +4,7 @@ from hashlib import sha256
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.tab import advance, cards_of, events_of
+from tests.browser.tab import advance, cards_of, events_of, from_the_expert
 
 # What a page lacks when it is served over plain HTTP from another machine.
 INSECURE = "delete Crypto.prototype.subtle; delete Crypto.prototype.randomUUID;"
@@ -62,9 +62,8 @@ def test_a_past_game_is_stepped_through(visit, past):
 def test_a_review_lists_each_move_and_leads_to_it(visit, past):
     player, game = past
     tab = visit(player, replay_of(game))
-    with tab.page.expect_response("**/hands/1/review") as answer:
-        tab.button("Review my play").click()
-    moves = answer.value.json()["moves"]
+    moves = from_the_expert(player, f"{game}/hands/1/review")["moves"]
+    tab.button("Review my play").click()
     rows = tab.page.get_by_role("list", name="Your moves").get_by_role("listitem")
     expect(rows).to_have_count(14)
     for row, move in zip(rows.all(), moves, strict=True):
@@ -76,7 +75,7 @@ def test_a_review_lists_each_move_and_leads_to_it(visit, past):
 
 def test_a_reviewed_move_opens_beside_its_comment_and_back_returns_to_the_review(visit, past):
     player, game = past
-    moves = player.get(f"{game}/hands/1/review")["moves"]
+    moves = from_the_expert(player, f"{game}/hands/1/review")["moves"]
     tab = visit(player, game, viewport={"width": 1366, "height": 625})
     hand = tab.page.get_by_role("combobox", name="Hand")
     hand.select_option("1")

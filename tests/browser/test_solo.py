@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.tab import advance, cards_of, events_of, mid_trick, to_play
+from tests.browser.tab import advance, cards_of, events_of, from_the_expert, mid_trick, to_play
 from tests.support.play import eventually, is_over, my_turn
 
 # Notes each finished trick that is drawn, and the side of the table that it leaves for.
@@ -130,10 +130,10 @@ def test_sort_fast_and_hint(visit, ada):
     expect(tab.playable.last).to_be_focused()
     assert cards_of(tab.cards) == by_rank
 
+    hint = from_the_expert(ada, f"{game}/hint")
     tab.button("Hint").click()
     hinted = tab.hand.locator(".hinted")
     expect(hinted).to_have_count(1)
-    hint = ada.get(f"{game}/hint")
     assert cards_of(hinted) == [hint["card"]]
     why = hint["reason"][-20:]
     expect(tab.advice).to_contain_text(why)
