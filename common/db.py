@@ -3,7 +3,7 @@
 import selectors
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from django.db import OperationalError, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
@@ -17,11 +17,17 @@ waits_are_limited = threading.Event()
 
 
 @contextmanager
-def write_transaction() -> Iterator[None]:
+def write_transaction(*, savepoint: bool = True) -> Iterator[None]:
     """A transaction that will write."""
     db = connections["default"]
-    with _sqlite_turn(db) if db.vendor == "sqlite" else nullcontext(), transaction.atomic():
+    turn = _sqlite_turn(db) if db.vendor == "sqlite" else nullcontext()
+    with turn, transaction.atomic(savepoint=savepoint):
         yield
+
+
+def writes_together() -> AbstractContextManager[None]:
+    """One transaction on SQLite, where it is free. On PostgreSQL it would cost round trips."""
+    return write_transaction() if connections["default"].vendor == "sqlite" else nullcontext()
 
 
 @contextmanager

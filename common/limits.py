@@ -108,7 +108,7 @@ CLUBS = Cap("clubs for one player", 50)
 UNFINISHED_GAMES = Cap("unfinished games for one player", 50)
 OPEN_INVITES = Cap("open invites from one player", 20)
 STREAMS = Cap("open streams for one player", 20, retry_after=5)
-PACE_CHANGES = Cap("changes of pace in one hand", 20, retry_after=30)
+PACE_CHANGES = Cap("changes of pace in one hand", 20)
 
 
 def _as_the_operator_set_them(defaults: dict[str, Any]) -> dict[str, Rate | Cap]:

@@ -29,8 +29,12 @@ def report(error: Error) -> None:
     logger.warning("The database failed%s: %s", code and f" ({code})", error)
 
 
+def disk_failed_lately() -> bool:
+    return time.monotonic() - _disk_failed_at < REMEMBER_SECONDS
+
+
 def can_write() -> bool:
-    if time.monotonic() - _disk_failed_at < REMEMBER_SECONDS:
+    if disk_failed_lately():
         return False
     try:
         _try_a_write()

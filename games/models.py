@@ -49,8 +49,9 @@ class Game(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
     due_at = models.DateTimeField(null=True)
-    # When the sweeper steps in: `due_at`, or later while a queued task holds the lease.
-    sweep_at = models.DateTimeField(null=True)
+    deadline = models.DateTimeField(null=True)  # of the turn, while a person's clock runs
+    sweep_at = models.DateTimeField(null=True)  # when a worker should next look at the game
+    plan = models.TextField(blank=True)  # a bot's next moves, secret until they are made
     # The state as JSON, hidden cards included. Empty means: replay the log.
     snapshot = models.TextField(blank=True)
     scoresheet = models.TextField(blank=True)
@@ -105,6 +106,19 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"{self.seq} {self.type}"
+
+
+class Uptime(models.Model):
+    """One row: the latest spell in which the service took moves without a gap."""
+
+    since = models.DateTimeField()
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Up since {self.since}"
 
 
 class Sitter(models.Model):

@@ -18,7 +18,7 @@ from kombu import Connection
 from common import redis_link
 
 CHANNEL = "spades:changed"
-STEP_TASK = "games.step"
+PLAY_TASK = "games.play_due"
 
 #: Called with each message when it cannot go through Redis.
 local_listeners: list[Callable[[str], object]] = []
@@ -36,13 +36,12 @@ def changed(*topics: UUID | None) -> None:
     after_commit(partial(_publish, topics))
 
 
-def queue_step(game_id: UUID, turn: int, *, delay: float = 0) -> bool:
-    """Ask a worker to do what is due at this turn of the game. False if the broker is away."""
+def queue_due(game_ids: Iterable[UUID], asked_at: int) -> bool:
+    """Ask a worker to do what is due in these games. False if the broker is away."""
     return redis_link.attempt(
         lambda: current_app.send_task(
-            STEP_TASK,
-            (str(game_id), turn),
-            countdown=max(delay, 0),
+            PLAY_TASK,
+            ([str(game_id) for game_id in game_ids], asked_at),
             connection=_broker(),
             retry=False,
             ignore_result=True,

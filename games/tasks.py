@@ -6,21 +6,27 @@ from uuid import UUID
 from celery import shared_task
 from django.db import InterfaceError, OperationalError
 
+from common import outages
 from common.db import refresh_connection
-from games.notify import STEP_TASK
+from games.notify import PLAY_TASK
 from games.services import schedule
 
 logger = logging.getLogger(__name__)
 
 
-@shared_task(name=STEP_TASK, ignore_result=True)
-def step(game_id: str, turn: int) -> None:
-    """Never retried: if it fails or is lost, the sweeper queues another."""
-    where = {"game": game_id, "turn": turn}
+@shared_task(name=PLAY_TASK, ignore_result=True)
+def play_due(game_ids: list[str], asked_at: int = 0) -> None:
+    """Never retried: if it fails or is lost, the sweeper sends another."""
     try:
         refresh_connection()
-        schedule.step(UUID(game_id), turn)
+        schedule.play_due([UUID(each) for each in game_ids], asked_at)
     except (OperationalError, InterfaceError) as error:
-        logger.warning("The database did not answer: %s", error, extra=where)
+        outages.report(error)
     except Exception:
-        logger.exception("A step failed", extra=where)
+        logger.exception("A task failed")
+
+
+@shared_task(name="games.step", ignore_result=True)
+def step(game_id: str, turn: int) -> None:
+    """For one game. The first release queued this, and its tasks may outlive an upgrade."""
+    play_due([game_id])

@@ -16,6 +16,7 @@ django.setup(set_prefix=False)
 
 from common import db, open_files  # noqa: E402
 from games.live.asgi import Message, Receive, Scope, Send, with_streams  # noqa: E402
+from spades_api import reporting  # noqa: E402
 from spades_api.dispatch import dispatch  # noqa: E402
 from spades_api.middleware import body_limit  # noqa: E402
 
@@ -29,6 +30,7 @@ sys.setswitchinterval(0.001)
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
+    reporting.start()
     if scope["type"] != "http":
         return
     body = await _read_body(receive, body_limit(scope["path"]))

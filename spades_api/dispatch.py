@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -34,6 +35,11 @@ async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
         await _threads_of(pool)(scope, receive, send)
     finally:
         _admitted[pool] -= 1
+
+
+def play_threads() -> ThreadPoolExecutor:
+    threads: ThreadPoolExecutor = _threads_of(pools.PLAY).executor
+    return threads
 
 
 def pool_for(path: str) -> Pool:

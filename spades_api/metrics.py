@@ -1,15 +1,19 @@
 """`/metrics` for Prometheus. Each process counts for itself, and each is scraped."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from hmac import compare_digest
 
 from django.conf import settings
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Gauge, Histogram, generate_latest
 
 from common.problems import Problem
+from games import notify
+from games.models import Game
 from games.services import sweeper
 from spades_api.errors import problem_response
 
@@ -23,6 +27,11 @@ OLDEST_OVERDUE = Gauge(
     "spades_oldest_overdue_turn_seconds",
     "How long the most overdue bot move or timeout has waited. NaN while the database is away.",
 )
+GAMES = Gauge("spades_games", "Games that are not over, from the database.", ["status"])
+QUEUE_DEPTH = Gauge(
+    "spades_queue_depth", "Games that are due, and wait for a worker or its commit."
+)
+QUEUED_TASKS = Gauge("spades_queued_tasks", "Tasks in Redis that no worker has taken.")
 
 
 @require_safe
@@ -33,11 +42,23 @@ def metrics(request: HttpRequest) -> HttpResponse:
     right = compare_digest(token.strip().encode(), settings.METRICS_TOKEN.encode())
     if scheme.lower() != "bearer" or not right:
         return problem_response(Problem("not_authenticated", "Send the metrics token as a bearer."))
-    OLDEST_OVERDUE.set(_oldest_overdue())
+    _measure()
     return HttpResponse(generate_latest(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
-def _oldest_overdue() -> float:
+def _measure() -> None:
+    QUEUED_TASKS.set(notify.backlog())
+    unfinished = Game.objects.exclude(sweep_at=None)
+    readings: list[tuple[Gauge, Callable[[], float]]] = [
+        (OLDEST_OVERDUE, sweeper.longest_wait),
+        (QUEUE_DEPTH, unfinished.filter(sweep_at__lte=timezone.now()).count),
+        *(
+            (GAMES.labels(each), unfinished.filter(status=each).count)
+            for each in ("waiting", "active")
+        ),
+    ]
+    for gauge, _ in readings:
+        gauge.set(float("nan"))
     with suppress(Error):
-        return sweeper.longest_wait()
-    return float("nan")
+        for gauge, read in readings:
+            gauge.set(read())

@@ -22,7 +22,7 @@ from platformdirs import user_cache_path
 from common import db, open_files
 from games.live.hub import hub
 from games.services import thinking
-from spades_api import health, logs, preflight, probe_server
+from spades_api import health, logs, preflight, probe_server, reporting
 
 logger = logging.getLogger(__name__)
 
@@ -35,12 +35,14 @@ _stopping = threading.Event()
 
 class WebServer(uvicorn.Server):
     async def on_tick(self, counter: int) -> bool:
+        reporting.start()
         # Out of files, it would drop every new connection without a word. Ten ticks are a second.
         if counter % 10 == 0 and open_files.used_up():
             logger.warning("%s", health.OUT_OF_FILES)
         return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        reporting.stop()
         hub.close()  # or open streams would hold up the exit
         await super().shutdown(sockets)
 

@@ -74,7 +74,7 @@ def club(ada, bo, cy):
 
 class Clock:
     def __init__(self):
-        self.moment = timezone.now()
+        self.moment = timezone.now().replace(microsecond=0)  # events count whole milliseconds
 
     def advance(self, **span):
         self.moment += timedelta(**span)

@@ -9,9 +9,10 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core import signing
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from clubs import metrics
 from clubs.models import Player, Token
 from common.db import write_transaction
 from common.problems import Problem, invalid
@@ -25,6 +26,7 @@ def create_guest(*, display_name: str | None = None) -> tuple[Player, str]:
     name = display_name or f"Guest {secrets.randbelow(9000) + 1000}"
     with write_transaction():
         player = Player.objects.create(display_name=name, password=make_password(None))
+        _count_new("guest")
         return player, issue_token(player)
 
 
@@ -41,9 +43,15 @@ def register(
             player.username, player.password = username, hashed
             player.display_name = display_name or player.display_name
             player.save()
+            if not guest:
+                _count_new("registered")
             return player, issue_token(player)
     except IntegrityError:
         raise Problem("username_taken", f"The username {username} is taken.") from None
+
+
+def _count_new(kind: str) -> None:
+    transaction.on_commit(metrics.NEW_PLAYERS.labels(kind).inc)
 
 
 def log_in(*, username: str, password: str) -> tuple[Player, str]:

@@ -82,7 +82,10 @@ class GameRoute(TableRoute):
         return cached if cached and cached.status_code == 304 else response
 
     @view_operation(
-        "change_pace", body=inputs.PaceChange, errors=AT_THE_TABLE, example={"pace": "instant"}
+        "change_pace",
+        body=inputs.PaceChange,
+        errors=[*AT_THE_TABLE, "limit_reached"],
+        example={"pace": "instant"},
     )
     def patch(self, request: Request, game_id: UUID) -> Response:
         """Change how long the bots pause before a move."""

@@ -149,6 +149,8 @@ def _command(cause: Event) -> Command:
             return commands.Resume(fact.seat)
         case facts.SeatLeft():
             return commands.Leave(fact.seat)
+        case facts.ClockRestarted():
+            return commands.RestartClock()
         case facts.GameAbandoned():
             return commands.Abandon(fact.reason)
     raise AuditFailure(cause.seq, f"No {cause.type} is due here.")

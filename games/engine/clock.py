@@ -10,6 +10,8 @@ PAUSES: dict[Pace, int] = {"normal": 1000, "fast": 300, "instant": 0}
 DAY = 24 * 60 * 60 * 1000
 WAIT_FOR_PARTNER = DAY
 WAIT_FOR_A_MOVE = 30 * DAY
+#: A timeout needs the service to have been up for this much of the end of its clock.
+FAIR_MILLIS = 10_000
 
 
 class Due(NamedTuple):
@@ -17,6 +19,10 @@ class Due(NamedTuple):
 
     at: int
     what: By | Literal["no_partner", "idle"]
+
+    @property
+    def is_move(self) -> bool:
+        return self.what not in ("no_partner", "idle")
 
     @property
     def at_bots_pace(self) -> bool:

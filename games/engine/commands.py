@@ -77,9 +77,15 @@ class Leave:
 
 
 @dataclass(frozen=True)
+class RestartClock:
+    """Give the person on turn a whole clock again, after the server's own trouble."""
+
+
+@dataclass(frozen=True)
 class Abandon:
     reason: AbandonReason
 
 
 Move = MakeBid | PlayCard
-Command = CreateGame | TakeSeat | Look | Move | Cut | ChangePace | Resume | Leave | Abandon
+_OfThePeople = TakeSeat | Look | Move | Cut | ChangePace | Resume | Leave
+Command = CreateGame | _OfThePeople | RestartClock | Abandon

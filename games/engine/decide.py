@@ -7,6 +7,7 @@ from typing import Any
 from games.engine import commands, facts
 from games.engine.bidding import legal_bids
 from games.engine.cards import SUIT_NAMES, Card
+from games.engine.clock import turn_deadline
 from games.engine.codec import encode_rules
 from games.engine.commands import Command, Move, Refusal
 from games.engine.deal import Chance, commitment
@@ -138,6 +139,12 @@ def _leave(draft: Draft, command: commands.Leave) -> None:
         draft.abandon("everyone_left")
 
 
+def _restart_clock(draft: Draft, command: commands.RestartClock) -> None:
+    if turn_deadline(draft.state) is None:
+        raise Refusal("wrong_phase", "No clock is running.")
+    draft.add(facts.ClockRestarted(draft.state.turn_number, draft.hand.to_move))
+
+
 def _abandon(draft: Draft, command: commands.Abandon) -> None:
     draft.abandon(command.reason)
 
@@ -215,5 +222,6 @@ _DECIDERS: dict[type, Callable[[Draft, Any], None]] = {
     commands.ChangePace: _change_pace,
     commands.Resume: _resume,
     commands.Leave: _leave,
+    commands.RestartClock: _restart_clock,
     commands.Abandon: _abandon,
 }

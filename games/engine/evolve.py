@@ -57,6 +57,8 @@ def _changes(state: State, event: Event) -> Changes:
             return _sitter(state, seat, away=False, until_seq=seq)
         case facts.DeckCut(seat, text):
             return {"cuts": {**state.cuts, seat: text}}
+        case facts.ClockRestarted():
+            return {"turn_started_at": at}
         case facts.PaceChanged(pace):
             settings = _with(state.settings, pace=pace)
             return {"settings": settings, "pace_changes": state.pace_changes + 1}

@@ -146,6 +146,11 @@ class HandScored(Fact, frozen=True):
     seed: Public[Hex256]
 
 
+class ClockRestarted(Fact, frozen=True):
+    turn: Public[int]
+    seat: Public[Seat]
+
+
 class PaceChanged(Fact, frozen=True):
     pace: Public[Pace]
 

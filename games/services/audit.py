@@ -17,6 +17,7 @@ from games.engine.events import Json, stored_form, to_millis
 from games.models import FIGURES, Game
 from games.services.mismatch import projection_fault
 from games.store import projection, results, triggers
+from games.store.log import turn_of
 from games.store.table import UNREADABLE
 
 
@@ -120,7 +121,7 @@ def stored_log(game_id: UUID) -> Iterator[Json]:
         for seq, kind, at, data, digest, turn in columns:
             yield stored_form(seq, kind, to_millis(at), data) | {"hash": digest}
             # After the checker has had it, so that a changed event is blamed as such.
-            if turn != data.get("turn"):
+            if turn != turn_of(data):
                 raise AuditFailure(seq, "Its turn column is not the turn in its data.")
             place += 1
     except UNREADABLE:

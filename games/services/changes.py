@@ -1,26 +1,25 @@
 """The one write path, for people, bots and timeouts: load, decide, append, commit, notify."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 from uuid import UUID
 
-from common import redis_link
-from common.db import write_transaction
+from common.db import write_transaction, writes_together
 from common.problems import Problem, not_found
 from games import metrics, notify
-from games.engine.clock import Due, next_due
-from games.engine.commands import Refusal
-from games.engine.events import to_datetime
+from games.engine.clock import turn_deadline
+from games.engine.commands import Refusal, RestartClock
+from games.engine.events import Event
 from games.engine.facts import MoveMade
 from games.services.features import FEATURES
-from games.services.thinking import thinking_time
+from games.services.plans import Plan, sweep_at
 from games.store.append import append
 from games.store.loading import load, lock
+from games.store.projection import Columns
 from games.store.table import Table, now
 
-#: How long the sweeper leaves a due game to the task that was queued for it.
-LEASE_MILLIS = 2000
+#: A commit that takes longer has used up some of the clock that it starts.
+SLOW_COMMIT_MILLIS = 1000
 
 
 def change(table: Table, act: Callable[[Table], None]) -> Table:
@@ -54,18 +53,38 @@ def locked(game_id: UUID) -> Iterator[Table]:
             save([table])
 
 
-def save(tables: Sequence[Table]) -> list[Table]:
+def save(tables: Sequence[Table], plans: Mapping[UUID, Plan] | None = None) -> list[Table]:
     """Append the tables' new events and announce them. Gives those that were not overtaken."""
-    facts = {table.game.pk: [event.data for event in table.unsaved] for table in tables}
-    written = append(tables, also=_lease, at_milestone=_tell_features)
-    if written:
-        notify.changed(*(each for t in written for each in (t.game.pk, t.game.turn_player)))
-    for table in written:
-        _queue_next_move(table)
-        for fact in facts[table.game.pk]:
-            if isinstance(fact, MoveMade):
-                notify.after_commit(metrics.MOVES.labels(fact.by).inc)
+
+    def schedule(table: Table) -> Columns:
+        plan = plans.get(table.game.pk) if plans else None
+        return {"plan": plan.stored() if plan else "", "sweep_at": sweep_at(table.state, plan)}
+
+    new = {table.game.pk: table.unsaved for table in tables}
+    started = now()
+    with writes_together():
+        written = append(tables, also=schedule, at_milestone=_tell_features)
+        if now() - started > SLOW_COMMIT_MILLIS:
+            late = [table for table in written if _starts_a_clock(table, new[table.game.pk])]
+            for table in late:
+                table.perform(RestartClock())
+            append(late, also=schedule, at_milestone=_tell_features)
+    _announce([table for table in written if new[table.game.pk]], new)
     return written
+
+
+def _starts_a_clock(table: Table, events: Sequence[Event]) -> bool:
+    running = turn_deadline(table.state) is not None
+    return running and bool(events) and table.state.turn_started_at >= events[0].at
+
+
+def _announce(tables: Sequence[Table], new: Mapping[UUID, Sequence[Event]]) -> None:
+    if tables:
+        notify.changed(*(each for t in tables for each in (t.game.pk, t.game.turn_player)))
+    for table in tables:
+        for event in new[table.game.pk]:
+            if isinstance(event.data, MoveMade):
+                notify.after_commit(metrics.MOVES.labels(event.data.by).inc)
 
 
 def _tell_features(table: Table) -> None:
@@ -79,24 +98,3 @@ def _refusals() -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise Problem(refusal.code, refusal.detail) from None
-
-
-def _queue_next_move(table: Table) -> None:
-    game_id, state, due = table.game.pk, table.state, next_due(table.state)
-    if due and due.at_bots_pace:
-        start = due.at - thinking_time(state.settings)
-        notify.after_commit(
-            lambda: notify.queue_step(game_id, state.turn_number, delay=(start - now()) / 1000)
-        )
-
-
-def _lease(table: Table) -> dict[str, datetime | None]:
-    return {"sweep_at": _sweep_at(next_due(table.state))}
-
-
-def _sweep_at(due: Due | None) -> datetime | None:
-    """Clocks are left to the sweeper: most never run out, so a task for each would be wasted."""
-    if due is None:
-        return None
-    queued = due.at_bots_pace and not redis_link.is_away()
-    return to_datetime(due.at + (LEASE_MILLIS if queued else 0))

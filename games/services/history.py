@@ -46,7 +46,7 @@ def listed_games(
 def with_sitters(games: QuerySet[Game]) -> QuerySet[Game]:
     """For lists: with everyone who sat, and without the state."""
     sitters = Prefetch("sitters", Sitter.objects.select_related("player"))
-    return games.defer("snapshot", "scoresheet").prefetch_related(sitters)
+    return games.defer("plan", "snapshot", "scoresheet").prefetch_related(sitters)
 
 
 def table_at(table: Table, version: int) -> Table:

@@ -12,6 +12,7 @@ from games.engine.state import State
 from games.models import Game, GameFigures, Result, Standing
 from games.services.audit import stored_log
 from games.services.mismatch import projection_fault
+from games.services.plans import sweep_at
 from games.store import projection, results
 from games.store.append import write_sitters
 from games.store.loading import lock
@@ -79,7 +80,7 @@ def _write(game: Game, state: State, log_hash: str) -> None:
     columns = projection.fixed_columns(state) | projection.moving_columns(state)
     columns |= projection.cache_columns(game.pk, state)
     Game.objects.filter(pk=game.pk).update(
-        **columns, log_hash=log_hash, sweep_at=columns["due_at"], set_aside=False
+        **columns, log_hash=log_hash, sweep_at=sweep_at(state), plan="", set_aside=False
     )
     write_sitters(game.pk, state)
     results.lock()

@@ -1,43 +1,93 @@
-"""Do what is due in a game: a bot's move, a timeout, or giving the game up.
+"""Do what is due in some games, with one read and one commit: bots' moves, timeouts, endings.
 
 Any call may come late, early or twice. The latest state decides whether it does anything.
 """
 
-import time
-from functools import partial
+import logging
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from functools import cache
 from uuid import UUID
 
+from django.db import InterfaceError, OperationalError
+
+from common.db import write_transaction
 from games.engine.clock import Due, next_due
-from games.engine.commands import Abandon, Move
+from games.engine.commands import Abandon, Move, RestartClock
+from games.engine.events import to_datetime
 from games.engine.state import State
-from games.services.changes import change
+from games.models import Game, Uptime
+from games.services import uptime
+from games.services.changes import save
+from games.services.plans import LEAD_MILLIS, Plan, thinks_ahead
 from games.services.thinking import think, thinking_time
-from games.store.loading import load
-from games.store.table import Table, now
+from games.store.loading import game_rows
+from games.store.table import DamagedGame, Table, now
 
-#: A task that comes up to this much early waits; one earlier still leaves it to a later task.
-EARLY_MILLIS = 100
+logger = logging.getLogger(__name__)
+
+#: At `instant` pace, the most moves at one table before the other tables have their turn.
+LONGEST_RUN = 8
+#: How long a game that fails is left alone.
+REST_MILLIS = 10_000
 
 
-def step(game_id: UUID, turn: int) -> None:
-    table = load(game_id)
-    if table is None or table.state.turn_number != turn:
+def play_due(game_ids: Collection[UUID], asked_at: int = 0) -> None:
+    """`asked_at` is the sweeper's time, which counts if this machine's clock is behind it."""
+    changed, plans, spell = [], {}, cache(uptime.current)
+    for row in game_rows(game_ids):
+        with _apart(row.game.pk):
+            table = row.table()
+            if plan := _advance(table, max(now(), asked_at), spell):
+                plans[table.game.pk] = plan
+            if plan or table.unsaved:
+                changed.append(table)
+    if len(changed) == 1:
+        with _apart(changed[0].game.pk):
+            save(changed, plans)
         return
-    state, started = table.state, now()
-    due = next_due(state)
-    if due is None or due.at > max(started + EARLY_MILLIS, state.at):
-        return
-    # Thinking happens outside the lock, so it never holds up a person at the table.
-    moves = _plan(game_id, state) if _is_move(due) else []
-    ready = started + len(moves) * thinking_time(state.settings)
-    if due.at > state.at:
-        ready = max(ready, due.at)
-    if (wait := ready - now()) > 0:
-        time.sleep(wait / 1000)
-    change(table, partial(_carry_out, moves))
+    try:
+        save(changed, plans)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        for table in changed:  # so that only the game at fault waits
+            play_due([table.game.pk], asked_at)
 
 
-def _plan(game_id: UUID, state: State) -> list[Move]:
+def _advance(table: Table, at: int, spell: Callable[[], Uptime | None]) -> Plan | None:
+    """Perform what is due at the table, or give a plan to keep until it is."""
+    state, due = table.state, next_due(table.state)
+    if due is None:
+        return None
+    plan = Plan.read(table.game.plan) if table.game.plan else None
+    if plan is None and thinks_ahead(state):
+        if at < due.at - LEAD_MILLIS:
+            return None
+        moves = _choose(table.game.pk, state)
+        return Plan(at + len(moves) * thinking_time(state.settings), moves)
+
+    # The log's time can be a little ahead of the clock's: see `perform`.
+    if max(at, state.at) < due.at or (plan and at < plan.not_before):
+        return None
+    if due.what == "idle" or due.what == "no_partner":
+        table.perform(Abandon(due.what), at)
+    elif due.what != "timeout" or _may_time_out(table, due, at, spell()):
+        for move in plan.moves if plan else _choose(table.game.pk, state):
+            table.perform(move, at)
+    return None
+
+
+def _may_time_out(table: Table, due: Due, at: int, spell: Uptime | None) -> bool:
+    """If the service was down near the deadline, the clock starts afresh instead."""
+    if spell is None or spell.seen_at < to_datetime(due.at):
+        return False
+    if not uptime.covers(spell, table.state, due.at):
+        table.perform(RestartClock(), at)
+    return not table.unsaved
+
+
+def _choose(game_id: UUID, state: State) -> list[Move]:
     """The move that is due; at `instant` pace, also those after it that wait for nobody."""
     moves, hand_number = [], state.hand_number
     while True:
@@ -47,27 +97,20 @@ def _plan(game_id: UUID, state: State) -> list[Move]:
         # A run stops at the deal, which somebody may yet cut.
         if state.settings.pace != "instant" or state.hand_number != hand_number:
             return moves
-        if due is None or not due.at_bots_pace:
+        if due is None or not due.at_bots_pace or len(moves) == LONGEST_RUN:
             return moves
 
 
-def _carry_out(moves: list[Move], table: Table) -> None:
-    due = _overdue(table.state)
-    if due and (due.what == "idle" or due.what == "no_partner"):
-        table.perform(Abandon(due.what))
-    for move in moves:
-        # Meanwhile the person may have moved, come back or left, or changed the pace.
-        due = _overdue(table.state)
-        if due is None or (move.turn, move.by) != (table.state.turn_number, due.what):
-            break
-        table.perform(move)
-
-
-def _overdue(state: State) -> Due | None:
-    due = next_due(state)
-    # The log's time can be a little ahead of the clock's: see `perform`.
-    return due if due and due.at <= max(now(), state.at) else None
-
-
-def _is_move(due: Due) -> bool:
-    return due.what not in ("idle", "no_partner")
+@contextmanager
+def _apart(game_id: UUID) -> Iterator[None]:
+    """One game that raises must not hold up the rest."""
+    try:
+        yield
+    except (OperationalError, InterfaceError):
+        raise  # not this game's doing, and the rest would fare no better
+    except Exception as error:
+        if not isinstance(error, DamagedGame):  # which has been logged
+            logger.exception("A game could not be played", extra={"game": str(game_id)})
+        with write_transaction():
+            waiting = Game.objects.filter(pk=game_id).exclude(sweep_at=None)
+            waiting.update(sweep_at=to_datetime(now() + REST_MILLIS), plan="")

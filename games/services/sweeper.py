@@ -1,46 +1,113 @@
-"""The loop that finds what is overdue. Deadlines live in the database, not in the broker."""
+"""The scheduler: one loop that finds what is due, and hands it to the workers in batches.
+
+Deadlines live in the database, not in the broker, so a task that is lost is simply sent again.
+"""
 
 import logging
 import threading
+import time
+from collections import Counter
 from collections.abc import Callable
-from datetime import timedelta
-from functools import partial
-from itertools import count
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Min
 from django.utils import timezone
 
-from common.db import refresh_connection, write_transaction
+from common import outages, sql
+from common.db import refresh_connection
+from common.leader import Leader
 from games import notify
+from games.engine.events import to_millis
 from games.models import Game
-from games.services import schedule
-from games.services.changes import LEASE_MILLIS
+from games.services import schedule, uptime
 from games.services.features import FEATURES
+from games.services.plans import LEAD_MILLIS
 
 logger = logging.getLogger(__name__)
 
-TICK_SECONDS = 0.1
-TICKS_BETWEEN_FEATURE_SWEEPS = 5
-BATCH = 200
+TICK_SECONDS = 0.02
+#: Once no game has been due for a minute.
+QUIET_TICK_SECONDS = 0.1
+FEATURES_EVERY_SECONDS = 0.5
+#: A game that has not changed this long after it was sent is sent again.
+RESEND = timedelta(seconds=2)
 #: With this many tasks waiting no worker is taking any, and more would only fill Redis.
 BACKLOG = 2000
 
 
+class Work(NamedTuple):
+    """A kind of work, by how much of it may go together."""
+
+    in_a_task: int
+    #: The most of one account's tables in the workers' hands, so that it cannot crowd others out.
+    an_account: int
+
+
+PLAYING = Work(in_a_task=25, an_account=10)
+#: Slow, so it goes in small tasks, which spread over the workers and delay no commit.
+PLANNING = Work(in_a_task=4, an_account=2)
+
+# A timeout waits until a web process has reported after its deadline.
+_DUE = """SELECT id, version, sweep_at, sweep_at < due_at, creator_id FROM games_game
+    WHERE sweep_at <= %s AND (deadline IS NULL OR sweep_at < due_at
+        OR deadline <= (SELECT max(seen_at) FROM games_uptime WHERE seen_at >= %s))
+    ORDER BY sweep_at LIMIT 5000"""
+
+
+class Sweeper:
+    def __init__(self) -> None:
+        #: When each due game was sent, by its id, its version and its `sweep_at`.
+        self._sent: dict[tuple[Any, ...], datetime] = {}
+
+    def sweep(self) -> bool:
+        """Send what is due and not yet in hand. Whether anything is due."""
+        now = timezone.now()
+        moments = map(connection.ops.adapt_datetimefield_value, (now, uptime.fresh_after()))
+        due = [
+            (row[:3], PLANNING if row[3] else PLAYING, row[4]) for row in sql.read(_DUE, moments)
+        ]
+        resending = any(now - self._sent.get(key, now) >= RESEND for key, _, _ in due)
+        if resending and notify.backlog() >= BACKLOG:
+            return True
+        self._sent = {
+            key: sent for key, _, _ in due if (sent := self._sent.get(key)) and now - sent < RESEND
+        }
+        in_hand = Counter((work, account) for key, work, account in due if key in self._sent)
+        chosen: dict[Work, list[UUID]] = {PLAYING: [], PLANNING: []}
+        for key, work, account in due:
+            if key not in self._sent and not (
+                account and in_hand[work, account] >= work.an_account
+            ):
+                in_hand[work, account] += 1
+                self._sent[key] = now
+                chosen[work].append(sql.read_uuid(key[0]))
+        for work, game_ids in chosen.items():
+            for start in range(0, len(game_ids), work.in_a_task):
+                _hand_over(game_ids[start : start + work.in_a_task], to_millis(now))
+        return bool(due)
+
+
 def run(stop: threading.Event, on_tick: Callable[[], object] = lambda: None) -> None:
-    """Sweep until `stop` is set. Any number of sweepers may run at once."""
-    for tick in count():
-        pause = TICK_SECONDS
+    """Sweep until `stop` is set. Any number of sweepers may run: one leads, and the rest wait."""
+    sweeper, leader = Sweeper(), Leader("sweeper")
+    last_due, next_features = time.monotonic(), 0.0
+    while True:
+        started, pause = time.monotonic(), QUIET_TICK_SECONDS
         try:
             refresh_connection()
-            sweep_games()
-            if tick % TICKS_BETWEEN_FEATURE_SWEEPS == 0:
-                for feature in FEATURES:
-                    feature.sweep()
+            if leader.leads():
+                if sweeper.sweep():
+                    last_due = started
+                if started >= next_features:
+                    next_features = started + FEATURES_EVERY_SECONDS
+                    sweep_features()
+                pause = TICK_SECONDS if started - last_due < 60 else QUIET_TICK_SECONDS
             on_tick()
         except (OperationalError, InterfaceError) as error:
-            logger.warning("The database did not answer: %s", type(error).__name__)
+            outages.report(error)
             pause = 1
         except Exception:
             logger.exception("A sweep failed")
@@ -49,42 +116,26 @@ def run(stop: threading.Event, on_tick: Callable[[], object] = lambda: None) -> 
             return
 
 
-def sweep_games() -> None:
-    for game_id, turn in _claim_overdue():
-        if not notify.queue_step(game_id, turn):
-            # With the broker away no worker can be asked, and the table must not stall.
-            _apart(game_id, partial(schedule.step, game_id, turn))
+def sweep_features() -> None:
+    for feature in FEATURES:
+        try:
+            feature.sweep()
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception:  # the tables must not wait for a feature
+            logger.exception("The sweep of %s failed", type(feature).__name__)
 
 
 def longest_wait() -> float:
     """The seconds for which the most overdue game has waited for the server."""
     now = timezone.now()
-    # `sweep_at` has the index, and is never more than a lease ahead for a game that is due.
-    leased = Game.objects.filter(sweep_at__lte=now + timedelta(milliseconds=2 * LEASE_MILLIS))
-    oldest = leased.aggregate(oldest=Min("due_at"))["oldest"] or now
-    return max(0.0, (now - oldest).total_seconds())
+    # `sweep_at` has the index, and is never far ahead for a game that is due.
+    near = now + timedelta(milliseconds=schedule.REST_MILLIS + LEAD_MILLIS)
+    oldest = Game.objects.filter(sweep_at__lte=near).aggregate(oldest=Min("due_at"))["oldest"]
+    return max(0.0, (now - (oldest or now)).total_seconds())
 
 
-def _claim_overdue() -> list[tuple[UUID, int]]:
-    now = timezone.now()
-    overdue = Game.objects.filter(sweep_at__lte=now)
-    if not overdue.exists():
-        return []  # the usual case, and on SQLite it needs no write lock
-    if notify.backlog() >= BACKLOG:
-        return []
-    with write_transaction():
-        free = overdue.select_for_update(skip_locked=True, no_key=True).order_by("sweep_at")
-        claimed = list(free.values_list("pk", "turn_number")[:BATCH])
-        lease = now + timedelta(milliseconds=LEASE_MILLIS)
-        Game.objects.filter(pk__in=[pk for pk, _ in claimed]).update(sweep_at=lease)
-    return claimed
-
-
-def _apart(game_id: UUID, action: Callable[[], object]) -> None:
-    """One game that raises must not hold up the rest."""
-    try:
-        action()
-    except (OperationalError, InterfaceError):
-        raise  # not this game's doing, and the rest would fare no better
-    except Exception:
-        logger.exception("A game could not be swept", extra={"game": str(game_id)})
+def _hand_over(game_ids: list[UUID], now: int) -> None:
+    if not notify.queue_due(game_ids, now):
+        # With the broker away no worker can be asked, and the tables must not stall.
+        schedule.play_due(game_ids, now)

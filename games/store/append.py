@@ -17,6 +17,7 @@ from games.engine.events import Json, chained, to_datetime
 from games.engine.state import State
 from games.models import Game
 from games.store import projection, results
+from games.store.log import turn_of
 from games.store.projection import Columns
 from games.store.table import Table
 
@@ -32,9 +33,8 @@ _ALL_AT_ONCE = f"""WITH
         WHERE game.id = ANY(%s) AND game.version = was FOR NO KEY UPDATE OF game SKIP LOCKED),
     moved AS (UPDATE games_game AS game SET {{assignments}} FROM new JOIN free USING (id)
         WHERE game.id = ANY(%s) AND game.id = new.id RETURNING game.id, events),
-    logged AS ({_INSERT} SELECT id, seq, type, at, data, hash, (data ->> 'turn')::int FROM moved,
-        json_to_recordset(events)
-        AS event(seq int, type text, at timestamptz, data jsonb, hash text))
+    logged AS ({_INSERT} SELECT id, event.* FROM moved, json_to_recordset(events)
+        AS event(seq int, type text, at timestamptz, data jsonb, hash text, turn int))
     SELECT id FROM moved"""
 
 
@@ -83,6 +83,8 @@ def write_sitters(game_id: UUID, state: State) -> None:
 def _prepare(table: Table, also: Columns) -> _Write:
     game, state = table.game, table.state
     events = list(chained(game.log_hash or str(game.pk), table.unsaved))
+    for stored in events:
+        stored["turn"] = turn_of(stored["data"])
     scored = any(isinstance(event.data, facts.HandScored) for event in table.unsaved)
     columns = projection.moving_columns(state) | also
     columns |= projection.cache_columns(game.pk, state, "" if scored else game.scoresheet)
@@ -113,7 +115,7 @@ def _write(writes: list[_Write]) -> list[_Write]:
         return []
     if connection.vendor == "postgresql":
         return _write_at_once(writes)
-    with write_transaction():
+    with write_transaction(savepoint=False):
         return [write for write in writes if _write_one(write)]
 
 
@@ -150,8 +152,8 @@ def _write_one(write: _Write) -> bool:
     rows = []
     for event, stored in zip(write.table.unsaved, write.events, strict=True):
         at = connection.ops.adapt_datetimefield_value(to_datetime(event.at))
-        data, turn = orjson.dumps(stored["data"]).decode(), stored["data"].get("turn")
-        rows.append([game.pk, event.seq, event.type, at, data, stored["hash"], turn])
+        data = orjson.dumps(stored["data"]).decode()
+        rows.append([game.pk, event.seq, event.type, at, data, stored["hash"], stored["turn"]])
     sql.write_each(f"{_INSERT} VALUES (%s, %s, %s, %s, %s, %s, %s)", rows)
     return True
 

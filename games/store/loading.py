@@ -20,7 +20,7 @@ from games.store.table import DamagedGame, Table, reading
 # In the model's order, which `from_db` relies on. Any other column is fetched if it is asked for.
 _LOADED = (
     *("id", "club_id", "set_aside", "status", "version", "log_hash"),
-    *("snapshot", "scoresheet", "checksum"),
+    *("plan", "snapshot", "scoresheet", "checksum"),
 )
 _SELECT = f"""SELECT {", ".join(_LOADED)},
     (SELECT {{as_object}}(player_id, display_name) FROM games_sitter

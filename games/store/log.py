@@ -78,6 +78,11 @@ def rows_in(spans: Sequence[Span]) -> defaultdict[UUID, list[EventRow]]:
     return found
 
 
+def turn_of(data: Json) -> int | None:
+    """An event's `turn` column, which only a move fills."""
+    return data.get("turn") if "by" in data else None
+
+
 def move_at(game_id: UUID, turn: int) -> tuple[int, Json] | None:
     """The `seq` and the data of the move that has this turn number."""
     moves = models.Event.objects.filter(game=game_id, turn=turn)

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 from zlib import crc32
 
-from games.engine.clock import next_due
+from games.engine.clock import next_due, turn_deadline
 from games.engine.codec import encode_rules
 from games.engine.events import to_datetime
 from games.engine.seats import team_of
@@ -31,7 +31,7 @@ def fixed_columns(state: State) -> Columns:
 
 def moving_columns(state: State) -> Columns:
     """The columns that follow the play."""
-    due, scores = next_due(state), state.scores
+    due, deadline, scores = next_due(state), turn_deadline(state), state.scores
     on_turn = state.present.get(state.to_move) if state.to_move else None
     return {
         "status": state.status,
@@ -45,6 +45,7 @@ def moving_columns(state: State) -> Columns:
         "version": state.version,
         "ended_at": to_datetime(state.at) if state.over else None,
         "due_at": to_datetime(due.at) if due else None,
+        "deadline": to_datetime(deadline) if deadline else None,
     }
 
 

@@ -38,8 +38,8 @@ class Table:
     names: dict[str, str]
     unsaved: list[Event] = field(default_factory=list)
 
-    def perform(self, command: Command) -> None:
-        events, self.state = perform(self.state, command, at=now(), chance=_CHANCE)
+    def perform(self, command: Command, not_before: int = 0) -> None:
+        events, self.state = perform(self.state, command, at=max(now(), not_before), chance=_CHANCE)
         self.unsaved += events
 
 

@@ -126,6 +126,7 @@ def test_every_column_of_the_row_is_checked(ada):
         "created_at": moment,
         "ended_at": moment,
         "due_at": moment + timedelta(days=99),
+        "deadline": moment,
         "sweep_at": None,
     }
     for name, value in wrong.items():

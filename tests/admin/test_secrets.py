@@ -20,7 +20,7 @@ LISTS = {
     model: f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
     for model in admin.site._registry
 }
-SECRET_COLUMNS = {"snapshot", "data", "password", "digest"}
+SECRET_COLUMNS = {"snapshot", "plan", "data", "password", "digest"}
 
 
 @pytest.fixture

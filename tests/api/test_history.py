@@ -5,10 +5,9 @@ from hashlib import sha256
 
 import pytest
 
-from games.api.event_shapes import EVENT_DATA
-from games.services import schedule
+from games.engine.facts import FACTS
 from tests.api.world import SHORT
-from tests.support.play import game_id, is_over, my_turn, plain_move, play_until
+from tests.support.play import is_over, my_turn, plain_move, play_until, work
 
 RECORD_ONLY = {
     "game_created": {"seed", "salt"},
@@ -34,19 +33,19 @@ class Diary:
         player.post(f"{self.game}/{route}", **body)
         self.note()
 
-    def let_the_server_move(self, view, seconds=2):
+    def let_the_server_move(self, seconds=2):
         self.clock.advance(seconds=seconds)
-        schedule.step(game_id(self.game), view["turn"]["number"])
+        work(self.game)
         self.note()
 
     def latest(self, viewer):
         return self.views[viewer][max(self.views[viewer])]
 
     def play(self, done, idle=None):
-        while not done(view := self.latest(self.viewers[0])):
+        while not done(self.latest(self.viewers[0])):
             mover = next((each for each in self.viewers if my_turn(self.latest(each))), None)
             if mover in (None, idle):
-                self.let_the_server_move(view, 31 if mover else 2)
+                self.let_the_server_move(31 if mover else 2)
             else:
                 route, body = plain_move(self.latest(mover))
                 self.act(mover, route, **body)
@@ -87,10 +86,10 @@ def test_a_replay_is_the_view_that_the_caller_had_at_every_version(ada, bo, cy, 
         assert replay == had
         assert all(len(hands[seat]) == had["seats"][seat]["card_count"] for seat in hands)
         assert (had["you"] or {}).get("cards") in (None, hands["south"])
-    # The schema's check of each answer has now met every type of event but one.
+    # The schema's check of each answer has now met every type of event but these.
     met = {event["type"] for event in ada.get(f"{diary.game}/record")["events"]}
     assert met == {event["type"] for event in cy.all_of(f"{diary.game}/events")}
-    assert EVENT_DATA.keys() - met == {"game_finished"}
+    assert FACTS.keys() - met == {"game_finished", "clock_restarted"}
 
 
 def test_a_replay_is_of_now_unless_it_names_a_version_that_exists(ada):

@@ -3,7 +3,7 @@
 import pytest
 
 from games.audit.checker import audit_log
-from games.engine.commands import Abandon, MakeBid, PlayCard
+from games.engine.commands import Abandon, MakeBid, PlayCard, RestartClock
 from games.engine.deal import commitment
 from games.engine.events import Event
 from games.engine.evolve import replay
@@ -194,6 +194,21 @@ def test_the_server_may_act_when_it_is_due_and_not_a_millisecond_before(settings
     audited = audit_log(GAME_ID, punctual.record()["events"], must_be_over=False)
     assert audited.state == punctual.state
     assert_caught(early.record()["events"], early.state.version, "1 ms before it is due")
+
+
+def test_a_timeout_comes_a_whole_clock_after_a_restart():
+    table = Table(turn_seconds=30)
+    table.do(RestartClock(), after=40_000)
+    table.do(MakeBid("south", NIL, by="timeout"), after=29_999)
+    assert_caught(table.record()["events"], table.state.version, "1 ms before it is due")
+
+
+def test_a_restart_of_a_clock_that_is_not_running():
+    timed = Table(turn_seconds=30)
+    timed.do(RestartClock())
+    log = timed.record()["events"]
+    log[0]["data"]["turn_seconds"] = None
+    assert_caught(log, 4, "No clock is running")
 
 
 def test_a_timeout_at_a_table_without_a_clock():

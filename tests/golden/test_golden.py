@@ -22,6 +22,9 @@ LAST_HASHES = {
     "abandoned": "2044fc6dfdb4ca984d164f862d753fbec7284fdb1dfcfa17addd117ad99b0393",
 }
 
+#: Types that the release which made these records did not have.
+LATER_EVENTS = {"clock_restarted"}
+
 
 @pytest.mark.parametrize("name", NAMES)
 def test_it_replays_to_its_frozen_result(name):
@@ -48,7 +51,7 @@ def test_it_is_exported_as_it_was(name):
 def test_the_records_cover_every_event_mover_mode_and_variant():
     events = [event for name in NAMES for event in load(name)["events"]]
     created = [event["data"] for event in events if event["seq"] == 1]
-    assert {event["type"] for event in events} == set(PUBLIC_FIELDS)
+    assert {event["type"] for event in events} == set(PUBLIC_FIELDS) - LATER_EVENTS
     assert {event["data"].get("by") for event in events} >= {"player", "bot", "timeout", "away"}
     assert any(event["data"].get("blind") for event in events)
     assert {data["mode"] for data in created} == {"solo", "duo"}

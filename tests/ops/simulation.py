@@ -9,14 +9,14 @@ from datetime import timedelta
 from functools import partial
 from itertools import count
 from random import Random
-from types import SimpleNamespace
 
 from games import notify, tasks
 from games.engine.deal import RandomChance
-from games.services import schedule, sweeper, tables, thinking
+from games.services import schedule, tables, thinking
+from games.services.sweeper import Sweeper
 from games.store import table
 from tests.support.logs import stored
-from tests.support.play import is_over, my_turn
+from tests.support.play import is_over, my_turn, service_was_up
 
 DROPPED, REPEATED, DELAYED = 0.15, 0.15, 0.15
 LIMIT = timedelta(hours=2)
@@ -84,6 +84,7 @@ class Player:
         else:
             assert answer.json()["code"] in ("stale_turn", "game_over"), answer.text
             assert before in (None, stored(self.game).count()), "A refused move left an event."
+            self.network.send("request", partial(self._arrive, "GET", "", None))
 
     def _hear(self, view):
         if view["version"] >= self.view["version"]:
@@ -100,9 +101,9 @@ class Simulation:
         patch.setattr(table, "_CHANCE", RandomChance(rng))
         patch.setattr(tables, "secrets", rng)
         patch.setattr(thinking, "Random", lambda: rng)
-        patch.setattr(notify, "queue_step", self._queue_step)
+        patch.setattr(notify, "queue_due", self._queue_due)
         patch.setattr(schedule, "think", self._think_slowly)
-        patch.setattr(schedule, "time", SimpleNamespace(sleep=lambda s: clock.advance(seconds=s)))
+        self._sweeper = Sweeper()
 
     def play(self, host, partner, club, until=is_over):
         """Give the game and its players, once each of them has seen a view that is wanted."""
@@ -124,20 +125,21 @@ class Simulation:
         self._sweep()
         give_up = self.clock.moment + LIMIT
         while not all(until(player.view) for player in players):
-            assert self.clock.moment < give_up, "The table stalled."
+            assert self.clock.moment < give_up, f"The table stalled at {stored(game).last()}."
             self.network.deliver_one()
         return game, players
 
     def _sweep(self):
-        self.network.later(1, self._sweep)
-        sweeper.sweep_games()
+        self.network.later(0.3, self._sweep)
+        service_was_up()
+        self._sweeper.sweep()
 
-    def _queue_step(self, game_id, turn, *, delay=0):
-        self.network.send("task", partial(tasks.step, str(game_id), turn), delay)
+    def _queue_due(self, game_ids, asked_at):
+        self.network.send("task", partial(tasks.play_due, list(map(str, game_ids)), asked_at))
         return True
 
     def _think_slowly(self, *arguments):
-        """Other things happen between a task's reading the game and its taking the lock."""
+        """Other things happen between a task's reading the game and its commit."""
         while self.rng.random() < 0.3:
             self.network.deliver_one()
         return self._think(*arguments)

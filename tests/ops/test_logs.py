@@ -181,12 +181,12 @@ def test_a_database_error_does_not_quote_a_game(ada, log, monkeypatch):
 
 def test_a_failing_task_names_its_game_and_nothing_in_it(ada, log, monkeypatch):
     game = ada.solo()
-    monkeypatch.setattr(schedule, "step", lambda *_: spill(game))
+    monkeypatch.setattr(schedule, "_advance", lambda *_: spill(game))
 
     tasks.step(str(game_id(game)), 1)
 
     (entry,) = log.entries(level="ERROR")
-    assert (entry["game"], entry["turn"]) == (str(game_id(game)), 1)
+    assert entry["game"] == str(game_id(game))
     assert log.holds(*seeds_of(game)) == []
 
 

@@ -3,7 +3,6 @@
 import pytest
 
 from games.bots import levels
-from games.services import sweeper
 from tests.ops.scraping import TOKEN, scrape
 from tests.support.play import run_bots
 from tests.support.quick import play_on, to_bid
@@ -73,8 +72,29 @@ def test_the_oldest_overdue_turn_ages_until_it_is_played(ada, clock, opened):
     assert age() == 0
 
     clock.advance(seconds=8)
-    sweeper.sweep_games()  # queued and leased, but no worker takes it
     assert age() == pytest.approx(7, abs=0.1)
 
     run_bots(game)
     assert age() == 0
+
+
+def test_games_new_players_and_the_queue_are_counted(
+    nobody, ada, club, clock, opened, django_capture_on_commit_callbacks
+):
+    before = scrape(ada.http)
+    with django_capture_on_commit_callbacks(execute=True):
+        nobody.guest("Di").post("/auth/register", username="di", password="correct horse")
+        nobody.post("/auth/register", username="eve", password="correct horse")
+    ada.duo(club)
+    ada.post(f"{ada.solo()}/leave")
+    run_bots(ada.solo())
+    run_bots(ada.solo(turn_seconds=5))
+    clock.advance(seconds=6)
+
+    after = scrape(ada.http)
+
+    assert [after("spades_games", status=each) for each in ("waiting", "active")] == [1, 2]
+    assert after("spades_queue_depth") == 1
+    for kind in ("guest", "registered"):
+        name = "spades_new_players_total"
+        assert after(name, kind=kind) - before(name, kind=kind) == 1

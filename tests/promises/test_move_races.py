@@ -15,10 +15,11 @@ from games.services.audit import audit_game
 from games.services.changes import locked
 from games.services.rebuild import rebuild_game, rebuild_standings
 from games.store import log
+from games.store.table import now
 from tests.golden import records
 from tests.promises.racing import Person
 from tests.support.logs import moves_of, row_of, store, stored
-from tests.support.play import game_id
+from tests.support.play import game_id, service_was_up
 from tests.support.quick import move_for_person, play_on, state_of, to_bid
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -73,7 +74,8 @@ def test_a_player_against_their_own_timeout(race, nobody, clock):
     def prepare():
         table = SouthToBid(nobody)
         clock.advance(seconds=31)
-        timeout = partial(schedule.step, game_id(table.game), table.turn)
+        service_was_up()
+        timeout = partial(schedule.play_due, [game_id(table.game)])
         return table.bid(3), timeout, table.made("by")
 
     assert race(prepare) == {(200, None, ("player",)), ("stale_turn", None, ("timeout",))}
@@ -83,7 +85,7 @@ def test_a_task_run_twice_at_once(race, nobody):
     def prepare():
         table = SouthToBid(nobody)
         move_for_person(table.game)
-        task = partial(schedule.step, game_id(table.game), table.turn + 1)
+        task = partial(schedule.play_due, [game_id(table.game)], now() + 100)
         return task, task, lambda: tuple(m["seat"] for m in moves_of(table.game)[table.turn :])
 
     assert race(prepare, alike=True) == {(None, None, ("west", "north", "east"))}

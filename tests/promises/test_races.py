@@ -81,7 +81,7 @@ def test_accept_against_cancel(accept_against):
 def test_accept_against_expiry(accept_against, clock):
     def expire():
         clock.advance(seconds=settings.INVITE_SECONDS)
-        sweeper.sweep_invites()
+        sweeper.sweep_features()
 
     assert accept_against(lambda offer: expire) == {
         (200, None, SEATED),

@@ -1,4 +1,4 @@
-"""Whoever can read Redis learns ids and turn numbers, and nothing of a game."""
+"""Whoever can read Redis learns ids and times, and nothing of a game."""
 
 import json
 import re
@@ -54,14 +54,14 @@ def test_messages_and_tasks_hold_ids_alone(tmp_path):
             client.echo(LAST_WORD)
         commands = listening.result()
 
-    hints = [words[2] for words in commands if words[:2] == ["PUBLISH", CHANNEL]]
-    assert record["game"] in {str(UUID(word)) for hint in hints for word in hint.split()}
+    nudges = [words[2] for words in commands if words[:2] == ["PUBLISH", CHANNEL]]
+    assert record["game"] in {str(UUID(word)) for nudge in nudges for word in nudge.split()}
 
     tasks = [json.loads(words[2]) for words in commands if words[0] == "LPUSH"]
     assert tasks
     for task in tasks:
-        (game, turn), keywords, options = json.loads(b64decode(task["body"]))
-        assert (game, type(turn), keywords) == (record["game"], int, {})
+        (games, asked_at), keywords, options = json.loads(b64decode(task["body"]))
+        assert (games, type(asked_at), keywords) == ([record["game"]], int, {})
         assert not any(options.values())
 
     secrets += ["Adelheid", "Boniface", *re.findall(r"\b[0-9a-f]{32,64}\b", json.dumps(record))]

@@ -74,9 +74,6 @@ def test_a_game_plays_on_from_a_stale_cache_and_replaces_it(ada, column):
 
 def projections():
     games = list(Game.objects.order_by("pk").values())
-    for game in games:
-        # The lease aside, which only says how long the sweeper waits for a queued task.
-        assert (game.pop("sweep_at") is None) == (game["due_at"] is None)
     standings = Standing.objects.filter(games__gt=0).order_by("player", "club").values()
     return games, [row | {"id": None} for row in standings]
 

@@ -9,9 +9,8 @@ from prometheus_client import REGISTRY
 
 from games.bots import levels
 from games.bots.casual import Casual
-from games.services import schedule
 from tests.support.logs import moves_of, stored
-from tests.support.play import game_id, plain_move, run_bots
+from tests.support.play import game_id, plain_move, run_bots, work
 from tests.support.quick import move_for_person, play_on, state_of, to_play
 from tests.support.timing import deadline_of, time_out
 
@@ -67,7 +66,7 @@ def think_while(transactional_db, monkeypatch):
                 return super().play(view, rng)
 
         monkeypatch.setattr(levels, "bot_for", lambda level: Interrupted())
-        schedule.step(game_id(game), state_of(game).turn_number)
+        work(game)
         assert not waiting
 
     with ThreadPoolExecutor(1) as other:
@@ -88,6 +87,7 @@ def test_a_cut_made_while_a_bot_thinks_is_kept_and_so_is_the_move(think_while, a
     before = state_of(overdue).version
 
     think_while(overdue, lambda: ada.post(f"{overdue}/cut", text="c0ffee"))
+    work(overdue)
 
     written = stored(overdue).filter(seq__gt=before)
     assert [event.type for event in written[:2]] == ["deck_cut", "card_played"]

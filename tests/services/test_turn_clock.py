@@ -204,9 +204,9 @@ def sweep_at(clock, told):
     def sweep(moment):
         clock.moment = moment
         told.tasks.clear()
-        sweeper.sweep_games()
+        sweeper.Sweeper().sweep()
         for task in list(told.tasks):
-            schedule.step(task.game, task.turn)
+            schedule.play_due(task)
 
     return sweep
 

@@ -3,6 +3,7 @@
 from clubs.models import Player
 from games import models
 from games.services.rebuild import rebuild_game
+from games.store.log import turn_of
 from tests.support.play import game_id
 
 
@@ -16,7 +17,7 @@ def store(record, club_id=None):
         pk=record["game"], creator_id=seated["south"], club_id=club_id
     )
     models.Event.objects.bulk_create(
-        models.Event(game=game, turn=event["data"].get("turn"), **event) for event in events
+        models.Event(game=game, turn=turn_of(event["data"]), **event) for event in events
     )
     path = f"/games/{record['game']}"
     rebuild_game(game_id(path))

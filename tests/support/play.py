@@ -1,6 +1,7 @@
 """Playing games in tests. `game` is a path, as `Caller.solo` and `Caller.duo` give it."""
 
 import time
+from datetime import timedelta
 from uuid import UUID
 
 
@@ -8,17 +9,41 @@ def game_id(game):
     return UUID(game.rsplit("/", 1)[1])
 
 
-def run_bots(game):
-    """Do in this process whatever is due, as a worker would."""
+def service_was_up():
+    """As if a web process had been reporting for years, up to now."""
     # Imported here, so that the rest of this file serves before Django is set up.
-    from games.services import schedule
-    from games.store.loading import load
+    from django.utils import timezone
 
-    while True:
-        before = load(game_id(game)).state
-        schedule.step(game_id(game), before.turn_number)
-        if load(game_id(game)).state.version == before.version:
-            return
+    from games.models import Uptime
+
+    now = timezone.now()
+    spell = {"since": now - timedelta(days=999), "seen_at": now}
+    if not Uptime.objects.update(**spell):
+        Uptime.objects.get_or_create(pk=1, defaults=spell)
+
+
+def work(game):
+    """Do in this process the next thing that is due, as the workers would. Whether anything was."""
+    from django.utils import timezone
+
+    from games.engine.events import to_millis
+    from games.models import Game
+    from games.services import schedule
+
+    row = Game.objects.filter(pk=game_id(game)).values_list("version", "plan", "due_at", "sweep_at")
+    before = row.get()[0]
+    service_was_up()
+    schedule.play_due([game_id(game)])
+    version, plan, due_at, sweep_at = row.get()
+    if plan and due_at <= timezone.now() + timedelta(milliseconds=100):
+        schedule.play_due([game_id(game)], to_millis(sweep_at))
+        version = row.get()[0]
+    return version != before
+
+
+def run_bots(game):
+    while work(game):
+        pass
 
 
 def my_turn(view):

@@ -2,9 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from games.services import schedule
 from tests.support.logs import stored
-from tests.support.play import game_id, run_bots
+from tests.support.play import run_bots, work
 from tests.support.quick import state_of
 
 MILLISECOND = timedelta(milliseconds=1)
@@ -19,9 +18,9 @@ def last_time(game):
 
 
 def step_at(game, clock, moment):
-    """Run the task for the current turn at `moment`, and give the events that it wrote."""
+    """Run a task at `moment`, and give the events that it wrote."""
     before, clock.moment = state_of(game), moment
-    schedule.step(game_id(game), before.turn_number)
+    work(game)
     return list(stored(game).filter(seq__gt=before.version))
 
 

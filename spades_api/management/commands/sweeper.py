@@ -10,7 +10,7 @@ from spades_api.health import pulse
 
 
 class Command(BaseCommand):
-    help = "Run one sweeper, which queues whatever is overdue and expires invites."
+    help = "Run one sweeper, which hands the workers bots' moves, timeouts and endings."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:

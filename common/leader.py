@@ -1,0 +1,36 @@
+"""Choose one of several processes for work that is safe, but wasteful, to do twice."""
+
+import time
+
+from django.conf import settings
+from redis.exceptions import LockError
+
+from common import redis_link
+
+#: How long the others wait once a leader has died.
+LEASE_SECONDS = 1.5
+
+
+class Leader:
+    """Without Redis, or while it is away, every process leads."""
+
+    def __init__(self, name: str) -> None:
+        self._name = f"{settings.CELERY_TASK_DEFAULT_QUEUE}:leader:{name}"
+        self._lock = None
+        if settings.REDIS_URL:
+            self._lock = redis_link.client().lock(self._name, timeout=LEASE_SECONDS)
+        self._leading, self._next_check = True, 0.0
+
+    def leads(self) -> bool:
+        if self._lock and time.monotonic() >= self._next_check:
+            self._next_check = time.monotonic() + LEASE_SECONDS / 5
+            if not redis_link.attempt(self._claim):
+                self._leading = True
+        return self._leading
+
+    def _claim(self) -> None:
+        assert self._lock is not None
+        try:
+            self._leading = self._lock.reacquire()
+        except LockError:
+            self._leading = self._lock.acquire(blocking=False)

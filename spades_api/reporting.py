@@ -1,0 +1,44 @@
+"""A web process's reports that it is taking moves: see `games.services.uptime`."""
+
+import asyncio
+import logging
+
+from django.db import InterfaceError, OperationalError
+
+from common import outages
+from common.db import refresh_connection
+from games.services import uptime
+from spades_api.dispatch import play_threads
+
+logger = logging.getLogger(__name__)
+
+_tasks: list[asyncio.Task[None]] = []
+
+
+def start() -> None:
+    """On the server's event loop. Only the first call does anything."""
+    if not _tasks:
+        _tasks.append(asyncio.create_task(_report_for_ever()))
+
+
+def stop() -> None:
+    for task in _tasks:
+        task.cancel()
+
+
+async def _report_for_ever() -> None:
+    # Through the loop and the threads that a move goes through, so it stalls when they do.
+    while True:
+        await asyncio.sleep(await asyncio.wrap_future(play_threads().submit(_report)))
+
+
+def _report() -> float:
+    try:
+        refresh_connection()
+        if not outages.disk_failed_lately():
+            return uptime.report()
+    except (OperationalError, InterfaceError) as error:
+        outages.report(error)
+    except Exception:
+        logger.exception("The uptime could not be recorded")
+    return uptime.REPORT_EVERY.total_seconds()
