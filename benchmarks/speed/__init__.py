@@ -1,1 +1,1 @@
-"""`make bench`: the service's cost, each figure against a baseline measured in the same run."""
+"""`make bench`: the service's cost, beside boardgame.io's and the first release's."""

@@ -1,57 +1,81 @@
-"""Start PostgreSQL and Redis on loopback, and run the measures that are named, or all of them."""
+"""Run the measures that are named, or all of them, on servers of their own on loopback."""
 
 import argparse
-import asyncio
 import os
 import resource
+import signal
 import tempfile
+import time
 from importlib import import_module
 from pathlib import Path
 
 import django
-from django.core.management import call_command
+import uvloop
 
-from benchmarks.speed.stack import Stack
-from tests.support.postgres import PostgresServer
-from tests.support.server import RedisServer
+from benchmarks.speed.meter import note
+from benchmarks.speed.options import Options, Skipped
+from tests.support.server import clean_environment, spare_port
 
 MEASURES = {
-    "move": "one_move.against_the_floor",
-    "tables": "busy_tables.flat_out",
-    "late": "one_move.late_in_a_game",
-    "history": "long_history.as_history_grows",
-    "live": "busy_tables.live_tables",
+    "tables": "flat_out.duo_tables",
+    "four": "flat_out.tables_of_four",
+    "live": "live_tables.on_postgres",
+    "embedded": "live_tables.embedded",
     "streams": "quiet_server.idle_streams",
+    "late": "late_in_a_game.late_in_a_game",
+    "history": "long_history.as_history_grows",
     "clock": "quiet_server.punctual_clock",
+    "bursts": "bursts.beside_bursts",
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="MEASURE", help=", ".join(MEASURES))
-    names = parser.parse_args().names or list(MEASURES)
-    if unknown := set(names) - set(MEASURES):
+    parser.add_argument("--quick", action="store_true", help="tiny sizes, to see that it runs")
+    parser.add_argument(
+        "--profile",
+        choices=("web", "worker", "sweeper"),
+        help="sample that process with py-spy during `tables` or `four`, and leave out the peer",
+    )
+    asked = parser.parse_args()
+    if unknown := set(asked.names) - set(MEASURES):
         parser.error(f"no measure is called {', '.join(unknown)}")
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
 
     with tempfile.TemporaryDirectory(prefix="spades-bench-") as scratch:
-        folder = Path(scratch)
-        with PostgresServer(folder) as postgres, RedisServer(folder) as broker:
-            stack = Stack(folder, postgres, broker)
-            # Tables are set up from inside the event loop, while nothing is being measured.
-            os.environ.update(stack.settings, DJANGO_ALLOW_ASYNC_UNSAFE="1")
-            django.setup()
-            call_command("migrate", verbosity=0)
-            for name in names:
-                _run(name, stack)
+        _set_up_django(Path(scratch))
+        for name in asked.names or MEASURES:
+            _run(name, Options(Path(scratch), asked.quick, asked.profile))
 
 
-def _run(name: str, stack: Stack) -> None:
+def _set_up_django(folder: Path) -> None:
+    """For the measures that fill a database directly. `seeding.using` gives it its real port."""
+    environment = clean_environment(
+        DJANGO_SETTINGS_MODULE="spades_api.settings",
+        DJANGO_ALLOW_ASYNC_UNSAFE=1,
+        DATABASE_URL=f"postgres://postgres@127.0.0.1:{spare_port()}/postgres",
+        SPADES_DATA_DIR=folder,
+        SPADES_RATE_LIMITS="off",
+    )
+    os.environ.clear()
+    os.environ.update(environment)
+    django.setup()
+
+
+def _run(name: str, options: Options) -> None:
     module, function = MEASURES[name].split(".")
+    measure = getattr(import_module(f"benchmarks.speed.{module}"), function)
     print(name, flush=True)
-    asyncio.run(getattr(import_module(f"benchmarks.speed.{module}"), function)(stack))
-    import_module("benchmarks.speed.seeding").clear_tables()
+    began = time.monotonic()
+    try:
+        uvloop.run(measure(options))
+    except Skipped as reason:
+        print(f"  skipped: {reason}", flush=True)
+    else:
+        note(f"took {time.monotonic() - began:.0f} s")
 
 
 if __name__ == "__main__":

@@ -1,21 +1,22 @@
 """Whether requests slow down as the log grows: two databases, one ten times the other."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+import asyncio
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from statistics import median
 from typing import Any
-from urllib.parse import urlsplit
 from uuid import uuid4
 
-from django.core.management import call_command
 from django.db import connection
 
 from benchmarks.speed import seeding
-from benchmarks.speed.meter import Cost, note, ratio
-from benchmarks.speed.one_move import Requests, plays
-from benchmarks.speed.stack import Stack
+from benchmarks.speed.meter import Cost, Requests, figure, median_ratio, note
+from benchmarks.speed.options import Options
+from benchmarks.speed.quiet_server import hold_streams
+from benchmarks.speed.seating import Seated
+from benchmarks.speed.service import Service
 from benchmarks.speed.wire import Wire
 from clubs.services import clubs
 from common.db import write_transaction
@@ -26,38 +27,52 @@ from games.store import projection, results
 from games.store.append import write_sitters
 from games.store.loading import load
 from games.store.table import Table
-from tests.support.server import scratch_database
 
-SIZES = (100_000, 1_000_000)
 KINDS = ("view", "move", "game list", "leaderboard")
 GAMES_A_CLUB = 10
 HANDS_A_GAME = 10  # the same in both databases, so that a page of games weighs the same
+WARMING_ROUNDS = 2
 
 
 class History:
     """A database of about `events` events. One game in ten is the measured player's."""
 
-    def __init__(self, url: str, events: int) -> None:
-        self.url = url
-        with _using(url):
-            call_command("migrate", verbosity=0)
+    def __init__(self, service: Service, events: int) -> None:
+        self.service = service
+        with seeding.using(service):
             self.host = seeding.guest()
             self.club_id = clubs.found_club(founder=self.host.player, name="Measured").club_id
             self._fill(events)
-            self.tables = [seeding.solo(self.host, self.club_id) for _ in range(10)]
+            self.games = [seeding.solo(self.host, self.club_id) for _ in range(10)]
             note(f"{Event.objects.count():,} events in {Game.objects.count():,} games")
             connection.cursor().execute("VACUUM ANALYZE")
+        self.wire = Wire(service.port, self.host.token)
 
-    def requests(self, kind: str, wire: Wire) -> Requests:
+    async def cost(self, kind: str) -> Cost:
+        cost = Cost(self.service)
+        await cost.one_by_one(self._requests(kind))
+        return cost
+
+    async def idle_cpu_ms(self, seconds: float) -> float:
+        """What the measured player's 20 streams cost in a second while nothing happens."""
+        tables = [Seated(f"/games/{game}", [self.host.token]) for game in self.games]
+        with ExitStack() as held:
+            await hold_streams(held, self.service.port, tables)
+            await asyncio.sleep(1)
+            before = self.service.cpu()
+            await asyncio.sleep(seconds)
+            return (self.service.cpu() - before).total() / seconds / 1000
+
+    def _requests(self, kind: str) -> Requests:
         if kind == "move":
-            with _using(self.url):
-                return plays(wire, self.tables)
+            with seeding.using(self.service):
+                return seeding.plays(self.wire, self.games)
         paths = {
-            "view": [table.path for table in self.tables],
+            "view": [f"/games/{game}" for game in self.games],
             "game list": ["/games?limit=20"] * 10,
             "leaderboard": [f"/clubs/{self.club_id}/leaderboard"] * 10,
         }
-        return [partial(wire.call, "GET", path) for path in paths[kind]]
+        return [partial(self.wire.call, "GET", path) for path in paths[kind]]
 
     def _fill(self, events: int) -> None:
         """Play one game, and store it again and again: only the bulk of the copies matters."""
@@ -65,7 +80,7 @@ class History:
         while table is None or table.state.hand_number != HANDS_A_GAME:
             played = seeding.solo(rules=Rules())
             seeding.play_out(played)
-            table = load(played.game_id)
+            table = load(played)
         for number in range((events - Event.objects.count()) // table.state.version):
             if number % GAMES_A_CLUB == 0:
                 owner, club_id = self.host.player, self.club_id
@@ -77,28 +92,30 @@ class History:
                 _copy(table, host_id=owner.pk, club_id=club_id, minutes_ago=number)
 
 
-async def as_history_grows(stack: Stack) -> None:
-    with ExitStack() as running:
-        urls = [running.enter_context(scratch_database(stack.postgres.url)) for _ in SIZES]
-        histories = list(map(History, urls, SIZES))
-        webs = [running.enter_context(stack.web(DATABASE_URL=url)) for url in urls]
-        stack.settle()
-        sides = [
-            (history, await Wire.open(web.port, history.host.token))
-            for history, web in zip(histories, webs, strict=True)
-        ]
-        for kind in KINDS:
-            small, large = costs = Cost(stack), Cost(stack)
-            for block in range(42):
-                for (history, wire), cost in zip(sides, costs, strict=True):
-                    warming = block < 2
-                    await (Cost(stack) if warming else cost).one_by_one(
-                        history.requests(kind, wire)
-                    )
-            note(f"{kind}: {small.cpu_ms:.2f} then {large.cpu_ms:.2f} CPU-ms")
-            note(f"{kind}: {small.wait_ms:.2f} then {large.wait_ms:.2f} ms of waiting (median)")
-            worst = max(large.cpu_ms / small.cpu_ms, large.wait_ms / small.wait_ms)
-            ratio(f"{kind} with ten times the events", worst, 1.2)
+async def as_history_grows(options: Options) -> None:
+    events, rounds, idle_seconds = options.size((100_000, 31, 10), quick=(2_000, 1, 1))
+    async with (
+        Service(options.folder, "web alone") as first,
+        Service(options.folder, "web alone") as second,
+    ):
+        small, large = History(first, events), History(second, 10 * events)
+        await second.settle()
+        with closing(small.wire), closing(large.wire):
+            for kind in KINDS:
+                await _compare(kind, small, large, rounds)
+        less, more = await asyncio.gather(*(h.idle_cpu_ms(idle_seconds) for h in (small, large)))
+    note(f"idle streams: {less:.2f} then {more:.2f} CPU-ms a second")
+    figure("idle streams with ten times the history", f"{more / less:.2f} x")
+
+
+async def _compare(kind: str, small: History, large: History, rounds: int) -> None:
+    costs = [
+        (await large.cost(kind), await small.cost(kind)) for _ in range(WARMING_ROUNDS + rounds)
+    ]
+    for what, unit in (("CPU", "cpu_ms"), ("wait", "wait_ms")):
+        pairs = [(getattr(a, unit), getattr(b, unit)) for a, b in costs[WARMING_ROUNDS:]]
+        more, less = map(median, zip(*pairs, strict=True))
+        median_ratio(f"{kind}, {what} of {less:.2f} then {more:.2f} ms", pairs)
 
 
 def _copy(table: Table, *, host_id: Any, club_id: Any, minutes_ago: int) -> None:
@@ -116,15 +133,3 @@ def _copy(table: Table, *, host_id: Any, club_id: Any, minutes_ago: int) -> None
     )
     write_sitters(game.pk, as_theirs)
     results.record(game, as_theirs)
-
-
-@contextmanager
-def _using(url: str) -> Iterator[None]:
-    usual = connection.settings_dict["NAME"]
-    connection.close()
-    connection.settings_dict["NAME"] = urlsplit(url).path.lstrip("/")
-    try:
-        yield
-    finally:
-        connection.close()
-        connection.settings_dict["NAME"] = usual

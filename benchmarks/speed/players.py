@@ -1,84 +1,152 @@
-"""Clients that play from their stream, as a real one does."""
+"""Clients that play from their stream, as a real one does. Times are in seconds."""
 
 import asyncio
+import math
+import random
 import time
+from collections.abc import Awaitable
+from dataclasses import dataclass, field
 from datetime import datetime
-from random import Random
+from typing import Self
 
 import orjson
 
-from benchmarks.speed.seeding import Seated
-from benchmarks.speed.wire import Json, Wire
+from benchmarks.speed.seating import Seated
+from benchmarks.speed.wire import Json, Refused, Wire
 
 
+@dataclass
 class Tally:
-    """What all the players have seen since it was last cleared. Times are in seconds."""
+    moves: int = 0
+    refusals: int = 0
+    waits: list[float] = field(default_factory=list)  # from sending a move to its answer
+    delays: list[float] = field(default_factory=list)  # from a move to its arrival on a stream
+    bot_gaps: list[float] = field(default_factory=list)  # from the move before to a bot's
 
-    def __init__(self) -> None:
-        self.clear()
 
-    def clear(self) -> None:
-        self.moves = 0
-        self.delays: list[float] = []  # from a move to its arrival on a stream
-        self.bot_gaps: list[float] = []  # from the move before to a bot's
+class Crowd:
+    """Everyone at some tables. They follow their streams from the start, and move once told to."""
+
+    def __init__(self, port: int, tables: list[Seated], think: float = 0) -> None:
+        self.think = think
+        self.tally = Tally()
+        self._players = [
+            Player(self, port, table.path, token, counts=token == table.tokens[0])
+            for table in tables
+            for token in table.tokens
+        ]
+        self._playing: list[asyncio.Task[None]] = []
+
+    async def __aenter__(self) -> Self:
+        for start in range(0, len(self._players), 20):
+            await asyncio.gather(*(each.sit() for each in self._players[start : start + 20]))
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        for task in self._playing:
+            task.cancel()
+        for player in self._players:
+            player.leave()
+
+    def start(self, last_turn: float = math.inf) -> None:
+        self._playing = [asyncio.create_task(each.play(last_turn)) for each in self._players]
+
+    async def play(self, last_turn: int) -> int:
+        """Play until every table is past that turn. Gives the number of moves that were made."""
+        self.tally = Tally()
+        self.start(last_turn)
+        await asyncio.wait_for(asyncio.gather(*self._playing), 300)
+        return self.tally.moves
+
+    async def watch(self, during: Awaitable[object]) -> Tally:
+        """What they see until `during` is done. A wait that is not over counts as far as it got."""
+        tally = self.tally = Tally()
+        await during
+        self.tally = Tally()
+        for task in self._playing:
+            if task.done():
+                task.result()
+        for player in self._players:
+            player.add_unfinished(tally)
+        return tally
 
 
 class Player:
-    def __init__(self, table: Seated, tally: Tally, think: float, counts: bool) -> None:
-        self._table, self._tally, self._think, self._counts = table, tally, think, counts
-        self._views: asyncio.Queue[Json] = asyncio.Queue()
+    def __init__(self, crowd: Crowd, port: int, path: str, token: str, *, counts: bool) -> None:
+        self._crowd, self._path, self._counts = crowd, path, counts
+        self._stream, self._wire = Wire(port, token), Wire(port, token)
+        self._view: Json = {}
+        self._changed = asyncio.Event()
         self._sent: dict[int, float] = {}
-        self._answered = 0
+        self._asked_at: float | None = None
         self._last_move_at: float | None = None
 
-    async def play(self, port: int, token: str) -> None:
-        """Until cancelled."""
-        stream, wire = await Wire.open(port, token), await Wire.open(port, token)
-        rng = Random(token)
-        try:
-            await stream.follow(f"{self._table.path}/stream", self._heard)
-            while True:
-                view = await self._views.get()
-                if self._think:
-                    await asyncio.sleep(self._think * rng.uniform(0.5, 1.5))
-                await self._move(wire, view)
-        finally:
-            stream.close()
-            wire.close()
+    async def sit(self) -> None:
+        await self._stream.follow(f"{self._path}/stream", self._heard)
 
-    async def _move(self, wire: Wire, view: Json) -> None:
+    def leave(self) -> None:
+        self._stream.close()
+        self._wire.close()
+
+    async def play(self, last_turn: float) -> None:
+        think, answered = self._crowd.think, 0
+        await asyncio.sleep(random.uniform(0, think))  # so that the tables are out of step
+        while True:
+            await self._changed.wait()
+            self._changed.clear()
+            view = self._view
+            turn = view["turn"]
+            if turn["number"] > last_turn:
+                return
+            if turn["seat"] == view["you"]["seat"] and turn["number"] > answered:
+                answered = turn["number"]
+                if think:
+                    await asyncio.sleep(think * random.uniform(0.5, 1.5))
+                await self._move(view)
+
+    def add_unfinished(self, tally: Tally) -> None:
+        now = time.time()
+        if self._asked_at:
+            tally.waits.append(now - self._asked_at)
+        tally.delays += [now - sent for sent in self._sent.values()]
+        if self._last_move_at and self._view["seats"][self._view["turn"]["seat"]]["bot"]:
+            tally.bot_gaps.append(now - self._last_move_at)
+
+    async def _move(self, view: Json) -> None:
         turn = view["turn"]["number"]
         if view["phase"] == "bidding":
             route, body = "bids", {"tricks": 3, "turn": turn}
         else:
             route, body = "plays", {"card": view["you"]["legal_cards"][0], "turn": turn}
-        self._sent[turn] = time.time()
-        await wire.call("POST", f"{self._table.path}/{route}", body)
+        self._asked_at = self._sent[turn] = time.time()
+        while not await self._accepted(route, body):
+            self._crowd.tally.refusals += 1
+            await asyncio.sleep(1)
+        self._crowd.tally.waits.append(time.time() - self._asked_at)
+        self._asked_at = None
 
-    def _heard(self, name: str, data: bytes) -> None:
-        message = orjson.loads(data)
-        if name == "view":
-            turn = message["turn"]
-            if turn and turn["seat"] == message["you"]["seat"] and turn["number"] > self._answered:
-                self._answered = turn["number"]
-                self._views.put_nowait(message)
-        elif not name and "by" in message["data"]:
-            self._count(message["data"], datetime.fromisoformat(message["at"]).timestamp())
+    async def _accepted(self, route: str, body: Json) -> bool:
+        try:
+            await self._wire.call("POST", f"{self._path}/{route}", body)
+        except Refused as refusal:
+            if refusal.status != 503:
+                raise
+            return False
+        return True
+
+    def _heard(self, name: bytes, data: bytes) -> None:
+        if name == b"view":
+            self._view = orjson.loads(data)
+            self._changed.set()
+        elif not name and b'"by"' in data:
+            event = orjson.loads(data)
+            self._count(event["data"], datetime.fromisoformat(event["at"]).timestamp())
 
     def _count(self, move: Json, at: float) -> None:
+        tally = self._crowd.tally
         # A player's own move is timed from the moment of sending it.
-        self._tally.delays.append(time.time() - self._sent.pop(move["turn"], at))
-        self._tally.moves += self._counts
+        tally.delays.append(time.time() - self._sent.pop(move["turn"], at))
+        tally.moves += self._counts
         if move["by"] == "bot" and self._last_move_at:
-            self._tally.bot_gaps.append(at - self._last_move_at)
+            tally.bot_gaps.append(at - self._last_move_at)
         self._last_move_at = at
-
-
-def seat_everyone(
-    group: asyncio.TaskGroup, port: int, tables: list[Seated], tally: Tally, think: float = 0
-) -> list[asyncio.Task[None]]:
-    return [
-        group.create_task(Player(table, tally, think, counts=seat == 0).play(port, guest.token))
-        for table in tables
-        for seat, guest in enumerate(table.guests)
-    ]

@@ -1,110 +1,124 @@
 """A server with little to do: what idle streams cost, and how punctual the clock is."""
 
 import asyncio
+import resource
 import time
+from contextlib import ExitStack, closing
 from datetime import datetime
-from typing import Any
 
 import orjson
 import psutil
-from django.db import connection
+import psycopg
 
-from benchmarks.speed import seeding
-from benchmarks.speed.meter import note, percentile, verdict
-from benchmarks.speed.stack import Stack
-from benchmarks.speed.wire import Wire
-
-STREAMS = 2000
-TIMEOUTS = 60
-
-
-async def idle_streams(stack: Stack) -> None:
-    """A thousand players, each with their game's stream and their own."""
-    tables = [seeding.solo() for _ in range(STREAMS // 2)]
-    wires: list[Wire] = []
-    with stack.web() as web:
-        stack.settle()
-
-        async def open_streams(table: seeding.Seated) -> None:
-            for path in (f"{table.path}/stream", "/me/stream"):
-                wires.append(wire := await Wire.open(web.port, table.guests[0].token))
-                await wire.follow(path, lambda name, data: None)
-
-        readings = []
-        for upto in (50, len(tables)):
-            for start in range(len(wires) // 2, upto, 50):
-                await asyncio.gather(*map(open_streams, tables[start : start + 50]))
-            readings.append(await _footprint(stack, web, f"{len(wires)} streams"))
-        still_open = sum(not wire.transport.is_closing() for wire in wires)
-        seeding.next_play(tables[0])
-        asker = await Wire.open(web.port, tables[0].guests[0].token)
-        await _first_hint(asker, tables[0].path)
-        await _footprint(stack, web, "after a hint has loaded the expert")
-        for wire in wires:
-            wire.close()
-    (_, *few), (megabytes, *many) = readings
-    met = megabytes < 200 and many <= few and still_open == STREAMS
-    figure = f"{megabytes} MB, {many[0]} threads, {many[1]} connections"
-    verdict(f"{still_open} idle streams", figure, "under 200 MB, the rest flat", met)
+from benchmarks.speed import seating
+from benchmarks.speed.meter import figure, note, percentile
+from benchmarks.speed.options import Options, Skipped
+from benchmarks.speed.seating import Seated
+from benchmarks.speed.service import Service
+from benchmarks.speed.wire import Refused, Wire
 
 
-async def punctual_clock(stack: Stack) -> None:
+async def idle_streams(options: Options) -> None:
+    """Each player has their game's stream and their own. The wait takes in a heartbeat."""
+    few, many, seconds = options.size((100, 10_000, 12), quick=(4, 40, 1))
+    if (files := resource.getrlimit(resource.RLIMIT_NOFILE)[0]) < many * 1.5:
+        raise Skipped(f"{many:,} streams need more open files than `ulimit -Hn` allows, {files}.")
+    async with Service(options.folder, "web alone") as service:
+        tables = await seating.open_tables(service.port, seating.solo, many // 2)
+        with ExitStack() as held:
+            wires = await hold_streams(held, service.port, tables[: few // 2])
+            note(f"{few} streams: {await _footprint(service, seconds / 3)}")
+            wires += await hold_streams(held, service.port, tables[few // 2 :])
+            footprint = await _footprint(service, seconds)
+            figure(f"{sum(wire.is_open for wire in wires):,} idle streams", footprint)
+            await ask_for_a_hint(service.port, tables[0])
+            figure("once a hint has loaded the expert", f"{_megabytes(service)} MB")
+
+
+async def hold_streams(held: ExitStack, port: int, tables: list[Seated]) -> list[Wire]:
+    async def hold(path: str, token: str) -> Wire:
+        wire = held.enter_context(closing(Wire(port, token)))
+        await wire.follow(path, lambda name, data: None)
+        return wire
+
+    wanted = [
+        (path, table.tokens[0])
+        for table in tables
+        for path in (f"{table.path}/stream", "/me/stream")
+    ]
+    wires = []
+    for start in range(0, len(wanted), 50):
+        wires += await asyncio.gather(*(hold(*each) for each in wanted[start : start + 50]))
+    return wires
+
+
+async def ask_for_a_hint(port: int, table: Seated) -> None:
+    """Ask until the expert has warmed up. It need not be the player's turn."""
+    with closing(Wire(port, table.tokens[0])) as wire:
+        await wire.post(f"{table.path}/look")
+        for _ in range(300):
+            try:
+                await wire.call("GET", f"{table.path}/hint")
+                return
+            except Refused as refusal:
+                if refusal.status != 503:
+                    raise
+            await asyncio.sleep(1)
+    raise TimeoutError("Hints never warmed up.")
+
+
+async def _footprint(service: Service, seconds: float) -> str:
+    before = service.cpu()
+    await asyncio.sleep(seconds)
+    busy = (service.cpu() - before).total() / seconds / 1e4
+    with psycopg.connect(service.database_url) as database:
+        ((links,),) = database.execute(
+            "SELECT count(*) - 1 FROM pg_stat_activity WHERE backend_type = 'client backend'"
+        )
+    threads = psutil.Process(service.pids["web"]).num_threads()
+    return (
+        f"{_megabytes(service)} MB, {threads} threads, {links} connections, {busy:.1f}% of a core"
+    )
+
+
+def _megabytes(service: Service) -> int:
+    web = psutil.Process(service.pids["web"])
+    return sum(each.memory_info().rss for each in (web, *web.children(recursive=True))) // 10**6
+
+
+async def punctual_clock(options: Options) -> None:
     """One-second clocks that nobody answers, a few tables at a time."""
     marks: list[tuple[float, float]] = []
-    with stack.web() as web, stack.bots():
-        while len(marks) < TIMEOUTS:
-            tables = [seeding.solo(bot_level="expert", turn_seconds=1) for _ in range(3)]
-            marks += await asyncio.gather(*(_time_out(web.port, table) for table in tables))
-            seeding.clear_tables()
+    async with Service(options.folder) as service:
+        while len(marks) < options.size(60, quick=5):
+            marks += await asyncio.gather(*(_time_out(service.port, n / 5) for n in range(5)))
     logged, arrived = zip(*marks, strict=True)
-    note(f"logged {min(logged):.0f} to {max(logged):.0f} ms after the deadline")
-    note(f"on the stream after {percentile(arrived, 0.5):.0f} ms (median), over {len(marks)}")
-    met = min(logged) >= 0 and max(arrived) <= 250
-    verdict("the latest timeout", f"{max(arrived):.0f} ms", "0 to 250 ms", met)
+    figure(f"{len(marks)} timeouts", f"logged {min(logged):.0f} to {max(logged):.0f} ms late")
+    figure(
+        "on the stream", f"median {percentile(arrived, 0.5):.0f} ms, worst {max(arrived):.0f} ms"
+    )
 
 
-async def _footprint(stack: Stack, web: Any, when: str) -> tuple[int, int, int]:
-    before, seconds = stack.cpu(), 12
-    await asyncio.sleep(seconds)
-    busy = (stack.cpu() - before).total() / seconds / 1e4
-    process = psutil.Process(web.child.pid)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT count(*) - 1 FROM pg_stat_activity WHERE datname = current_database()"
-        )
-        (links,) = cursor.fetchone()
-    megabytes, threads = process.memory_info().rss // 10**6, process.num_threads()
-    note(f"{when}: {megabytes} MB, {threads} threads, {links} connections, {busy:.1f}% of a core")
-    return megabytes, threads, links
-
-
-async def _first_hint(asker: Wire, game: str) -> None:
-    while True:
-        try:
-            await asker.call("GET", f"{game}/hint")
-            return
-        except RuntimeError as refusal:
-            if "warming up" not in str(refusal):
-                raise
-        await asyncio.sleep(0.5)
-
-
-async def _time_out(port: int, table: seeding.Seated) -> tuple[float, float]:
-    """The milliseconds from the deadline to the timeout's `at`, and to its arrival."""
+async def _time_out(port: int, after: float) -> tuple[float, float]:
+    """The milliseconds from a new table's deadline to the timeout's `at`, and to its arrival."""
     result: asyncio.Future[tuple[float, float]] = asyncio.get_running_loop().create_future()
-    deadlines: list[float] = []
+    deadlines: dict[int, float] = {}
 
-    def heard(name: str, data: bytes) -> None:
+    def heard(name: bytes, data: bytes) -> None:
         message = orjson.loads(data)
-        if name == "view" and message["turn"]["deadline"]:
-            deadlines.append(datetime.fromisoformat(message["turn"]["deadline"]).timestamp())
-        elif not name and message["data"].get("by") == "timeout" and not result.done():
-            at = datetime.fromisoformat(message["at"]).timestamp()
-            result.set_result(((at - deadlines[-1]) * 1000, (time.time() - deadlines[-1]) * 1000))
+        if name == b"view" and (turn := message["turn"]) and turn["deadline"]:
+            deadlines[turn["number"]] = datetime.fromisoformat(turn["deadline"]).timestamp()
+        elif not name and message["data"].get("by") == "timeout":
+            deadline = deadlines.get(message["data"]["turn"])
+            if deadline and not result.done():
+                at = datetime.fromisoformat(message["at"]).timestamp()
+                result.set_result(((at - deadline) * 1000, (time.time() - deadline) * 1000))
 
-    wire = await Wire.open(port, table.guests[0].token)
-    await wire.follow(f"{table.path}/stream", heard)
-    try:
-        return await asyncio.wait_for(result, 30)
-    finally:
-        wire.close()
+    await asyncio.sleep(after)
+    with closing(Wire(port)) as wire:
+        table = await seating.solo(wire, bot_level="expert", turn_seconds=1)
+        with closing(Wire(port, wire.token)) as stream:
+            await stream.follow(f"{table.path}/stream", heard)
+            await asyncio.wait_for(result, 30)
+        await wire.post(f"{table.path}/leave")
+    return result.result()

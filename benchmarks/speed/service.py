@@ -1,0 +1,93 @@
+"""This code or the release's, running on stores of its own."""
+
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from benchmarks.speed.meter import Meter
+from benchmarks.speed.options import KEPT, Skipped
+from tests.support.postgres import PostgresServer, postgres_programs
+from tests.support.server import ROOT, Process, RedisServer, WebProcess, clean_environment
+
+RELEASE = "f38f838"
+
+Layout = Literal["full", "web alone", "embedded"]
+
+
+class Side(Meter):
+    """One side of a comparison. It shares no process with the other, which may be polling."""
+
+    port: int
+    database_url: str
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.folder = Path(tempfile.mkdtemp(dir=folder))
+        self._running = ExitStack()
+
+    def start(self) -> None:
+        raise NotImplementedError
+
+    def run(self, name: str, process: Process) -> Any:
+        self._running.enter_context(process)
+        self.pids[name] = process.child.pid
+        return process
+
+    def run_postgres(self) -> None:
+        if not postgres_programs():
+            raise Skipped("PostgreSQL's server is not installed: initdb was not found.")
+        self.database_url = self.run("postgres", PostgresServer(self.folder)).url
+
+    async def __aenter__(self) -> Self:
+        with ExitStack() as on_failure:
+            on_failure.enter_context(self._running)
+            self.start()
+            await self.settle()
+            on_failure.pop_all()
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        self._running.close()
+
+
+class Service(Side):
+    def __init__(
+        self, folder: Path, layout: Layout = "full", source: Path = ROOT, **web_settings: str
+    ) -> None:
+        super().__init__(folder)
+        self._layout, self._source, self._web_settings = layout, source, web_settings
+
+    def start(self) -> None:
+        manage = [sys.executable, str(self._source / "manage.py")]
+        env = clean_environment(
+            PYTHONPATH=self._source, SPADES_DATA_DIR=self.folder, SPADES_RATE_LIMITS="off"
+        )
+        if self._layout == "embedded":
+            self.port = self.run("serve", WebProcess("serve", self.folder, env, manage)).port
+            return
+        self.run_postgres()
+        env["DATABASE_URL"] = self.database_url
+        env["REDIS_URL"] = self.run("redis", RedisServer(self.folder)).url
+        subprocess.run([*manage, "migrate", "--verbosity=0"], env=env, check=True)
+        if self._layout == "full":
+            for name in ("worker", "sweeper"):
+                self.run(name, Process([*manage, name], self.folder / f"{name}.log", env))
+        web = WebProcess("web", self.folder, env | self._web_settings, manage)
+        self.port = self.run("web", web).port
+
+
+def release_source() -> Path:
+    """Exported once and kept, so that its expert is compiled only once."""
+    folder = KEPT / RELEASE
+    if not folder.exists():
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
+        if archive.returncode:
+            raise Skipped(f"the release, commit {RELEASE}, is not in this checkout's history.")
+        KEPT.mkdir(parents=True, exist_ok=True)
+        unfinished = Path(tempfile.mkdtemp(dir=KEPT))
+        subprocess.run(["tar", "-x"], input=archive.stdout, cwd=unfinished, check=True)
+        unfinished.rename(folder)
+    return folder
