@@ -23,9 +23,18 @@ class LoginForm(AdminAuthenticationForm):
 
     def clean(self) -> dict[str, Any]:
         assert self.request is not None
-        with _limit(self):
-            limits.spend_login(client_address(self.request), self.cleaned_data.get("username", ""))
-        return super().clean()
+        username, password = (self.cleaned_data.get(name, "") for name in ("username", "password"))
+        with _as_form_error(self):
+            limits.spend_login(client_address(self.request), username)
+            if not (username and password):
+                return self.cleaned_data
+            player = accounts.authenticate(username=username, password=password)
+        if player is None:
+            raise self.get_invalid_login_error()
+        if not player.is_staff:
+            raise forms.ValidationError("The password is right, but this account is not staff.")
+        self.user_cache = player
+        return self.cleaned_data
 
 
 class OwnPasswordForm(AdminPasswordChangeForm):
@@ -33,7 +42,7 @@ class OwnPasswordForm(AdminPasswordChangeForm):
     retry_after: int | None = None
 
     def clean_old_password(self) -> str:
-        with _limit(self):
+        with _as_form_error(self):
             limits.PASSWORD_TRIES.spend(self.user.pk)
         return super().clean_old_password()
 
@@ -43,7 +52,7 @@ class OwnPasswordForm(AdminPasswordChangeForm):
 
 
 @contextmanager
-def _limit(form: LoginForm | OwnPasswordForm) -> Iterator[None]:
+def _as_form_error(form: LoginForm | OwnPasswordForm) -> Iterator[None]:
     try:
         yield
     except Problem as refusal:
@@ -74,7 +83,7 @@ def _change_own_password(request: HttpRequest) -> Any:
 site: Any = admin.site
 site.site_header = site.site_title = "Spades admin"
 site.index_title = "Clubs, players and games"
-site.enable_nav_sidebar = False  # five pages fit in the header, and the lists need the width
+site.enable_nav_sidebar = False  # the sections fit in the header, and the lists need the width
 site.login_form = LoginForm
 site.login = _with_429(site.login)
 site.password_change = _with_429(_change_own_password)

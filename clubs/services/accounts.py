@@ -4,7 +4,7 @@ import secrets
 from datetime import datetime, timedelta
 from hashlib import sha256
 
-from django.contrib.auth import authenticate
+from django.contrib.auth.backends import AllowAllUsersModelBackend
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core import signing
@@ -55,13 +55,24 @@ def _count_new(kind: str) -> None:
 
 
 def log_in(*, username: str, password: str) -> tuple[Player, str]:
-    player = authenticate(username=username, password=password)
-    if isinstance(player, Player):
+    if player := authenticate(username=username, password=password):
         with write_transaction():
             # A password changed during the slow check above must not let this login through.
             if lock_player(player).password == player.password:
                 return player, issue_token(player)
     raise Problem("invalid_credentials", "That username and password do not match.")
+
+
+def authenticate(*, username: str, password: str) -> Player | None:
+    """Whose password this is. Only somebody who knows it learns that the account is shut."""
+    player = AllowAllUsersModelBackend().authenticate(None, username=username, password=password)
+    if player and not player.is_active:
+        raise Problem(
+            "invalid_credentials",
+            "The password is right, but staff have deactivated this account. "
+            "Ask them to reactivate it.",
+        )
+    return player
 
 
 def change_password(*, token: Token, old_password: str, new_password: str) -> None:

@@ -4,7 +4,7 @@ from django.contrib.auth.models import Group
 
 from clubs.models import Player
 from games.services.audit import audit_game
-from tests.admin.desk import CLUBS, GAMES, PASSWORD, PLAYERS, page
+from tests.admin.desk import CLUBS, GAMES, PASSWORD, PLAYERS, page, said
 from tests.admin.tables import mid_hand
 from tests.support.play import game_id
 
@@ -41,6 +41,24 @@ def test_deactivating_shuts_a_player_out_until_reactivated(manager, nobody, ada,
     manager.act(PLAYERS, "reactivate", ada, dee)
     assert signed_in(ada)
     assert logs_in(nobody, PASSWORD)
+
+
+def test_only_the_right_password_learns_that_an_account_is_deactivated(root, auditor, nobody):
+    root.act(PLAYERS, "deactivate", auditor)
+
+    for password, told in ((PASSWORD, True), ("a wrong guess", False)):
+        credentials = {"username": "auditor", "password": password}
+        answer = nobody.send("POST", "/auth/login", credentials)
+        assert (answer.status_code, answer.json()["code"]) == (401, "invalid_credentials")
+        assert ("deactivated" in answer.json()["detail"]) == told
+        assert ("deactivated" in auditor.save("/admin/login/", credentials)) == told
+
+
+def test_a_player_who_is_not_staff_cannot_sign_in_here(dee, client):
+    answer = client.post("/admin/login/", {"username": "dee", "password": PASSWORD})
+
+    assert "not staff" in said(answer)
+    assert "_auth_user_id" not in client.session
 
 
 def test_signing_out_ends_tokens_and_admin_sessions(root, manager, auditor, nobody, dee):
