@@ -1,6 +1,8 @@
-"""The replay page and the JSON that it draws, all as a spectator sees them."""
+"""The replay page and the JSON that it draws, as a spectator or as one seat saw the game."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from uuid import UUID
 
@@ -13,12 +15,17 @@ from django.views.decorators.http import require_safe
 from rest_framework.exceptions import APIException
 
 from common.admin.base import ServiceAdmin, reason
-from common.problems import invalid
-from games.engine.events import Json, redact
-from games.services.history import replay_view
+from common.problems import Problem, invalid
+from games.engine.events import Event, Json, redact
+from games.engine.evolve import evolve
+from games.engine.seats import SEATS
+from games.engine.state import State
+from games.engine.view import table_view
+from games.models import Game
+from games.services.history import replay_view, table_at
 from games.store import log
 from games.store.loading import load
-from games.store.table import Table, reading
+from games.store.table import UNREADABLE, DamagedGame, Table, reading
 
 #: Nobody's id. Staff watch as spectators, even a game in which they have a seat.
 SPECTATOR = UUID(int=0)
@@ -50,7 +57,12 @@ def _guarded(
 
 def _page(games: ServiceAdmin, request: HttpRequest, game_id: UUID) -> HttpResponse:
     game = get_object_or_404(games.get_queryset(request), pk=game_id)
-    context = games.page_context(request, "Replay", original=game)
+    sitters = game.sitters.all()
+    seats = {
+        seat: ", then ".join(str(each.player) for each in sitters if each.seat == seat) or "bot"
+        for seat in SEATS
+    }
+    context = games.page_context(request, "Replay", original=game, seats=seats)
     return TemplateResponse(request, "admin/games/game/replay.html", context)
 
 
@@ -59,22 +71,65 @@ def _as_json(
 ) -> HttpResponse:
     try:
         with reading(game_id):
-            table = load(game_id)
-            if table is None:
-                raise Http404
-            return JsonResponse(show(request, table))
+            return JsonResponse(show(request, _table(game_id)))
     except APIException as refusal:
         return JsonResponse({"detail": reason(refusal)}, status=refusal.status_code)
 
 
+def _table(game_id: UUID) -> Table:
+    """A damaged game is shown as far as its log can be read."""
+    try:
+        table = load(game_id)
+    except DamagedGame:
+        game = Game.objects.get(pk=game_id)
+        events, state = _readable(game)
+        if not events or (state.over and not game.ended_at):
+            raise
+        names = {str(each.player_id): each.player.display_name for each in game.sitters.all()}
+        return Table(game, state, names)
+    if table is None:
+        raise Http404
+    return table
+
+
+def _readable(game: Game) -> tuple[list[Event], State]:
+    events, state = [], State()
+    with suppress(*UNREADABLE):
+        for row in log.rows(game.pk, upto=game.version):
+            event = row.event()
+            if event.seq != state.version + 1:
+                break
+            state = evolve(state, event)
+            events.append(event)
+    return events, state
+
+
 def _events(request: HttpRequest, table: Table) -> Json:
-    events = log.events(table.game.pk, upto=table.state.version)
-    return {"events": [redact(event, None) for event in events]}
+    events, _ = _readable(table.game)
+    if not events:
+        raise DamagedGame
+    return {
+        "events": [redact(event, None) for event in events],
+        "whole": len(events) >= table.game.version,
+    }
 
 
 def _position(request: HttpRequest, table: Table) -> Json:
+    latest = table.state.version
     try:
-        version = int(request.GET.get("version", table.state.version))
+        version = int(request.GET.get("version", latest))
     except ValueError:
         raise invalid("version", "A version is a whole number.") from None
-    return replay_view(table, SPECTATOR, version)
+    if 1 < version <= latest:
+        # Stop at this very event. A bot looks and bids in one command, and they are two steps.
+        table = replace(table, state=replace(table.state, version=version))
+    view = replay_view(table, SPECTATOR, version)
+    if not (asked := request.GET.get("seat")):
+        return view
+    seat = next((each for each in SEATS if each == asked), None)
+    if seat is None:
+        raise invalid("seat", f"A seat is one of: {', '.join(SEATS)}.")
+    if not table.state.over:
+        raise Problem("game_not_over", "A seat's view shows its cards, so it waits for the end.")
+    seen = table_view(table_at(table, version).state, seat, {each: {} for each in table.names})
+    return view | {"you": seen["you"], "hands": None}

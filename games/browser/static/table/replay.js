@@ -4,7 +4,7 @@ import { button, fill, h } from "./draw/dom.js";
 import { createFelt } from "./draw/felt.js";
 import { withEvent } from "./draw/frames.js";
 import { createScores } from "./draw/scores.js";
-import { describe } from "./draw/words.js";
+import { describe, seatName } from "./draw/words.js";
 
 const STOPS = ["hand_dealt", "bid_made", "card_played", "game_finished", "game_abandoned"];
 const SEQUELS = ["trick_won", "hand_scored", "clock_restarted"];
@@ -12,7 +12,7 @@ const SEQUELS = ["trick_won", "hand_scored", "clock_restarted"];
 // Which steps each stride may land on.
 const STRIDES = {
   move: () => true,
-  trick: (step) => step.taken || !["bid_made", "card_played"].includes(step.event.type),
+  trick: (step) => step.taken || !["hand_seen", "bid_made", "card_played"].includes(step.event.type),
   hand: (step) => step.event.type === "hand_dealt",
 };
 const CONTROLS = [
@@ -30,11 +30,12 @@ const KEYS = "← → move · Shift ← → trick · Page Up, Page Down hand · 
  *
  * `events` is the game's log, `viewAt(version)` gives the view at a version, `version` is where to
  * start (or null), and `onVersion(n)` hears of each step. `beside` is an element to lay out
- * with the felt. Gives `{ goTo(version), destroy() }`.
+ * with the felt. With `looks`, a seat's look at its cards is a step too.
+ * Gives `{ goTo(version), destroy() }`.
  */
 export function mountReplay(element, options) {
   const { events, viewAt, version = null, onVersion = () => {}, beside = null } = options;
-  const steps = stepsOf(events);
+  const steps = stepsOf(events, options.looks ? [...STOPS, "hand_seen"] : STOPS);
   const last = steps.length - 1;
   const [felt, scores] = [createFelt(), createScores()];
   const caption = h("p", { class: "caption", role: "status" });
@@ -101,6 +102,8 @@ export function mountReplay(element, options) {
     felt.draw(view, view.hands ?? own);
     scores.draw(view);
     const told = [step.event, ...step.sequels].map((event) => describe(event, view));
+    const { type, data } = step.event;
+    if (type === "hand_seen") told[0] = `${seatName(view, data.seat)} looked at their cards.`;
     fill(caption, h("b", null, step.place), " ", told.filter(Boolean).join(" "));
     slider.setAttribute("aria-valuetext", step.place);
   }
@@ -134,12 +137,12 @@ export function mountReplay(element, options) {
 }
 
 /** One step for each deal, move and ending, with the events that followed from it. */
-function stepsOf(events) {
+function stepsOf(events, stops) {
   const steps = [];
   let [hand, trick] = [0, 1];
   for (const event of events) {
     if (event.type === "hand_dealt") [hand, trick] = [event.data.hand_number, 1];
-    if (STOPS.includes(event.type)) {
+    if (stops.includes(event.type)) {
       const stage = event.type === "card_played" ? `trick ${trick}` : "bidding";
       const place = event.type.startsWith("game_") ? "The end" : `Hand ${hand}, ${stage}`;
       steps.push({ event, place, sequels: [], taken: null });

@@ -4,6 +4,11 @@ import { mountReplay } from "../../table/replay.js";
 
 const element = document.getElementById("replay");
 const link = document.getElementById("position");
+// Only a game that is over offers it.
+const seats = document.getElementById("seat");
+const asked = new URLSearchParams(location.search);
+let version = Number.parseInt(asked.get("version"), 10) || null;
+let replay = null;
 
 async function get(url) {
   const answer = await fetch(url);
@@ -13,8 +18,10 @@ async function get(url) {
   return body;
 }
 
-function onVersion(version) {
-  link.search = `?version=${version}`;
+function onVersion(now) {
+  version = now;
+  const parts = Object.entries({ version, seat: seats?.value });
+  link.search = new URLSearchParams(parts.filter(([, value]) => value));
   try {
     history.replaceState(null, "", link.href);
   } catch {
@@ -22,12 +29,26 @@ function onVersion(version) {
   }
 }
 
+function mount(events) {
+  const seat = seats?.value ?? "";
+  const viewAt = (at) => get(`${element.dataset.position}?version=${at}&seat=${seat}`);
+  replay?.destroy();
+  replay = mountReplay(element, { events, viewAt, version, onVersion, looks: true });
+}
+
 try {
-  const { events } = await get(element.dataset.events);
-  const version = Number.parseInt(new URLSearchParams(location.search).get("version"), 10) || null;
-  const viewAt = (at) => get(`${element.dataset.position}?version=${at}`);
-  mountReplay(element, { events, viewAt, version, onVersion });
-  element.querySelector(".replay").focus({ preventScroll: true });
+  const { events, whole } = await get(element.dataset.events);
+  document.getElementById("cut-short").hidden = whole;
+  if (seats) seats.value = asked.get("seat") ?? "";
+  if (seats?.selectedIndex < 0) seats.value = "";
+  const focus = () => element.querySelector(".replay").focus({ preventScroll: true });
+  seats?.addEventListener("change", () => {
+    mount(events);
+    onVersion(version);
+    focus();
+  });
+  mount(events);
+  focus();
 } catch (error) {
   element.className = "errornote";
   element.textContent = `The replay could not be loaded. ${error.message}`;
