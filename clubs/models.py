@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 from uuid import uuid4
 
+from django.contrib.admin.models import LogEntry
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.core.validators import RegexValidator
@@ -129,3 +130,26 @@ class Ban(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} (banned)"
+
+
+class ClubChange(models.Model):
+    """A change that a member made, or that followed from the rules. Staff's are StaffActions."""
+
+    club = models.ForeignKey(Club, models.PROTECT, related_name="changes")
+    at = models.DateTimeField(default=timezone.now)
+    by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+    words = models.TextField()  # with players by id, so that an erased name is gone
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.words
+
+
+class StaffAction(LogEntry):
+    """The admin's own log, under the name that its list has."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()

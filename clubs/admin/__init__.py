@@ -1,5 +1,5 @@
 """The admin site and its clubs. Players are in `games.admin`, as changing one reaches games."""
 
-from clubs.admin import clubs, groups, site
+from clubs.admin import clubs, history, site
 
-__all__ = ["clubs", "groups", "site"]
+__all__ = ["clubs", "history", "site"]

@@ -1,5 +1,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
+from uuid import uuid4
 
 from django import forms
 from django.contrib import admin
@@ -9,13 +10,16 @@ from django.http import HttpRequest
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
+from clubs.admin import reopening
 from clubs.admin.fields import NameField, PlayerChoices, PlayerField
+from clubs.admin.history import NamedHistory
+from clubs.admin.marks import marked
 from clubs.admin.members import BansInline, MembersInline, apply_bans, apply_members
 from clubs.models import Club
 from clubs.services import clubs
 from clubs.services.accounts import lock_player
 from common.admin.actions import confirmed
-from common.admin.base import ServiceAdmin
+from common.admin.base import ServiceAdmin, refusal_of
 from common.admin.filters import FixedFilter
 from common.problems import Problem
 
@@ -23,11 +27,23 @@ from common.problems import Problem
 class NewClubForm(forms.ModelForm):  # type: ignore[type-arg]
     name = NameField()
     owner = PlayerField()
+    # Chosen as the form is shown, so that sending it twice founds one club.
+    new_id = forms.UUIDField(required=False, initial=uuid4, widget=forms.HiddenInput)
 
 
 class ClubForm(forms.ModelForm):  # type: ignore[type-arg]
     name = NameField(show_hidden_initial=True)
     newcomer = PlayerField(required=False, label="Add a member")
+    archive = forms.BooleanField(required=False, label="Yes, archive the club")
+
+
+class LastMember(Problem):
+    def __init__(self) -> None:
+        super().__init__(
+            "invalid",
+            "Removing the last member archives the club: nobody can join it or play in it until "
+            "staff reopen it. To go ahead, tick “Yes, archive the club” and save again.",
+        )
 
 
 class ArchiveFilter(FixedFilter):
@@ -39,8 +55,9 @@ class ArchiveFilter(FixedFilter):
 
 
 @admin.register(Club)
-class ClubAdmin(ServiceAdmin):
-    list_display = ("name", "members", "is_open", "created_at")
+class ClubAdmin(NamedHistory, ServiceAdmin):
+    change_form_template = "admin/clubs/club/change_form.html"
+    list_display = ("club_name", "members", "is_open", "created_at")
     list_filter = (ArchiveFilter,)
     lookups = ("state",)
     search_fields = ("name",)
@@ -58,7 +75,8 @@ class ClubAdmin(ServiceAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         choices = self.admin_site.admin_view(PlayerChoices.as_view(admin_site=self.admin_site))
-        return [path("players/", choices, name="clubs_club_players"), *super().get_urls()]
+        own = [path("players/", choices, name="clubs_club_players"), reopening.url(self)]
+        return [*own, *super().get_urls()]
 
     def get_form(
         self, request: HttpRequest, obj: Any = None, change: bool = False, **more: Any
@@ -67,9 +85,11 @@ class ClubAdmin(ServiceAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Club | None = None) -> Any:
         if obj is None:
-            return ("name", "owner")
+            return ("name", "owner", "new_id")
         if self.has_change_permission(request, obj):
-            return ("name", "join_code", "id", "created_at", "activity", "newcomer")
+            asking = isinstance(refusal_of(request), LastMember) or "archive" in request.POST
+            fields = ("name", "join_code", "id", "created_at", "activity", "newcomer")
+            return ("archive", *fields) if asking else fields
         # The code is the way into the club, so it is not for those who may only look.
         return (
             "name",
@@ -93,8 +113,7 @@ class ClubAdmin(ServiceAdmin):
     def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterator[str]:
         club, asked = form.instance, form.cleaned_data
         if club._state.adding:
-            club.pk = clubs.found_club(founder=asked["owner"], name=asked["name"]).club_id
-            yield f"Founded for player {asked['owner'].pk}."
+            yield from _found(club, asked)
             return
         _require_open(club)
         members, bans = formsets
@@ -106,8 +125,14 @@ class ClubAdmin(ServiceAdmin):
             yield f"Added player {newcomer.pk}."
         if "name" in form.changed_data:
             clubs.rename_club(club_id=club.pk, name=asked["name"], by=None)
-            yield f"Renamed to {asked['name']}."
+            yield f"Renamed to “{asked['name']}”."
         yield from apply_members(members)
+        if not (asked["archive"] or club.memberships.exists()):
+            raise LastMember
+
+    @admin.display(description="Name", ordering="name")
+    def club_name(self, club: Club) -> str:
+        return marked(club, link=False)
 
     @admin.display(ordering="member_count")
     def members(self, club: Any) -> int:
@@ -138,13 +163,24 @@ class ClubAdmin(ServiceAdmin):
     @confirmed(
         menu="Archive selected clubs",
         button="Archive",
-        warning="The club closes for good: nobody can join it, see it or open a table in it. "
+        warning="Nobody can join the club, see it or open a table in it until staff reopen it. "
         "Its games are kept, and those in play go on.",
         done="Archived",
     )
     def archive(self, request: HttpRequest, club: Club) -> None:
         _require_open(club)
         clubs.archive_club(club_id=club.pk)
+
+
+def _found(club: Club, asked: dict[str, Any]) -> Iterator[str]:
+    owner, name = lock_player(asked["owner"]), asked["name"]  # so a second sending waits here
+    club.pk = asked["new_id"] or uuid4()
+    if owner.memberships.filter(club=club.pk, club__name=name).exists():
+        return
+    if Club.objects.filter(pk=club.pk).exists():  # the form was changed, and sent again
+        club.pk = uuid4()
+    clubs.found_club_for(owner=owner, name=name, club_id=club.pk)
+    yield f"Founded for player {owner.pk}."
 
 
 def _require_open(club: Club) -> None:

@@ -22,7 +22,7 @@ class ClubFilter(FixedFilter):
         if chosen := as_id(self.value() or ""):
             clubs.update(Club.objects.filter(pk=chosen))
         self.options = {
-            str(club.pk): (club.name, Q(club=club))
+            str(club.pk): (f"{club} (archived)" if club.archived_at else club.name, Q(club=club))
             for club in sorted(clubs, key=lambda club: club.name.casefold())
         }
         if model_admin.opts.get_field("club").null:

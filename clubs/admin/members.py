@@ -10,12 +10,13 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.db.models.functions import Lower
 from django.forms.models import BaseInlineFormSet
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from rest_framework.exceptions import APIException
 
-from clubs.models import Ban, Membership, Role
+from clubs.admin.marks import marked
+from clubs.models import Ban, Membership, Player, Role
 from clubs.services import clubs
-from common.admin.base import link_to, reason
+from common.admin.base import reason, refusal_of
 from common.problems import Problem
 
 #: A page of members and a page of bans together stay under Django's 1,000 fields a form.
@@ -26,6 +27,26 @@ class PagedRows(BaseInlineFormSet):  # type: ignore[type-arg]
     """Shows a page of the rows, and takes back exactly the rows that were shown."""
 
     request: HttpRequest
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if refusal_of(self.request):
+            self.data = self._without_rows_gone()
+
+    def _without_rows_gone(self) -> QueryDict:
+        """What was sent for the rows that are still there, numbered afresh."""
+        assert self.queryset is not None
+        present = {str(pk) for pk in self.queryset.values_list("pk", flat=True)}
+        sent = (f"{self.prefix}-{index}-" for index in range(ROWS_A_PAGE))
+        kept = [row for row in sent if self.data.get(f"{row}id") in present]
+        data = QueryDict(mutable=True)
+        for index, row in enumerate(kept):
+            for name, value in self.data.items():
+                if row in name:
+                    data[name.replace(row, f"{self.prefix}-{index}-")] = value
+        for count in ("TOTAL_FORMS", "INITIAL_FORMS"):
+            data[f"{self.prefix}-{count}"] = str(len(kept))
+        return data
 
     @cached_property
     def page(self) -> "Page[Any]":
@@ -45,7 +66,9 @@ class PagedRows(BaseInlineFormSet):  # type: ignore[type-arg]
         shown = range(min(self.initial_form_count(), ROWS_A_PAGE + 1))
         ids = [self.data.get(f"{self.prefix}-{index}-id", "") for index in shown]
         if self.total_form_count() != len(ids) or not present.keys() >= set(ids):
-            raise Problem("not_found", "The club's members changed while the page was open.")
+            raise Problem(
+                "not_found", "The club's members changed while the page was open. Save again."
+            )
         return [present[each] for each in ids]
 
     def full_clean(self) -> None:
@@ -101,7 +124,7 @@ class PlayersInline(admin.TabularInline):  # type: ignore[type-arg]
 
     @admin.display(description="Player")
     def name(self, row: Membership | Ban) -> str:
-        return link_to(row.player)
+        return marked(row.player)
 
     def username(self, row: Membership | Ban) -> str:
         return row.player.username or "(guest)"
@@ -139,6 +162,18 @@ def apply_bans(rows: PagedRows) -> Iterator[str]:
             ban = form.instance
             clubs.lift_ban(club_id=ban.club_id, player_id=ban.player_id, by=None)
             yield f"Lifted the ban on player {ban.player_id}."
+
+
+def fate_of_clubs(player: Player) -> str:
+    """What erasing this player would do to the clubs that they own."""
+    fates = []
+    for place in player.memberships.current().filter(role=Role.OWNER).select_related("club"):
+        others = place.club.memberships.exclude(pk=place.pk)
+        if (heir := others.order_by("joined_at", "pk").first()) is None:
+            fates.append(f"{place.club} has no other member, and will be archived.")
+        elif not others.filter(role=Role.OWNER).exists():
+            fates.append(f"{place.club} will pass to {heir.player}.")
+    return " ".join(fates)
 
 
 def _apply_member(member: Membership, asked: dict[str, Any]) -> str:

@@ -1,16 +1,17 @@
 """Clubs and their members.
 
 `by` is the member who asks, or None for the site's staff, who need no role but obey the same rules.
+A member's changes go into the club's history here. The admin records those of staff.
 """
 
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.utils import timezone
 
-from clubs.models import Ban, Club, Membership, Player, Role
+from clubs.models import Ban, Club, ClubChange, Membership, Player, Role
 from clubs.services.accounts import lock_player
 from common import limits
 from common.db import write_transaction
@@ -38,9 +39,16 @@ def is_member(player_id: UUID, club_id: UUID | None) -> bool:
 
 def found_club(*, founder: Player, name: str) -> Membership:
     with write_transaction():
-        _make_room(founder)
-        club = Club.objects.create(name=name, join_code=_new_code())
-        return Membership.objects.create(club=club, player=founder, role=Role.OWNER)
+        owner = found_club_for(owner=founder, name=name, club_id=uuid4())
+        _record(owner.club_id, founder, f"Founded as “{name}”.")
+        return owner
+
+
+def found_club_for(*, owner: Player, name: str, club_id: UUID) -> Membership:
+    with write_transaction():
+        _make_room(owner)
+        club = Club.objects.create(id=club_id, name=name, join_code=_new_code())
+        return Membership.objects.create(club=club, player=owner, role=Role.OWNER)
 
 
 def join_club(*, player: Player, code: str) -> Membership:
@@ -48,21 +56,26 @@ def join_club(*, player: Player, code: str) -> Membership:
     club = Club.objects.filter(join_code=typed, archived_at=None).first()
     if club is None:
         raise Problem("not_found", "No club has that code.")
-    return add_member(club_id=club.pk, player=player)
+    return add_member(club_id=club.pk, player=player, by=player)
 
 
-def add_member(*, club_id: UUID, player: Player) -> Membership:
+def add_member(*, club_id: UUID, player: Player, by: Player | None = None) -> Membership:
     with write_transaction():
         if not is_member(player.pk, club_id):
             _make_room(player)
         with _changing(club_id, by=None) as club:
             if club.bans.filter(player=player).exists():
                 raise Problem("forbidden", "This player is banned from the club.")
-            return Membership.objects.get_or_create(club=club, player=player)[0]
+            member, is_new = Membership.objects.get_or_create(club=club, player=player)
+            if is_new:
+                _record(club_id, by, "Joined with the code.")
+            return member
 
 
 def rename_club(*, club_id: UUID, name: str, by: Player | None) -> None:
     with _changing(club_id, by=by) as club:
+        if name != club.name:
+            _record(club_id, by, f"Renamed to “{name}”.")
         club.name = name
         club.save(update_fields=["name"])
 
@@ -71,6 +84,7 @@ def renew_join_code(*, club_id: UUID, by: Player | None) -> None:
     with _changing(club_id, by=by) as club:
         club.join_code = _new_code()
         club.save(update_fields=["join_code"])
+        _record(club_id, by, "Given a new join code.")
 
 
 def change_role(*, club_id: UUID, player_id: UUID, role: str, by: Player | None) -> Membership:
@@ -78,6 +92,8 @@ def change_role(*, club_id: UUID, player_id: UUID, role: str, by: Player | None)
         member = _member(club, player_id)
         if role != Role.OWNER:
             _keep_an_owner(member)
+        if role != member.role:
+            _record(club_id, by, f"Made player {player_id} {role}.")
         member.role = role
         member.save(update_fields=["role"])
         return member
@@ -96,6 +112,8 @@ def remove_member(*, club_id: UUID, player_id: UUID, by: Player | None, ban: boo
             _keep_an_owner(member)
         if ban:
             Ban.objects.get_or_create(club=club, player_id=player_id)
+        removal = f"{'Banned' if ban else 'Removed'} player {player_id}."
+        _record(club_id, by, "Left." if leaving else removal)
         _drop(club, member)
 
 
@@ -103,11 +121,27 @@ def lift_ban(*, club_id: UUID, player_id: UUID, by: Player | None) -> None:
     with _changing(club_id, by=by) as club:
         if not club.bans.filter(player=player_id).delete()[0]:
             raise not_found("ban")
+        _record(club_id, by, f"Lifted the ban on player {player_id}.")
 
 
 def archive_club(*, club_id: UUID) -> None:
     with write_transaction():
         Club.objects.filter(pk=club_id, archived_at=None).update(archived_at=timezone.now())
+
+
+def reopen_club(*, club_id: UUID, owner: Player | None) -> None:
+    """Open an archived club, with a new join code. One with no members left needs an `owner`."""
+    with write_transaction():
+        if owner:
+            lock_player(owner)
+        archived = Club.objects.filter(pk=club_id).exclude(archived_at=None)
+        if not archived.update(archived_at=None, join_code=_new_code()):
+            raise Problem("forbidden", "The club is open.")
+        if owner:
+            add_member(club_id=club_id, player=owner)
+            change_role(club_id=club_id, player_id=owner.pk, role=Role.OWNER, by=None)
+        elif not Membership.objects.filter(club=club_id).exists():
+            raise Problem("last_owner", "The club has no members. Choose an owner.")
 
 
 def leave_all_clubs(*, player: Player) -> None:
@@ -116,7 +150,10 @@ def leave_all_clubs(*, player: Player) -> None:
         clubs = Club.objects.filter(pk__in=player.memberships.values("club"))
         for club in clubs.order_by("pk").select_for_update(no_key=True):
             for member in club.memberships.filter(player=player):
+                _record_effect(club.pk, f"Removed player {player.pk}, whose account was erased.")
                 _drop(club, member)
+        for ban in player.bans.all():
+            _record_effect(ban.club_id, f"Lifted the ban on player {player.pk}, who was erased.")
         player.bans.all().delete()
 
 
@@ -137,10 +174,23 @@ def _drop(club: Club, member: Membership) -> None:
     member.delete()
     eldest = club.memberships.order_by("joined_at", "pk").first()
     if eldest is None:
+        if club.archived_at is None:
+            _record_effect(club.pk, "Archived, as no member was left.")
         archive_club(club_id=club.pk)
     elif not club.memberships.filter(role=Role.OWNER).exists():
         eldest.role = Role.OWNER
         eldest.save(update_fields=["role"])
+        _record_effect(club.pk, f"Made player {eldest.player_id} owner, as the earliest to join.")
+
+
+def _record(club_id: UUID, by: Player | None, words: str) -> None:
+    if by:
+        ClubChange.objects.create(club_id=club_id, by=by, words=words)
+
+
+def _record_effect(club_id: UUID, words: str) -> None:
+    """What nobody asked for, but the rules bring about."""
+    ClubChange.objects.create(club_id=club_id, words=words)
 
 
 def _member(club: Club, player_id: UUID) -> Membership:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from django.contrib import admin, messages
 from django.contrib.admin.utils import model_ngettext
@@ -16,6 +17,7 @@ from common.db import write_transaction
 from common.problems import Problem
 
 Action = TypeVar("Action", bound=Callable[..., Any])
+View = Callable[..., HttpResponse]
 
 #: So that one request ends in seconds, and a confirmation can list all that it will touch.
 MOST_SELECTED = 200
@@ -30,25 +32,59 @@ def action(*, menu: str, button: str, permission: str) -> Callable[[Action], Act
     return describe
 
 
-def confirmed(
-    *, menu: str, button: str, warning: str, done: str, permission: str = "change"
-) -> Callable[[Callable[..., None]], Callable[..., HttpResponse]]:
-    """Make an action of a method that changes one object. It asks first, and keeps history."""
+def report(*, menu: str, button: str, permission: str) -> Callable[[View], View]:
+    """Make an action of a method that changes nothing and gives a page."""
 
-    def wrap(change: Callable[..., None]) -> Callable[..., HttpResponse]:
+    def wrap(page: View) -> View:
+        @action(menu=menu, button=button, permission=permission)
+        def run(self: ServiceAdmin, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse:
+            return _to_page(self, request, page.__name__, selection(queryset))
+
+        vars(run)["page"] = page
+        return run
+
+    return wrap
+
+
+def confirmed(
+    *,
+    menu: str,
+    button: str,
+    warning: str,
+    done: str,
+    permission: str = "change",
+    remark: Callable[[Any], str] = lambda row: "",
+) -> Callable[[Callable[..., None]], View]:
+    """Make an action of a method that changes one object. It asks first, and keeps history.
+
+    `remark` says what else the action would do to one row.
+    """
+
+    def wrap(change: Callable[..., None]) -> View:
+        def ask(self: ServiceAdmin, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse:
+            rows = selection(queryset)
+            context = self.page_context(
+                request,
+                button,
+                action=change.__name__,
+                rows=[(row, remark(row)) for row in rows],
+                warning=warning,
+                target=_list_address(self, request),
+                back=way_back(self, request, rows),
+            )
+            return TemplateResponse(request, "admin/confirm.html", context)
+
         @action(menu=menu, button=button, permission=permission)
         def run(self: ServiceAdmin, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse:
             rows = selection(queryset)
             if "confirmed" not in request.POST:
-                context = self.page_context(
-                    request, button, rows=rows, warning=warning, back=way_back(request, rows)
-                )
-                return TemplateResponse(request, "admin/confirm.html", context)
+                return _to_page(self, request, change.__name__, rows)
             count = sum(_attempt(request, row, partial(change, self), done) for row in rows)
             if count:
                 messages.success(request, f"{done}: {count} {model_ngettext(self.opts, count)}.")
-            return HttpResponseRedirect(way_back(request, rows))
+            return HttpResponseRedirect(way_back(self, request, rows))
 
+        vars(run)["page"] = ask
         return run
 
     return wrap
@@ -61,8 +97,25 @@ def selection(queryset: QuerySet[Any]) -> list[Any]:
     return rows
 
 
-def way_back(request: HttpRequest, rows: list[Any]) -> str:
-    return page_of(rows[0]) if "from_page" in request.POST else request.get_full_path()
+def way_back(pages: ServiceAdmin, request: HttpRequest, rows: list[Any]) -> str:
+    from_page = "from_page" in (request.POST or request.GET)
+    return page_of(rows[0]) if from_page else _list_address(pages, request)
+
+
+def _list_address(pages: ServiceAdmin, request: HttpRequest) -> str:
+    """With the filters that the list had."""
+    filters = request.GET.urlencode() if request.POST else request.GET.get("list", "")
+    return f"{pages.address('changelist')}?{filters}".removesuffix("?")
+
+
+def _to_page(pages: ServiceAdmin, request: HttpRequest, name: str, rows: list[Any]) -> HttpResponse:
+    # 200 ids without hyphens stay under the 8 KB that a proxy allows an address.
+    query = {"ids": ".".join(row.pk.hex for row in rows)}
+    if "from_page" in request.POST:
+        query["from_page"] = "1"
+    elif request.GET:
+        query["list"] = request.GET.urlencode()
+    return HttpResponseRedirect(f"{pages.address('action', name)}?{urlencode(query)}")
 
 
 def _attempt(

@@ -10,20 +10,23 @@ from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
 from django.contrib.admin.options import IncorrectLookupParameters, get_content_type_for_model
 from django.contrib.admin.views.main import ChangeList
 from django.contrib.auth import get_user_model
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import DataError
 from django.db.models import Model, Q, QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.urls import reverse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.views.decorators.http import require_safe
 from rest_framework.exceptions import APIException
 
+from common.admin.search import named
 from common.db import write_transaction
 
 #: An id or the start of one, perhaps within a pasted address.
 _ID = re.compile(r"\b[0-9a-f]{8}[0-9a-f-]*", re.ASCII | re.IGNORECASE)
 _LONGEST_SEARCH = 200
+_NO_CHANGE = "No fields changed."
 
 
 class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -53,23 +56,38 @@ class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
         term = search_term.replace("\0", "")[:_LONGEST_SEARCH]
-        found, repeats = super().get_search_results(request, queryset, term)
+        found = named(queryset, self.search_fields, term)
         if self.id_fields and (match := _ID.search(term)):
             start = str(as_id(match[0]) or match[0])
             by_id = [(f"{field}__istartswith", start) for field in self.id_fields]
-            named = queryset.filter(Q(*by_id, _connector=Q.OR))
-            found = queryset.filter(Q(pk__in=found.values("pk")) | Q(pk__in=named.values("pk")))
-        return found, repeats
+            known = queryset.filter(Q(*by_id, _connector=Q.OR))
+            found = queryset.filter(Q(pk__in=found.values("pk")) | Q(pk__in=known.values("pk")))
+        return found, False
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if request.method != "POST":
-            return super().changeform_view(request, *args, **kwargs)
-        try:
-            with write_transaction():
-                return super().changeform_view(request, *args, **kwargs)
-        except APIException as refusal:
-            messages.error(request, f"Nothing was saved. {reason(refusal)}")
-            return HttpResponseRedirect(request.get_full_path())
+        if request.method == "POST":
+            try:
+                with write_transaction():
+                    return super().changeform_view(request, *args, **kwargs)
+            except APIException as refusal:
+                # All is rolled back. The second pass shows the form as it was sent, with this.
+                vars(request)["refusal"] = refusal
+        return super().changeform_view(request, *args, **kwargs)
+
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **more: Any
+    ) -> Any:
+        form: Any = super().get_form(request, obj, change, **more)
+        if (refusal := refusal_of(request)) is None:
+            return form
+        error = ValidationError(f"Nothing was saved. {reason(refusal)}")
+
+        class Refused(form):  # type: ignore[misc]
+            def clean(self) -> None:
+                super().clean()
+                raise error
+
+        return Refused
 
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         try:
@@ -90,6 +108,29 @@ class ServiceAdmin(GuardedAdmin):
         """The actions that this object's own page offers, if the user may take them."""
         return ()
 
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_safe(self.action_page))
+        name = f"{self.opts.app_label}_{self.opts.model_name}_action"
+        return [path("action/<slug:name>/", view, name=name), *super().get_urls()]
+
+    def action_page(self, request: HttpRequest, name: str) -> HttpResponse:
+        """An action's question or report. It has an address, so that Back and Reload work."""
+        if name not in self.get_actions(request):
+            raise PermissionDenied
+        if not hasattr(getattr(self, name), "page"):
+            raise Http404
+        ids = filter(None, map(as_id, request.GET.get("ids", "").split(".")))
+        rows = self.get_queryset(request).filter(pk__in=list(ids))
+        try:
+            page: HttpResponse = getattr(self, name).page(self, request, rows)
+        except APIException as refusal:
+            messages.error(request, reason(refusal))
+            return HttpResponseRedirect(self.address("changelist"))
+        return page
+
+    def address(self, page: str, *args: object) -> str:
+        return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_{page}", args=args)
+
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
@@ -104,10 +145,11 @@ class ServiceAdmin(GuardedAdmin):
         return ()
 
     def construct_change_message(self, request: HttpRequest, form: Any, *more: Any) -> Any:
-        return form.applied or "No fields changed."
+        return form.applied or _NO_CHANGE
 
     def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
-        return note(request, obj, message, ADDITION)
+        # A form that is sent twice adds nothing the second time.
+        return None if message == _NO_CHANGE else note(request, obj, message, ADDITION)
 
     def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
         return note(request, obj, message)
@@ -146,6 +188,11 @@ def note(request: HttpRequest, obj: Model, message: str, kind: int = CHANGE) -> 
         action_flag=kind,
         change_message=message,
     )
+
+
+def refusal_of(request: HttpRequest) -> APIException | None:
+    """Why this request's save was refused, while its form is being shown again."""
+    return getattr(request, "refusal", None)
 
 
 def reason(refusal: APIException) -> str:

@@ -4,7 +4,8 @@ from typing import Any
 
 from django.core.paginator import Paginator
 
-from games.admin.timeline import ENDINGS, TEAM_NAMES, bid_in_words, timeline
+from clubs.admin.marks import marked
+from games.admin.timeline import TEAM_NAMES, bid_in_words, ending, timeline
 from games.engine.events import Json, redact
 from games.engine.evolve import replay
 from games.engine.seats import TEAMS, Seat, team_of
@@ -21,13 +22,11 @@ def game_page(game: Game, page: str | None) -> dict[str, Any]:
     players = {str(each.pk): {"id": each.pk, "name": str(each)} for each in people}
     view = table_view(replay(events), None, players)
     public = [redact(event, None) for event in events]
-    names = {
-        seat: shown["player"]["name"] for seat, shown in view["seats"].items() if shown["player"]
-    }
+    names = {str(each.pk): str(each) for each in people}
     return {
         "table": view,
         "outcome": _outcome(view, public[-1]),
-        "seats": [_seat(seat, shown, public) for seat, shown in view["seats"].items()],
+        "seats": [_seat(game, seat, shown, public) for seat, shown in view["seats"].items()],
         "team_names": TEAM_NAMES.values(),
         "score_rows": [_score_row(row) for row in view["scoresheet"]],
         "hands": Paginator(timeline(public, names), HANDS_A_PAGE).get_page(page),
@@ -38,7 +37,7 @@ def _outcome(view: Json, last: Json) -> str:
     if view["winner"]:
         return f"{TEAM_NAMES[view['winner']]} won"
     if view["status"] == "abandoned":
-        return ENDINGS[last["data"]["reason"]]
+        return ending(last["data"]["reason"])
     if view["paused"]:
         return f"Paused at hand {view['hand_number']}, as everybody is away"
     if view["turn"]:
@@ -47,10 +46,16 @@ def _outcome(view: Json, last: Json) -> str:
     return "Waiting for a partner"
 
 
-def _seat(seat: Seat, shown: Json, events: list[Json]) -> Json:
+def _seat(game: Game, seat: Seat, shown: Json, events: list[Json]) -> Json:
     movers = [event["data"].get("by") for event in events if event["data"].get("seat") == seat]
     counts = {by: movers.count(by) for by in ("player", "timeout", "away", "bot")}
-    return shown | {"seat": seat, "team": TEAM_NAMES[team_of(seat)], "moves": counts}
+    sitters = [marked(each.player) for each in game.sitters.all() if each.seat == seat]
+    return shown | {
+        "seat": seat,
+        "sitters": sitters,
+        "team": TEAM_NAMES[team_of(seat)],
+        "moves": counts,
+    }
 
 
 def _score_row(row: Json) -> Json:

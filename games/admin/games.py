@@ -8,10 +8,10 @@ from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 
 from clubs.admin.filters import ClubFilter
-from common.admin.actions import action, confirmed, selection, way_back
+from common.admin.actions import action, confirmed, report, selection, way_back
 from common.admin.filters import FixedFilter
 from common.problems import Problem
-from games.admin import records, replay
+from games.admin import findings, records, replay
 from games.admin.base import ReadOnlyAdmin
 from games.admin.game_page import game_page
 from games.models import Game
@@ -39,7 +39,7 @@ class VariantFilter(FixedFilter):
 class GameAdmin(ReadOnlyAdmin):
     change_form_template = "admin/games/game/change_form.html"
     list_display = (
-        *("__str__", "players", "club", "mode", "variant"),
+        *("__str__", "players", "club_name", "mode", "variant"),
         *("state", "score", "created_at", "replay_link"),
     )
     list_filter = (ClubFilter, "status", "mode", VariantFilter, "created_at")
@@ -48,9 +48,9 @@ class GameAdmin(ReadOnlyAdmin):
         *("club", "status__exact", "mode__exact", "variant"),
         *(f"created_at__{part}" for part in ("gte", "lt", "year", "month", "day")),
     )
-    search_fields = ("sitters__player__display_name", "sitters__player__username")
+    search_fields = ("sitters__player__display_name", "sitters__player__username", "club__name")
     id_fields = ("id", "sitters__player__id")
-    search_help_text = "A player's name or username, or the id of a game or a player."
+    search_help_text = "A player's or a club's name, or the id of a game or a player."
     ordering = ("-created_at",)
     actions = ("audit", "download", "end", "set_aside", "bring_back")
     # The template shows the game. Named all the same, or Django would list every column.
@@ -72,7 +72,7 @@ class GameAdmin(ReadOnlyAdmin):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         game = context["original"]
-        context["variant"] = self.variant(game)
+        context |= {"variant": self.variant(game), "club": self.club_name(game)}
         try:
             with reading(game.pk):
                 context |= game_page(game, request.GET.get("hands"))
@@ -97,23 +97,26 @@ class GameAdmin(ReadOnlyAdmin):
         address = reverse("admin:games_game_replay", args=[game.pk])
         return format_html('<a href="{}">Replay</a>', address)
 
-    @action(menu="Audit selected games", button="Audit", permission="view")
+    @report(menu="Audit selected games", button="Audit", permission="view")
     def audit(self, request: HttpRequest, queryset: QuerySet[Game]) -> HttpResponse:
         games = selection(queryset)
         verdicts = list(zip(games, audit.audit_games([game.pk for game in games]), strict=True))
         context = self.page_context(
             request,
             "Audit",
-            verdicts=sorted(verdicts, key=lambda pair: pair[1].ok),
+            verdicts=[
+                (game, verdict, None if verdict.ok else findings.explain(game, verdict.fault))
+                for game, verdict in sorted(verdicts, key=lambda pair: pair[1].ok)
+            ],
             failed=sum(not verdict.ok for _, verdict in verdicts),
             triggers=audit.audit_triggers(),
-            back=way_back(request, games),
+            back=way_back(self, request, games),
         )
         return TemplateResponse(request, "admin/games/game/audit.html", context)
 
     @action(menu="Download records of selected games", button="Download record", permission="view")
     def download(self, request: HttpRequest, queryset: QuerySet[Game]) -> HttpResponse:
-        return records.download(selection(queryset))
+        return records.download(request, selection(queryset))
 
     @confirmed(
         menu="End selected games",

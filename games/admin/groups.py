@@ -1,39 +1,65 @@
-"""The two permission groups that every `migrate` leaves in place."""
+"""Permission groups, for superusers alone: whoever edits a group can grant themselves anything."""
 
 from typing import Any
 
-from django.apps import apps
-from django.contrib.auth.management import create_permissions
+from django import forms
+from django.contrib import admin
+from django.contrib.admin.widgets import FilteredSelectMultiple
+from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, Permission
-from django.db import connections
-from django.db.models.signals import post_migrate
-from django.dispatch import receiver
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 
-_APPS = ("clubs", "games")
-_LOOKING = ("view_club", "view_player", "view_game", "view_invite")
-GROUPS = {
-    "Auditors": _LOOKING,
-    "Club managers": (
-        *_LOOKING,
-        "add_club",
-        "change_club",
-        "change_player",
-        "delete_player",  # erase
-        "change_game",  # end a table
-        "change_invite",  # cancel
-    ),
-}
+from clubs.admin.history import NamedHistory
+from games.admin.permissions import ALLOWS, APPS, in_words
+
+admin.site.unregister(Group)
 
 
-@receiver(post_migrate, sender=apps.get_app_config("games"))
-def install_groups(using: str, **signal: Any) -> None:
-    tables = connections[using].introspection.table_names()
-    if not {Group._meta.db_table, "games_game"} <= set(tables):
-        return  # only some of the apps were migrated
-    # Django makes an app's permissions when its own turn comes, which may be after this.
-    for label in _APPS:
-        create_permissions(apps.get_app_config(label), verbosity=0, using=using)
-    ours = Permission.objects.using(using).filter(content_type__app_label__in=_APPS)
-    for name, codenames in GROUPS.items():
-        group, _ = Group.objects.using(using).get_or_create(name=name)
-        group.permissions.add(*ours.filter(codename__in=codenames))
+class PermissionsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: Permission) -> str:
+        return f"{ALLOWS.get(obj.codename, 'Allows nothing here')} | {obj.name}"
+
+
+class GroupForm(forms.ModelForm):  # type: ignore[type-arg]
+    permissions = PermissionsField(
+        Permission.objects.none(),
+        required=False,
+        widget=FilteredSelectMultiple("permissions", is_stacked=True),
+        help_text="Whoever may change a thing may also see it. Only a superuser changes staff.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        useful = Q(content_type__app_label__in=APPS, codename__in=ALLOWS)
+        held = Q(pk__in=[each.pk for each in self.initial.get("permissions", ())])
+        field: Any = self.fields["permissions"]
+        field.queryset = Permission.objects.filter(useful | held)
+
+
+@admin.register(Group)
+class GroupAdmin(NamedHistory, auth_admin.GroupAdmin):
+    form = GroupForm
+    list_display = ("name", "allows")
+    actions = None
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Group]:
+        groups: QuerySet[Group] = super().get_queryset(request)
+        return groups.prefetch_related("permissions")
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.is_superuser
+
+    has_add_permission = has_change_permission = has_delete_permission = has_view_permission
+
+    def allows(self, group: Group) -> str:
+        return in_words(group.permissions.all())
+
+    def construct_change_message(self, request: HttpRequest, form: Any, *more: Any) -> Any:
+        before = set(form.initial.get("permissions", ()))
+        after = set(form.cleaned_data["permissions"])
+        changes = {"Granted": after - before, "Withdrew": before - after}
+        said = [f"{verb}: {in_words(these)}" for verb, these in changes.items() if these]
+        if "name" in form.changed_data:
+            said.insert(0, f"Named “{form.cleaned_data['name']}”.")
+        return " ".join(said)

@@ -3,9 +3,11 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import Group
 from django.contrib.auth.password_validation import validate_password
+from django.utils.html import format_html
 
 from clubs.admin.fields import NameField
 from clubs.api.players import PASSWORD_LENGTH
+from games.admin.permissions import in_words
 
 
 def _password(label: str) -> forms.CharField:
@@ -37,6 +39,11 @@ class PlayerForm(forms.ModelForm):  # type: ignore[type-arg]
     display_name = NameField(show_hidden_initial=True)
 
 
+class GroupsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: Group) -> str:
+        return format_html('{} <span class="quiet">{}</span>', obj, in_words(obj.permissions.all()))
+
+
 class AccessForm(PlayerForm):
     is_staff = forms.BooleanField(
         required=False, label="Staff", help_text="May sign in to this site."
@@ -44,8 +51,10 @@ class AccessForm(PlayerForm):
     is_superuser = forms.BooleanField(
         required=False, label="Superuser", help_text="May do everything here, and appoints staff."
     )
-    groups = forms.ModelMultipleChoiceField(
-        Group.objects.order_by("name"), required=False, widget=forms.CheckboxSelectMultiple
+    groups = GroupsField(
+        Group.objects.order_by("name").prefetch_related("permissions"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -15,9 +15,12 @@ from django.views.decorators.debug import sensitive_post_parameters
 from rest_framework.exceptions import APIException
 
 from clubs.admin.fields import staff_member
+from clubs.admin.history import NamedHistory
+from clubs.admin.marks import marked
+from clubs.admin.members import fate_of_clubs
 from clubs.models import Player
 from common.admin.actions import confirmed
-from common.admin.base import ServiceAdmin, link_to, note, page_of, reason, short_id
+from common.admin.base import ServiceAdmin, note, page_of, reason, short_id
 from common.admin.filters import FixedFilter
 from common.db import write_transaction
 from games.admin.player_forms import AccessForm, NewPlayerForm, PasswordForm, PlayerForm
@@ -39,7 +42,7 @@ class AccountFilter(FixedFilter):
 
 
 @admin.register(Player)
-class PlayerAdmin(ServiceAdmin):
+class PlayerAdmin(NamedHistory, ServiceAdmin):
     change_form_template = "admin/clubs/player/change_form.html"
     list_display = ("name", "username", "short_id", "account", "is_active", "created_at")
     list_filter = (AccountFilter,)
@@ -157,7 +160,7 @@ class PlayerAdmin(ServiceAdmin):
     def clubs(self, player: Player) -> str:
         places = [(each.club, each.role) for each in player.memberships.select_related("club")]
         places += [(each.club, "banned") for each in player.bans.select_related("club")]
-        links = ((link_to(club), role) for club, role in places)
+        links = ((marked(club), role) for club, role in places)
         return format_html_join(", ", "{} ({})", links) or "None"
 
     def games(self, player: Player) -> str:
@@ -207,6 +210,7 @@ class PlayerAdmin(ServiceAdmin):
         "name and password are erased. Their games are kept, without the name.",
         done="Erased",
         permission="erase",
+        remark=fate_of_clubs,
     )
     def erase(self, request: HttpRequest, player: Player) -> None:
         staff.erase(player=player, by=staff_member(request))

@@ -4,7 +4,8 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import orjson
-from django.http import HttpResponse
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
 from common.problems import Problem
@@ -12,14 +13,26 @@ from games.models import Game
 from games.services.history import record_of
 from games.store.loading import game_rows
 
+_LEFT_OUT = "left-out.txt"
 
-def download(games: list[Game]) -> HttpResponse:
+
+def download(request: HttpRequest, games: list[Game]) -> HttpResponse:
+    """A game that has no record to give is left out and named, and the rest are sent."""
     if len(games) == 1:
         return _attachment(_file_name(games[0]), "application/json", _record(games[0]))
-    packed = BytesIO()
+    packed, left_out = BytesIO(), []
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         for game in games:
-            archive.writestr(_file_name(game), _record(game))
+            try:
+                archive.writestr(_file_name(game), _record(game))
+            except Problem as refusal:
+                left_out.append(str(refusal.detail))
+        if len(left_out) == len(games):
+            raise Problem("invalid", f"None of these games has a record to give. {left_out[0]}")
+        if left_out:
+            archive.writestr(_LEFT_OUT, "\n".join(left_out) + "\n")
+            count = f"{len(left_out)} of {len(games)} games"
+            messages.warning(request, f"The download left out {count}. Its {_LEFT_OUT} says why.")
     return _attachment("spades-records.zip", "application/zip", packed.getvalue())
 
 

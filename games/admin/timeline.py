@@ -7,7 +7,7 @@ from datetime import datetime
 from games.engine.events import Json
 
 TEAM_NAMES = {"north_south": "North-South", "east_west": "East-West"}
-ENDINGS = {
+_ENDINGS = {
     "everyone_left": "Everybody left",
     "no_partner": "No partner came",
     "idle": "Nobody moved for too long",
@@ -22,6 +22,7 @@ _OF_A_SEAT = {
     "seat_back": "{who} is back",
     "seat_left": "{who} leaves the game",
     "deck_cut": "{who} cuts the next deal with {text}",
+    "clock_restarted": "The server could not take moves, so the clock starts afresh for {who}",
 }
 
 
@@ -31,7 +32,7 @@ class MoveLine:
     at: datetime
     seat: str
     words: str
-    by: str
+    by: str  # empty for a look, which is no move
     red: bool = False
 
 
@@ -62,26 +63,33 @@ class Chapter:
 
 
 def timeline(events: Iterable[Json], names: Mapping[str, str]) -> list[Chapter]:
-    """`events` are redacted, and `names` are those of the seats that people took."""
+    """`events` are redacted, and `names` are the players' by id."""
     chapters, commitment = [Chapter(0)], ""
+    seated: dict[str, str] = {}
     for event in events:
         kind, data = event["type"], event["data"]
         if kind == "hand_dealt":
             chapters.append(Chapter(data["hand_number"]))
+        elif kind == "seat_taken":
+            seated[data["seat"]] = names.get(data["player"], "Unknown player")
         chapter = chapters[-1]
-        if kind in ("bid_made", "card_played"):
+        if kind in ("hand_seen", "bid_made", "card_played"):
             _add_move(chapter, event)
         elif kind == "trick_won":
             chapter.lines[-1].winner = data["seat"].title()
             chapter.tricks += 1
-        elif kind != "hand_seen":
-            line = Line(event["seq"], _time(event), _in_words(kind, data, names))
+        else:
+            line = Line(event["seq"], _time(event), _in_words(kind, data, seated))
             line.proofs = _proofs(kind, data, commitment)
             chapter.lines.append(line)
         if kind in ("seat_away", "seat_left"):
             chapter.notices.append(f"{data['seat'].title()} {kind.removeprefix('seat_')}")
         commitment = data.get("commitment") or data.get("next_commitment") or commitment
     return chapters
+
+
+def ending(reason: str) -> str:
+    return _ENDINGS.get(reason, f"The reason given is {reason}")
 
 
 def bid_in_words(bid: Json) -> str:
@@ -93,9 +101,14 @@ def _add_move(chapter: Chapter, event: Json) -> None:
     heading = f"Trick {chapter.tricks + 1}" if card else "Bids"
     if chapter.lines[-1].words != heading:
         chapter.lines.append(Line(event["seq"], _time(event), heading))
-    words = _card_in_words(card) if card else bid_in_words(data)
+    if event["type"] == "hand_seen":
+        words = "looks"
+    else:
+        words = _card_in_words(card) if card else bid_in_words(data)
     red = bool(card) and card[1] in "HD"
-    move = MoveLine(event["seq"], _time(event), data["seat"].title(), words, data["by"], red)
+    move = MoveLine(
+        event["seq"], _time(event), data["seat"].title(), words, data.get("by", ""), red
+    )
     chapter.lines[-1].moves.append(move)
 
 
@@ -103,9 +116,9 @@ def _card_in_words(card: str) -> str:
     return _JOKERS.get(card) or card[0].replace("T", "10") + _SUITS[card[1]]
 
 
-def _in_words(kind: str, data: Json, names: Mapping[str, str]) -> str:
+def _in_words(kind: str, data: Json, seated: Mapping[str, str]) -> str:
     if kind in _OF_A_SEAT:
-        who = f"{names[data['seat']]} ({data['seat'].title()})"
+        who = f"{seated.get(data['seat'], 'Bot')} ({data['seat'].title()})"
         return _OF_A_SEAT[kind].format(who=who, text=data.get("text"))
     match kind:
         case "game_created":
@@ -120,7 +133,10 @@ def _in_words(kind: str, data: Json, names: Mapping[str, str]) -> str:
             return f"The pace changes to {data['pace']}"
         case "game_finished":
             return f"{TEAM_NAMES[data['winner']]} win the game"
-    return f"The game is abandoned. {ENDINGS[data['reason']]}"
+        case "game_abandoned":
+            return f"The game is abandoned. {ending(data['reason'])}"
+    fields = ", ".join(f"{name} {value}" for name, value in data.items() if value is not None)
+    return kind.replace("_", " ").capitalize() + (f": {fields}" if fields else "")
 
 
 def _proofs(kind: str, data: Json, commitment: str) -> dict[str, str]:

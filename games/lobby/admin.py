@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from clubs.admin.filters import ClubFilter
+from clubs.admin.marks import marked
 from common.admin.actions import confirmed
 from common.admin.base import link_to
 from common.admin.filters import FixedFilter
@@ -24,18 +25,22 @@ class StatusFilter(FixedFilter):
 
 @admin.register(Invite)
 class InviteAdmin(ReadOnlyAdmin):
-    list_display = ("__str__", "host", "player", "club", "table", "status_now", "created_at")
+    list_display = (
+        *("__str__", "host_name", "guest_name", "club_name"),
+        *("table", "status_now", "created_at"),
+    )
     list_filter = (StatusFilter, ClubFilter)
     lookups = ("status", "club")
-    search_fields = tuple(
-        f"{who}__{name}" for who in ("host", "player") for name in ("display_name", "username")
+    search_fields = (
+        *(f"{who}__{name}" for who in ("host", "player") for name in ("display_name", "username")),
+        "club__name",
     )
     id_fields = ("id", "game__id", "host__id", "player__id")
-    search_help_text = "A player's name, or the id of an invite, a game or a player."
+    search_help_text = "A player's or a club's name, or the id of an invite, a game or a player."
     ordering = ("-created_at",)
     actions = ("cancel",)
     fields = readonly_fields = (
-        *("status_now", "host", "player", "club", "table"),
+        *("status_now", "host_name", "guest_name", "club_name", "table"),
         *("created_at", "expires_at", "closed_at", "id"),
     )
 
@@ -48,6 +53,14 @@ class InviteAdmin(ReadOnlyAdmin):
     @admin.display(description="Status")
     def status_now(self, invite: Invite) -> str:
         return invite.status_now.title()
+
+    @admin.display(description="Host", ordering="host")
+    def host_name(self, invite: Invite) -> str:
+        return marked(invite.host)
+
+    @admin.display(description="Player", ordering="player")
+    def guest_name(self, invite: Invite) -> str:
+        return marked(invite.player)
 
     @admin.display(description="Game")
     def table(self, invite: Invite) -> str:

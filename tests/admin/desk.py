@@ -6,12 +6,15 @@ from html.parser import HTMLParser
 
 from django.contrib.auth.models import Group
 from django.test import Client
+from django.utils.html import strip_tags
 
 from clubs.models import Player
+from games.engine.cards import ALL_CARDS
 
 PASSWORD = "quiet river 77"
 CLUBS, PLAYERS = "/admin/clubs/club/", "/admin/clubs/player/"
 GAMES, INVITES = "/admin/games/game/", "/admin/games/invite/"
+ACTIONS, GROUPS = "/admin/clubs/staffaction/", "/admin/auth/group/"
 
 
 class Desk:
@@ -52,9 +55,12 @@ class Desk:
 
     def form(self, path, **params):
         """What the page's main form would send if it were saved untouched."""
-        reader = _FormReader()
-        reader.feed(self.html(path, **params))
-        return reader.values
+        return form_in(self.html(path, **params))
+
+    def history(self, path, thing):
+        """Who did what, for each entry."""
+        rows = re.findall(r"</th>(<td>.*?)</tr>", self.html(page(path, thing, "history")))
+        return [text(row.replace("</td>", " ")) for row in rows]
 
     def save(self, path, form=None, **changes):
         """Send a form, and give the messages and errors that come back."""
@@ -68,6 +74,23 @@ class Desk:
     def act(self, path, action, *ids):
         """Take an action and confirm it, and give the messages."""
         return said(self.choose(path, action, *ids, confirmed="yes"))
+
+
+def form_in(html):
+    reader = _FormReader()
+    reader.feed(html)
+    return reader.values
+
+
+def text(html):
+    return " ".join(unescape(strip_tags(html)).split())
+
+
+def cards_in(text):
+    """As the API writes them, or as the timeline does."""
+    plain = text.translate(str.maketrans("♠♥♣♦", "SHCD"))
+    words = re.findall(r"""(?<=["'>\s])(?:10|\w)[A-Z](?=["'<\s])""", plain)
+    return {word.replace("10", "T") for word in words} & set(ALL_CARDS)
 
 
 def id_of(thing):

@@ -3,7 +3,7 @@ import pytest
 from clubs.admin import members
 from clubs.models import Club, Membership
 from common import limits
-from tests.admin.desk import CLUBS, PLAYERS, page
+from tests.admin.desk import CLUBS, PLAYERS, form_in, page
 
 # The rows of the `club` fixture, which go by name.
 ADA, BO, CY = "memberships-0", "memberships-1", "memberships-2"
@@ -29,7 +29,10 @@ def test_one_save_renames_adds_promotes_and_bans(manager, club, ada, cy, outside
     assert roles(club) == {"Ada": "owner", "Bo": "admin", "Oz": "member"}
     assert ada.get(f"/clubs/{club['id']}")["name"] == "Friday"
     assert cy.send("POST", "/clubs/join", {"code": club["join_code"]}).status_code == 403
-    assert f"Banned player {cy.id}." in manager.html(page(CLUBS, club, "history"))
+    assert (
+        manager.history(CLUBS, club)[-1]
+        == "manager Added Oz. Renamed to “Friday”. Made Bo admin. Banned Cy."
+    )
 
 
 def test_the_banned_are_added_only_once_the_ban_is_lifted(manager, club, cy):
@@ -48,7 +51,7 @@ def test_the_last_owner_stays_and_nothing_else_is_saved(manager, club, outsider,
 
     said = manager.save(page(CLUBS, club), name="Half", newcomer=outsider.id, **changes)
 
-    assert said.startswith("Nothing was saved. Ada: This is the club's last owner.")
+    assert "Nothing was saved. Ada: This is the club's last owner." in said
     assert roles(club) == before
     assert Club.objects.get().name == club["name"]
 
@@ -59,10 +62,55 @@ def test_a_club_is_handed_over_in_one_save(manager, club):
     assert roles(club) == {"Bo": "member", "Cy": "owner"}
 
 
-def test_a_club_left_empty_is_archived(manager, club):
-    manager.save(page(CLUBS, club), **{f"{row}-remove": "on" for row in (ADA, BO, CY)})
+def test_a_club_left_empty_is_archived_once_confirmed_and_can_be_reopened(manager, club, bo):
+    everyone = {f"{row}-remove": "on" for row in (ADA, BO, CY)}
+    assert "archives the club" in manager.save(page(CLUBS, club), **everyone)
+    assert len(roles(club)) == 3
 
+    manager.save(page(CLUBS, club), archive="on", **everyone)
     assert Club.objects.get().archived_at
+    assert "Automatic Archived, as no member was left." in manager.history(CLUBS, club)
+
+    reopen = page(CLUBS, club, "reopen")
+    assert "Choose an owner" in manager.save(reopen, {})
+    assert Club.objects.get().archived_at
+    assert "open again" in manager.save(reopen, {"owner": bo.id})
+    assert bo.get(f"/clubs/{club['id']}")["role"] == "owner"
+    assert Club.objects.get().join_code != club["join_code"]
+    assert manager.history(CLUBS, club)[-1] == "manager Reopened for Bo."
+    assert "The club is open" in manager.save(reopen, {})
+
+
+def test_an_archived_club_reopens_with_its_members(manager, auditor, club):
+    before = roles(club)
+    manager.act(CLUBS, "archive", club)
+
+    assert auditor.client.post(page(CLUBS, club, "reopen")).status_code == 403
+    assert "open again" in manager.save(page(CLUBS, club, "reopen"), {})
+    assert roles(club) == before
+
+
+def test_a_form_sent_twice_founds_one_club(manager, ada):
+    form = manager.form(f"{CLUBS}add/") | {"name": "Once", "owner": ada.id}
+
+    for _ in range(2):
+        assert "added successfully" in manager.save(f"{CLUBS}add/", form)
+
+    assert manager.history(CLUBS, Club.objects.get()) == ["manager Founded for Ada."]
+    manager.save(f"{CLUBS}add/", form, name="Another")
+    assert Club.objects.count() == 2
+
+
+def test_a_form_is_kept_when_a_member_left_meanwhile(manager, club, bo):
+    form = manager.form(page(CLUBS, club)) | {"name": "Typed", f"{CY}-role": "admin"}
+    bo.delete(f"/clubs/{club['id']}/members/{bo.id}")
+
+    refused = manager.client.post(page(CLUBS, club), form)
+    manager.save(page(CLUBS, club), form_in(refused.content.decode()))
+
+    assert b"members changed" in refused.content
+    assert roles(club) == {"Ada": "owner", "Cy": "admin"}
+    assert Club.objects.get().name == "Typed"
 
 
 def test_a_page_left_open_undoes_nothing(manager, club, ada, bo, cy):

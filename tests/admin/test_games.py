@@ -6,21 +6,21 @@ from zipfile import ZipFile
 
 from django.core.management import call_command
 from django.utils import timezone
-from django.utils.html import strip_tags
 
 from common.admin import actions
 from games.admin import game_page
+from games.admin.timeline import timeline
 from games.engine.events import plain
+from games.engine.evolve import evolve
+from games.engine.seats import SEATS
+from games.engine.state import State
+from games.engine.view import seat_view
 from games.models import Game
 from games.services.audit import audit_game
 from games.store import log, triggers
-from tests.admin.desk import GAMES, INVITES, PLAYERS, id_of, page, said
+from tests.admin.desk import GAMES, INVITES, PLAYERS, cards_in, id_of, page, said, text
 from tests.admin.tables import finished, first_event, mid_hand, play_on, tamper
 from tests.support.play import game_id, run_bots
-
-
-def text(html):
-    return " ".join(strip_tags(html).split())
 
 
 def test_games_are_filtered_and_searched(auditor, club, ada, bo, cy, clock):
@@ -94,14 +94,88 @@ def test_a_long_timeline_is_paged(auditor, ada, monkeypatch):
 def test_the_replay_is_a_spectators_with_all_hands_once_over(auditor, club, ada, cy):
     game = finished(ada, club=club["id"])
 
-    shown = auditor.get(page(GAMES, game, "position"), version=20).json()
+    led = first_event(game, "card_played").seq
+    shown = auditor.get(page(GAMES, game, "position"), version=led).json()
     events = auditor.get(page(GAMES, game, "events")).json()["events"]
 
-    assert shown == cy.get(f"{game}/replay", version=20)
+    assert shown == cy.get(f"{game}/replay", version=led)
     assert all(shown["hands"].values())
     assert events == cy.all_of(f"{game}/events")
     for version in ("0", "9999999", "x", "9" * 5000):
         assert auditor.get(page(GAMES, game, "position"), version=version).status_code == 400
+
+
+def test_a_seats_view_is_what_it_knew_at_that_event(manager, ada):
+    game = mid_hand(ada)
+    manager.act(GAMES, "end", game)
+    state, knew = State(), set()
+
+    for event in log.events(game_id(game)):
+        state = evolve(state, event)
+        for seat in SEATS if state.hand else ():
+            shown = manager.get(page(GAMES, game, "position"), version=event.seq, seat=seat).json()
+            own = seat_view(state, seat)
+            assert (shown["version"], shown["hands"]) == (event.seq, None)
+            assert shown["you"]["cards"] == (own.cards and list(own.cards))
+            assert {each for each in SEATS if shown["seats"][each]["bid"]} == set(own.bids)
+            public = {play.card for play in (*own.played, *own.trick)}
+            assert cards_in(json.dumps(shown)) <= public | set(own.cards or ())
+            knew.add((seat, own.cards is not None))
+
+    assert len(knew) == 8  # every seat, both before and after it looked
+    assert manager.get(page(GAMES, game, "position"), seat="up").status_code == 400
+    assert "West looks" in text(manager.html(page(GAMES, game)))
+
+
+def test_the_timeline_words_a_restarted_clock_and_shows_an_unknown_event_plainly():
+    told = [
+        ("seat_taken", {"seat": "north", "player": "1"}),
+        ("seat_left", {"seat": "north"}),
+        ("seat_taken", {"seat": "north", "player": "2"}),
+        ("clock_restarted", {"turn": 3, "seat": "north"}),
+        ("cards_passed", {"seat": "west", "cards": None, "reason": "nil"}),
+        ("game_abandoned", {"reason": "flood"}),
+    ]
+    at = "2026-01-01T00:00:00Z"
+    events = [{"seq": 1, "at": at, "type": kind, "data": data} for kind, data in told]
+
+    [chapter] = timeline(events, {"1": "Ada", "2": "Bo"})
+
+    assert [line.words for line in chapter.lines][1:] == [
+        "Ada (North) leaves the game",
+        "Bo (North) sits down",
+        "The server could not take moves, so the clock starts afresh for Bo (North)",
+        "Cards passed: seat west, reason nil",
+        "The game is abandoned. The reason given is flood",
+    ]
+
+
+def test_a_failed_audit_says_where_and_what_to_do(manager, ada):
+    def finding(game):
+        return text(manager.choose(GAMES, "audit", game).content.decode())
+
+    game = finished(ada)
+    Game.objects.update(north_south_score=9999)
+    assert f"spades-api rebuild {id_of(game)}" in finding(game)
+
+    card = [event for event in log.events(game_id(game)) if event.type == "card_played"][11]
+    tamper(game, card.seq, data={})
+    assert "Hand 1, trick 3: The entry for a card played was changed" in finding(game)
+
+    manager.act(GAMES, "set_aside", game)
+    replayed = manager.get(page(GAMES, game, "events")).json()
+    assert (len(replayed["events"]), replayed["whole"]) == (card.seq - 1, False)
+    assert len(manager.get(page(GAMES, game, "position")).json()["trick"]) == 3
+
+
+def test_a_download_leaves_out_and_names_a_game_in_play(auditor, ada):
+    over, live = finished(ada), [ada.solo(), ada.solo()]
+
+    with ZipFile(BytesIO(auditor.choose(GAMES, "download", over, live[0]).content)) as packed:
+        assert set(packed.namelist()) == {f"spades-{id_of(over)}.json", "left-out.txt"}
+        assert packed.read("left-out.txt").decode().startswith(f"Game {id_of(live[0])[:8]}: ")
+    assert "left out 1 of 2 games" in auditor.html(GAMES)
+    assert "None of these games" in said(auditor.choose(GAMES, "download", *live))
 
 
 def test_the_audit_gives_each_game_a_verdict(auditor, ada):
@@ -112,7 +186,8 @@ def test_the_audit_gives_each_game_a_verdict(auditor, ada):
     shown = text(auditor.choose(GAMES, "audit", sound, forged).content.decode())
 
     assert "2 games audited: 1 failed." in shown
-    assert f"Game {id_of(forged)[:8]} Ada Failed seq {bid.seq}: The hash" in shown
+    assert f"Game {id_of(forged)[:8]} Ada Failed Hand 1, bidding: The entry for a bid" in shown
+    assert f"seq {bid.seq}: The hash" in shown
     assert f"Game {id_of(sound)[:8]} Ada Passed" in shown
     assert ada.get(sound)["log_hash"] in shown
     with triggers.lifted():
@@ -126,7 +201,7 @@ def test_a_damaged_game_is_explained_on_every_page(manager, ada):
 
     assert id_of(game) in manager.listed(GAMES)
     assert "log is damaged" in manager.html(page(GAMES, game))
-    assert "log is damaged" in manager.get(page(GAMES, game, "position")).json()["detail"]
+    assert manager.get(page(GAMES, game, "position")).json()["hand_number"] == 0
     assert "log is damaged" in manager.act(GAMES, "end", game)
     assert "log is damaged" in manager.act(GAMES, "download", game)
     assert manager.act(GAMES, "set_aside", game) == "Set aside: 1 game."

@@ -6,13 +6,21 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.admin.desk import GAMES, PASSWORD
+from tests.admin.desk import CLUBS, GAMES, GROUPS, PASSWORD, PLAYERS
 from tests.support.browser import chromium
 from tests.support.server import Server
 
 pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 PATIENCE = 30_000
+PHONE = {"width": 375, "height": 553}
+#: Alters the first bid of the game with Jokers alone, as somebody with the database's keys could.
+FORGERY = """
+from games.models import Event
+from tests.admin.tables import tamper
+bid = Event.objects.filter(type="bid_made", game__jokers=True, game__deuces=False).earliest("at")
+tamper(f"/games/{bid.game_id}", bid.seq, data=bid.data | {"by": "away"})
+"""
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +29,7 @@ def signed_in(tmp_path_factory):
         create = ("createsuperuser", "--noinput", "--username", "root")
         assert server.run(*create, DJANGO_SUPERUSER_PASSWORD=PASSWORD).returncode == 0
         assert server.run("demo").returncode == 0
+        assert server.run("shell", "-c", FORGERY).returncode == 0
         expect.set_options(timeout=PATIENCE)
         context = browser.new_context(base_url=server.url)
         page = context.new_page()
@@ -123,7 +132,10 @@ def test_a_club_is_tended(page):
     members = page.locator("#memberships-group")
     members.get_by_role("row", name="Marguerite").get_by_role("combobox").select_option("member")
     page.get_by_role("button", name="Save and continue").click()
-    expect(page.locator(".messagelist")).to_contain_text("last owner")
+    expect(page.locator(".errorlist")).to_contain_text("last owner")
+    role = members.get_by_role("row", name="Marguerite").get_by_role("combobox")
+    expect(role).to_have_value("member")
+    role.select_option("owner")
 
     page.locator("#bans-group").get_by_role("row", name="Rex").get_by_role("checkbox").check()
     page.locator(".field-newcomer .select2-selection").click()
@@ -133,3 +145,96 @@ def test_a_club_is_tended(page):
 
     expect(members.get_by_role("link", name="Rex")).to_be_visible()
     expect(page.locator("#bans-group")).to_have_count(0)
+
+
+def pick(page, name):
+    page.locator(".field-owner .select2-selection, .confirm .select2-selection").click()
+    page.get_by_role("searchbox").fill(name)
+    page.get_by_role("option", name=name).click()
+
+
+def fits(page, selector="html"):
+    return page.locator(selector).evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_a_bots_seat_is_viewed_on_a_phone_with_its_look_as_a_step(page):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{GAMES}?variant=deuces")
+    page.get_by_role("link", name="Replay").click()
+    expect(cards(page, "East")).to_have_count(13)
+    expect(page.get_by_role("button", name="Next move")).to_be_in_viewport(ratio=1)
+
+    page.get_by_label("View as").select_option("west")
+    expect(page.locator(".replay [data-card]")).to_have_count(0)
+    page.goto(page.url.replace("replay/", "change/"))
+    page.locator("summary", has_text="Hand 1").first.click()
+    page.get_by_role("link", name="West looks").first.click()
+
+    expect(page.get_by_role("status")).to_contain_text("West bot looked at their cards.")
+    expect(cards(page, "West")).to_have_count(13)
+    expect(page.locator(".replay [data-card]")).to_have_count(13)
+    page.get_by_role("button", name="Previous move").click()
+    expect(cards(page, "West")).to_have_count(0)
+    assert "seat=west" in page.url
+    assert fits(page)
+
+
+def test_a_failed_audit_leads_to_the_replay_and_back(page):
+    page.goto(f"{GAMES}?variant=jokers")
+    expect(page.locator(".breadcrumbs")).to_have_text("Home \u203a Games")
+    page.locator("#action-toggle").check()
+    page.locator("select[name=action]").select_option("audit")
+    page.get_by_role("button", name="Go").click()
+    page.get_by_role("link", name="See it in the replay").click()
+    expect(page.get_by_role("status")).to_contain_text("while away")
+
+    page.go_back()
+
+    expect(page.locator("#verdicts")).to_contain_text("Hand 1, bidding: The entry for a bid")
+
+
+def test_a_club_is_founded_once_emptied_and_reopened(page):
+    page.goto(f"{CLUBS}add/")
+    page.get_by_label("Name").fill("Café Müller")
+    pick(page, "Yuki")
+    held = []
+    page.route("**/add/", lambda route: held.append(route))
+    # Two clicks far enough apart for the browser to send both, while the first is unanswered.
+    page.locator("[name=_continue]").evaluate(
+        "save => { save.click(); setTimeout(() => save.click(), 100); }"
+    )
+    page.wait_for_timeout(500)
+    [only] = held
+    only.continue_()
+
+    page.get_by_role("row", name="Yuki").locator("[name$=remove]").check()
+    page.get_by_role("button", name="Save and continue").click()
+    page.get_by_label("Yes, archive the club").check()
+    page.get_by_role("button", name="Save and continue").click()
+    expect(page.get_by_role("heading", name="Café Müller archived")).to_be_visible()
+    page.get_by_role("link", name="Reopen").click()
+    pick(page, "Idris")
+    page.get_by_role("button", name="Reopen").click()
+    page.get_by_role("link", name="History").click()
+    expect(page.locator("#change-history")).to_contain_text("Reopened for Idris")
+
+    open_section(page, "Staff actions")
+    expect(page.get_by_role("row", name="Founded for Yuki")).to_have_count(1)
+
+
+def test_a_player_gets_a_long_name_and_a_group_loses_a_permission(page):
+    page.goto(f"{PLAYERS}?q=marguerite")
+    open_first(page)
+    page.get_by_label("Display name").fill("Marguerite" + "W" * 54)
+    page.get_by_role("button", name="Save and continue").click()
+    expect(page.locator(".messagelist")).to_contain_text("changed successfully")
+    open_section(page, "Games")
+    assert fits(page, ".results")
+
+    page.goto(f"{GROUPS}?q=managers")
+    open_first(page)
+    page.locator("#id_permissions_to").select_option(label="Erase players | Can delete player")
+    page.get_by_role("button", name="Remove selected").click()
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator("#result_list")).to_contain_text("Found clubs")
+    expect(page.locator("#result_list")).not_to_contain_text("Erase players")

@@ -7,12 +7,12 @@ from django.contrib import admin
 from django.contrib.contenttypes.models import ContentType
 
 from clubs.models import Player, Token
-from games.engine.cards import ALL_CARDS
+from games.engine.seats import SEATS
 from games.lobby.models import Invite
 from games.models import Event, Game
 from games.store import log
-from tests.admin.desk import CLUBS, GAMES, INVITES, PLAYERS, id_of, page
-from tests.admin.tables import play_on
+from tests.admin.desk import CLUBS, GAMES, INVITES, PLAYERS, cards_in, id_of, page
+from tests.admin.tables import play_on, tamper
 from tests.support.play import game_id
 from tests.support.queries import recorded_queries
 
@@ -41,13 +41,6 @@ def paths_to_secrets(model, depth=4):
             yield from (f"{field.name}__{rest}" for rest in onward)
 
 
-def cards_in(text):
-    """As the API writes them, or as the timeline does."""
-    plain = text.translate(str.maketrans("♠♥♣♦", "SHCD"))
-    words = re.findall(r"""(?<=["'>\s])(?:10|\w)[A-Z](?=["'<\s])""", plain)
-    return {word.replace("10", "T") for word in words} & set(ALL_CARDS)
-
-
 def test_no_page_shows_an_unplayed_card_a_seed_or_a_salt(root, live, ada):
     # The hardest case: the superuser has a seat at the table.
     Player.objects.filter(pk=ada.id).update(username="ada", is_staff=True, is_superuser=True)
@@ -64,6 +57,10 @@ def test_no_page_shows_an_unplayed_card_a_seed_or_a_salt(root, live, ada):
     pages = root.crawl()
     for version in range(1, len(events) + 1):
         pages[version] = root.html(page(GAMES, live, "position"), version=version)
+        for seat in SEATS:
+            refused = root.get(page(GAMES, live, "position"), version=version, seat=seat)
+            assert refused.status_code == 409
+            pages[version, seat] = refused.content.decode()
     for action in ("audit", "download", "end"):
         pages[action] = root.choose(GAMES, action, live).content.decode()
 
@@ -74,6 +71,15 @@ def test_no_page_shows_an_unplayed_card_a_seed_or_a_salt(root, live, ada):
     for address, content in pages.items():
         assert cards_in(content) <= played, address
         assert not [secret for secret in hidden if secret in content], address
+
+
+def test_a_forged_ending_turns_no_card_up(root, live):
+    last = Game.objects.get().version
+    tamper(live, last, type="game_abandoned", data={"winner": None, "reason": "idle"})
+    Game.objects.update(snapshot="")
+
+    for seat in ("", *SEATS):
+        assert root.get(page(GAMES, live, "position"), version=4, seat=seat).status_code == 503
 
 
 @pytest.mark.parametrize("model", LISTS, ids=lambda model: model.__name__)

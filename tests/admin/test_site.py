@@ -7,11 +7,23 @@ from django.contrib.auth.models import Group, Permission
 from django.core.management import call_command
 
 from common import limits
-from games.admin.groups import GROUPS
-from tests.admin.desk import CLUBS, GAMES, INVITES, PASSWORD, PLAYERS, Desk, page, said
+from games.admin import permissions
+from tests.admin.desk import (
+    ACTIONS,
+    CLUBS,
+    GAMES,
+    GROUPS,
+    INVITES,
+    PASSWORD,
+    PLAYERS,
+    Desk,
+    page,
+    said,
+    text,
+)
 from tests.support.queries import recorded_queries
 
-LISTS = (CLUBS, PLAYERS, GAMES, INVITES)
+LISTS = (CLUBS, PLAYERS, GAMES, INVITES, ACTIONS)
 
 
 @pytest.fixture
@@ -21,15 +33,54 @@ def limited(settings):
     return {"REMOTE_ADDR": f"fd00:{uuid4().hex[:4]}:{uuid4().hex[:4]}:{uuid4().hex[:4]}::1"}
 
 
-def test_migrate_leaves_both_groups_whole(db):
+def held(group):
+    return set(Group.objects.get(name=group).permissions.values_list("codename", flat=True))
+
+
+def test_migrate_keeps_an_operators_choices_and_grants_only_a_new_permission(db):
+    assert all(held(name) == set(its) for name, its in permissions.GROUPS.items())
     Group.objects.filter(name="Auditors").delete()
-    Permission.objects.filter(codename="change_club").delete()
+    Permission.objects.get(codename="delete_player").group_set.clear()
+    Permission.objects.filter(codename="change_club").delete()  # as before the version that adds it
 
     call_command("migrate", verbosity=0)
 
-    for name, codenames in GROUPS.items():
-        held = Group.objects.get(name=name).permissions.values_list("codename", flat=True)
-        assert set(held) == set(codenames)
+    assert not Group.objects.filter(name="Auditors").exists()
+    assert held("Club managers") == {*permissions.GROUPS["Club managers"]} - {"delete_player"}
+
+
+def test_groups_and_permissions_say_what_they_allow(root, dee):
+    Permission.objects.get(codename="delete_player").group_set.clear()
+    offered = text(root.html(f"{GROUPS}add/"))
+
+    assert "Erase players | Can delete player" in offered
+    assert offered.count(" | Can ") == len(permissions.ALLOWS)
+    for shown in (root.html(GROUPS), root.html(page(PLAYERS, dee))):
+        assert "Cancel invites." in shown
+        assert "Erase players" not in shown
+
+
+def test_deactivated_players_and_archived_clubs_are_marked(manager, club, ada, bo):
+    game = ada.duo(club, bo)
+    manager.act(PLAYERS, "deactivate", bo)
+    manager.act(CLUBS, "archive", club)
+
+    for path in (page(CLUBS, club), page(GAMES, game), INVITES):
+        assert "Bo deactivated" in text(manager.html(path)), path
+    for path in (CLUBS, page(CLUBS, club), page(PLAYERS, ada), GAMES, page(GAMES, game), INVITES):
+        assert f"{club['name']} archived" in text(manager.html(path)), path
+
+
+def test_an_actions_page_needs_its_permission_and_changes_nothing(manager, auditor, ada):
+    game = ada.solo()
+    [(address, _)] = manager.choose(f"{GAMES}?mode__exact=solo", "end", game).redirect_chain
+
+    assert auditor.client.get(address).status_code == 403
+    shown = manager.client.get(f"{address}&confirmed=yes")
+    assert shown.context["back"] == f"{GAMES}?mode__exact=solo"
+    assert ada.get(game)["status"] == "active"
+    assert "at a time" in said(manager.client.get(f"{GAMES}action/end/?ids=x", follow=True))
+    assert manager.get(f"{GAMES}action/download/").status_code == 404
 
 
 def test_an_auditor_sees_all_but_the_join_code_and_changes_nothing(auditor, club, ada, bo, dee):
@@ -72,6 +123,8 @@ def test_lists_and_a_clubs_page_take_a_constant_number_of_queries(root, nobody, 
             for newcomer in (host, banned):
                 newcomer.post("/clubs/join", code=club["join_code"])
             ada.delete(f"/clubs/{club['id']}/members/{banned.id}?ban=true")
+            root.save(page(CLUBS, club), newcomer=guest.id)
+            root.act(PLAYERS, "deactivate", banned)
 
     def queries(path):
         with recorded_queries() as run:
@@ -79,7 +132,7 @@ def test_lists_and_a_clubs_page_take_a_constant_number_of_queries(root, nobody, 
         assert run
         return len(run)
 
-    paths = (*LISTS, page(CLUBS, club), f"{CLUBS}players/")
+    paths = (*LISTS, page(CLUBS, club), page(CLUBS, club, "history"), f"{CLUBS}players/")
     grow(1)
     queries(page(CLUBS, club))  # fills Django's cache of content types
     few = [queries(path) for path in paths]
@@ -145,7 +198,7 @@ def test_a_date_that_the_database_refuses_is_a_bad_lookup(root):
 
 
 def test_an_unknown_object_is_not_found(root):
-    for path in LISTS:
+    for path in (CLUBS, PLAYERS, GAMES, INVITES):
         for missing in (uuid4(), "x", "%00"):
             assert "exist" in said(root.client.get(f"{path}{missing}/change/", follow=True))
     for what in ("replay", "events", "position"):

@@ -1,0 +1,157 @@
+"""History, with names looked up as it is shown: one object's, and the list of all staff actions."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.models import LogEntry
+from django.contrib.admin.options import get_content_type_for_model
+from django.contrib.admin.views.main import ChangeList
+from django.contrib.contenttypes.models import ContentType
+from django.core.paginator import Paginator
+from django.db.models import Model, Q, QuerySet, Value
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.utils.html import format_html, format_html_join
+from django.utils.text import capfirst
+
+from clubs.admin.marks import marked
+from clubs.models import Club, Player, StaffAction
+from common.admin.base import GuardedAdmin, link_to
+from common.admin.filters import FixedFilter
+
+ENTRIES_A_PAGE = 100
+#: A player by id. What is in quotes is a club's name, which stays text whatever it holds.
+_MENTION = re.compile(r"“.*”|player ([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})")
+
+
+class NamedHistory(GuardedAdmin):
+    def history_view(
+        self, request: HttpRequest, object_id: str, extra_context: Any = None
+    ) -> HttpResponse:
+        page = super().history_view(request, object_id, extra_context)
+        if isinstance(page, TemplateResponse) and page.context_data:
+            entries = Paginator(_entries(page.context_data["object"]), ENTRIES_A_PAGE)
+            shown = entries.get_page(request.GET.get("p"))
+            page.context_data |= {"page": shown, "entries": _with_names(list(shown))}
+        return page
+
+
+def _entries(obj: Model) -> QuerySet[Any]:
+    """When, who, what and whether as staff, oldest first."""
+    logged = LogEntry.objects.filter(content_type=get_content_type_for_model(obj), object_id=obj.pk)
+    rows: QuerySet[Any] = logged.order_by().values_list(
+        "action_time", "user", "change_message", Value(True), "id"
+    )
+    if isinstance(obj, Club):
+        rows = rows.union(
+            obj.changes.values_list("at", "by", "words", Value(False), "id"), all=True
+        )
+    return rows.order_by("action_time", "id")
+
+
+def _with_names(rows: list[Any]) -> list[tuple[Any, str, str]]:
+    players = _players((row[2] for row in rows), (row[1] for row in rows))
+
+    def who(player_id: object, staff: bool) -> str:
+        if (player := players.get(str(player_id))) is None:
+            return "Automatic"
+        return _staff_name(player) if staff else format_html("{} (member)", link_to(player))
+
+    return [(at, who(by, staff), _in_words(words, players)) for at, by, words, staff, _ in rows]
+
+
+def _players(texts: Iterable[str], more: Iterable[Any] = ()) -> dict[str, Player]:
+    ids = {*more, *(each for text in texts for each in _MENTION.findall(text))} - {"", None}
+    return {str(player.pk): player for player in Player.objects.filter(pk__in=ids)}
+
+
+def _in_words(stored: str, players: Mapping[str, Player]) -> str:
+    text = LogEntry(change_message=stored).get_change_message()
+    pieces, end = [], 0
+    for mention in _MENTION.finditer(text):
+        if player := players.get(mention[1]):
+            pieces.append((text[end : mention.start()], link_to(player)))
+            end = mention.end()
+    return format_html_join("", "{}{}", [*pieces, (text[end:], "")])
+
+
+def _staff_name(player: Player) -> str:
+    return player.username or str(player)
+
+
+def _visible_kinds(request: HttpRequest) -> list[ContentType]:
+    """A member of staff sees what was done to the things that they may see."""
+    models = [
+        model
+        for model, pages in admin.site._registry.items()
+        if model is not StaffAction and pages.has_view_or_change_permission(request)
+    ]
+    return list(ContentType.objects.get_for_models(*models).values())
+
+
+class KindFilter(FixedFilter):
+    title = parameter_name = "kind"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        self.options = {
+            kind.model: (str(capfirst(kind.name)), Q(content_type=kind))
+            for kind in _visible_kinds(request)
+        }
+        return super().lookups(request, model_admin)
+
+
+@admin.register(StaffAction)
+class StaffActionAdmin(GuardedAdmin):
+    list_display = ("action_time", "who", "subject", "change")
+    list_display_links = actions = None
+    list_filter = (KindFilter, "action_time")
+    lookups = ("kind", "action_time__gte", "action_time__lt")
+    search_fields = ("user__username", "user__display_name", "object_repr", "change_message")
+    id_fields = ("object_id", "user__id")
+    search_help_text = "A member of staff, a club, words of the change, or an id."
+    ordering = ("-action_time", "-id")
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return bool(_visible_kinds(request))
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return obj is None and self.has_module_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    has_add_permission = has_delete_permission = has_change_permission
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[StaffAction]:
+        rows: QuerySet[StaffAction] = super().get_queryset(request)
+        return rows.filter(content_type__in=_visible_kinds(request)).select_related("user")
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Staff actions"})
+
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        listing = super().get_changelist_instance(request)
+        rows = listing.result_list
+        players = _players(row.change_message for row in rows)
+        for kind in _visible_kinds(request):
+            its = [row for row in rows if row.content_type_id == kind.pk]
+            pages = self.admin_site.get_model_admin(kind.model_class())  # type: ignore[arg-type]
+            found = pages.get_queryset(request).filter(pk__in={row.object_id for row in its})
+            objects = {str(obj.pk): obj for obj in found}
+            for row in its:
+                row.obj, row.players = objects.get(row.object_id), players
+        return listing
+
+    def who(self, row: Any) -> str:
+        return _staff_name(row.user)
+
+    @admin.display(description="To")
+    def subject(self, row: Any) -> str:
+        if isinstance(row.obj, Player | Club):
+            return marked(row.obj)
+        return link_to(row.obj) if row.obj else f"{row.object_repr} (deleted)"
+
+    def change(self, row: Any) -> str:
+        return "Deleted." if row.is_deletion() else _in_words(row.change_message, row.players)
