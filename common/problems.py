@@ -29,6 +29,8 @@ CODES: dict[str, tuple[int, str]] = {
     "must_follow_suit": (422, "You must follow suit"),
     "spades_not_broken": (422, "Spades are not broken"),
     "blind_nil_unavailable": (422, "Blind Nil is not available"),
+    "bid_not_allowed": (422, "The rules do not allow that bid"),
+    "wrong_pass_count": (422, "The wrong number of cards to pass"),
     "not_a_member": (422, "Not a member of the club"),
     "idempotency_key_reused": (422, "The idempotency key was used for another request"),
     "rate_limited": (429, "Too many requests"),

@@ -34,6 +34,7 @@ class Game(models.Model):
     # From here on, everything is written with the events and can be rebuilt from them.
     mode = models.CharField(max_length=8, choices=_choices(Mode))
     rules = models.JSONField(default=dict)  # as its first event holds them
+    preset = models.CharField(max_length=16, blank=True)  # the one with exactly these rules
     deuces = models.BooleanField(default=False)
     jokers = models.BooleanField(default=False)
     status = models.CharField(max_length=16, choices=_choices(Status))

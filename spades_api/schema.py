@@ -10,6 +10,7 @@ from common.api.fields import Body
 from common.problems import CODES
 from games.api.examples import examples
 from games.engine import cards, seats, state
+from games.engine.presets import PRESETS
 from games.lobby.models import InviteStatus
 
 # Enums that several fields share, so that each is named once.
@@ -18,6 +19,7 @@ SEAT = seats.SEATS
 TEAM = tuple(seats.TEAMS)
 GAMESTATUS = get_args(state.Status)
 INVITESTATUS = InviteStatus.values
+PRESETID = tuple(PRESETS)
 ERRORCODE = tuple(CODES)
 
 

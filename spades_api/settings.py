@@ -171,7 +171,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_SUFFIX": "",
     "ENUM_NAME_OVERRIDES": {
         name: f"spades_api.schema.{name.upper()}"
-        for name in ("Card", "Seat", "Team", "GameStatus", "InviteStatus", "ErrorCode")
+        for name in ("Card", "Seat", "Team", "GameStatus", "InviteStatus", "ErrorCode", "PresetId")
     },
 }
 

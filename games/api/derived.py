@@ -28,8 +28,7 @@ def shape_of(definition: type[Struct]) -> type[Shape]:
 
 
 def rules_shape() -> type[Shape]:
-    """A view has every option, but `game_created` only those of its `rules_version`."""
-    return _named("Rules", _fields(rules.Rules, options_of(1)))
+    return _named("Rules", _fields(rules.Rules, options_of(rules.RULES_VERSION)))
 
 
 def _fields(
@@ -82,6 +81,7 @@ def _of_kind(kind: str, words: tuple[str, ...], options: dict[str, Any]) -> Any:
         case "uuid":
             return serializers.UUIDField(**options)
         case "rules":
-            return rules_shape()(**options)
+            # A game's first event holds only the options of its `rules_version`.
+            return _named("StoredRules", _fields(rules.Rules, options_of(1)))(**options)
     listed = ", ".join(f"`{word}`" for word in words)
     return serializers.CharField(help_text=f"One of {listed}. More may be added.", **options)

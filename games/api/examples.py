@@ -5,6 +5,7 @@ from random import Random
 from uuid import UUID
 
 from clubs.models import Player
+from games.api.rules import show_preset
 from games.audit.record import build_record
 from games.bots.casual import Casual
 from games.bots.turn import take_turn
@@ -40,6 +41,7 @@ def examples() -> dict[str, Json]:
         "GameSummary": show_summary(table.game, [sitter], ada),
         "EventPage": {"results": events[:8], "next": None},
         "GameRecord": build_record(str(_GAME), {"south": "Ada"}, chained(str(_GAME), log[:3])),
+        "Preset": show_preset("whiz"),
         **_advice(),
         **_people(vars(table.state.rules)),
     }

@@ -6,22 +6,24 @@ from django.core.validators import RegexValidator
 from drf_spectacular.utils import OpenApiParameter
 from msgspec.inspect import type_info
 from rest_framework import serializers
+from rest_framework.fields import empty
 from rest_framework.request import Request
 
 from common.api.base import PageQuery
 from common.api.fields import Body, Boolean, Choice, Id, Integer, Shape, Text
 from common.problems import invalid
+from games.api.rules import RuleOptions, chosen_rules, strict_field
 from games.bots.levels import LEVELS
 from games.engine import state
 from games.engine.cards import Order, parse_card
 from games.engine.forms import CUT_TEXT
-from games.engine.rules import TRICKS_PER_HAND, Rules
+from games.engine.presets import PRESETS
+from games.engine.rules import TRICKS_PER_HAND
 from games.engine.settings import Mode, Pace, Settings, TurnSeconds
 
 DUO_TURN_SECONDS = 30
 MAX_EVENTS = 1000
 KEY_LENGTH = 255
-_OPTIONS = Rules.__annotations__
 
 IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
@@ -45,12 +47,6 @@ def _seen_number(what: str) -> Integer:
     )
 
 
-def _bounds(form: Any) -> dict[str, Any]:
-    """The range of one of the engine's whole numbers."""
-    number: Any = type_info(form)
-    return {"min_value": number.ge, "max_value": number.le}
-
-
 class WordList(serializers.ListField):
     """Words in a query string, as `?status=a,b` or `?status=a&status=b`."""
 
@@ -65,28 +61,23 @@ class WordList(serializers.ListField):
         return [self.child.run_validation(word) for word in dict.fromkeys(words) if word]
 
 
-class RuleOptions(Body):
-    deuces = Boolean(default=Rules.deuces)
-    jokers = Boolean(default=Rules.jokers)
-    blind_nil = Boolean(default=Rules.blind_nil)
-    target_score = Integer(default=Rules.target_score, **_bounds(_OPTIONS["target_score"]))
-
-
 class NewGame(Body):
     mode = Choice(get_args(Mode), default=Settings.mode)
     club = Id(default=None, allow_null=True, help_text="Duo needs one. Its members may watch.")
     bot_level = Choice(list(LEVELS), default=Settings.bot_level)
     pace = Choice(get_args(Pace), default=Settings.pace)
-    turn_seconds = Integer(
+    turn_seconds = strict_field(
+        type_info(TurnSeconds),
         default=None,
         allow_null=True,
-        **_bounds(TurnSeconds),
         help_text=f"Without it Duo gets {DUO_TURN_SECONDS}, and solo no clock.",
     )
+    preset = Choice(list(PRESETS), required=False, help_text="`standard`, if left out.")
     rules = RuleOptions(required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        club_id, rules = attrs.pop("club"), Rules(**attrs.pop("rules", {}))
+        club_id = attrs.pop("club")
+        rules = chosen_rules(attrs.pop("rules", {}), attrs.pop("preset", "standard"))
         if attrs["mode"] == "duo":
             if club_id is None:
                 raise invalid("club", "A Duo table needs a club.")
@@ -113,15 +104,28 @@ class NewBid(Body):
         return attrs
 
 
-class NewPlay(Body):
-    card = Text(max_length=32, help_text="As people type it: `AS`, `as`, `10h`, `A♠`, `bj`.")
-    turn = _seen_number("`turn.number`")
+class TypedCard(Text):
+    def __init__(self) -> None:
+        super().__init__(max_length=32, help_text="As people type it: `AS`, `10h`, `A♠`, `bj`.")
 
-    def validate_card(self, text: str) -> str:
+    def run_validation(self, data: Any = empty) -> str:
+        text = super().run_validation(data)
         try:
             return parse_card(text)
         except ValueError as error:
             raise serializers.ValidationError(f"{text!r} is not a card. {error}") from None
+
+
+class NewPlay(Body):
+    card = TypedCard()
+    turn = _seen_number("`turn.number`")
+
+
+class NewPass(Body):
+    cards = serializers.ListField(
+        child=TypedCard(), max_length=52, help_text="As many as `you.pass_count`, in any order."
+    )
+    turn = _seen_number("`turn.number`")
 
 
 class NewCut(NewLook):

@@ -29,13 +29,26 @@ class BidsRoute(TableRoute):
     @view_operation(
         "make_bid",
         body=inputs.NewBid,
-        errors=[*_A_MOVE, "blind_nil_unavailable"],
+        errors=[*_A_MOVE, "blind_nil_unavailable", "bid_not_allowed"],
         example={"tricks": 3, "turn": 1},
     )
     def post(self, request: Request, game_id: UUID) -> Response:
         """Bid. With `turn`, repeating the request is safe."""
         body = self.body(inputs.NewBid)
         return self.view(moves.bid(game_id=game_id, player=self.player, **body))
+
+
+class PassesRoute(TableRoute):
+    @view_operation(
+        "pass_cards",
+        body=inputs.NewPass,
+        errors=[*_A_MOVE, "wrong_pass_count", "card_not_held"],
+        example={"cards": ["AS", "KH"], "turn": 5},
+    )
+    def post(self, request: Request, game_id: UUID) -> Response:
+        """Pass cards to your partner after a nil. With `turn`, repeating the request is safe."""
+        body = self.body(inputs.NewPass)
+        return self.view(moves.pass_cards(game_id=game_id, player=self.player, **body))
 
 
 class PlaysRoute(TableRoute):

@@ -77,6 +77,7 @@ class TeamState(Shape):
     score = IntegerField()
     bags = IntegerField()
     contract = IntegerField(help_text="The sum of the team's bids so far in this hand.")
+    contract_tricks = IntegerField(help_text="Its tricks so far that count toward that.")
 
 
 ScoresheetRow = type(
@@ -88,6 +89,8 @@ ScoresheetRow = type(
 
 class You(Shape):
     seat = one_of(seats.Seat)
+    legal_bids = ListField(child=IntegerField(), help_text="Empty except on your turn to bid.")
+    pass_count = IntegerField(help_text="The cards to pass: 0 except on your turn to pass.")
     legal_cards = cards(help_text="Empty except on your turn to play.")
     cards = cards(allow_null=True, help_text="Null while face down.")
     can_bid_blind = BooleanField()
@@ -121,6 +124,7 @@ class GameView(_Game):
     pace = one_of(settings.Pace)
     turn_seconds = IntegerField(allow_null=True)
     phase = one_of(state.Phase, allow_null=True)
+    trumps = cards(help_text="Highest first.")
     paused = BooleanField()
     log_hash = CharField(help_text="The hash of the last event.")
     hand_number = IntegerField()

@@ -1,11 +1,12 @@
 from django.urls import include, path
 
 from common.api import paths  # noqa: F401 - registers <id:>
-from games.api import account, advice, games, history, moves, streams
+from games.api import account, advice, games, history, moves, presets, streams
 
 of_a_game = [
     path("plays", moves.PlaysRoute.as_view()),
     path("bids", moves.BidsRoute.as_view()),
+    path("passes", moves.PassesRoute.as_view()),
     path("look", moves.LookRoute.as_view()),
     path("cut", moves.CutRoute.as_view()),
     path("resume", moves.ResumeRoute.as_view()),
@@ -22,6 +23,7 @@ urlpatterns = [
     path("games/<id:game_id>/", include(of_a_game)),
     path("games/<id:game_id>", games.GameRoute.as_view()),
     path("games", games.GamesRoute.as_view()),
+    path("presets", presets.PresetsRoute.as_view()),
     path("me", account.MeRoute.as_view()),
     path("clubs/<id:club_id>/leaderboard", history.LeaderboardRoute.as_view()),
     path("me/stats", history.StatsRoute.as_view()),

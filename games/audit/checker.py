@@ -20,7 +20,9 @@ __all__ = ["AuditFailure", "Audited", "audit_log"]
 _PRELUDES = ("seat_back", "hand_seen")
 #: These refusals speak to the player and may name a card, so the audit has its own words.
 _BREACHES = {
-    "card_not_held": "The seat does not hold the card that it plays.",
+    "card_not_held": "The seat does not hold a card that it plays or passes.",
+    "bid_not_allowed": "The table's rules do not allow that bid.",
+    "wrong_pass_count": "The seat passes the wrong number of cards.",
     "must_follow_suit": "The seat does not follow suit, though it can.",
     "spades_not_broken": "The seat leads a spade before spades are broken.",
     "blind_nil_unavailable": "Blind Nil is not open to the seat.",
@@ -135,6 +137,8 @@ def _command(cause: Event) -> Command:
             return commands.PlayCard(fact.seat, fact.card, by=fact.by)
         case facts.BidMade():
             return commands.MakeBid(fact.seat, fact.bid, by=fact.by)
+        case facts.CardsPassed():
+            return commands.PassCards(fact.seat, fact.cards, by=fact.by)
         case facts.HandSeen():
             return commands.Look(fact.seat)
         case facts.GameCreated():

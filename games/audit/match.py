@@ -15,6 +15,7 @@ _MEANINGS = {
     ("hand_dealt", "cut"): "The cut is not the one that the players made",
     ("hand_dealt", "dealer"): "The wrong seat deals",
     ("hand_seen", "cards"): "The cards seen are not the cards dealt",
+    ("cards_passed", "to"): "The cards go to the wrong seat",
     ("trick_won", "seat"): "The trick has the wrong winner",
     ("hand_scored", "bids"): "The bids scored are not the bids made",
     ("hand_scored", "tricks_won"): "The tricks scored are not the tricks won",

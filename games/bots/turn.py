@@ -4,8 +4,9 @@ from dataclasses import replace
 from random import Random
 from typing import Protocol
 
+from games.engine.bidding import why_no_blind_nil
 from games.engine.cards import Card
-from games.engine.commands import MakeBid, Move, PlayCard
+from games.engine.commands import MakeBid, Move, PassCards, PlayCard
 from games.engine.rules import Bid
 from games.engine.state import State
 from games.engine.view import SeatView, seat_view
@@ -29,9 +30,16 @@ def take_turn(bot: Bot, state: State, rng: Random) -> Move:
     by, view = state.stand_in(seat), seat_view(state, seat)
     if hand.phase == "playing":
         return PlayCard(seat, bot.play(view, rng), turn, by)
+    if hand.phase == "passing":
+        assert view.cards is not None
+        by_rank = state.rules.deck.sorted(view.cards, "rank")
+        cards = by_rank if view.bids[seat].nil else by_rank[::-1]
+        return PassCards(seat, tuple(cards[: view.pass_count]), turn, by)
     if view.cards is None:
-        if by == "bot" and bot.bids_blind(view, rng):
+        if by == "bot" and not why_no_blind_nil(state, seat) and bot.bids_blind(view, rng):
             return MakeBid(seat, Bid(0, blind=True), turn, by)
         # The ordinary bid that follows records this look.
         view = seat_view(replace(state, hand=replace(hand, seen=(seat,))), seat)
-    return MakeBid(seat, Bid(bot.bid(view, rng)), turn, by)
+    wanted = bot.bid(view, rng)
+    tricks = min(view.legal_bids, key=lambda legal: (abs(legal - wanted), -legal))
+    return MakeBid(seat, Bid(tricks), turn, by)

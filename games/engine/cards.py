@@ -1,4 +1,4 @@
-"""Cards, and the four decks that the Deuces and Jokers options make."""
+"""Cards, and the decks that the options make."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -34,10 +34,11 @@ def parse_card(text: str) -> Card:
 class Deck:
     """A variant as data: its 52 cards, the suit that each plays as, and its strength there."""
 
-    def __init__(self, *, deuces: bool, jokers: bool) -> None:
-        plain = [card for card in STANDARD if not (jokers and card in ("2C", "2D"))]
-        promoted = list(JOKERS if jokers else ())
-        promoted += [card for card in plain if deuces and card[0] == "2"]
+    def __init__(self, *, deuces: bool, jokers: bool, jjdd: bool = False) -> None:
+        replaced = ("2C", "2H") if jjdd else ("2C", "2D")
+        plain = [card for card in STANDARD if not (jokers and card in replaced)]
+        twos = ["2D", "2S"] if jjdd else [card for card in plain if card[0] == "2"]
+        promoted = [*(JOKERS if jokers else ()), *(twos if deuces else ())]
         plain = [card for card in plain if card not in promoted]
 
         #: Trumps first, then each side suit; highest first within each.
@@ -61,5 +62,5 @@ class Deck:
 
 
 @cache
-def deck_for(deuces: bool, jokers: bool) -> Deck:
-    return Deck(deuces=deuces, jokers=jokers)
+def deck_for(deuces: bool, jokers: bool, jjdd: bool = False) -> Deck:
+    return Deck(deuces=deuces, jokers=jokers, jjdd=jjdd)

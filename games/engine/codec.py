@@ -30,4 +30,8 @@ def decode_rules(version: int, stored: dict[str, Any]) -> Rules:
     """Options that came after `version` take their defaults. Raises ValueError for a bad form."""
     if version not in OPTIONS_ADDED or stored.keys() != set(options_of(version)):
         raise ValueError(f"These are not the options of rules version {version}.")
-    return msgspec.convert(stored, Rules)
+    msgspec.convert(stored, Rules)  # only to check: its own result has no defaults in `vars`
+    rules = Rules(**stored)
+    if found := rules.contradiction:
+        raise ValueError(found.detail)
+    return rules

@@ -47,6 +47,14 @@ class MakeBid:
 
 
 @dataclass(frozen=True)
+class PassCards:
+    seat: Seat
+    cards: tuple[Card, ...]
+    turn: int | None = None
+    by: By = "player"
+
+
+@dataclass(frozen=True)
 class PlayCard:
     seat: Seat
     card: Card
@@ -86,6 +94,6 @@ class Abandon:
     reason: AbandonReason
 
 
-Move = MakeBid | PlayCard
+Move = MakeBid | PassCards | PlayCard
 _OfThePeople = TakeSeat | Look | Move | Cut | ChangePace | Resume | Leave
 Command = CreateGame | _OfThePeople | RestartClock | Abandon

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from games.engine import commands, facts
-from games.engine.bidding import legal_bids
+from games.engine.bidding import legal_bids, why_no_blind_nil
 from games.engine.cards import SUIT_NAMES, Card
 from games.engine.clock import turn_deadline
 from games.engine.codec import encode_rules
@@ -14,12 +14,14 @@ from games.engine.deal import Chance, commitment
 from games.engine.draft import Draft
 from games.engine.events import Event
 from games.engine.forms import CUT_TEXT
-from games.engine.rules import legal_cards, winning_play
-from games.engine.seats import SEATS, Seat
+from games.engine.rules import TRICKS_PER_HAND
+from games.engine.seats import SEATS, Seat, partner_of
 from games.engine.settings import SEATINGS
 from games.engine.state import Phase, State
+from games.engine.tricks import legal_cards, winning_play
 
 TIMEOUTS_UNTIL_AWAY = 2
+_NEEDS = {"bidding": "a bid", "passing": "a pass", "playing": "a card"}
 
 
 def decide(state: State, command: Command, *, at: int, chance: Chance) -> list[Event]:
@@ -84,16 +86,33 @@ def _look(draft: Draft, command: commands.Look) -> None:
 def _make_bid(draft: Draft, command: commands.MakeBid) -> None:
     _check_move(draft, command, "bidding")
     seat, bid = command.seat, command.bid
-    if bid.tricks not in legal_bids(draft.state, seat) or (bid.blind and not bid.nil):
+    if not 0 <= bid.tricks <= TRICKS_PER_HAND or (bid.blind and not bid.nil):
         raise Refusal("invalid", "A bid is 1 to 13 tricks, Nil or Blind Nil.")
     if bid.blind:
         _check_blind_nil(draft, command)
+    _check_bid(draft.state, seat, bid.tricks)
 
     _welcome_back(draft, command)
     if not bid.blind:
         draft.turn_up(seat)
     draft.add(facts.BidMade(draft.state.turn_number, seat, bid.tricks, bid.blind, command.by))
     draft.turn_up(seat)
+    _count_timeouts(draft, command)
+
+
+def _pass_cards(draft: Draft, command: commands.PassCards) -> None:
+    _check_move(draft, command, "passing")
+    seat, size = command.seat, draft.hand.passes_due[0].size
+    if not len(command.cards) == len(set(command.cards)) == size:
+        cards = "1 card" if size == 1 else f"{size} different cards"
+        raise Refusal("wrong_pass_count", f"You must pass exactly {cards}.")
+    for card in command.cards:
+        _check_held(draft, seat, card)
+
+    _welcome_back(draft, command)
+    in_order = tuple(draft.state.rules.deck.sorted(command.cards))
+    turn, to, salt = draft.state.turn_number, partner_of(seat), draft.chance.salt()
+    draft.add(facts.CardsPassed(turn, seat, to, command.by, in_order, salt))
     _count_timeouts(draft, command)
 
 
@@ -165,7 +184,7 @@ def _check_move(draft: Draft, move: Move, phase: Phase) -> None:
         raise Refusal("stale_turn", f"The game is at turn {state.turn_number}, not {move.turn}.")
     _check_dealt(state)
     if draft.hand.phase != phase:
-        waiting_for = "a bid" if draft.hand.phase == "bidding" else "a card"
+        waiting_for = _NEEDS[draft.hand.phase]
         raise Refusal("wrong_phase", f"The table is {draft.hand.phase}: it needs {waiting_for}.")
     if move.seat != state.to_move:
         raise Refusal("not_your_turn", f"It is {draft.hand.to_move.title()}'s turn.")
@@ -176,20 +195,31 @@ def _check_move(draft: Draft, move: Move, phase: Phase) -> None:
 
 
 def _check_blind_nil(draft: Draft, command: commands.MakeBid) -> None:
-    if not draft.state.rules.blind_nil:
-        raise Refusal("blind_nil_unavailable", "This table plays without Blind Nil.")
-    if command.seat in draft.hand.seen:
-        raise Refusal("blind_nil_unavailable", "You have looked at your cards this hand.")
+    if why := why_no_blind_nil(draft.state, command.seat):
+        raise Refusal("blind_nil_unavailable", why)
     if command.by in ("timeout", "away"):
         raise Refusal("blind_nil_unavailable", "The server never bids Blind Nil for a person.")
 
 
+def _check_bid(state: State, seat: Seat, tricks: int) -> None:
+    legal = legal_bids(state, seat)
+    if tricks not in legal:
+        numbers = [str(each) for each in legal if each]
+        span = [f"{numbers[0]} to {numbers[-1]}"] if len(numbers) > 1 else numbers
+        choices = " or ".join(["Nil"] * (0 in legal) + span)
+        raise Refusal("bid_not_allowed", f"By this table's rules you may bid only {choices}.")
+
+
+def _check_held(draft: Draft, seat: Seat, card: Card) -> None:
+    if card not in draft.hand.cards[seat]:
+        raise Refusal("card_not_held", f"You do not hold {card}.")
+
+
 def _check_card(draft: Draft, seat: Seat, card: Card) -> None:
     hand, deck = draft.hand, draft.state.rules.deck
-    if card not in hand.cards[seat]:
-        raise Refusal("card_not_held", f"You do not hold {card}.")
+    _check_held(draft, seat, card)
     trick = [play.card for play in hand.trick]
-    if card in legal_cards(deck, hand.cards[seat], trick, hand.spades_broken):
+    if card in legal_cards(deck, hand.cards[seat], trick, draft.state.may_lead_spades):
         return
     if trick:
         suit = SUIT_NAMES[deck.suit[trick[0]]]
@@ -217,6 +247,7 @@ _DECIDERS: dict[type, Callable[[Draft, Any], None]] = {
     commands.TakeSeat: _take_seat,
     commands.Look: _look,
     commands.MakeBid: _make_bid,
+    commands.PassCards: _pass_cards,
     commands.PlayCard: _play_card,
     commands.Cut: _cut,
     commands.ChangePace: _change_pace,

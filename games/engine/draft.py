@@ -1,11 +1,12 @@
 """The events of one command as they are written, with the steps that commands share."""
 
 from games.engine import facts
+from games.engine.bidding import is_dealt_face_down
 from games.engine.deal import Chance, commitment, deal
 from games.engine.events import Event
 from games.engine.evolve import evolve
 from games.engine.rules import MAX_HANDS
-from games.engine.scoring import game_winner, score_team
+from games.engine.scoring import ending, score_team
 from games.engine.seats import SEATS, TEAMS, Seat, clockwise_from, left_of
 from games.engine.state import Hand, State
 
@@ -43,8 +44,8 @@ class Draft:
                 salt=self.chance.salt(),
             )
         )
-        if not state.rules.blind_nil:
-            for seat in clockwise_from(left_of(dealer)):
+        for seat in clockwise_from(left_of(dealer)):
+            if not is_dealt_face_down(state, seat):
                 self.turn_up(seat)
 
     def turn_up(self, seat: Seat) -> None:
@@ -53,9 +54,8 @@ class Draft:
 
     def finish_hand(self) -> None:
         self._score_hand()
-        winner = game_winner(self.state.scores, self.state.rules.target_score)
-        if winner:
-            self.add(facts.GameFinished(winner, "target_reached"))
+        if over := ending(self.state.rules, self.state.scores, self.hand.number):
+            self.add(facts.GameFinished(*over))
         elif self.hand.number >= MAX_HANDS:
             self.abandon("hand_limit")
         else:

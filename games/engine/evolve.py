@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from games.engine import facts
 from games.engine.cards import SPADES
 from games.engine.events import Event, plain
+from games.engine.passing import Pass, PassDue, passes_due
 from games.engine.rules import Play
 from games.engine.seats import SEATS, Seat, left_of
 from games.engine.settings import Settings
@@ -37,6 +38,8 @@ def _changes(state: State, event: Event) -> Changes:
             return _trick_won(state, winner)
         case facts.BidMade():
             return _moved(state, fact, at) | _bid_made(state, fact)
+        case facts.CardsPassed():
+            return _moved(state, fact, at) | _cards_passed(state, fact)
         case facts.HandSeen(seat):
             return {"hand": _with(state.dealt, seen=(*state.dealt.seen, seat))}
         case facts.HandDealt():
@@ -101,8 +104,24 @@ def _hand_dealt(state: State, fact: facts.HandDealt, seq: int, at: int) -> Chang
 
 def _bid_made(state: State, fact: facts.BidMade) -> Changes:
     bids = {**state.dealt.bids, fact.seat: fact.bid}
-    phase = "playing" if len(bids) == len(SEATS) else "bidding"
-    return {"hand": _with(state.dealt, bids=bids, phase=phase, to_move=left_of(fact.seat))}
+    hand = _with(state.dealt, bids=bids, to_move=left_of(fact.seat))
+    if len(bids) == len(SEATS):
+        hand = _pass_or_play(hand, passes_due(state.rules, bids))
+    return {"hand": hand}
+
+
+def _cards_passed(state: State, fact: facts.CardsPassed) -> Changes:
+    hand, seat = state.dealt, fact.seat
+    kept = tuple(card for card in hand.cards[seat] if card not in fact.cards)
+    cards = {**hand.cards, seat: kept, fact.to: hand.cards[fact.to] + fact.cards}
+    hand = _with(hand, cards=cards, passes=(*hand.passes, Pass(seat, fact.cards)))
+    return {"hand": _pass_or_play(hand, hand.passes_due[1:])}
+
+
+def _pass_or_play(hand: Hand, due: tuple[PassDue, ...]) -> Hand:
+    if due:
+        return _with(hand, phase="passing", passes_due=due, to_move=due[0].seat)
+    return _with(hand, phase="playing", passes_due=(), to_move=left_of(hand.dealer))
 
 
 def _card_played(state: State, fact: facts.CardPlayed) -> Changes:

@@ -27,12 +27,11 @@ from games.engine.forms import (
     named,
 )
 from games.engine.rules import Bid
-from games.engine.scoring import TeamScore
+from games.engine.scoring import FinishReason, TeamScore
 from games.engine.seats import Seat, Team
 from games.engine.settings import Mode, Pace, Settings, TurnSeconds
 
 By = Literal["player", "bot", "timeout", "away"]
-FinishReason = Literal["target_reached"]
 AbandonReason = Literal["everyone_left", "no_partner", "idle", "hand_limit", "ended_by_admin"]
 
 #: Each definition below, by its event's type.
@@ -126,6 +125,19 @@ class BidMade(Fact, frozen=True):
         return Bid(self.tricks, self.blind)
 
 
+class CardsPassed(Fact, frozen=True):
+    turn: Public[int]
+    seat: Public[Seat]
+    to: Public[Seat]
+    by: Public[By]
+    cards: Private[Annotated[Cards, described("Only for the two partners.")]]
+    salt: Salt
+
+    @property
+    def insiders(self) -> tuple[Seat, ...]:
+        return self.seat, self.to
+
+
 class CardPlayed(Fact, frozen=True):
     turn: Public[int]
     seat: Public[Seat]
@@ -166,4 +178,4 @@ class GameAbandoned(Fact, frozen=True):
 
 
 #: The facts of a numbered turn.
-MoveMade = BidMade | CardPlayed
+MoveMade = BidMade | CardsPassed | CardPlayed

@@ -7,12 +7,13 @@ from typing import Literal
 from games.engine.cards import Card
 from games.engine.events import Json
 from games.engine.facts import By
+from games.engine.passing import Pass, PassDue
 from games.engine.rules import Bid, Play, Rules
 from games.engine.seats import SEATS, TEAMS, Seat, Team
 from games.engine.settings import Settings
 
 Status = Literal["waiting", "active", "finished", "abandoned"]
-Phase = Literal["bidding", "playing"]
+Phase = Literal["bidding", "passing", "playing"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Hand:
     phase: Phase = "bidding"
     seen: tuple[Seat, ...] = ()
     bids: Mapping[Seat, Bid] = field(default_factory=dict)
+    passes: tuple[Pass, ...] = field(default=(), repr=False)
+    passes_due: tuple[PassDue, ...] = ()  # still to come
     played: tuple[Play, ...] = ()  # to the tricks that are complete
     trick: tuple[Play, ...] = ()
     tricks_won: Mapping[Seat, int] = field(default_factory=lambda: dict.fromkeys(SEATS, 0))
@@ -89,6 +92,10 @@ class State:
     @property
     def phase(self) -> Phase | None:
         return self.hand.phase if self.hand and not self.over else None
+
+    @property
+    def may_lead_spades(self) -> bool:
+        return self.rules.spades_any_time or self.dealt.spades_broken
 
     @property
     def hand_number(self) -> int:

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 
 from msgspec.structs import asdict
 
-from games.engine.bidding import legal_bids
+from games.engine.bidding import legal_bids, why_no_blind_nil
 from games.engine.cards import Card, Order
 from games.engine.clock import turn_deadline
 from games.engine.events import Json, format_time
-from games.engine.rules import Bid, Play, Rules, legal_cards, sure_tricks
-from games.engine.seats import SEATS, TEAMS, Seat, Team
+from games.engine.passing import Pass
+from games.engine.rules import Bid, Play, Rules
+from games.engine.scoring import contract_tricks
+from games.engine.seats import SEATS, TEAMS, Seat, Team, partner_of
 from games.engine.settings import SEATINGS
 from games.engine.state import Phase, State
+from games.engine.tricks import legal_cards, sure_tricks
 
 
 @dataclass(frozen=True)
@@ -26,13 +29,16 @@ class SeatView:
     cards: tuple[Card, ...] | None  # sorted; None while face down
     legal_bids: tuple[int, ...]  # empty unless it is this seat's turn to bid
     legal_cards: tuple[Card, ...]  # empty unless it is this seat's turn to play
+    pass_count: int  # 0 unless it is this seat's turn to pass
     bids: Mapping[Seat, Bid]
+    passes: tuple[Pass, ...]  # those between this seat and its partner
     played: tuple[Play, ...]  # to the tricks that are complete, four by four
     trick: tuple[Play, ...]
     tricks_won: Mapping[Seat, int]
     spades_broken: bool
     scores: Mapping[Team, int]
     bags: Mapping[Team, int]
+    hand_number: int
 
 
 def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
@@ -40,7 +46,7 @@ def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
     cards = tuple(deck.sorted(hand.cards[seat], order)) if seat in hand.seen else None
     legal: list[Card] = []
     if cards and state.to_move == seat and hand.phase == "playing":
-        legal = legal_cards(deck, cards, [play.card for play in hand.trick], hand.spades_broken)
+        legal = legal_cards(deck, cards, [play.card for play in hand.trick], state.may_lead_spades)
     return SeatView(
         seat=seat,
         rules=state.rules,
@@ -49,13 +55,16 @@ def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
         cards=cards,
         legal_bids=legal_bids(state, seat),
         legal_cards=tuple(legal),
+        pass_count=hand.passes_due[0].size if hand.passes_due and state.to_move == seat else 0,
         bids=hand.bids,
+        passes=tuple(each for each in hand.passes if each.seat in (seat, partner_of(seat))),
         played=hand.played,
         trick=hand.trick,
         tricks_won=hand.tricks_won,
         spades_broken=hand.spades_broken,
         scores=state.scores,
         bags=state.bags,
+        hand_number=hand.number,
     )
 
 
@@ -67,6 +76,7 @@ def table_view(
     return {
         **vars(state.settings),
         "rules": dict(vars(state.rules)),
+        "trumps": list(state.rules.deck.trumps),
         "status": state.status,
         "phase": state.phase,
         "paused": state.paused,
@@ -119,9 +129,17 @@ def show_teams(state: State) -> Json:
             "score": scores[team],
             "bags": bags[team],
             "contract": sum(bids[seat].tricks for seat in seats if seat in bids),
+            "contract_tricks": _contract_tricks(state, team),
         }
         for team, seats in TEAMS.items()
     }
+
+
+def _contract_tricks(state: State, team: Team) -> int:
+    if state.hand is None or state.hand.phase != "playing":
+        return 0
+    bids, won, seats = state.hand.bids, state.hand.tricks_won, TEAMS[team]
+    return contract_tricks(state.rules, [bids[s] for s in seats], [won[s] for s in seats])
 
 
 def _you(state: State, seat: Seat, order: Order) -> Json:
@@ -131,8 +149,10 @@ def _you(state: State, seat: Seat, order: Order) -> Json:
     return {
         "seat": seat,
         "cards": None if cards is None else list(cards),
+        "legal_bids": list(view.legal_bids) if view else [],
+        "pass_count": view.pass_count if view else 0,
         "legal_cards": list(view.legal_cards) if view else [],
-        "can_bid_blind": bidding and cards is None,
+        "can_bid_blind": bidding and not why_no_blind_nil(state, seat),
         "can_cut": not state.over and seat not in state.cuts,
         "sure_tricks": sure_tricks(state.rules.deck, cards) if bidding and cards else None,
     }

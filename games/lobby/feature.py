@@ -56,7 +56,7 @@ class Lobby(Feature):
         theirs = Invite.objects.filter(Q(host__in=player_ids) | Q(player__in=player_ids))
         recent = theirs.filter(Q(closed_at=None) | Q(closed_at__gte=since))
         for invite in recent.shown().order_by("created_at"):
-            shown = show_invite(invite)
+            shown, name = show_invite(invite), "invite" if invite.classic else "table_invite"
             lapsed_at = None if shown["status"] == InviteStatus.PENDING else invite.expires_at
             for player_id in (invite.host_id, invite.player_id):
-                yield Notice(player_id, "invite", shown, invite.closed_at or lapsed_at)
+                yield Notice(player_id, name, shown, invite.closed_at or lapsed_at)

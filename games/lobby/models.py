@@ -7,7 +7,11 @@ from django.db.models import Q
 from django.utils import timezone
 
 from clubs.models import Club, Player
+from games.engine.rules import OPTIONS_ADDED
 from games.models import Game
+
+#: Rules are stored with this option only if they use a house rule.
+_LATER_OPTION = OPTIONS_ADDED[2][0]
 
 
 class InviteStatus(models.TextChoices):
@@ -26,6 +30,10 @@ class InviteQuerySet(models.QuerySet["Invite"]):
         return self.filter(
             marked | lapsed if InviteStatus.EXPIRED in statuses else marked & ~lapsed
         )
+
+    def classic(self) -> "InviteQuerySet":
+        """Those that a client written for the first release can play."""
+        return self.exclude(rules__has_key=_LATER_OPTION)
 
     def shown(self) -> "InviteQuerySet":
         return self.select_related("club", "host", "player")
@@ -63,6 +71,10 @@ class Invite(models.Model):
 
     def __str__(self) -> str:
         return f"Invite {str(self.id)[:8]}"
+
+    @property
+    def classic(self) -> bool:
+        return _LATER_OPTION not in self.rules
 
     @property
     def status_now(self) -> str:

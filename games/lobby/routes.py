@@ -40,8 +40,10 @@ class InvitesRoute(Route):
     @operation("list_invites", answer=page_of(Invite), parameters=[InvitesQuery])
     def get(self, request: Request) -> Response:
         """The invites that the caller sent or received, newest first."""
-        found = invites.invites_of(self.player)
-        if statuses := self.query(InvitesQuery).get("status"):
+        found, query = invites.invites_of(self.player), self.query(InvitesQuery)
+        if not query.get("all"):
+            found = found.classic()
+        if statuses := query.get("status"):
             found = found.with_status(*statuses)
         return self.page(found, show_invite, order=("-created_at", "-id"))
 

@@ -1,6 +1,12 @@
 """Invites as the API takes and shows them."""
 
-from rest_framework.serializers import ChoiceField, DateTimeField, IntegerField, UUIDField
+from rest_framework.serializers import (
+    BooleanField,
+    ChoiceField,
+    DateTimeField,
+    IntegerField,
+    UUIDField,
+)
 
 from clubs.api.shapes import ClubName, Player, show_player
 from common.api.base import PageQuery
@@ -20,6 +26,7 @@ class NewInvite(Body):
 
 class InvitesQuery(PageQuery):
     status = WordList(InviteStatus.values, required=False)
+    all = BooleanField(required=False, help_text="Also those to a table with house rules.")
 
 
 class Invite(Shape):

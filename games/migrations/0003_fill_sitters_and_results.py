@@ -33,6 +33,7 @@ class Reading:
     to_move: str = "south"
     turn_started_at: datetime | None = None
     bids: dict[str, int] = field(default_factory=dict)
+    tricks: Counter[str] = field(default_factory=Counter)
     scoresheet: list[dict[str, Any]] = field(default_factory=list)
     reason: str = ""
 
@@ -57,6 +58,7 @@ class Reading:
             self.paused = False
         elif kind == "hand_dealt":
             self.bids, self.to_move, self.turn_started_at = {}, left_of(data["dealer"]), at
+            self.tricks = Counter()
             self.paused = self.present <= self.away
         elif kind in ("bid_made", "card_played"):
             self.to_move, self.turn_started_at = left_of(seat), at
@@ -64,8 +66,10 @@ class Reading:
                 self.bids[seat] = int(data["tricks"])
         elif kind == "trick_won":
             self.to_move = seat
+            self.tricks[seat] += 1
         elif kind == "hand_scored":
             self.scoresheet.append(data)
+            self.tricks = Counter({each: int(data["tricks_won"][each]) for each in SEATS})
         elif kind in ("game_finished", "game_abandoned"):
             self.reason = str(data["reason"])[:32]
 
@@ -86,6 +90,7 @@ def summary(game: Any, log: Reading) -> dict[str, Any]:
     for team, seats in TEAMS.items():
         contract = sum(log.bids.get(seat, 0) for seat in seats)
         teams[team] = {"score": getattr(game, f"{team}_score"), "bags": 0, "contract": contract}
+        teams[team]["contract_tricks"] = sum(log.tricks[s] for s in seats if log.bids.get(s))
         with suppress(*DAMAGE):
             teams[team]["bags"] = log.scoresheet[-1]["teams"][team]["bags"]
     return {"turn": turn, "teams": teams}
@@ -107,9 +112,9 @@ def figures(game: Any, log: Reading, seat: str) -> Counter[str]:
 
 def read_logs(Event: Any, games: list[Any]) -> dict[UUID, Reading]:
     """A damaged event is passed over: the audit reports it, and the upgrade must not stop."""
-    in_play = [game.pk for game in games if game.status == "active"]
+    cut_short = [game.pk for game in games if game.status != "finished"]
     wanted = ~models.Q(type__in=("card_played", "trick_won", "hand_seen"))
-    events = Event.objects.filter(wanted | models.Q(game__in=in_play), game__in=games)
+    events = Event.objects.filter(wanted | models.Q(game__in=cut_short), game__in=games)
     rows = events.order_by("game_id", "seq").values_list(
         "game", "seq", "type", "at", Cast("data", models.TextField())
     )

@@ -10,7 +10,7 @@ from common.problems import Problem, not_found
 from games.engine.cards import Card
 from games.engine.events import Event, Json
 from games.engine.evolve import evolve
-from games.engine.facts import CardPlayed, MoveMade
+from games.engine.facts import BidMade, CardPlayed
 from games.engine.rules import Bid
 from games.engine.state import State
 from games.engine.view import seat_view
@@ -59,7 +59,10 @@ def review(table: Table, player: Player, hand_number: int) -> Json:
     with reading(table.game.pk):
         for event in log.events(table.game.pk, upto=upto):
             fact, seat = event.data, state.seat_of(str(player.pk))
-            theirs = isinstance(fact, MoveMade) and (fact.seat, fact.by) == (seat, "player")
+            theirs = isinstance(fact, BidMade | CardPlayed) and (fact.seat, fact.by) == (
+                seat,
+                "player",
+            )
             if theirs and state.hand_number == hand_number:
                 positions.append((state, event))
             state = evolve(state, event)
@@ -77,7 +80,7 @@ def _review_move(table: Table, before: State, event: Event) -> Json:
     from games.bots import advice
 
     fact = event.data
-    assert isinstance(fact, MoveMade)
+    assert isinstance(fact, BidMade | CardPlayed)
     made = fact.card if isinstance(fact, CardPlayed) else fact.bid
     verdict = advice.review_move(seat_view(before, fact.seat), made, _rng(table, before))
     return {

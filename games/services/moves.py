@@ -32,6 +32,15 @@ def play(*, game_id: UUID, player: Player, card: Card, turn: int | None = None) 
     return _move(game_id, player, turn, what, lambda seat: commands.PlayCard(seat, card, turn))
 
 
+def pass_cards(
+    *, game_id: UUID, player: Player, cards: list[Card], turn: int | None = None
+) -> Table:
+    what = {"cards": sorted(cards)}
+    return _move(
+        game_id, player, turn, what, lambda seat: commands.PassCards(seat, tuple(cards), turn)
+    )
+
+
 def look(*, game_id: UUID, player: Player, hand_number: int | None = None) -> Table:
     return _from_seat(game_id, player, lambda seat: commands.Look(seat, hand_number))
 
@@ -93,4 +102,6 @@ def _already_made(table: Table, player: Player, turn: int | None, what: dict[str
         return False
     seq, made = found
     theirs = made["by"] == "player" and made["seat"] == table.state.seat_of(str(player.pk), seq)
+    if "cards" in made:  # a pass is the same in any order
+        made["cards"].sort()
     return theirs and what.items() <= made.items()

@@ -8,6 +8,7 @@ from zlib import crc32
 from games.engine.clock import next_due, turn_deadline
 from games.engine.codec import encode_rules
 from games.engine.events import to_datetime
+from games.engine.presets import preset_of
 from games.engine.seats import team_of
 from games.engine.snapshot import from_snapshot, scoresheet_text, to_snapshot
 from games.engine.state import Sitter, State
@@ -23,6 +24,7 @@ def fixed_columns(state: State) -> Columns:
     return {
         "mode": state.settings.mode,
         "rules": encode_rules(state.rules)[1],
+        "preset": preset_of(state.rules),
         "deuces": state.rules.deuces,
         "jokers": state.rules.jokers,
         "created_at": to_datetime(state.created_at),

@@ -112,6 +112,7 @@ def test_every_column_of_the_row_is_checked(ada):
         "rules": sound.rules | {"target_score": 101},
         "summary": sound.summary | {"turn": None},
         "mode": "duo",
+        "preset": "quick",
         "deuces": True,
         "jokers": True,
         "status": "finished",

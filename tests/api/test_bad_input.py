@@ -29,6 +29,7 @@ WRONG = {
     "string": [True, 3, ["a"], {}, "a\x00", "a\ud800", "x" * 1000],
     "integer": [True, "3", 1.5, [3], {}, "\ud800"],
     "boolean": [1, "true", [], {}],
+    "array": [True, "AS", {}],
     "object": [True, "rules", []],
 }
 NOT_IN_A_QUERY = ["%00", "%ED%A0%80", "%FF", "nonsense", "-1", "1.5", "x" * 5000]

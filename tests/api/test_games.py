@@ -11,6 +11,14 @@ from tests.support.play import is_over, plain_move, play_until, run_bots
 SETTINGS = ("mode", "club", "bot_level", "pace", "turn_seconds", "rules")
 STANDARD = {"deuces": False, "jokers": False, "blind_nil": True, "target_score": 500}
 
+DEFAULT_RULES = {
+    **{"deuces": False, "jokers": False, "blind_nil": True, "target_score": 500, "jjdd": False},
+    **{"bidding": "free", "min_contract": 0, "nil_points": 100, "blind_nil_behind": 0},
+    **{"nil_pass": 0, "blind_nil_pass": 0, "nil_tricks_help": False, "ten_for_200": False},
+    **{"bag_limit": 10, "bag_penalty": 100, "spades_any_time": False},
+    **{"losing_score": None, "max_hands": None},
+}
+
 
 def settings_of(view):
     return {name: view[name] for name in SETTINGS}
@@ -35,6 +43,8 @@ def test_everything_is_optional(ada):
     assert (view["status"], view["phase"], view["hand_number"]) == ("active", "bidding", 1)
     assert [seat["bot"] for seat in view["seats"].values()] == [False, True, True, True]
     assert view["you"] == {
+        "legal_bids": list(range(14)) if view["turn"]["seat"] == "south" else [],
+        "pass_count": 0,
         "seat": "south",
         "cards": None,
         "legal_cards": [],

@@ -8,8 +8,9 @@ from random import Random
 from games.bots.casual import Casual
 from games.bots.selfplay import play_game
 from games.engine.cards import SPADES
-from games.engine.rules import Bid, Play, Rules, legal_cards, winning_card, winning_play
+from games.engine.rules import Bid, Play, Rules
 from games.engine.seats import SEATS, TEAMS, clockwise_from, left_of, partner_of, team_of
+from games.engine.tricks import legal_cards, winning_card, winning_play
 from games.engine.view import SeatView, seat_view
 
 VARIANTS = {
@@ -99,6 +100,10 @@ def written(cards, *, bids="", trick="", scores=(0, 0), bags=(0, 0), **rules):
         phase="playing" if playing else "bidding",
         dealer=order[-1],
         cards=hand,
+        legal_bids=() if playing else tuple(range(14)),
+        pass_count=0,
+        passes=(),
+        hand_number=1,
         legal_cards=tuple(legal_cards(rules.deck, hand, trick, False)) if playing else (),
         bids=dict(zip(order, map(Bid, bids), strict=False)),
         played=(),

@@ -12,7 +12,6 @@ from games.engine.deal import RandomChance
 from games.engine.decide import perform
 from games.engine.seats import SEATS
 from tests.bots.positions import states, written
-from tests.support.rules import scored_with
 
 
 def with_hidden_cards_moved(state, rng):
@@ -102,7 +101,7 @@ def test_it_bids_nil_only_where_the_rules_make_it_pay():
     view = written("6S 3S AH 5H 3H 2H AC 4C 3C 2C 8D 3D 2D", bids="3 4 3")
 
     def bid_for(nil_points):
-        rules = scored_with(view.rules, nil_points=nil_points)
+        rules = replace(view.rules, nil_points=nil_points)
         return bot_for("expert").bid(replace(view, rules=rules), Random(0))
 
     assert bid_for(100) == 0

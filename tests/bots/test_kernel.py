@@ -18,7 +18,6 @@ from games.engine.rules import Bid, Rules
 from games.engine.scoring import score_team
 from games.engine.seats import SEATS, TEAMS
 from tests.bots.positions import face_up, hands, views, written
-from tests.support.rules import scored_with
 
 
 def replay(board, moves, hand):
@@ -63,7 +62,7 @@ def test_scores_and_bags_match_the_engine(run, values):
     penalties = 0
     for states, after in hands():
         view, row = face_up(states[-1]), after.scoresheet[-1]
-        rules = scored_with(view.rules, **values)
+        rules = replace(view.rules, **values)
         position = Position(replace(view, rules=rules))
         _, _, *totals = run(position.opening, [*position.history, position.hand], 0)
         for (team, seats), total in zip(TEAMS.items(), totals, strict=True):
@@ -94,7 +93,7 @@ def test_the_processors_bit_counting_matches_pythons():
 
 def to_500(**values):
     view = written(None)
-    return Position(replace(view, rules=scored_with(Rules(), **values))).opening.setup
+    return Position(replace(view, rules=replace(Rules(), **values))).opening.setup
 
 
 def test_a_bag_is_charged_its_share_of_the_penalty():

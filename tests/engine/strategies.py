@@ -3,6 +3,7 @@
 from hypothesis import strategies as st
 from msgspec import inspect
 
+from games.engine.presets import choose_rules
 from games.engine.rules import Rules
 
 
@@ -19,6 +20,33 @@ def values_of(form):
     return {inspect.BoolType: st.booleans(), inspect.NoneType: st.none()}[type(form)]
 
 
+def agreeing(options):
+    """Rules from these options, less any that contradict others."""
+    while found := choose_rules(options).contradiction:
+        dropped = next(name for name in reversed(found.options) if name in options)
+        options = {name: value for name, value in options.items() if name != dropped}
+    return choose_rules(options)
+
+
+def seeded_rules(rng):
+    """Random rules, with about half the options changed."""
+
+    def value(form):
+        match form:
+            case inspect.Metadata():
+                return value(form.type)
+            case inspect.UnionType():
+                return value(form.types[0])
+            case inspect.LiteralType():
+                return rng.choice(form.values)
+            case inspect.IntType():
+                return rng.randint(form.ge, form.le)
+        return rng.random() < 0.5
+
+    fields = inspect.type_info(Rules).fields
+    return agreeing({field.name: value(field.type) for field in fields if rng.random() < 0.5})
+
+
 def any_rules():
     options = {field.name: values_of(field.type) for field in inspect.type_info(Rules).fields}
-    return st.fixed_dictionaries({}, optional=options).map(lambda chosen: Rules(**chosen))
+    return st.fixed_dictionaries({}, optional=options).map(agreeing)

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from games.audit.record import build_record
+from games.engine.bidding import legal_bids, why_no_blind_nil
 from games.engine.clock import next_due
 from games.engine.commands import (
     Abandon,
@@ -16,6 +17,7 @@ from games.engine.commands import (
     Leave,
     Look,
     MakeBid,
+    PassCards,
     PlayCard,
     Refusal,
     Resume,
@@ -25,9 +27,10 @@ from games.engine.deal import RandomChance
 from games.engine.decide import perform
 from games.engine.events import chained
 from games.engine.evolve import replay
-from games.engine.rules import Bid, Rules, sure_tricks
+from games.engine.rules import Bid, Rules
 from games.engine.settings import SEATINGS, Settings
 from games.engine.state import State
+from games.engine.tricks import sure_tricks
 from games.engine.view import seat_view, table_view
 
 GAME_ID = "5b0c1f0e-7a52-4d3b-9c66-0d2f6e8a41b7"
@@ -149,12 +152,16 @@ class Table:
         state, seat = self.state, self.state.to_move
         if state.hand.phase == "playing":
             return PlayCard(seat, self.rng.choice(seat_view(state, seat).legal_cards), by=by)
-        face_down = seat not in state.hand.seen and by in ("player", "bot")
-        if face_down and self.rng.random() < 0.02:
+        if state.hand.phase == "passing":
+            cards = self.rng.sample(state.hand.cards[seat], state.hand.passes_due[0].size)
+            return PassCards(seat, tuple(cards), by=by)
+        may_go_blind = not why_no_blind_nil(state, seat) and by in ("player", "bot")
+        if may_go_blind and self.rng.random() < 0.02:
             return MakeBid(seat, BLIND_NIL, by=by)
         # Modest bids are mostly made even by random play, so that the game comes to an end.
         tricks = sure_tricks(state.rules.deck, state.hand.cards[seat])
-        return MakeBid(seat, Bid(min(tricks, 4)), by=by)
+        nearest = min(legal_bids(state, seat), key=lambda legal: abs(legal - min(tricks, 4)))
+        return MakeBid(seat, Bid(nearest), by=by)
 
     def view(self, seat="south", order="suit"):
         return table_view(self.state, seat, PLAYERS, order)

@@ -1,5 +1,6 @@
 """Change all that a seat may not know, and nothing that it can read or provoke may change."""
 
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -8,8 +9,11 @@ from games.engine import commands, decide, events, view
 from games.engine.cards import ALL_CARDS
 from games.engine.deal import RandomChance
 from games.engine.evolve import replay
-from games.engine.rules import Bid, sure_tricks
-from games.engine.seats import SEATS
+from games.engine.facts import CardsPassed
+from games.engine.rules import Bid
+from games.engine.seats import SEATS, TEAMS, team_of
+from games.engine.tricks import sure_tricks
+from tests.engine.strategies import seeded_rules
 from tests.engine.table import BLIND_NIL, PLAYERS, VARIANTS, Table
 
 
@@ -17,7 +21,8 @@ def other_world(log, seat, rng):
     """`log` with other seeds and salts, and the cards that `seat` has not seen dealt afresh."""
     hand, chance = replay(log).hand, RandomChance(rng)
     hidden = [each for each in SEATS if each != seat or seat not in hand.seen]
-    cards = [card for each in hidden for card in hand.cards[each]]
+    known = {c for each in hand.passes if seat in TEAMS[team_of(each.seat)] for c in each.cards}
+    cards = [card for each in hidden for card in hand.cards[each] if card not in known]
     swap = dict(zip(cards, rng.sample(cards, len(cards)), strict=True))
 
     def swapped(cards):
@@ -30,7 +35,7 @@ def other_world(log, seat, rng):
                 data[secret] = chance.salt() if secret == "salt" else chance.seed()
         if event.seq == hand.dealt_seq:
             data["hands"] = {each: swapped(cards) for each, cards in data["hands"].items()}
-        if event.seq > hand.dealt_seq and event.type == "hand_seen":
+        if event.seq > hand.dealt_seq and event.type in ("hand_seen", "cards_passed"):
             data["cards"] = swapped(data["cards"])
         return events.Event.from_json(event.as_json() | {"data": data})
 
@@ -55,6 +60,7 @@ def observed(log, seat):
         by = "player" if seat in state.present else "bot"
         tries = [commands.PlayCard(seat, card, by=by) for card in ALL_CARDS]
         tries += [commands.MakeBid(seat, bid, by=by) for bid in (BLIND_NIL, Bid(0), Bid(13))]
+        tries += [commands.PassCards(seat, pair, by=by) for pair in pairwise(ALL_CARDS)]
         tries += [commands.Look(seat), commands.Cut(seat, "a"), commands.Resume(seat)]
         seen["refusals"] = [answer(state, command) for command in tries]
         seen["bot's view"] = view.seat_view(state, seat)
@@ -65,7 +71,7 @@ def leaks(table):
     """What gave something away to a person, a bot or a spectator, up to the second hand's play."""
     found, rng = set(), Random(0)
     while table.state.turn_number < 64 and not table.state.over:
-        if table.state.hand.phase == "bidding" or table.state.turn_number % 5 == 0:
+        if table.state.hand.phase != "playing" or table.state.turn_number % 5 == 0:
             for seat in ("south", "west", None):
                 real = observed(table.events, seat)
                 other = observed(other_world(table.events, seat, rng), seat)
@@ -78,6 +84,24 @@ def leaks(table):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_nothing_leaks(variant, blind_nil):
     assert leaks(Table(variant, mode="duo", blind_nil=blind_nil, **VARIANTS[variant])) == set()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_nothing_leaks_under_house_rules(seed):
+    assert leaks(Table(seed, mode="duo", **vars(seeded_rules(Random(seed))))) == set()
+
+
+def passing():
+    return Table(mode="duo", bidding="suicide", blind_nil=False, nil_pass=2)
+
+
+def test_passed_cards_do_not_leak():
+    assert leaks(passing()) == set()
+
+
+def test_a_leak_of_passed_cards_is_caught(monkeypatch):
+    monkeypatch.setattr(CardsPassed, "insiders", SEATS)
+    assert leaks(passing()) == {"events"}
 
 
 @pytest.mark.parametrize("field", ["hands", "next_seed", "salt"])

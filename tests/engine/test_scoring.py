@@ -1,9 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from games.engine.rules import Bid, Rules
-from games.engine.scoring import TeamScore, game_winner, score_team
+from games.engine.scoring import TeamScore, ending, score_team
 from tests.engine.table import BLIND_NIL, NIL
-from tests.support.rules import scored_with
 
 # The partners' bids, their tricks and the bags before; then the points and the bags after.
 HANDS = {
@@ -47,7 +48,7 @@ def test_a_hand_scores(name):
     ],
 )
 def test_the_rules_say_what_nils_and_bags_are_worth(values, bids, tricks, points, bags_after):
-    scored = score_team(scored_with(Rules(), **values), bids, tricks, score=0, bags=0)
+    scored = score_team(replace(Rules(), **values), bids, tricks, score=0, bags=0)
     assert (scored.points, scored.bags) == (points, bags_after)
 
 
@@ -74,4 +75,5 @@ def test_the_score_is_itemised():
     ],
 )
 def test_the_end_of_a_game_to_500(north_south, east_west, winner):
-    assert game_winner({"north_south": north_south, "east_west": east_west}, 500) == winner
+    over = ending(Rules(), {"north_south": north_south, "east_west": east_west}, 1)
+    assert over == (winner and (winner, "target_reached"))

@@ -1,6 +1,6 @@
 import pytest
 
-from games.engine.rules import legal_cards, sure_tricks, winning_card
+from games.engine.tricks import legal_cards, sure_tricks, winning_card
 from tests.engine.table import BOTH, DEUCES, JOKERS, STANDARD, hand
 
 # The deck, the cards held, the trick so far and whether spades are broken; then what is legal.

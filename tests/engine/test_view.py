@@ -13,7 +13,12 @@ def test_the_view_of_a_hand_in_play():
     assert view["turn"] == {"number": 10, "seat": "south", "deadline": "2026-01-31T19:04:36.123Z"}
     assert view["trick"] == [{"seat": "east", "card": "5H"}]
     assert view["last_trick"]["winner"] == "east"
-    assert view["teams"]["east_west"] == {"score": 0, "bags": 0, "contract": 4}
+    assert view["teams"]["east_west"] == {
+        "score": 0,
+        "bags": 0,
+        "contract": 4,
+        "contract_tricks": 1,
+    }
     assert view["seats"]["east"] == {
         "player": None,
         "bot": True,
@@ -24,6 +29,8 @@ def test_the_view_of_a_hand_in_play():
         "tricks_won": 1,
     }
     assert view["you"] == {
+        "legal_bids": [],
+        "pass_count": 0,
         "seat": "south",
         "cards": hand("AS KH 4C"),
         "legal_cards": ["KH"],

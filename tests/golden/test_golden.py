@@ -23,7 +23,7 @@ LAST_HASHES = {
 }
 
 #: Types that the release which made these records did not have.
-LATER_EVENTS = {"clock_restarted"}
+LATER_EVENTS = {"clock_restarted", "cards_passed"}
 
 
 @pytest.mark.parametrize("name", NAMES)

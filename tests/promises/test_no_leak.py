@@ -37,6 +37,12 @@ def scene_of(ada, bo, cy, outsider, club, clock):
     def duo(**rules):
         return Script({"south": ada, "north": bo}, **rules)
 
+    def passing(hand_number, seat):
+        return duo(nil_pass=2).bid(4, 3, 0, 3).until(hand_number, "passing", seat)
+
+    def others_exchanged():
+        return duo(nil_pass=2).bid(4, 0, 3, 5).until(1, "playing", "south")
+
     scenes = {
         "solo, face down": lambda: (solo().until(1, "bidding", "south"), ada, None),
         "solo, after a look": lambda: (
@@ -60,6 +66,9 @@ def scene_of(ada, bo, cy, outsider, club, clock):
             bo,
             None,
         ),
+        "to pass": lambda: (passing(1, "south"), ada, "south"),
+        "after the others' exchange": lambda: (others_exchanged(), ada, "south"),
+        "spectator of a pass": lambda: (passing(1, "north"), cy, None),
         "outsider": lambda: (duo().until(1, "playing", "south"), outsider, None),
     }
     assert list(scenes) == SCENES
@@ -77,6 +86,9 @@ SCENES = [
     "spectator",
     "leaver who never looked",
     "leaver, a hand later",
+    "to pass",
+    "after the others' exchange",
+    "spectator of a pass",
     "outsider",
 ]
 
@@ -98,6 +110,7 @@ def probes(game, state, club_id, viewer_id):
         *(("bids", {"tricks": tricks}) for tricks in (0, 3, 13, 14)),
         ("bids", {"tricks": 0, "blind": True}),
         ("bids", {"tricks": 3, "turn": turn + 1}),
+        *(("passes", {"cards": CARDS[start : start + 2]}) for start in range(0, 52, 2)),
         ("look", {"hand_number": 9}),
         ("cut", {"text": "c0ffee"}),
         ("invites", {"player": viewer_id}),
@@ -129,6 +142,8 @@ def observe(scene, method, path, body):
         view = answer.json()
         view["you"] |= dict.fromkeys(["cards", "legal_cards", "sure_tricks"])
         return answer.status_code, headers | {"content-length": None}, view | {"log_hash": None}
+    if answer.is_success and path.endswith("/passes"):  # its event has a new salt
+        return answer.status_code, headers, answer.json() | {"log_hash": None}
     return answer.status_code, headers, answer.text
 
 

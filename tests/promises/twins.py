@@ -7,11 +7,11 @@ from uuid import uuid4
 
 from games.bots.casual import Casual
 from games.bots.turn import take_turn
-from games.engine.commands import CreateGame, TakeSeat
+from games.engine.commands import CreateGame, MakeBid, TakeSeat
 from games.engine.deal import RandomChance
 from games.engine.decide import perform
 from games.engine.events import chained
-from games.engine.rules import Rules
+from games.engine.rules import Bid, Rules
 from games.engine.seats import SEATS
 from games.engine.settings import Settings
 from games.engine.state import State
@@ -34,6 +34,14 @@ class Script:
         chance = RandomChance(self.rng)
         events, self.state = perform(self.state, command, at=now(), chance=chance)
         self.events += events
+        return self
+
+    def bid(self, *bids):
+        for tricks in bids:
+            seat = self.state.to_move
+            self.do(
+                MakeBid(seat, Bid(tricks), by="player" if seat in self.state.present else "bot")
+            )
         return self
 
     def until(self, hand_number, phase, seat=None, tricks=0):
@@ -68,8 +76,15 @@ def twin_of(record, known_seat):
 
     hands, since = seeded[-1]["data"]["hands"], twin["events"][seeded[-1]["seq"] :]
     played = {each["data"]["card"] for each in since if each["type"] == "card_played"}
+    passes = [each["data"] for each in since if each["type"] == "cards_passed"]
+    known = {
+        c for each in passes if known_seat in (each["seat"], each["to"]) for c in each["cards"]
+    }
     hidden = [
-        card for seat in SEATS if seat != known_seat for card in hands[seat] if card not in played
+        card
+        for seat in SEATS
+        for card in hands[seat]
+        if seat != known_seat and card not in played | known
     ]
     most = max(len(set(hand) - played) for hand in hands.values())
     swap = dict(zip(hidden, hidden[most:] + hidden[:most], strict=True))
@@ -77,6 +92,6 @@ def twin_of(record, known_seat):
         assert not {swap[card] for card in hand if card in swap} & set(hand)
         hands[seat] = [swap.get(card, card) for card in hand]
     for event in since:
-        if event["type"] == "hand_seen":
-            event["data"]["cards"] = hands[event["data"]["seat"]]
+        if "cards" in event["data"]:
+            event["data"]["cards"] = [swap.get(card, card) for card in event["data"]["cards"]]
     return twin

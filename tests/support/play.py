@@ -54,7 +54,10 @@ def plain_move(view):
     """A legal move for the view's seat, as a route and a body."""
     turn = view["turn"]["number"]
     if view["phase"] == "bidding":
-        return "bids", {"tricks": 3, "turn": turn}
+        legal = view["you"].get("legal_bids") or [3]  # the first release has no such field
+        return "bids", {"tricks": min(legal, key=lambda tricks: abs(tricks - 3)), "turn": turn}
+    if view["phase"] == "passing":
+        return "passes", {"cards": view["you"]["cards"][: view["you"]["pass_count"]], "turn": turn}
     return "plays", {"card": view["you"]["legal_cards"][0], "turn": turn}
 
 

@@ -1,0 +1,26 @@
+"""Listing the presets."""
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.api.base import Route
+from common.api.base import PageQuery
+from common.api.openapi import operation, page_of
+from common.problems import invalid
+from games.api.rules import Preset, show_preset
+from games.engine.presets import PRESETS
+
+
+class PresetsRoute(Route):
+    tag = "games"
+
+    @operation("list_presets", answer=page_of(Preset), parameters=[PageQuery])
+    def get(self, request: Request) -> Response:
+        """The named sets of rules."""
+        query, keys = self.query(PageQuery), list(PRESETS)
+        if query.get("cursor", keys[0]) not in keys:
+            raise invalid("cursor", "This is not a cursor that this list's `next` gave.")
+        start = keys.index(query.get("cursor", keys[0]))
+        shown, rest = keys[start : start + query["limit"]], keys[start + query["limit"] :]
+        more = self.link("cursor", rest[0]) if rest else None
+        return Response({"results": [show_preset(key) for key in shown], "next": more})
