@@ -76,8 +76,8 @@ async def _against_the_release(layout: Layout, first: int, options: Options) -> 
         while searching := [search for search in (ours, theirs) if not search.done]:
             for search in searching:
                 await search.step(seconds)
-            if options.quick:
-                break
+            if options.quick:  # one trial finds no limit, so there is no figure to give
+                return
     figure("live tables", f"{ours.carried}; on the release {theirs.carried}")
     if theirs.carried:
         figure("against the release", f"{ours.carried / theirs.carried:.2f} x")
