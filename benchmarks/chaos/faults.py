@@ -2,14 +2,17 @@
 
 import os
 import signal
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import psycopg
 import redis
+from psycopg.sql import SQL, Identifier
 
+from benchmarks.chaos.promises import Down
 from tests.support.cluster import Cluster, start_all
 from tests.support.postgres import PostgresServer
 from tests.support.server import Process, RedisServer
@@ -21,10 +24,15 @@ class Service(NamedTuple):
     redis: RedisServer
 
 
+Strike = Callable[[Service], AbstractContextManager[None]]
+
+
 class Fault(NamedTuple):
-    strike: Callable[[Service], AbstractContextManager[None]]
-    #: The store that is down while the web processes are up to say what they do about it.
-    down: Literal["redis", "database"] | None = None
+    strike: Strike
+    #: What is kept down for long enough to see what the rest do about it.
+    down: Down | None = None
+    #: Nobody can move meanwhile.
+    blocks_moves: bool = False
 
 
 @contextmanager
@@ -77,21 +85,85 @@ def _forgetful(server: PostgresServer) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def _read_only(server: PostgresServer) -> Iterator[None]:
+    """As after a failover: sessions drop, and those opened meanwhile stay read-only for good."""
+    with psycopg.connect(server.url, dbname="template1", autocommit=True) as admin:
+        admin.execute("ALTER DATABASE postgres SET default_transaction_read_only = on")
+        admin.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = 'postgres'"
+        )
+        time.sleep(0.2)  # for them to end
+        yield
+        admin.execute("ALTER DATABASE postgres RESET default_transaction_read_only")
+
+
+@contextmanager
+def _disk_full(server: PostgresServer) -> Iterator[None]:
+    """No table can grow, though a row can still be rewritten in its page.
+
+    Triggers raise PostgreSQL's own error, since a small disk to fill could only be mounted by root.
+    """
+    refuse = "CREATE TRIGGER no_space BEFORE INSERT ON {} FOR EACH ROW EXECUTE FUNCTION no_space()"
+    with psycopg.connect(server.url, autocommit=True) as admin:
+        admin.execute(
+            "CREATE OR REPLACE FUNCTION no_space() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
+            "RAISE disk_full USING MESSAGE = 'could not extend file: No space left on device'; "
+            "END $$"
+        )
+        names = admin.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+        tables = [Identifier(name) for (name,) in names]
+        for table in tables:
+            admin.execute(SQL(refuse).format(table))
+        yield
+        for table in tables:
+            admin.execute(SQL("DROP TRIGGER no_space ON {}").format(table))
+
+
+@contextmanager
+def _hidden_outage(service: Service) -> Iterator[None]:
+    """The web processes are down, and their reports that they take moves are forged."""
+    over = threading.Event()
+
+    def forge() -> None:
+        with psycopg.connect(service.postgres.url, autocommit=True) as admin:
+            while not over.wait(0.1):
+                admin.execute("UPDATE games_uptime SET seen_at = now()")
+
+    threading.Thread(target=forge, daemon=True).start()
+    try:
+        with _stopped(*service.cluster.webs):
+            yield
+    finally:
+        over.set()
+
+
+def _blocking(strike: Strike, down: Down | None = None) -> Fault:
+    return Fault(strike, down, blocks_moves=True)
+
+
 FAULTS = {
-    "kill-web": Fault(lambda service: _stopped(*service.cluster.webs)),
+    "kill-web": _blocking(lambda service: _stopped(*service.cluster.webs)),
+    "stop-web": _blocking(lambda service: _stopped(*service.cluster.webs), "web"),
     "kill-workers": Fault(lambda service: _stopped(*service.cluster.workers)),
     "kill-sweeper": Fault(lambda service: _stopped(*service.cluster.sweepers)),
     "flush-redis": Fault(lambda service: _flushed(service.redis)),
     "stop-redis": Fault(lambda service: _stopped(service.redis), "redis"),
     "freeze-redis": Fault(lambda service: _frozen(service.redis), "redis"),
-    "restart-postgres": Fault(
+    "restart-postgres": _blocking(
         lambda service: _stopped(service.postgres, how=signal.SIGINT), "database"
     ),
-    "crash-postgres": Fault(
+    "crash-postgres": _blocking(
         lambda service: _stopped(service.postgres, how=signal.SIGQUIT), "database"
     ),
-    "kill-everything": Fault(_blackout),
+    "freeze-postgres": _blocking(lambda service: service.postgres.frozen(), "frozen database"),
+    "read-only-postgres": _blocking(lambda service: _read_only(service.postgres), "writes"),
+    "full-disk": _blocking(lambda service: _disk_full(service.postgres), "writes"),
+    "kill-everything": _blocking(_blackout),
 }
-#: No service could survive this one. It is there to show that the run notices.
-PLANTED = {"lose-commits": Fault(lambda service: _forgetful(service.postgres), "database")}
+#: No service could survive these. They are there to show that the run notices.
+PLANTED = {
+    "lose-commits": _blocking(lambda service: _forgetful(service.postgres), "database"),
+    "hide-outage": _blocking(_hidden_outage, "web"),
+}
 KNOWN = FAULTS | PLANTED

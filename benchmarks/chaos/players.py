@@ -14,6 +14,8 @@ from tests.support.play import is_over
 TARGET_SCORE = 200
 TIMEOUT_SECONDS = 20
 RETRY_SECONDS = 0.5
+#: Seconds for a turn, and who is idle. All but the last run out within a long fault.
+DUO_CLOCKS = ((2, "north"), (6, None), (11, None), (3, "north"), (30, None))
 
 
 class Exchange(NamedTuple):
@@ -50,11 +52,13 @@ class Closed(Exception):
 
 
 class Table(threading.Thread):
-    """`people` are those who move. A seated person who is not among them runs out of time."""
+    """An `idle` person never moves. They come back when marked away, so their clock runs again."""
 
-    def __init__(self, room: Room, game: str, people: dict[str, Caller]) -> None:
+    def __init__(
+        self, room: Room, game: str, people: dict[str, Caller], idle: str | None = None
+    ) -> None:
         super().__init__(daemon=True)
-        self.room, self.game, self.people = room, game, people
+        self.room, self.game, self.people, self.idle = room, game, people, idle
         self.view = people["south"].get(game)
         self.changed_at = time.time()
         self.acknowledged: list[Acknowledged] = []
@@ -78,11 +82,15 @@ class Table(threading.Thread):
     def _act(self) -> None:
         view, hurrying = self.view, self.room.hurry.is_set()
         seat = view["turn"]["seat"]
+        movers = [each for each in self.people if each != self.idle]
+        away = [
+            each for each in (movers if hurrying else self.people) if view["seats"][each]["away"]
+        ]
         if hurrying and view["pace"] != "instant":
             self._ask("south", "PATCH", "", {"pace": "instant"})
-        elif view["paused"] or view["seats"]["south"]["away"]:
-            self._ask("south", "POST", "/resume", {})
-        elif seat not in self.people:
+        elif away:
+            self._ask(away[0], "POST", "/resume", {})
+        elif seat not in movers:
             self._wait(self.room.hurried_pause if hurrying else self.room.pause)
             self._ask("south", "GET", "")
         elif seat != view["you"]["seat"]:
@@ -152,7 +160,7 @@ class Table(threading.Thread):
 
 
 def open_table(room: Room, nobody: Caller, number: int, pace: str) -> Table:
-    """Half are Duo, and at one in ten the partner never moves. One in five has expert bots."""
+    """Half are Duo, some with an idle partner. One in five has expert bots."""
     host = nobody.guest()
     settings = {
         "pace": pace,
@@ -167,6 +175,6 @@ def open_table(room: Room, nobody: Caller, number: int, pace: str) -> Table:
         return Table(room, host.solo(**settings), {"south": host})
     partner = nobody.guest()
     club = host.found_club(partner)
-    if number % 10 == 1:
-        return Table(room, host.duo(club, partner, turn_seconds=2, **settings), {"south": host})
-    return Table(room, host.duo(club, partner, **settings), {"south": host, "north": partner})
+    seconds, idle = DUO_CLOCKS[number // 2 % len(DUO_CLOCKS)]
+    game = host.duo(club, partner, turn_seconds=seconds, **settings)
+    return Table(room, game, {"south": host, "north": partner}, idle)

@@ -4,12 +4,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from benchmarks.chaos.players import Acknowledged, Exchange
 
 STALL_SECONDS = 10
 PROMPT_SECONDS = 2
+#: It takes longer to find out that a database is frozen.
+FROZEN_SECONDS = 10
+#: Moves must have been possible for this much of the end of a clock that runs out.
+FAIR_SECONDS = 10
+#: An outage shorter than this may go unnoticed.
+NOTICED_SECONDS = 3
+
+Down = Literal["web", "redis", "database", "frozen database", "writes"]
 
 
 class Stored(NamedTuple):
@@ -27,13 +35,15 @@ class Outage:
     """One fault. It was fully on from `on` to `off`, between `struck` and `back`."""
 
     name: str
-    down: str | None
+    down: Down | None
+    blocks_moves: bool = False
     playing: int = 0
     struck: float = 0
     on: float = 0
     off: float = 0
     back: float = 0
     readiness: set[int | None] = field(default_factory=set)
+    health: set[int | None] = field(default_factory=set)
 
     def during(self, exchanges: Sequence[Exchange]) -> list[Exchange]:
         return [each for each in exchanges if self.on <= each.started < self.off]
@@ -70,23 +80,54 @@ def stalls(times: Sequence[float], outages: Sequence[Outage]) -> dict[str, float
 def answers_were_right(outage: Outage, exchanges: Sequence[Exchange]) -> Iterator[str]:
     if not outage.playing:
         yield "no table was still playing, so it showed nothing"
-    if outage.down is None:
+    if outage.down in (None, "web"):
         return
     during = outage.during(exchanges)
-    if (slowest := max((each.seconds for each in during), default=0)) > PROMPT_SECONDS:
+    limit = FROZEN_SECONDS if outage.down == "frozen database" else PROMPT_SECONDS
+    if (slowest := max((each.seconds for each in during), default=0)) > limit:
         yield f"an answer took {slowest:.1f} s"
-    if outage.readiness != {503 if outage.down == "database" else 200}:
+    if outage.readiness != {200 if outage.down == "redis" else 503}:
         yield f"/readyz answered {outage.readiness}"
+    if outage.health != {200}:
+        yield f"/healthz answered {outage.health}"
     if outage.down == "redis":
         if not any(each.is_move and each.status == 200 for each in during):
             yield "no move was accepted"
         if failed := [each for each in during if each.status is None or each.status >= 500]:
             yield f"{len(failed)} requests failed"
-    else:
-        answered = [each for each in during if each.started + each.seconds < outage.off]
-        seen = {(each.status, each.retry_after) for each in answered}
-        if seen != {(503, True)}:
-            yield f"the answers, as (status, has Retry-After), were {seen}"
+        return
+    answered = [each for each in during if each.started + each.seconds < outage.off]
+    if outage.down == "writes":
+        if not any(each.status == 200 and not each.is_move for each in answered):
+            yield "no read was answered"
+        # A move that comes too late is refused before anything is written.
+        answered = [each for each in answered if each.is_move and each.status != 409]
+    if (seen := {(each.status, each.retry_after) for each in answered}) != {(503, True)}:
+        yield f"the answers, as (status, has Retry-After), were {seen}"
+
+
+def clocks_were_fair(log: Sequence[Stored], outage: Outage) -> Iterator[str]:
+    """Judged by when the fault was really on, and not by what the service made of it."""
+    if not outage.blocks_moves or outage.off - outage.on < NOTICED_SECONDS:
+        return
+    for timeout, started, deadline in _timeouts(log):
+        lost = min(deadline, outage.off) - max(started, deadline - FAIR_SECONDS, outage.on)
+        if lost > 0:
+            seat, turn = timeout.data["seat"], timeout.data["turn"]
+            yield f"{seat} was timed out at turn {turn}, after {lost:.1f} s with no way to move"
+
+
+def _timeouts(log: Sequence[Stored]) -> Iterator[tuple[Stored, float, float]]:
+    """Each timeout, with the start and the end of the clock that led to it."""
+    started, came_back = 0.0, {}
+    for event in log:
+        if event.data.get("by") == "timeout":
+            start = max(started, came_back.get(event.data["seat"], 0))
+            yield event, start, min(event.at, start + log[0].data["turn_seconds"])
+        if "by" in event.data or event.type in ("hand_dealt", "clock_restarted"):
+            started = event.at
+        elif event.type == "seat_back":
+            came_back[event.data["seat"]] = event.at
 
 
 def no_server_errors(exchanges: Sequence[Exchange]) -> Iterator[str]:

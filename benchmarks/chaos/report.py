@@ -14,15 +14,20 @@ def faults(
     outages: Sequence[Outage], stalls: Mapping[str, float], sent: Sequence[Exchange], logs: Logs
 ) -> None:
     moved = [event.at for log in logs.values() for event in log if "by" in event.data]
-    print("\n| fault | tables | lasted | moves in it | answers: median, worst | stall after |")
-    print("|---|---|---|---|---|---|")
-    for outage in outages:
+    restarted = [e.at for log in logs.values() for e in log if e.type == "clock_restarted"]
+    print(
+        "\n| fault | tables | lasted | moves in it | answers: median, worst | stall after "
+        "| clocks restarted |\n|---|---|---|---|---|---|---|"
+    )
+    ends = [outage.struck for outage in outages[1:]] + [float("inf")]
+    for outage, end in zip(outages, ends, strict=True):
+        restarts = sum(outage.struck <= at < end for at in restarted)
         moves = sum(outage.on <= at < outage.off for at in moved)
         waits = [1000 * each.seconds for each in outage.during(sent) if each.status]
         answers = f"{median(waits):.0f} ms, {max(waits):.0f} ms" if waits else "none"
         print(
             f"| `{outage.name}` | {outage.playing} | {outage.back - outage.struck:.0f} s "
-            f"| {moves} | {answers} | {stalls[outage.name]:.1f} s |"
+            f"| {moves} | {answers} | {stalls[outage.name]:.1f} s | {restarts} |"
         )
 
 

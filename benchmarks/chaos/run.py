@@ -31,7 +31,7 @@ class Plan:
     pace: Pace = "normal"
     #: How long a process stays dead, and how long a store stays down.
     dead_seconds: float = 3
-    down_seconds: float = 15
+    down_seconds: float = 12
 
 
 def run(plan: Plan, folder: Path) -> list[str]:
@@ -82,16 +82,27 @@ def _seat(plan: Plan, service: Service, room: Room) -> list[Table]:
 
 def _strike(name: str, plan: Plan, service: Service, room: Room, tables: list[Table]) -> Outage:
     fault = KNOWN[name]
-    outage = Outage(name, fault.down, sum(table.is_alive() for table in tables), time.time())
+    playing = sum(table.is_alive() for table in tables)
+    outage = Outage(name, fault.down, fault.blocks_moves, playing, struck=time.time())
     with fault.strike(service):
         outage.on = time.time()
         while not _long_enough(outage, plan, room):
             time.sleep(0.25)
-            if fault.down:
-                outage.readiness |= {web.probe() for web in service.cluster.webs}
+            _probe(outage, service, plan)
         outage.off = time.time()
     outage.back = time.time()
     return outage
+
+
+def _probe(outage: Outage, service: Service, plan: Plan) -> None:
+    # A process learns that it cannot write only by trying, so it is given half of the fault.
+    learning = outage.down == "writes" and time.time() < outage.on + plan.down_seconds / 2
+    if outage.down in (None, "web") or learning:
+        return
+    with ThreadPoolExecutor() as pool:
+        readiness = pool.map(lambda web: web.probe(), service.cluster.webs)
+        outage.health |= {web.probe("/healthz") for web in service.cluster.webs}
+        outage.readiness |= set(readiness)
 
 
 def _long_enough(outage: Outage, plan: Plan, room: Room) -> bool:
@@ -140,6 +151,12 @@ def _judge(
         wrong = list(promises.answers_were_right(outage, room.exchanges))
         if stalls[outage.name] > STALL_SECONDS:
             wrong.append(f"a table stood still for {stalls[outage.name]:.1f} s afterwards")
+        unfair = [
+            f"in game {game_id}, {sentence}"
+            for game_id, log in logs.items()
+            for sentence in promises.clocks_were_fair(log, outage)
+        ]
+        wrong += unfair[:3] + ([f"and {len(unfair) - 3} more like those"] if unfair[3:] else [])
         yield from (f"{outage.name}: {sentence}" for sentence in wrong)
     yield from promises.no_server_errors(room.exchanges)
     for part in service.cluster.parts:

@@ -14,10 +14,14 @@ TOLD = Acknowledged(MOVE, 5, "hash")
 
 @needs_postgres
 @pytest.mark.slow
-def test_a_few_tables_keep_every_promise_through_the_faults(tmp_path):
-    faults = ("kill-workers", "flush-redis", "freeze-redis", "crash-postgres", "kill-everything")
+def test_a_few_tables_keep_every_promise_until_an_outage_is_hidden_from_the_service(tmp_path):
+    real = ("stop-web", "kill-workers", "freeze-redis", "crash-postgres", "kill-everything")
+    plan = Plan(6, ("hide-outage", *real), pace="fast", dead_seconds=0.5, down_seconds=3)
 
-    assert run(Plan(6, faults, pace="fast", dead_seconds=0.5, down_seconds=3), tmp_path) == []
+    broken = run(plan, tmp_path)
+
+    assert [each for each in broken if not each.startswith("hide-outage: ")] == []
+    assert any("with no way to move" in each for each in broken)
 
 
 def stored(move=MOVE, digest="hash"):
@@ -58,10 +62,51 @@ def test_a_stall_counts_from_when_the_parts_are_back_until_the_next_fault():
         ("database", 503, 500, True, 0.3, False),
         ("database", 503, 503, True, 5, False),
         ("database", 200, 503, True, 0.3, False),
+        ("frozen database", 503, 503, True, 7, True),
+        ("frozen database", 503, 503, True, 11, False),
+        ("frozen database", 503, None, False, 7, False),
     ],
 )
 def test_a_slow_or_wrong_answer_is_noticed(down, ready, status, retry_after, seconds, right):
-    outage = Outage("fault", down, playing=1, on=0, off=10, readiness={ready})
+    outage = Outage("fault", down, playing=1, on=0, off=20, readiness={ready}, health={200})
     exchange = Exchange(1, seconds, True, status, retry_after)
 
     assert (not list(promises.answers_were_right(outage, [exchange]))) == right
+
+
+@pytest.mark.parametrize(
+    ("read", "move", "health", "right"),
+    [(200, 503, 200, True), (503, 503, 200, False), (200, 200, 200, False), (200, 503, 503, False)],
+)
+def test_without_writes_only_moves_may_fail(read, move, health, right):
+    outage = Outage("fault", "writes", playing=1, on=0, off=10, readiness={503}, health={health})
+    exchanges = [Exchange(1, 0.1, False, read, read == 503), Exchange(1, 0.1, True, move, True)]
+
+    assert (not list(promises.answers_were_right(outage, exchanges))) == right
+
+
+@pytest.mark.parametrize(
+    ("clock", "on", "off", "restarted", "timed_out", "fair"),
+    [
+        (6, 101, 108, None, 108, False),  # it ran out during the outage
+        (6, 101, 108, 108, 114, True),
+        (6, 101, 108, 107, 113, False),  # restarted too soon
+        (6, 97, 101, None, 106, False),  # a short clock is owed in full
+        (6, 101, 103, None, 106, True),  # too brief to be noticed
+        (6, 107, 115, None, 115, True),  # it had run out before
+        (30, 101, 119, None, 130, True),  # the last ten seconds were whole
+        (30, 101, 121, None, 130, False),
+    ],
+)
+def test_a_timeout_for_time_without_a_way_to_move_is_noticed(
+    clock, on, off, restarted, timed_out, fair
+):
+    log = [
+        Stored(1, "game_created", 0, {"turn_seconds": clock}, ""),
+        Stored(2, "bid_made", 100, MOVE, ""),
+        *([Stored(3, "clock_restarted", restarted, {}, "")] if restarted else []),
+        Stored(4, "bid_made", timed_out, {"turn": 2, "seat": "west", "by": "timeout"}, ""),
+    ]
+    outage = Outage("fault", "web", blocks_moves=True, on=on, off=off)
+
+    assert (not list(promises.clocks_were_fair(log, outage))) == fair
