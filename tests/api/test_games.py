@@ -9,9 +9,7 @@ from tests.api.world import SHORT, to_bid, to_play
 from tests.support.play import is_over, plain_move, play_until, run_bots
 
 SETTINGS = ("mode", "club", "bot_level", "pace", "turn_seconds", "rules")
-STANDARD = {"deuces": False, "jokers": False, "blind_nil": True, "target_score": 500}
-
-DEFAULT_RULES = {
+STANDARD = {
     **{"deuces": False, "jokers": False, "blind_nil": True, "target_score": 500, "jjdd": False},
     **{"bidding": "free", "min_contract": 0, "nil_points": 100, "blind_nil_behind": 0},
     **{"nil_pass": 0, "blind_nil_pass": 0, "nil_tricks_help": False, "ten_for_200": False},
@@ -60,7 +58,7 @@ def test_every_option_is_kept(ada, club, seconds, target):
     body = {"mode": "duo", "club": club["id"], "bot_level": "casual", "pace": "fast"}
     body |= {"turn_seconds": seconds, "rules": rules}
 
-    assert settings_of(ada.post("/games", **body)) == body
+    assert settings_of(ada.post("/games", **body)) == body | {"rules": STANDARD | body["rules"]}
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from uuid import uuid4
 import pytest
 
 from common.api.json import show_time
+from games.engine.rules import Rules
 from tests.api.world import everything_stored
 
 FORBIDDEN, NOT_A_MEMBER = (403, "forbidden"), (422, "not_a_member")
@@ -36,7 +37,7 @@ def test_an_invite_says_what_is_on_offer(ada, bo, club, game, clock):
         "club": {"id": club["id"], "name": club["name"]},
         "host": {"id": ada.id, "display_name": "Ada"},
         "player": {"id": bo.id, "display_name": "Bo"},
-        "rules": {"deuces": False, "jokers": True, "blind_nil": True, "target_score": 500},
+        "rules": vars(Rules(jokers=True)),
         "turn_seconds": 30,
         "status": "pending",
         "expires_at": show_time(clock.moment + timedelta(minutes=5)),
