@@ -23,11 +23,11 @@ class Meter:
         return Counter({name: round(_cpu_seconds(pid) * 1e6) for name, pid in self.pids.items()})
 
     async def settle(self, seconds: float = 0.5) -> None:
-        """Wait until work such as loading the expert is over: under a tenth of a core is in use."""
+        """Wait until work such as loading the expert is over: under a quarter of a core is used."""
         for _ in range(round(180 / seconds)):
             before = self.cpu()
             await asyncio.sleep(seconds)
-            if (self.cpu() - before).total() < seconds * 100_000:
+            if (self.cpu() - before).total() < seconds * 250_000:
                 return
         note("it is still busy after three minutes with nothing to do")
 
