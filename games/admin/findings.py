@@ -15,6 +15,7 @@ _THINGS = {
     "hand_dealt": "the deal",
     "hand_seen": "a look at the cards",
     "bid_made": "a bid",
+    "cards_passed": "a pass of cards",
     "card_played": "a card played",
     "trick_won": "a trick's winner",
     "hand_scored": "the hand's score",
@@ -62,6 +63,8 @@ def _place(types: list[str], kind: str | None) -> str:
     if not hand:
         return "Before the first deal"
     since = types[len(types) - types[::-1].index("hand_dealt") :]
+    if kind == "cards_passed":
+        return f"Hand {hand}, passing"
     if "card_played" not in since and (kind or since.count("bid_made") < 4):
         return f"Hand {hand}, bidding"
     trick = since.count("trick_won") + (kind != "trick_won")

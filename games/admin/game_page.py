@@ -8,6 +8,7 @@ from clubs.admin.marks import marked
 from games.admin.timeline import TEAM_NAMES, bid_in_words, ending, timeline
 from games.engine.events import Json, redact
 from games.engine.evolve import replay
+from games.engine.rules import Rules
 from games.engine.seats import TEAMS, Seat, team_of
 from games.engine.view import table_view
 from games.models import Game
@@ -27,10 +28,21 @@ def game_page(game: Game, page: str | None) -> dict[str, Any]:
         "table": view,
         "outcome": _outcome(view, public[-1]),
         "seats": [_seat(game, seat, shown, public) for seat, shown in view["seats"].items()],
+        "house_rules": _house_rules(view["rules"]),
         "team_names": TEAM_NAMES.values(),
         "score_rows": [_score_row(row) for row in view["scoresheet"]],
         "hands": Paginator(timeline(public, names), HANDS_A_PAGE).get_page(page),
     }
+
+
+def _house_rules(rules: Json) -> list[str]:
+    """Each option that is not standard, and that the page does not already give in words."""
+    standard, worded = vars(Rules()), ("deuces", "jokers", "blind_nil", "target_score")
+    return [
+        name.replace("_", " ") + ("" if value is True else f" {value}")
+        for name, value in rules.items()
+        if name not in worded and value != standard[name]
+    ]
 
 
 def _outcome(view: Json, last: Json) -> str:
@@ -41,7 +53,7 @@ def _outcome(view: Json, last: Json) -> str:
     if view["paused"]:
         return f"Paused at hand {view['hand_number']}, as everybody is away"
     if view["turn"]:
-        verb = "bid" if view["phase"] == "bidding" else "play"
+        verb = {"bidding": "bid", "passing": "pass"}.get(view["phase"], "play")
         return f"Hand {view['hand_number']}, {view['turn']['seat'].title()} to {verb}"
     return "Waiting for a partner"
 

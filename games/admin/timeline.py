@@ -73,7 +73,7 @@ def timeline(events: Iterable[Json], names: Mapping[str, str]) -> list[Chapter]:
         elif kind == "seat_taken":
             seated[data["seat"]] = names.get(data["player"], "Unknown player")
         chapter = chapters[-1]
-        if kind in ("hand_seen", "bid_made", "card_played"):
+        if kind in ("hand_seen", "bid_made", "cards_passed", "card_played"):
             _add_move(chapter, event)
         elif kind == "trick_won":
             chapter.lines[-1].winner = data["seat"].title()
@@ -99,10 +99,14 @@ def bid_in_words(bid: Json) -> str:
 def _add_move(chapter: Chapter, event: Json) -> None:
     data, card = event["data"], event["data"].get("card")
     heading = f"Trick {chapter.tricks + 1}" if card else "Bids"
+    if event["type"] == "cards_passed":
+        heading = "Passes"
     if chapter.lines[-1].words != heading:
         chapter.lines.append(Line(event["seq"], _time(event), heading))
     if event["type"] == "hand_seen":
         words = "looks"
+    elif event["type"] == "cards_passed":
+        words = f"to {data['to'].title()}"
     else:
         words = _card_in_words(card) if card else bid_in_words(data)
     red = bool(card) and card[1] in "HD"

@@ -88,6 +88,7 @@ def text(html):
 
 def cards_in(text):
     """As the API writes them, or as the timeline does."""
+    text = re.sub(r'"trumps": \[[^]]*\]', "", text)  # the order of the deck, whoever holds them
     plain = text.translate(str.maketrans("♠♥♣♦", "SHCD"))
     words = re.findall(r"""(?<=["'>\s])(?:10|\w)[A-Z](?=["'<\s])""", plain)
     return {word.replace("10", "T") for word in words} & set(ALL_CARDS)

@@ -10,13 +10,16 @@ from django.utils import timezone
 from common.admin import actions
 from games.admin import game_page
 from games.admin.timeline import timeline
+from games.engine.commands import MakeBid
 from games.engine.events import plain
 from games.engine.evolve import evolve
+from games.engine.rules import Bid
 from games.engine.seats import SEATS
 from games.engine.state import State
 from games.engine.view import seat_view
 from games.models import Game
 from games.services.audit import audit_game
+from games.services.changes import locked
 from games.store import log, triggers
 from tests.admin.desk import GAMES, INVITES, PLAYERS, cards_in, id_of, page, said, text
 from tests.admin.tables import finished, first_event, mid_hand, play_on, tamper
@@ -127,13 +130,34 @@ def test_a_seats_view_is_what_it_knew_at_that_event(manager, ada):
     assert "West looks" in text(manager.html(page(GAMES, game)))
 
 
+def test_a_pass_is_on_the_timeline_and_its_cards_are_not(auditor, ada):
+    game = ada.solo(rules={"blind_nil_pass": 2, "bag_limit": 5})
+    with locked(game_id(game)) as table:
+        for _ in SEATS:
+            seat = table.state.to_move
+            bid = Bid(0, blind=True) if seat == "south" else Bid(3)
+            table.perform(MakeBid(seat, bid, by="player" if seat == "south" else "bot"))
+    assert "South to pass" in auditor.html(page(GAMES, game))
+    play_on(game, lambda state: state.phase == "playing")
+
+    shown = auditor.html(page(GAMES, game))
+
+    assert "Passes South to North North to South bot" in text(shown)
+    assert "blind nil pass 2, bag limit 5" in shown
+    for content in (
+        shown,
+        *(auditor.html(page(GAMES, game, each)) for each in ("events", "position")),
+    ):
+        assert not cards_in(content)
+
+
 def test_the_timeline_words_a_restarted_clock_and_shows_an_unknown_event_plainly():
     told = [
         ("seat_taken", {"seat": "north", "player": "1"}),
         ("seat_left", {"seat": "north"}),
         ("seat_taken", {"seat": "north", "player": "2"}),
         ("clock_restarted", {"turn": 3, "seat": "north"}),
-        ("cards_passed", {"seat": "west", "cards": None, "reason": "nil"}),
+        ("cards_swapped", {"seat": "west", "cards": None, "reason": "nil"}),
         ("game_abandoned", {"reason": "flood"}),
     ]
     at = "2026-01-01T00:00:00Z"
@@ -145,7 +169,7 @@ def test_the_timeline_words_a_restarted_clock_and_shows_an_unknown_event_plainly
         "Ada (North) leaves the game",
         "Bo (North) sits down",
         "The server could not take moves, so the clock starts afresh for Bo (North)",
-        "Cards passed: seat west, reason nil",
+        "Cards swapped: seat west, reason nil",
         "The game is abandoned. The reason given is flood",
     ]
 

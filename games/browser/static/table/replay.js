@@ -6,13 +6,14 @@ import { withEvent } from "./draw/frames.js";
 import { createScores } from "./draw/scores.js";
 import { describe, seatName } from "./draw/words.js";
 
-const STOPS = ["hand_dealt", "bid_made", "card_played", "game_finished", "game_abandoned"];
+const MOVES = ["bid_made", "cards_passed", "card_played"];
+const STOPS = ["hand_dealt", ...MOVES, "game_finished", "game_abandoned"];
 const SEQUELS = ["trick_won", "hand_scored", "clock_restarted"];
 
 // Which steps each stride may land on.
 const STRIDES = {
   move: () => true,
-  trick: (step) => step.taken || !["hand_seen", "bid_made", "card_played"].includes(step.event.type),
+  trick: (step) => step.taken || !["hand_seen", ...MOVES].includes(step.event.type),
   hand: (step) => step.event.type === "hand_dealt",
 };
 const CONTROLS = [
@@ -143,7 +144,8 @@ function stepsOf(events, stops) {
   for (const event of events) {
     if (event.type === "hand_dealt") [hand, trick] = [event.data.hand_number, 1];
     if (stops.includes(event.type)) {
-      const stage = event.type === "card_played" ? `trick ${trick}` : "bidding";
+      const early = event.type === "cards_passed" ? "passing" : "bidding";
+      const stage = event.type === "card_played" ? `trick ${trick}` : early;
       const place = event.type.startsWith("game_") ? "The end" : `Hand ${hand}, ${stage}`;
       steps.push({ event, place, sequels: [], taken: null });
     }

@@ -89,6 +89,8 @@ export function describe(event, view) {
     case "bid_made":
     case "card_played":
       return `${who()} ${moveName(event)}${FORCED[data.by] ?? ""}.`;
+    case "cards_passed":
+      return `${who()} passed cards to ${seatName(view, data.to)}${FORCED[data.by] ?? ""}.`;
     case "trick_won":
       return `${who()} took the trick.`;
     case "hand_scored":
