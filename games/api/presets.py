@@ -13,6 +13,9 @@ from games.engine.presets import PRESETS
 
 class PresetsRoute(Route):
     tag = "games"
+    # A newcomer chooses a game before becoming a player.
+    authentication_classes = ()
+    permission_classes = ()
 
     @operation("list_presets", answer=page_of(Preset), parameters=[PageQuery])
     def get(self, request: Request) -> Response:

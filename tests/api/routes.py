@@ -69,7 +69,7 @@ ROUTES = [
     Row("POST", "/invites/{received}/accept", 200, 404, 404),
     Row("POST", "/invites/{received}/decline", 200, 404, 404),
     Row("POST", "/invites/{sent}/cancel", 200, 404, 404),
-    Row("GET", "/presets", 200, 200, 200),
+    Row("GET", "/presets", 200, 200, 200, 200),
     Row("GET", "/games", 200, 200, 200),
     Row("POST", "/games", 201, 201, 422, body=lambda world: {"club": world["club"]}),
     Row("GET", "/games/{bidding}", 200, 200, 404),
