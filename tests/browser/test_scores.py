@@ -19,15 +19,15 @@ def scored(number, bids, tricks, ours, theirs):
     }
 
 
-def test_a_nil_has_its_own_line_and_its_tricks_never_count_towards_the_bid(visit, ada):
+def test_a_nil_has_its_own_line_and_every_figure_is_the_servers(visit, ada):
     game = ada.solo()
     view = advance(game, [ada], to_play)
     view["scoresheet"] = [
         scored(1, ("blind", 4, 0, 7), (0, 7, 1, 5), (40, 200, 3, -100), (-70, -100, 1, 0)),
         scored(2, (0, "blind", 5, 6), (0, 2, 5, 6), (0, -100, 2, 0), (110, 0, 0, 0)),
+        scored(3, (0, 4, 5, 4), (1, 3, 5, 4), (40, -50, 0, 0), (90, 0, 0, 0)),
     ]
-    for seat, bid, tricks in [("south", 0, 4), ("north", 4, 3)]:
-        view["seats"][seat] |= {"bid": {"tricks": bid, "blind": False}, "tricks_won": tricks}
+    view["teams"]["north_south"] |= {"contract": 4, "contract_tricks": 3}
     tab = visit(ada, "/rules")
     tab.stream_only(game, view)
     tab.open(game)
@@ -36,9 +36,11 @@ def test_a_nil_has_its_own_line_and_its_tricks_never_count_towards_the_bid(visit
     expect(tab.scores.locator("tbody td")).to_have_text(
         [
             "+143 Bid 4, took 7 +40 Ada: Blind Nil, took 0 +200 3 bags +3 "
-            "Penalty for ten bags -100",
+            "Penalty for 10 bags -100",
             "-169 Bid 7, took 5 -70 West bot: Nil, took 1 -100 1 bag +1",
-            "-98 Ada: Nil, took 0 +100 North bot: Blind Nil, took 2 -200 2 bags +2",
+            "-98 Ada: Nil, took 0 North bot: Blind Nil, took 2 Both nils -100 2 bags +2",
             "+110 Bid 11, took 11 +110",
+            "-10 Bid 4, took 3, and the Nil helped +40 Ada: Nil, took 1 -50",
+            "+90 Bid 9, took 9 +90",
         ]
     )

@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from games.engine.rules import Rules
 from tests.browser.tab import advance, cards_of, events_of, from_the_expert, mid_trick, to_play
 from tests.support.play import eventually, is_over, my_turn
 
@@ -81,13 +82,14 @@ def test_a_finished_trick_stays_until_its_time_is_up(visit, ada):
 @pytest.mark.smoke
 def test_the_options_reach_the_table_and_blind_nil_is_bid_unseen(visit):
     tab = visit()
+    tab.page.get_by_text("House rules").click()
     tab.page.get_by_role("checkbox", name="Deuces").check()
     tab.page.get_by_role("checkbox", name="Jokers").check()
     tab.page.get_by_label("Bot level").select_option("casual")
     tab.button("Play solo").click()
     game, guest = tab.game(), tab.player()
     view = guest.patch(game, pace="instant")
-    assert view["rules"] == {"deuces": True, "jokers": True, "blind_nil": True, "target_score": 500}
+    assert view["rules"] == vars(Rules(deuces=True, jokers=True))
     assert view["bot_level"] == "casual"
 
     tab.button("Blind Nil").click()

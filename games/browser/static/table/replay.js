@@ -144,8 +144,8 @@ function stepsOf(events, stops) {
   for (const event of events) {
     if (event.type === "hand_dealt") [hand, trick] = [event.data.hand_number, 1];
     if (stops.includes(event.type)) {
-      const early = event.type === "cards_passed" ? "passing" : "bidding";
-      const stage = event.type === "card_played" ? `trick ${trick}` : early;
+      const stages = { cards_passed: "passing", card_played: `trick ${trick}` };
+      const stage = stages[event.type] ?? "bidding";
       const place = event.type.startsWith("game_") ? "The end" : `Hand ${hand}, ${stage}`;
       steps.push({ event, place, sequels: [], taken: null });
     }

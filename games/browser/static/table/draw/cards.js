@@ -36,28 +36,21 @@ const PIPS = {
 
 const isJoker = (card) => card === "BJ" || card === "LJ";
 
-/** Whether to dress a card as a trump. It is only dress: the server says what may be played. */
-export function isPromoted(card, rules) {
-  return isJoker(card) || (rules.deuces && card[0] === "2");
+/** Whether the view's `trumps` put a card above the ace of spades. */
+function isPromoted(card, trumps) {
+  return trumps.slice(0, trumps.indexOf("AS")).includes(card);
 }
 
-/** The first five trumps, highest first. Like `isPromoted`, it is only for show. */
-export function topTrumps({ jokers, deuces }) {
-  const twos = jokers ? ["2S", "2H"] : ["2S", "2H", "2C", "2D"];
-  const promoted = [...(jokers ? ["BJ", "LJ"] : []), ...(deuces ? twos : [])];
-  return [...promoted, "AS", "KS", "QS", "JS", "TS"].slice(0, 5);
-}
-
-export function cardLabel(card, rules) {
-  return cardName(card) + (isPromoted(card, rules) ? ", trump" : "");
+export function cardLabel(card, trumps) {
+  return cardName(card) + (isPromoted(card, trumps) ? ", trump" : "");
 }
 
 /** A card as decoration, for a parent that carries its name. */
-export function cardArt(card, rules) {
-  const promoted = isPromoted(card, rules);
+export function cardArt(card, trumps) {
+  const promoted = isPromoted(card, trumps);
   return svg(
     "svg",
-    { class: looksOf(card, rules), viewBox: "0 0 100 140", "aria-hidden": "true" },
+    { class: looksOf(card, trumps), viewBox: "0 0 100 140", "aria-hidden": "true" },
     svg("rect", { class: "paper", x: 1, y: 1, width: 98, height: 138, rx: 8 }),
     corner(card, promoted),
     svg("g", { transform: "rotate(180 50 70)" }, corner(card, promoted)),
@@ -66,27 +59,27 @@ export function cardArt(card, rules) {
 }
 
 /** Only the rank and suit, for where a whole card would be too small to read. */
-export function cardCorner(card, rules) {
+export function cardCorner(card, trumps) {
   return svg(
     "svg",
-    { class: `${looksOf(card, rules)} corner`, viewBox: "-2 0 36 58", "aria-hidden": "true" },
+    { class: `${looksOf(card, trumps)} corner`, viewBox: "-2 0 36 58", "aria-hidden": "true" },
     svg("rect", { class: "paper", x: -1, y: 1, width: 34, height: 56, rx: 5 }),
     corner(card, false),
   );
 }
 
-export function cardFace(card, rules) {
-  const named = { role: "img", "aria-label": cardLabel(card, rules), "data-card": card };
-  return h("span", { class: "slot", ...named }, cardArt(card, rules));
+export function cardFace(card, trumps) {
+  const named = { role: "img", "aria-label": cardLabel(card, trumps), "data-card": card };
+  return h("span", { class: "slot", ...named }, cardArt(card, trumps));
 }
 
 export function cardBack() {
   return h("span", { class: "slot" }, h("span", { class: "card back" }));
 }
 
-function looksOf(card, rules) {
+function looksOf(card, trumps) {
   const red = card === "BJ" || "HD".includes(card[1]);
-  return ["card", red && "red", isPromoted(card, rules) && "promoted"].filter(Boolean).join(" ");
+  return ["card", red && "red", isPromoted(card, trumps) && "promoted"].filter(Boolean).join(" ");
 }
 
 function corner(card, promoted) {

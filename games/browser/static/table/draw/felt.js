@@ -2,7 +2,7 @@
 
 import { cardBack, cardFace } from "./cards.js";
 import { h, redraw, spoken } from "./dom.js";
-import { SEATS, TEAMS, bidName, capital, contractOf, count, seatName, teamName } from "./words.js";
+import { SEATS, TEAMS, bidName, capital, count, seatName, teamName } from "./words.js";
 
 const PLACES = ["bottom", "left", "top", "right"];
 
@@ -40,9 +40,7 @@ export function createFelt(...extras) {
 }
 
 function drawTally(element, view, team) {
-  const { score, bags } = view.teams[team];
-  const of = (fact) => (seat) => view.seats[seat][fact];
-  const { bid, took } = contractOf(team, of("bid"), of("tricks_won"));
+  const { score, bags, contract: bid, contract_tricks: took } = view.teams[team];
   const progress = view.phase === "playing" && (bid ? `bid ${bid}, took ${took}` : "both bid nil");
   const name = teamName(view, team);
   redraw(element, [name, score, bags, progress], () => [
@@ -84,7 +82,7 @@ function drawSeat(element, view, seat, cards) {
       ? h(
           "div",
           { class: "shown" },
-          cards.map((card) => cardFace(card, view.rules)),
+          cards.map((card) => cardFace(card, view.trumps)),
         )
       : h("div", { class: "held" }, Array.from({ length: state.card_count }, cardBack)),
   ]);
@@ -106,6 +104,6 @@ function drawSpot(element, view, seat) {
   element.classList.toggle("best", view.taker === seat);
   redraw(element, [card ?? null], () => {
     const verb = order === 0 ? "led" : "played";
-    return card && [spoken(`${seatName(view, seat)} ${verb}`), cardFace(card, view.rules)];
+    return card && [spoken(`${seatName(view, seat)} ${verb}`), cardFace(card, view.trumps)];
   });
 }

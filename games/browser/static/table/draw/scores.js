@@ -1,11 +1,9 @@
 // The score sheet. The server does the scoring; this only says where the points came from.
 
 import { h, redraw } from "./dom.js";
-import { TEAMS, bidName, contractOf, count, seatName, signed, teamName } from "./words.js";
+import { TEAMS, bidName, count, seatName, signed, teamName } from "./words.js";
 
 const teams = Object.keys(TEAMS);
-/** Only for a team with two nils, as the server gives their sum. */
-const nilValue = ({ blind }) => (blind ? 200 : 100);
 
 export function createScores() {
   const table = h("table", { class: "scores" });
@@ -58,20 +56,26 @@ function sheet(view) {
 
 function handCell(view, hand, team) {
   const scored = hand.teams[team];
-  const of = (facts) => (seat) => facts[seat];
-  const { bid, took } = contractOf(team, of(hand.bids), of(hand.tricks_won));
-  const nils = TEAMS[team].filter((seat) => hand.bids[seat].tricks === 0);
-  const nilLine = (seat) => {
-    const [nil, tricks] = [hand.bids[seat], hand.tricks_won[seat]];
-    const points = nils.length === 1 ? scored.nil_points : nilValue(nil) * (tricks ? -1 : 1);
-    return part(`${seatName(view, seat)}: ${bidName(nil)}, took ${tricks}`, points);
-  };
+  const isNil = (seat) => hand.bids[seat].tricks === 0;
+  const [nils, bidders] = [TEAMS[team].filter(isNil), TEAMS[team].filter((seat) => !isNil(seat))];
+  const total = (of) => bidders.reduce((sum, seat) => sum + of(seat), 0);
+  const bid = total((seat) => hand.bids[seat].tricks);
+  const took = total((seat) => hand.tricks_won[seat]);
+  const helped = took < bid && scored.contract_points > 0 ? ", and the Nil helped" : "";
+  // The server gives the sum for a team's nils.
+  const nilLine = (seat) =>
+    part(
+      `${seatName(view, seat)}: ${bidName(hand.bids[seat])}, took ${hand.tricks_won[seat]}`,
+      nils.length === 1 ? scored.nil_points : undefined,
+    );
+  const penalty = `Penalty for ${count(view.rules.bag_limit, "bag")}`;
   return [
     h("b", null, signed(scored.points)),
-    bid > 0 && part(`Bid ${bid}, took ${took}`, scored.contract_points),
+    bid > 0 && part(`Bid ${bid}, took ${took}${helped}`, scored.contract_points),
     nils.map(nilLine),
+    nils.length > 1 && part("Both nils", scored.nil_points),
     scored.bag_points !== 0 && part(count(scored.bag_points, "bag"), scored.bag_points),
-    scored.bag_penalty !== 0 && part("Penalty for ten bags", scored.bag_penalty),
+    scored.bag_penalty !== 0 && part(penalty, scored.bag_penalty),
   ];
 }
 

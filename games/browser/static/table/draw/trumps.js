@@ -1,14 +1,16 @@
 // The order of the top trumps, which the table's options change.
 
-import { cardCorner, topTrumps } from "./cards.js";
+import { cardCorner } from "./cards.js";
 import { h, redraw } from "./dom.js";
 import { cardName } from "./words.js";
+
+const DRAWN = 5;
 
 export function createTrumps() {
   const element = h("div", { class: "trumps", role: "img" });
 
-  function draw({ rules }) {
-    const cards = topTrumps(rules);
+  function draw({ trumps }) {
+    const cards = trumps.slice(0, DRAWN);
     const names = cards.map(cardName).join(", ");
     const order = `Trumps, highest first: ${names}, and on down the spades`;
     element.title = order;
@@ -18,7 +20,7 @@ export function createTrumps() {
       h(
         "span",
         null,
-        cards.map((card) => cardCorner(card, rules)),
+        cards.map((card) => cardCorner(card, trumps)),
       ),
     ]);
   }

@@ -10,6 +10,8 @@ const FORCED = { timeout: " (time ran out)", away: " (while away)" };
 const TIME_UNITS = { day: 86400, hour: 3600, minute: 60, second: 1 };
 const ENDINGS = {
   target_reached: "The winners reached the target score.",
+  losing_score: "A team fell to the losing score.",
+  max_hands: "The last hand was played.",
   everyone_left: "Everyone left the table.",
   no_partner: "No partner came.",
   idle: "Nobody moved for too long.",
@@ -21,7 +23,8 @@ export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 export const count = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
 export const signed = (points) => (points > 0 ? `+${points}` : `${points}`);
 export const playerName = (player) => player.display_name ?? "Former player";
-export const isMove = ({ type }) => ["bid_made", "card_played"].includes(type);
+export const isMove = ({ type }) => ["bid_made", "cards_passed", "card_played"].includes(type);
+export const listOf = (items) => new Intl.ListFormat("en-GB").format(items);
 
 /** "30 seconds", "5 minutes", "1 day", "1 minute 30 seconds". */
 export function clockName(seconds) {
@@ -34,13 +37,16 @@ export function cardName(card) {
   return JOKERS[card] ?? `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
 }
 
+export const cardNames = (cards) => listOf(cards.map((card) => `the ${cardName(card)}`));
+
 export function bidName({ tricks, blind }) {
   if (blind) return "Blind Nil";
   return tricks ? `${tricks}` : "Nil";
 }
 
-/** "bid 3", "played the Ace of spades". */
+/** "bid 3", "played the Ace of spades". A pass names its cards only to the two partners. */
 export function moveName({ type, data }) {
+  if (type === "cards_passed") return `passed ${data.cards ? cardNames(data.cards) : "cards"}`;
   return type === "bid_made" ? `bid ${bidName(data)}` : `played the ${cardName(data.card)}`;
 }
 
@@ -57,12 +63,6 @@ export function teamOf(seat) {
 export function teamName(view, team) {
   if (view.you) return teamOf(view.you.seat) === team ? "Us" : "Them";
   return team.split("_").map(capital).join("–");
-}
-
-export function rulesSummary(rules) {
-  const options = [rules.deuces && "Deuces", rules.jokers && "Jokers"];
-  options.push(!rules.blind_nil && "no blind bids", `to ${rules.target_score}`);
-  return capital(options.filter(Boolean).join(", "));
 }
 
 export function outcome(view, winner = view.winner) {
@@ -87,6 +87,7 @@ export function describe(event, view) {
     case "hand_dealt":
       return `Hand ${data.hand_number} was dealt by ${seatName(view, data.dealer)}.`;
     case "bid_made":
+    case "cards_passed":
     case "card_played":
       return `${who()} ${moveName(event)}${FORCED[data.by] ?? ""}.`;
     case "cards_passed":
@@ -112,13 +113,6 @@ export function describe(event, view) {
     default:
       return null;
   }
-}
-
-/** A team's contract, and the tricks that count towards it. A nil bidder's never do. */
-export function contractOf(team, bidOf, tricksOf) {
-  const bidders = TEAMS[team].filter((seat) => bidOf(seat)?.tricks);
-  const total = (of) => bidders.reduce((sum, seat) => sum + of(seat), 0);
-  return { bid: total((seat) => bidOf(seat).tricks), took: total(tricksOf) };
 }
 
 export function handResult(row, view) {

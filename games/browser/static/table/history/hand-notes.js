@@ -1,6 +1,7 @@
 // Looking back at a scored hand: the expert's review of your moves, and the check of its deal.
 
 import { button, fill, h, redraw } from "../draw/dom.js";
+import { cardNames } from "../draw/words.js";
 import { announce, report } from "../shell/notices.js";
 import { api, session } from "../shell/session.js";
 import { labelled, note, panel } from "../shell/widgets.js";
@@ -56,7 +57,7 @@ export function createHandNotes({ signal, onMove, onReview }) {
 
   async function checked(hand, options) {
     const events = await api.all(`/games/${view.id}/events?limit=1000`, options);
-    return verdictOf(await checkDeal(events, hand), hand);
+    return verdictOf(await checkDeal(events, hand, view.trumps), hand);
   }
 
   function choose(hand) {
@@ -88,7 +89,8 @@ export function createHandNotes({ signal, onMove, onReview }) {
   return { element, draw, choose, review: reviewHand };
 }
 
-function verdictOf({ seed, commitment, cut, seedHolds, cutHolds, cardsHold }, hand) {
+function verdictOf(found, hand) {
+  const { seed, commitment, cut, added, removed, pooled, seedHolds, cutHolds, cardsHold } = found;
   const fair = seedHolds && cutHolds && cardsHold;
   const line = (holds, yes, no) => h("li", { class: holds ? "holds" : "fails" }, holds ? yes : no);
   const fact = (label, value) => [h("dt", null, label), h("dd", null, value)];
@@ -119,12 +121,14 @@ function verdictOf({ seed, commitment, cut, seedHolds, cutHolds, cardsHold }, ha
         "Dealt again in this browser, the cards fall differently.",
       ),
     ),
+    pooled && note("Partners whose pass you did not see are checked as a pair."),
     h(
       "dl",
       { class: "facts" },
       fact("Commitment", commitment),
       fact("Seed", seed),
       cut && fact("Cut", cut),
+      added.length > 0 && fact("Deck", `With ${cardNames(added)} for ${cardNames(removed)}`),
     ),
   ];
 }

@@ -1,11 +1,15 @@
 // The expert's review of a hand: the list of your moves, and the comment on one of them.
 
 import { button, h, redraw } from "../draw/dom.js";
-import { bidName, cardName, count } from "../draw/words.js";
+import { bidName, cardName, cardNames, count } from "../draw/words.js";
 import { api, session } from "../shell/session.js";
 import { note, panel } from "../shell/widgets.js";
 
-const name = (move) => (move.bid ? `Bid ${bidName(move.bid)}` : cardName(move.card));
+function name({ bid, card, cards }) {
+  if (cards) return `Pass ${cardNames(cards.toSorted())}`;
+  return bid ? `Bid ${bidName(bid)}` : cardName(card);
+}
+
 const agreed = (move) => name(move) === name(move.expert);
 const verdict = (move) => (agreed(move) ? "As the expert would" : `Expert: ${name(move.expert)}`);
 const cost = ({ points_lost: lost }) =>

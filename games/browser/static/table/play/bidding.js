@@ -7,15 +7,18 @@ import { arrowKeys } from "./focus.js";
 const BIDS = Array.from({ length: 14 }, (_, tricks) => ({ tricks, blind: false }));
 
 /** Done in place, so that no button is swapped under a finger as the turn arrives. */
-export function updateBids(panel, { onTurn, hint }) {
+export function updateBids(panel, you, { onTurn, hint }) {
   for (const each of panel.querySelectorAll("[data-bid]")) {
-    each.disabled = !onTurn;
+    const { bid } = each.dataset;
+    const legal = bid === "blind" ? you.can_bid_blind : you.legal_bids.includes(Number(bid));
+    each.disabled = !onTurn || !legal;
     each.classList.toggle("hinted", Boolean(hint?.bid) && bidName(hint.bid) === each.textContent);
   }
 }
 
 export function biddingPanel(view, { onLook, onBid }) {
-  const bidButton = (bid) => button(bidName(bid), () => onBid(bid), { "data-bid": true });
+  const bidButton = (bid) =>
+    button(bidName(bid), () => onBid(bid), { "data-bid": bid.blind ? "blind" : bid.tricks });
   if (!view.you.cards) {
     const look = button("Look at cards", onLook, { class: "primary", "data-first": true });
     const blind = view.you.can_bid_blind && bidButton({ tricks: 0, blind: true });

@@ -1,4 +1,4 @@
-// The panel in the middle of the table, for whatever needs deciding that is not a card.
+// The panel in the middle of the table, for whatever needs deciding besides a card to play.
 
 import { button, h, redraw } from "../draw/dom.js";
 import { TEAMS, endingOf, handResult, outcome, teamName } from "../draw/words.js";
@@ -9,7 +9,7 @@ import { waitingPanel } from "./waiting.js";
 
 const LAST_EVENTS = ["game_finished", "game_abandoned"];
 
-export function createDock({ signal, onLook, onBid, onRematch }) {
+export function createDock({ signal, passing, onLook, onBid, onRematch }) {
   const element = h("div", { class: "dock" });
   const why = h("span");
 
@@ -27,7 +27,10 @@ export function createDock({ signal, onLook, onBid, onRematch }) {
         lastResult(view),
         biddingPanel(view, { onLook, onBid }),
       ]);
-      updateBids(element, { onTurn: isMyTurn(view) && !sent, hint });
+      updateBids(element, you, { onTurn: isMyTurn(view) && !sent, hint });
+    } else if (you?.pass_count) {
+      redraw(element, [phase], () => passing.panel);
+      passing.update(view, { sent });
     } else {
       redraw(element, [], () => null);
     }

@@ -1,43 +1,57 @@
-// The player's own cards: one button each, enabled when the server says that it may be played.
+// The player's own cards: one button each, enabled when the server says that it may be played
+// or that cards are to be passed.
 
 import { cardArt, cardBack, cardLabel } from "../draw/cards.js";
 import { button, h, redraw } from "../draw/dom.js";
 import { arrowKeys } from "./focus.js";
 
-export function createHand(onPlay) {
+/** The style sheet's hand has room for this many, and closes up for more. */
+const DEALT = 13;
+
+export function createHand(onPick) {
   const named = { role: "group", "aria-label": "Your hand", tabindex: -1 };
   const element = h("div", { class: "hand", onkeydown: arrowKeys, ...named });
   // A card keeps its button from one drawing to the next, and so keeps the focus.
   const buttons = new Map();
 
-  function buttonFor(card, rules) {
+  function buttonFor(card, trumps) {
     if (!buttons.has(card)) {
-      const looks = { class: "slot", "aria-label": cardLabel(card, rules), "data-card": card };
+      const looks = { class: "slot", "aria-label": cardLabel(card, trumps), "data-card": card };
       buttons.set(
         card,
-        button(cardArt(card, rules), () => onPlay(card), looks),
+        button(cardArt(card, trumps), () => onPick(card), looks),
       );
     }
     return buttons.get(card);
   }
 
-  /** `sent` is a move on its way to the server, and `hint` the expert's suggestion. */
-  function draw(view, { sent, hint }) {
+  /**
+   * `sent` is a move on its way to the server, and `hint` the expert's suggestion. `chosen` are the
+   * cards picked for a pass, and `received` is the partner's pass.
+   */
+  function draw(view, { sent, hint, chosen, received }) {
     element.hidden = !view.you || view.status !== "active";
     if (element.hidden) return;
-    const { cards, legal_cards: legal, seat } = view.you;
+    const { cards, seat } = view.you;
+    const passing = view.you.pass_count > 0;
+    const legal = passing ? cards : view.you.legal_cards;
     const held = view.seats[seat].card_count;
     redraw(element, [cards, held], () =>
       cards
-        ? cards.map((card) => buttonFor(card, view.rules))
+        ? cards.map((card) => buttonFor(card, view.trumps))
         : Array.from({ length: held }, cardBack),
     );
-    element.classList.toggle("in-play", view.phase !== "bidding");
+    element.style.setProperty("--gaps", Math.max(held, DEALT) - 1);
+    element.style.setProperty("--row-gaps", Math.ceil(Math.max(held, DEALT) / 2) - 1);
+    element.classList.toggle("in-play", view.phase === "playing");
+    element.classList.toggle("passing", passing);
     element.classList.toggle("on-turn", legal.length > 0);
     for (const [card, each] of buttons) {
       each.disabled = Boolean(sent) || !legal.includes(card);
       each.classList.toggle("sent", sent?.card === card);
-      each.classList.toggle("hinted", hint?.card === card);
+      each.classList.toggle("hinted", (hint?.cards ?? [hint?.card]).includes(card));
+      each.classList.toggle("received", Boolean(received?.data.cards.includes(card)));
+      each.ariaPressed = passing ? chosen.includes(card) : null;
     }
   }
   return { element, draw };

@@ -1,13 +1,14 @@
 // Asking the expert. A hint belongs to one turn, and is dropped when the table moves on.
 
-import { bidName, cardName } from "../draw/words.js";
+import { bidName, cardName, cardNames } from "../draw/words.js";
 import { announce, report } from "../shell/notices.js";
 
 const THINKING = "The expert is thinking…";
 const WARMING_UP = "Hints are warming up. Yours will appear here in a moment.";
 
-export function hintSentence({ bid, card, reason }) {
+export function hintSentence({ bid, card, cards, reason }) {
   if (bid) return `Bid ${bidName(bid)}. ${reason}`;
+  if (cards) return `Pass ${cardNames(cards)}. ${reason}`;
   if (!card) return reason;
   // A reason usually starts with its card, and a phone has no room to name it twice.
   const name = `the ${cardName(card)}`;

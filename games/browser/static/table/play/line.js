@@ -24,14 +24,15 @@ export function openGame(id, { signal, onView, onEarlierEvents, onRefused }) {
   function receive(view, events) {
     const known = latest?.version ?? view.version;
     if (view.version < known || signal.aborted) return;
-    if (!latest && (view.turn_seconds || !view.turn)) fetchEarlier(view).catch(report);
+    const passes = view.rules.nil_pass || view.rules.blind_nil_pass;
+    if (!latest && (view.turn_seconds || passes || !view.turn)) fetchEarlier(view).catch(report);
     latest = view;
     const fresh = events.filter(({ seq }) => seq > known && seq <= view.version);
     recent = [...recent, ...fresh].slice(-EVENTS_KEPT);
     onView(view, fresh);
   }
 
-  // A view tells neither of a timeout nor of why a game ended.
+  // A view does not tell of a timeout, of what was passed, or of why a game ended.
   async function fetchEarlier({ version }) {
     const query = { after: Math.max(0, version - EVENTS_KEPT), limit: EVENTS_KEPT };
     const { results } = await api.get(`${path}/events`, { query, signal });
@@ -69,6 +70,7 @@ export function openGame(id, { signal, onView, onEarlierEvents, onRefused }) {
     recentEvents: () => recent,
     sortedBy: () => sort,
     bid: (view, bid) => expectNews(api.move(view, "bids", bid, { signal })),
+    pass: (view, cards) => expectNews(api.move(view, "passes", { cards }, { signal })),
     play: (view, card) => expectNews(api.move(view, "plays", { card }, { signal })),
     look: (view) => post("look", { hand_number: view.hand_number }),
     cut: (view, text) => post("cut", { text, hand_number: view.hand_number }),

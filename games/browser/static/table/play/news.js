@@ -1,6 +1,15 @@
-// What happened at the table without the player's say: a timeout, a partner gone, a new clock.
+// What happened at the table without the player's say: a timeout, a pass, a partner gone.
 
-import { SEATS, capital, clockRestart, isMove, moveName, seatName } from "../draw/words.js";
+import {
+  SEATS,
+  capital,
+  cardNames,
+  clockRestart,
+  isMove,
+  moveName,
+  seatName,
+} from "../draw/words.js";
+import { passToMe } from "./passing.js";
 
 /** The one thing most worth saying now, or null. `events` are the game's latest, oldest first. */
 export function newsOf(view, events) {
@@ -16,7 +25,9 @@ export function newsOf(view, events) {
   if (restart && restart.data.turn === view.turn?.number) return clockRestart(restart.data, view);
 
   const mine = fresh.findLast((event) => isMove(event) && event.data.seat === me);
-  const sentences = [me && myTimeout(view.seats[me], mine), standIn(view)].filter(Boolean);
+  const pass = passToMe(view, events);
+  const given = pass && `Your partner passed you ${cardNames(pass.data.cards)}.`;
+  const sentences = [me && myTimeout(view.seats[me], mine), given, standIn(view)].filter(Boolean);
   if (sentences.length) return sentences.join(" ");
 
   const theirs = fresh.findLast((event) => isMove(event) && event.data.by === "timeout");

@@ -41,7 +41,8 @@ function framesBetween(before, events, after) {
   };
 
   for (const [index, event] of events.entries()) {
-    if (!view || event.type === "hand_dealt") break; // only a view can show a new deal
+    // Only a view can show the hands after a deal or a pass.
+    if (!view || ["hand_dealt", "cards_passed"].includes(event.type)) break;
     view = withEvent(view, event);
     const later = events.slice(index + 1);
     if (event.type === "trick_won") {

@@ -7,6 +7,8 @@ import { announce } from "../shell/notices.js";
 import { setTitle } from "../shell/title.js";
 import { hintSentence } from "./hints.js";
 
+const VERBS = { bidding: "bid", passing: "pass" };
+
 export const isMyTurn = (view) => Boolean(view.you) && view.turn?.seat === view.you.seat;
 export const isAway = ({ status, you, seats }) =>
   status === "active" && Boolean(you) && seats[you.seat].away;
@@ -55,7 +57,7 @@ function sentence(view) {
   if (taker === you?.seat && taker) return "You take the trick.";
   if (taker) return `${seatName(view, taker)} takes the trick.`;
   if (!turn) return "";
-  const verb = view.phase === "bidding" ? "bid" : view.trick.length ? "play" : "lead";
+  const verb = VERBS[view.phase] ?? (view.trick.length ? "play" : "lead");
   if (isMyTurn(view)) return `Your turn to ${verb}.`;
   return `${you ? "" : "You are watching. "}${seatName(view, turn.seat)} to ${verb}.`;
 }

@@ -3,7 +3,8 @@
 import { cardFace } from "../draw/cards.js";
 import { button, h, redraw } from "../draw/dom.js";
 import { createScores } from "../draw/scores.js";
-import { capital, clockName, rulesSummary, seatName } from "../draw/words.js";
+import { rulesSentence } from "../draw/table-rules.js";
+import { capital, clockName, seatName } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
 import { note, panel } from "../shell/widgets.js";
 
@@ -18,7 +19,7 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
   let reopen = history.state?.review;
   const trick = h("div", { class: "last-trick" });
   const lastTrick = panel("Last trick", trick);
-  const about = h("div");
+  const about = h("div", { class: "stack" });
   const why = "Mix your own randomness into the next deal, so that the server cannot choose it";
   const cut = button("Cut the deck", onCut, { title: why });
   const leave = button("Leave table", onLeave);
@@ -35,10 +36,10 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
     redraw(trick, [view.last_trick], () =>
       view.last_trick?.cards.map((play) => played(view, play)),
     );
-    const facts = [`${capital(view.bot_level)} bots`, rulesSummary(view.rules)];
+    const facts = [`${capital(view.bot_level)} bots`];
     if (view.turn_seconds) facts.push(`${clockName(view.turn_seconds)} a turn`);
     if (view.phase === "playing") facts.push(`Spades ${view.spades_broken ? "" : "not "}broken`);
-    redraw(about, facts, () => note(facts.join(" · ")));
+    redraw(about, facts, () => [note(rulesSentence(view.rules)), note(facts.join(" · "))]);
     cut.disabled = !view.you?.can_cut;
     cut.hidden = leave.hidden = !view.you || !["waiting", "active"].includes(view.status);
   }
@@ -49,5 +50,5 @@ function played(view, { seat, card }) {
   const won = seat === view.last_trick.winner;
   const name = seat === view.you?.seat ? "You" : seatName(view, seat);
   const caption = h("small", null, h("bdi", null, name), won && h("b", null, " won"));
-  return h("div", { class: won && "won" }, cardFace(card, view.rules), caption);
+  return h("div", { class: won && "won" }, cardFace(card, view.trumps), caption);
 }

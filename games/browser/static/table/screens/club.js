@@ -10,7 +10,7 @@ import { createMembers } from "./club-members.js";
 
 export async function clubScreen(root, { id, signal, fail }) {
   const path = `/clubs/${id}`;
-  const options = tableOptions("duo");
+  const options = await tableOptions("duo", { signal });
   const [name, code, standings] = [h("bdi"), h("div", { class: "stack" }), h("div")];
   const none = note("Nobody has played here yet. Invite a member to start.");
   const games = createGameList(`/games?club=${id}&limit=10`, { signal, none });
@@ -21,7 +21,7 @@ export async function clubScreen(root, { id, signal, fail }) {
     // If the invite is refused, the table is still there to invite from.
     await api.post(`/games/${view.id}/invites`, { player: player.id }).catch(report);
     location.hash = `#/game/${view.id}`;
-  });
+  }, options.refused);
   const members = createMembers(path, { onInvite, onChange: refresh });
   const renew = attempt(async () => {
     await api.post(`${path}/join-code`);

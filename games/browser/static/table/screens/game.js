@@ -12,6 +12,7 @@ import { createHints } from "../play/hints.js";
 import { openGame } from "../play/line.js";
 import { newsOf } from "../play/news.js";
 import { createPacer } from "../play/pacer.js";
+import { createPassing, passToMe } from "../play/passing.js";
 import { createPrompt } from "../play/prompt.js";
 import { createSidebar } from "../play/sidebar.js";
 import { createTools } from "../play/tools.js";
@@ -36,9 +37,17 @@ export function gameScreen(root, { id, signal, fail }) {
   }
 
   const hints = createHints({ signal, fetchHint: (how) => game.hint(how), onChange: draw });
-  const hand = createHand((card) => move({ card }, (seen) => game.play(seen, card)));
+  const passing = createPassing({
+    onPass: (cards) => move({ cards }, (seen) => game.pass(seen, cards)),
+    onChange: draw,
+  });
+  const hand = createHand((card) =>
+    view.you.pass_count ? passing.toggle(card) : move({ card }, (seen) => game.play(seen, card)),
+  );
+  hand.element.addEventListener("keydown", passing.tabToSend);
   const dock = createDock({
     signal,
+    passing,
     onBid: (bid) => move({ bid }, (seen) => game.bid(seen, bid)),
     onLook: attempt(() => game.look(view)),
     onRematch: attempt(async () => (location.hash = `#/game/${(await game.rematch()).id}`)),
@@ -68,7 +77,7 @@ export function gameScreen(root, { id, signal, fail }) {
     }),
   });
   const trumps = createTrumps();
-  const felt = createFelt(dock.element, hand.element, trumps.element);
+  const felt = createFelt(hand.element, dock.element, trumps.element);
   const bar = h("div", { class: "bar" }, prompt.elements, tools.element);
   const table = [h("div", { class: "table" }, felt.element, bar), sidebar.element];
 
@@ -78,6 +87,8 @@ export function gameScreen(root, { id, signal, fail }) {
     const local = {
       sent: sent && sent.turn === turn ? sent : null,
       hint: hints.at(turn),
+      chosen: passing.at(turn),
+      received: passToMe(view, events),
       news: newsOf(view, events),
       sortedBy: game.sortedBy(),
       events,

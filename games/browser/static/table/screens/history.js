@@ -1,5 +1,6 @@
 import { fill, h } from "../draw/dom.js";
-import { capital, outcome, rulesSummary } from "../draw/words.js";
+import { rulesSentence } from "../draw/table-rules.js";
+import { capital, outcome } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
 import { createComment } from "../history/review.js";
 import { mountReplay } from "../replay.js";
@@ -52,7 +53,7 @@ export async function replayScreen(root, { id, details: [start, mode], signal })
       "div",
       { class: "row title" },
       heading("Replay"),
-      note(`${capital(view.mode)} · ${rulesSummary(view.rules)} · `, over && `${outcome(view)}.`),
+      note(`${capital(view.mode)} · ${rulesSentence(view.rules)} `, over && `${outcome(view)}.`),
       !over && h("a", { href: `#/game/${id}` }, "Back to the table"),
     ),
     stage,

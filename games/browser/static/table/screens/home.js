@@ -9,13 +9,13 @@ import { heading, note, panel } from "../shell/widgets.js";
 const FAN = ["TS", "JD", "QC", "KH", "AS"];
 const MOST_GAMES = 5;
 
-export function homeScreen(root, { signal }) {
-  const options = tableOptions("solo");
+export async function homeScreen(root, { signal }) {
+  const options = await tableOptions("solo", { signal });
   const play = attempt(async () => {
     await ensurePlayer();
     const view = await api.create("/games", options.settings());
     location.hash = `#/game/${view.id}`;
-  });
+  }, options.refused);
   const duo = panel(
     "With a friend",
     note("Found a club, share its code, and take on the bots together as partners."),
@@ -32,7 +32,7 @@ export function homeScreen(root, { signal }) {
         h(
           "div",
           { class: "fan" },
-          FAN.map((card) => cardArt(card, {})),
+          FAN.map((card) => cardArt(card, [])),
         ),
         heading("Spades"),
         h("p", null, "You and a bot partner against two more. No account needed."),

@@ -1,17 +1,20 @@
-import { cardFace, topTrumps } from "../draw/cards.js";
 import { button, fill, h } from "../draw/dom.js";
+import { count } from "../draw/words.js";
+import { loadPresets } from "../shell/presets.js";
 import { dataTable, heading, panel } from "../shell/widgets.js";
 
-const SCORING = [
+const scoring = (rules) => [
   ["Making your team's bid", "+10 a trick bid"],
   ["Missing it", "-10 a trick bid"],
   ["Each extra trick, a bag", "+1"],
-  ["Every tenth bag", "-100"],
-  ["Nil, made or failed", "+100 or -100"],
-  ["Blind Nil, made or failed", "+200 or -200"],
+  [`Every ${count(rules.bag_limit, "bag")}`, `-${rules.bag_penalty}`],
+  ["Nil, made or failed", `+${rules.nil_points} or -${rules.nil_points}`],
+  ["Blind Nil", "Twice that"],
 ];
 
-export function rulesScreen(root) {
+export async function rulesScreen(root, { signal }) {
+  const presets = await loadPresets({ signal });
+  const standard = presets[0].rules;
   const back = history.length > 1 && button("Back", () => history.back());
   fill(
     root,
@@ -35,16 +38,25 @@ export function rulesScreen(root) {
       ),
       section(
         "Scoring",
-        dataTable("Points", ["For", "Points"], SCORING),
+        dataTable("Points", ["For", "Points"], scoring(standard)),
         "A nil bidder's tricks are bags, and do not help the team's bid. Once a team reaches " +
-          "the target, usually 500, the higher score wins. A tie plays on.",
+          `${standard.target_score}, the higher score wins. A tie plays on.`,
+      ),
+      section(
+        "Other games",
+        "That is the standard game. House rules change it, and each table says what its own are.",
+        ...presets.slice(1).map(presetLine),
       ),
       section(
         "Deuces and Jokers",
-        "Cards with a gold face are spades in every way, and beat the ace. With Deuces:",
-        ladder({ deuces: true }),
-        "Jokers replace the twos of clubs and diamonds, and beat everything. With both:",
-        ladder({ deuces: true, jokers: true }),
+        "Cards with a gold face are spades in every way, and beat the ace. The table shows its " +
+          "top trumps in order, beside your hand.",
+      ),
+      section(
+        "Passing",
+        "At some tables, a player who bid Nil passes cards to their partner after the bidding, " +
+          "and gets as many back. Choose the cards, then press Pass. Those that you were given " +
+          "have a blue edge until you play.",
       ),
       section(
         "The clock",
@@ -67,11 +79,6 @@ function section(title, ...parts) {
   );
 }
 
-function ladder(rules) {
-  const named = { role: "group", "aria-label": "Top trumps, highest first" };
-  return h(
-    "div",
-    { class: "ladder", ...named },
-    topTrumps(rules).map((card) => cardFace(card, rules)),
-  );
+function presetLine({ name, description }) {
+  return h("p", null, h("b", null, `${name}. `), description);
 }

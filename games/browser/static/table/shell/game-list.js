@@ -1,7 +1,8 @@
 // Lists of games, for the start page, the history and a club.
 
 import { button, h, redraw } from "../draw/dom.js";
-import { capital, playerName, rulesSummary, teamOf } from "../draw/words.js";
+import { rulesSummary } from "../draw/table-rules.js";
+import { capital, playerName, teamOf } from "../draw/words.js";
 import { attempt } from "./notices.js";
 import { api, session } from "./session.js";
 

@@ -1,7 +1,8 @@
 // The player's own stream: invites to them, answers to theirs, and turns at their other tables.
 
 import { button, h } from "../draw/dom.js";
-import { clockName, playerName, rulesSummary } from "../draw/words.js";
+import { rulesSentence } from "../draw/table-rules.js";
+import { clockName, playerName } from "../draw/words.js";
 import { removeBanner, showBanner } from "./banners.js";
 import { attempt, notify, report } from "./notices.js";
 import { checkTable, forgetTables, recheckTables } from "./other-tables.js";
@@ -23,7 +24,7 @@ const stream = keepStream({
   evenHidden: () => sent.size > 0,
   open(signal) {
     const onMessage = (name, data) => {
-      if (name === "invite") receive(data);
+      if (name === "invite" || name === "table_invite") receive(data);
       if (name === "your_turn") checkTable(data.game);
     };
     api.follow("/me/stream", { signal, onMessage, onOpen: recheck }).catch(report);
@@ -83,7 +84,7 @@ function tellGuest(invite) {
       remove(id);
       if (route === "accept") location.hash = `#/game/${invite.game}`;
     });
-  const terms = `${rulesSummary(invite.rules)}, ${clockName(invite.turn_seconds)} a turn`;
+  const terms = `${clockName(invite.turn_seconds)} a turn · ${rulesSentence(invite.rules)}`;
   received.add(id);
   showBanner(id, {
     name: `Invite from ${host}`,

@@ -1,27 +1,20 @@
-// The settings of a new table. They are remembered for the next one.
+// The settings of a new table: a preset, and changes to it. They are remembered for the next one.
 
-import { h } from "../draw/dom.js";
-import { labelled, select } from "./widgets.js";
+import { fill, h } from "../draw/dom.js";
+import { rulesSentence } from "../draw/table-rules.js";
+import { listOf } from "../draw/words.js";
+import { report } from "./notices.js";
+import { loadPresets } from "./presets.js";
+import { ruleFields } from "./rule-fields.js";
 import { recall, remember } from "./storage.js";
+import { labelled, select } from "./widgets.js";
 
-const USUAL = {
-  deuces: false,
-  jokers: false,
-  blind_nil: true,
-  bot_level: "expert",
-  target_score: 500,
-  turn_seconds: 30,
-};
-const TOGGLES = [
-  ["deuces", "Deuces", "Twos are top trumps"],
-  ["jokers", "Jokers", "Two jokers beat everything"],
-  ["blind_nil", "Blind Nil", "Bid before you look"],
-];
+const USUAL = { bot_level: "expert", turn_seconds: 30 };
+const CUSTOM = "custom";
 const LEVELS = [
   ["casual", "Casual"],
   ["expert", "Expert"],
 ];
-const TARGETS = [100, 200, 300, 500, 1000].map((score) => [score, `${score}`]);
 const CLOCKS = [
   [15, "15 s"],
   [30, "30 s"],
@@ -30,46 +23,92 @@ const CLOCKS = [
   [86400, "1 day"],
 ];
 
-/** `settings()` gives the body for `POST /games`. */
-export function tableOptions(mode) {
-  const chosen = { ...USUAL, ...recall("options") };
+/** `settings()` gives the body for `POST /games`, and `refused(error)` shows why that failed. */
+export async function tableOptions(mode, { signal }) {
+  const presets = await loadPresets({ signal });
+  const chosen = { ...USUAL, ...presets[0].rules, ...recall("options") };
+  const fields = ruleFields((name, value) => choose({ [name]: value }));
+  const rules = () => Object.fromEntries([...fields.keys()].map((name) => [name, chosen[name]]));
 
-  function choose(name, value) {
-    chosen[name] = value;
-    remember("options", chosen);
+  const named = presets.map(({ id, name }) => [id, name]);
+  const preset = select([...named, [CUSTOM, "Your own"]], null, { onchange: takePreset });
+  const sentence = h("p", { class: "note table-rules" });
+  const problem = h("p", { class: "problem", role: "alert" });
+  const controls = [...fields.values()].map((field) => field.element);
+  const more = h("details", null, h("summary", null, "House rules"), h("div", null, controls));
+
+  function choose(changes) {
+    remember("options", Object.assign(chosen, changes));
+    describeChoice();
   }
 
-  function toggle([name, label, meaning]) {
-    const input = h("input", {
-      type: "checkbox",
-      id: name,
-      checked: chosen[name],
-      "aria-describedby": `${name}-meaning`,
-      onchange: () => choose(name, input.checked),
-    });
-    const about = h("small", { id: `${name}-meaning` }, meaning);
-    return h("div", { class: "toggle" }, input, h("label", { for: name }, label), about);
+  function takePreset() {
+    const found = presets.find(({ id }) => id === preset.value);
+    if (!found) return void (more.open = true);
+    choose(found.rules);
+    fillFields();
+  }
+
+  function fillFields() {
+    for (const [name, field] of fields) field.show(chosen[name]);
+  }
+
+  function describeChoice() {
+    const isChosen = (each) => [...fields.keys()].every((key) => each.rules[key] === chosen[key]);
+    preset.value = presets.find(isChosen)?.id ?? CUSTOM;
+    const blank = [...fields.values()].some(
+      ({ name, input }) => chosen[name] === "" || (chosen[name] === null && !input.placeholder),
+    );
+    fill(sentence, blank ? "A house rule needs a number." : rulesSentence(chosen));
+    fill(problem);
+    for (const { input } of fields.values()) input.ariaInvalid = null;
+  }
+
+  function refused(error) {
+    const faults = (error.errors ?? [])
+      .map(({ field, detail }) => ({ field: fields.get(field.replace("rules.", "")), detail }))
+      .filter(({ field }) => field);
+    if (!faults.length) return report(error);
+    // A contradiction comes once for each of its two options.
+    const say = (detail) => {
+      const labels = faults.filter((each) => each.detail === detail).map((each) => each.field.label);
+      return `${listOf(labels)}: ${detail}`;
+    };
+    fill(problem, [...new Set(faults.map(({ detail }) => detail))].map(say).join(" "));
+    for (const { field } of faults) field.input.ariaInvalid = true;
+    more.open = true;
+    faults[0].field.input.focus({ preventScroll: true });
+    problem.scrollIntoView({ block: "nearest" });
   }
 
   function menu(name, label, choices) {
-    const onchange = ({ target }) => choose(name, choices[target.selectedIndex][0]);
+    const onchange = ({ target }) => choose({ [name]: choices[target.selectedIndex][0] });
     return labelled(label, select(choices, chosen[name], { onchange }));
   }
 
-  const menus = [menu("bot_level", "Bot level", LEVELS), menu("target_score", "Play to", TARGETS)];
-  if (mode === "duo") menus.push(menu("turn_seconds", "Turn clock", CLOCKS));
-  const named = { role: "group", "aria-label": "Table options" };
-  const row = h("div", { class: "row" }, menus);
-
   function settings() {
-    const { deuces, jokers, blind_nil, target_score, bot_level, turn_seconds } = chosen;
     return {
       mode,
-      bot_level,
+      bot_level: chosen.bot_level,
       pace: recall("pace", "normal"),
-      turn_seconds: mode === "duo" ? turn_seconds : null,
-      rules: { deuces, jokers, blind_nil, target_score },
+      turn_seconds: mode === "duo" ? chosen.turn_seconds : null,
+      rules: rules(),
     };
   }
-  return { element: h("div", { class: "options", ...named }, TOGGLES.map(toggle), row), settings };
+
+  const menus = [menu("bot_level", "Bot level", LEVELS)];
+  if (mode === "duo") menus.push(menu("turn_seconds", "Turn clock", CLOCKS));
+  // The sentence is last, so that as it grows it moves no control.
+  const element = h(
+    "div",
+    { class: "options", role: "group", "aria-label": "Table options" },
+    labelled("Game", preset),
+    h("div", { class: "row" }, menus),
+    more,
+    problem,
+    sentence,
+  );
+  fillFields();
+  describeChoice();
+  return { element, settings, refused };
 }

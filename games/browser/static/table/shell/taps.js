@@ -5,7 +5,7 @@
 const SETTLE_MS = 500;
 /** A control that shifts by less is still under the finger. */
 const SLACK_PX = 6;
-const CONTROLS = "button, a[href], select, [type=checkbox]";
+const CONTROLS = "button, a[href], select, summary, [type=checkbox]";
 
 const timers = new WeakMap();
 let known = new Map();
