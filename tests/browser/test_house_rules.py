@@ -94,7 +94,7 @@ def test_a_newcomer_finishes_suicide_with_passing_and_its_record_verifies(visit,
     tab.open(f"{replay}/{passes['south']['seq']}")
     expect(page.locator(".caption")).to_contain_text("passing You passed the ")
     tab.open(f"{replay}/{passes['west']['seq']}")
-    expect(page.locator(".caption")).to_contain_text("West bot passed cards.")
+    expect(page.locator(".caption")).to_contain_text("West bot passed cards to East bot.")
 
 
 def test_seventeen_cards_fit_and_four_are_passed_back_by_keyboard(visit, ada):

@@ -35,8 +35,7 @@ def test_a_nil_has_its_own_line_and_every_figure_is_the_servers(visit, ada):
     expect(tab.page.locator(".tally.north_south")).to_contain_text("bid 4, took 3")
     expect(tab.scores.locator("tbody td")).to_have_text(
         [
-            "+143 Bid 4, took 7 +40 Ada: Blind Nil, took 0 +200 3 bags +3 "
-            "Penalty for 10 bags -100",
+            "+143 Bid 4, took 7 +40 Ada: Blind Nil, took 0 +200 3 bags +3 Penalty for 10 bags -100",
             "-169 Bid 7, took 5 -70 West bot: Nil, took 1 -100 1 bag +1",
             "-98 Ada: Nil, took 0 North bot: Blind Nil, took 2 Both nils -100 2 bags +2",
             "+110 Bid 11, took 11 +110",

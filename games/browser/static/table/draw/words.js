@@ -87,11 +87,15 @@ export function describe(event, view) {
     case "hand_dealt":
       return `Hand ${data.hand_number} was dealt by ${seatName(view, data.dealer)}.`;
     case "bid_made":
-    case "cards_passed":
     case "card_played":
       return `${who()} ${moveName(event)}${FORCED[data.by] ?? ""}.`;
-    case "cards_passed":
-      return `${who()} passed cards to ${seatName(view, data.to)}${FORCED[data.by] ?? ""}.`;
+    case "cards_passed": {
+      // Staff get every pass of a finished game, but a seat's view is only of what it knew.
+      const known = !view.you || [data.seat, data.to].includes(view.you.seat);
+      const pass = moveName({ type, data: known ? data : {} });
+      const to = data.to === view.you?.seat ? "you" : seatName(view, data.to);
+      return `${who()} ${pass} to ${to}${FORCED[data.by] ?? ""}.`;
+    }
     case "trick_won":
       return `${who()} took the trick.`;
     case "hand_scored":
