@@ -1,12 +1,12 @@
-"""What a game's page shows. It is read from the log, and only as a spectator may see it."""
+"""What a game's page shows. It is read from the log, and hides every hand that is in play."""
 
 from typing import Any
 
 from django.core.paginator import Paginator
 
 from clubs.admin.marks import marked
-from games.admin.timeline import TEAM_NAMES, bid_in_words, ending, timeline
-from games.engine.events import Json, redact
+from games.admin.timeline import TEAM_NAMES, bid_in_words, ending, for_staff, timeline
+from games.engine.events import Json
 from games.engine.evolve import replay
 from games.engine.rules import Rules
 from games.engine.seats import TEAMS, Seat, team_of
@@ -21,8 +21,9 @@ def game_page(game: Game, page: str | None) -> dict[str, Any]:
     events = log.events(game.pk, upto=game.version)
     people = [sitter.player for sitter in game.sitters.all()]
     players = {str(each.pk): {"id": each.pk, "name": str(each)} for each in people}
-    view = table_view(replay(events), None, players)
-    public = [redact(event, None) for event in events]
+    state = replay(events)
+    view = table_view(state, None, players)
+    public = [for_staff(event, over=state.over) for event in events]
     names = {str(each.pk): str(each) for each in people}
     return {
         "table": view,

@@ -14,6 +14,7 @@ from common.problems import Problem
 from games.admin import findings, records, replay
 from games.admin.base import ReadOnlyAdmin
 from games.admin.game_page import game_page
+from games.engine.presets import PRESETS
 from games.models import Game
 from games.services import audit, damage, tables
 from games.services.history import with_sitters
@@ -35,6 +36,14 @@ class VariantFilter(FixedFilter):
     }
 
 
+class PresetFilter(FixedFilter):
+    title = parameter_name = "preset"
+    options = {
+        **{key: (preset.name, Q(preset=key)) for key, preset in PRESETS.items()},
+        "none": ("Other rules", Q(preset="")),
+    }
+
+
 @admin.register(Game)
 class GameAdmin(ReadOnlyAdmin):
     change_form_template = "admin/games/game/change_form.html"
@@ -42,10 +51,10 @@ class GameAdmin(ReadOnlyAdmin):
         *("__str__", "players", "club_name", "mode", "variant"),
         *("state", "score", "created_at", "replay_link"),
     )
-    list_filter = (ClubFilter, "status", "mode", VariantFilter, "created_at")
+    list_filter = (ClubFilter, "status", "mode", PresetFilter, VariantFilter, "created_at")
     date_hierarchy = "created_at"
     lookups = (
-        *("club", "status__exact", "mode__exact", "variant"),
+        *("club", "status__exact", "mode__exact", "preset", "variant"),
         *(f"created_at__{part}" for part in ("gte", "lt", "year", "month", "day")),
     )
     search_fields = ("sitters__player__display_name", "sitters__player__username", "club__name")

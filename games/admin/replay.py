@@ -16,7 +16,8 @@ from rest_framework.exceptions import APIException
 
 from common.admin.base import ServiceAdmin, reason
 from common.problems import Problem, invalid
-from games.engine.events import Event, Json, redact
+from games.admin.timeline import for_staff
+from games.engine.events import Event, Json
 from games.engine.evolve import evolve
 from games.engine.seats import SEATS
 from games.engine.state import State
@@ -109,7 +110,7 @@ def _events(request: HttpRequest, table: Table) -> Json:
     if not events:
         raise DamagedGame
     return {
-        "events": [redact(event, None) for event in events],
+        "events": [for_staff(event, over=table.state.over) for event in events],
         "whole": len(events) >= table.game.version,
     }
 

@@ -4,10 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from games.engine.events import Json
+from games.engine.events import Event, Json, redact
+from games.engine.facts import CardsPassed
 
 TEAM_NAMES = {"north_south": "North-South", "east_west": "East-West"}
 _ENDINGS = {
+    "target_reached": "The target score was reached",
+    "losing_score": "A team fell to the losing score",
+    "max_hands": "The last hand was played",
     "everyone_left": "Everybody left",
     "no_partner": "No partner came",
     "idle": "Nobody moved for too long",
@@ -62,6 +66,12 @@ class Chapter:
         return sum(move.by == "timeout" for line in self.lines for move in line.moves)
 
 
+def for_staff(event: Event, *, over: bool) -> Json:
+    """As a spectator sees it, but with the cards of a pass once the game is `over`."""
+    fact = event.data
+    return redact(event, fact.seat if over and isinstance(fact, CardsPassed) else None)
+
+
 def timeline(events: Iterable[Json], names: Mapping[str, str]) -> list[Chapter]:
     """`events` are redacted, and `names` are the players' by id."""
     chapters, commitment = [Chapter(0)], ""
@@ -106,7 +116,7 @@ def _add_move(chapter: Chapter, event: Json) -> None:
     if event["type"] == "hand_seen":
         words = "looks"
     elif event["type"] == "cards_passed":
-        words = f"to {data['to'].title()}"
+        words = " ".join([*map(_card_in_words, data["cards"] or ()), "to", data["to"].title()])
     else:
         words = _card_in_words(card) if card else bid_in_words(data)
     red = bool(card) and card[1] in "HD"
@@ -136,7 +146,7 @@ def _in_words(kind: str, data: Json, seated: Mapping[str, str]) -> str:
         case "pace_changed":
             return f"The pace changes to {data['pace']}"
         case "game_finished":
-            return f"{TEAM_NAMES[data['winner']]} win the game"
+            return f"{TEAM_NAMES[data['winner']]} win the game. {ending(data['reason'])}"
         case "game_abandoned":
             return f"The game is abandoned. {ending(data['reason'])}"
     fields = ", ".join(f"{name} {value}" for name, value in data.items() if value is not None)

@@ -4,6 +4,7 @@ from datetime import timedelta
 from io import BytesIO, StringIO
 from zipfile import ZipFile
 
+import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
@@ -18,6 +19,7 @@ from games.engine.seats import SEATS
 from games.engine.state import State
 from games.engine.view import seat_view
 from games.models import Game
+from games.services import tables
 from games.services.audit import audit_game
 from games.services.changes import locked
 from games.store import log, triggers
@@ -130,7 +132,7 @@ def test_a_seats_view_is_what_it_knew_at_that_event(manager, ada):
     assert "West looks" in text(manager.html(page(GAMES, game)))
 
 
-def test_a_pass_is_on_the_timeline_and_its_cards_are_not(auditor, ada):
+def test_a_pass_is_on_the_timeline_and_its_cards_only_after_the_end(auditor, ada):
     game = ada.solo(rules={"blind_nil_pass": 2, "bag_limit": 5})
     with locked(game_id(game)) as table:
         for _ in SEATS:
@@ -149,6 +151,35 @@ def test_a_pass_is_on_the_timeline_and_its_cards_are_not(auditor, ada):
         *(auditor.html(page(GAMES, game, each)) for each in ("events", "position")),
     ):
         assert not cards_in(content)
+
+    tables.end_game(game_id=game_id(game))
+    passes = [e.data.cards for e in log.events(game_id(game)) if e.type == "cards_passed"]
+    for content in (auditor.html(page(GAMES, game)), auditor.html(page(GAMES, game, "events"))):
+        assert cards_in(content) == {*passes[0], *passes[1]}
+
+
+@pytest.mark.parametrize(
+    ("reason", "words"),
+    [
+        ("losing_score", "A team fell to the losing score"),
+        ("max_hands", "The last hand was played"),
+    ],
+)
+def test_the_timeline_says_why_a_game_was_won(reason, words):
+    data = {"winner": "east_west", "reason": reason}
+    event = {"seq": 1, "at": "2026-01-01T00:00:00Z", "type": "game_finished", "data": data}
+    assert timeline([event], {})[0].lines[0].words == f"East-West win the game. {words}"
+
+
+def test_games_are_filtered_by_preset(auditor, ada):
+    games = {
+        "standard": ada.solo(),
+        "whiz": ada.solo(preset="whiz"),
+        "none": ada.solo(preset="whiz", rules={"nil_pass": 1}),
+    }
+    for preset, game in games.items():
+        listed = auditor.html(f"{GAMES}?preset={preset}")
+        assert [each for each in games.values() if id_of(each) in listed] == [game]
 
 
 def test_the_timeline_words_a_restarted_clock_and_shows_an_unknown_event_plainly():
