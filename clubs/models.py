@@ -132,6 +132,21 @@ class Ban(models.Model):
         return f"{self.player} (banned)"
 
 
+class Block(models.Model):
+    """`player` wants nothing to do with `blocked`. It keeps the two apart both ways."""
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="blocks", db_index=False)
+    blocked = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["player", "blocked"], name="one_block")]
+
+    def __str__(self) -> str:
+        return f"{self.blocked} (blocked)"
+
+
 class ClubChange(models.Model):
     """A change that a member made, or that followed from the rules. Staff's are StaffActions."""
 

@@ -100,6 +100,7 @@ JOINS = Rate("join codes", 20, 600)
 NEW_CLUBS = Rate("new clubs", 60, 3600)
 NEW_GAMES = Rate("new games", 120, 600)
 NEW_INVITES = Rate("invites", 60, 600)
+SEAT_CHANGES = Rate("changes of seat", 60, 600)
 HINTS = Rate("hints", 120, 60)
 REVIEWS = Rate("hand reviews", 30, 60)
 REPLAYS = Rate("replays and records", 1200, 60)
@@ -127,6 +128,11 @@ def _as_the_operator_set_them(defaults: dict[str, Any]) -> dict[str, Rate | Cap]
 
 
 globals().update(_as_the_operator_set_them(globals()))  # so every limit is defined above this
+
+
+def spend_join(player_id: object, address: str) -> None:
+    JOINS.spend(player_id)
+    JOINS_BY_ADDRESS.spend(address)
 
 
 def spend_login(address: str, username: str) -> None:

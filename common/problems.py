@@ -19,6 +19,8 @@ CODES: dict[str, tuple[int, str]] = {
     "username_taken": (409, "The username is taken"),
     "already_registered": (409, "Already registered"),
     "seat_held": (409, "The seat is held"),
+    "seat_taken": (409, "The seat is taken"),
+    "table_full": (409, "The table is full"),
     "invite_expired": (409, "The invite has expired"),
     "invite_closed": (409, "The invite is closed"),
     "game_not_over": (409, "The game is not over"),

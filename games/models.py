@@ -29,6 +29,7 @@ class Game(models.Model):
     )
     idempotency_key = models.CharField(max_length=255, blank=True)
     request_digest = models.CharField(max_length=64, blank=True)
+    labels = models.JSONField(default=dict)  # what features show in every view, such as a code
     set_aside = models.BooleanField(default=False)  # by staff, because its log is damaged
 
     # From here on, everything is written with the events and can be rebuilt from them.
@@ -130,6 +131,7 @@ class Sitter(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="sittings", db_index=False)
     from_seq = models.IntegerField()
     until_seq = models.IntegerField(null=True)
+    reserved = models.BooleanField(default=False)  # only waiting for the next deal
     latest = models.BooleanField()  # of this player's spells in this game
     # From the game, so that a player's lists cost the same however long their history is.
     opened_at = models.DateTimeField()

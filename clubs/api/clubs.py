@@ -71,8 +71,7 @@ class JoinRoute(Route):
     def post(self, request: Request) -> Response:
         """Join the club that has this code. Joining twice changes nothing."""
         body = self.body(JoinCode)
-        limits.JOINS.spend(self.player.pk)
-        limits.JOINS_BY_ADDRESS.spend(client_address(request))
+        limits.spend_join(self.player.pk, client_address(request))
         return Response(shapes.show_club(clubs.join_club(player=self.player, **body)))
 
 

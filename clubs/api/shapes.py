@@ -12,10 +12,12 @@ from common.api.fields import Shape
 class Player(Shape):
     id = serializers.UUIDField()
     display_name = serializers.CharField(allow_null=True, help_text="Null once erased.")
+    tag = serializers.CharField(help_text="Four characters that tell two of one name apart.")
 
 
 def show_named(player_id: UUID | str, name: str | None) -> dict[str, Any]:
-    return {"id": str(player_id), "display_name": name or None}
+    shown_id = str(player_id)
+    return {"id": shown_id, "display_name": name or None, "tag": shown_id[:4].upper()}
 
 
 def show_player(player: models.Player) -> dict[str, Any]:

@@ -4,7 +4,6 @@
 A member's changes go into the club's history here. The admin records those of staff.
 """
 
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID, uuid4
@@ -13,12 +12,11 @@ from django.utils import timezone
 
 from clubs.models import Ban, Club, ClubChange, Membership, Player, Role
 from clubs.services.accounts import lock_player
-from common import limits
+from common import codes, limits
 from common.db import write_transaction
 from common.problems import Problem, not_found
 
-# No 0, 1, I, L, O or U, which are misread or misheard. Ten of these make 49 bits.
-CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
+# Ten characters make 49 bits.
 CODE_LENGTH = 10
 
 
@@ -47,13 +45,12 @@ def found_club(*, founder: Player, name: str) -> Membership:
 def found_club_for(*, owner: Player, name: str, club_id: UUID) -> Membership:
     with write_transaction():
         _make_room(owner)
-        club = Club.objects.create(id=club_id, name=name, join_code=_new_code())
+        club = Club.objects.create(id=club_id, name=name, join_code=codes.new_code(CODE_LENGTH))
         return Membership.objects.create(club=club, player=owner, role=Role.OWNER)
 
 
 def join_club(*, player: Player, code: str) -> Membership:
-    typed = "".join(code.upper().replace("-", " ").split())
-    club = Club.objects.filter(join_code=typed, archived_at=None).first()
+    club = Club.objects.filter(join_code=codes.as_stored(code), archived_at=None).first()
     if club is None:
         raise Problem("not_found", "No club has that code.")
     return add_member(club_id=club.pk, player=player, by=player)
@@ -82,7 +79,7 @@ def rename_club(*, club_id: UUID, name: str, by: Player | None) -> None:
 
 def renew_join_code(*, club_id: UUID, by: Player | None) -> None:
     with _changing(club_id, by=by) as club:
-        club.join_code = _new_code()
+        club.join_code = codes.new_code(CODE_LENGTH)
         club.save(update_fields=["join_code"])
         _record(club_id, by, "Given a new join code.")
 
@@ -135,7 +132,7 @@ def reopen_club(*, club_id: UUID, owner: Player | None) -> None:
         if owner:
             lock_player(owner)
         archived = Club.objects.filter(pk=club_id).exclude(archived_at=None)
-        if not archived.update(archived_at=None, join_code=_new_code()):
+        if not archived.update(archived_at=None, join_code=codes.new_code(CODE_LENGTH)):
             raise Problem("forbidden", "The club is open.")
         if owner:
             add_member(club_id=club_id, player=owner)
@@ -209,7 +206,3 @@ def _keep_an_owner(member: Membership) -> None:
 def _make_room(player: Player) -> None:
     lock_player(player)
     limits.CLUBS.check(player.memberships.current().count)
-
-
-def _new_code() -> str:
-    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))

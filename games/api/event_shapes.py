@@ -3,12 +3,17 @@
 from typing import Any
 
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
-from rest_framework.serializers import CharField, DateTimeField, IntegerField, URLField
+from rest_framework.serializers import CharField, DateTimeField, DictField, IntegerField, URLField
 
 from common.api.fields import Shape
 from games.api.derived import fields_of
 from games.engine.events import PRIVATE_FIELDS, PUBLIC_FIELDS
 from games.engine.facts import FACTS
+
+
+@extend_schema_field({"type": "object", "properties": {}})
+class _Empty(DictField):
+    """The schema would leave out a serializer that has no fields."""
 
 
 def _redacted(kind: str) -> type[Shape]:
@@ -34,7 +39,12 @@ def _union(name: str, data: dict[str, type[Shape]], **more: Any) -> Any:
 
 def _event(union: str, kind: str, data: type[Shape], more: dict[str, Any]) -> type[Shape]:
     tag: Any = extend_schema_field({"type": "string", "const": kind})(type("Tag", (CharField,), {}))
-    fields = {"seq": IntegerField(), "type": tag(), "at": DateTimeField(), "data": data()}
+    fields = {
+        "seq": IntegerField(),
+        "type": tag(),
+        "at": DateTimeField(),
+        "data": data() if data().fields else _Empty(),
+    }
     return type(FACTS[kind].__name__ + union, (Shape,), fields | more)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from random import Random
 from uuid import UUID
 
+from clubs.api.shapes import show_named
 from clubs.models import Player
 from games.api.rules import show_preset
 from games.audit.record import build_record
@@ -23,8 +24,8 @@ from games.store.table import Table
 
 _START = 1_769_886_245_123
 _GAME = UUID("0b8f6c52-3d1e-4a79-b5c4-81f2e7a90d36")
-_ADA = {"id": "c3a94e10-6f2b-4d85-9a07-2be41d7c58f9", "display_name": "Ada"}
-_BO = {"id": "7d1c5a3e-92b4-4f60-8c17-5e0b6a9d4f22", "display_name": "Bo"}
+_ADA = show_named("c3a94e10-6f2b-4d85-9a07-2be41d7c58f9", "Ada")
+_BO = show_named("7d1c5a3e-92b4-4f60-8c17-5e0b6a9d4f22", "Bo")
 _CLUB = {"id": "e5207b9a-41cd-4e38-a6f1-93d80c2b7a64", "name": "Tuesday Spades"}
 
 
@@ -96,12 +97,21 @@ def _people(rules: Json) -> dict[str, Json]:
         "Ban": {"player": _BO},
         "Stats": figures,
         "Standing": {"player": _ADA, **figures},
+        "TableByCode": {
+            "game": str(_GAME),
+            "status": "waiting",
+            "host": _ADA,
+            "rules": rules,
+            "turn_seconds": 30,
+            "seats": {"south": _ADA, "west": None, "north": _BO, "east": None},
+        },
         "Invite": {
             "id": "94d6e0f7-5b28-4c13-8e9a-f07a3c61b2d5",
             "game": str(_GAME),
             "club": _CLUB,
             "host": _ADA,
             "player": _BO,
+            "seat": "north",
             "rules": rules,
             "turn_seconds": 30,
             "status": "pending",

@@ -55,7 +55,7 @@ class GamesRoute(TableRoute):
         example={"mode": "solo", "pace": "fast", "rules": {"jokers": True}},
     )
     def post(self, request: Request) -> Response:
-        """Open a table. Solo is dealt at once; Duo waits for an invited partner."""
+        """Open a table. Solo is dealt at once; Duo waits for a partner, a `table` for anyone."""
         body, key = self.body(inputs.NewGame), inputs.idempotency_key(request)
         return self.view(tables.create_game(host=self.player, idempotency_key=key, **body), 201)
 

@@ -16,12 +16,13 @@ from games.api.rules import RuleOptions, chosen_rules, strict_field
 from games.bots.levels import LEVELS
 from games.engine import state
 from games.engine.cards import Order, parse_card
+from games.engine.facts import Phrase
 from games.engine.forms import CUT_TEXT
 from games.engine.presets import PRESETS
 from games.engine.rules import TRICKS_PER_HAND
 from games.engine.settings import Mode, Pace, Settings, TurnSeconds
 
-DUO_TURN_SECONDS = 30
+SHARED_TURN_SECONDS = 30
 MAX_EVENTS = 1000
 KEY_LENGTH = 255
 
@@ -70,18 +71,20 @@ class NewGame(Body):
         type_info(TurnSeconds),
         default=None,
         allow_null=True,
-        help_text=f"Without it Duo gets {DUO_TURN_SECONDS}, and solo no clock.",
+        help_text=f"Without it solo has no clock, and the others {SHARED_TURN_SECONDS} seconds.",
     )
+    hints = Boolean(required=False, help_text="If left out, true in solo and Duo alone.")
     preset = Choice(list(PRESETS), required=False, help_text="`standard`, if left out.")
     rules = RuleOptions(required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         club_id = attrs.pop("club")
         rules = chosen_rules(attrs.pop("rules", {}), attrs.pop("preset", "standard"))
-        if attrs["mode"] == "duo":
-            if club_id is None:
-                raise invalid("club", "A Duo table needs a club.")
-            attrs["turn_seconds"] = attrs["turn_seconds"] or DUO_TURN_SECONDS
+        if attrs["mode"] == "duo" and club_id is None:
+            raise invalid("club", "A Duo table needs a club.")
+        if attrs["mode"] != "solo":
+            attrs["turn_seconds"] = attrs["turn_seconds"] or SHARED_TURN_SECONDS
+        attrs.setdefault("hints", attrs["mode"] != "table")
         return {"club_id": club_id, "settings": Settings(**attrs, rules=rules)}
 
 
@@ -126,6 +129,10 @@ class NewPass(Body):
         child=TypedCard(), max_length=52, help_text="As many as `you.pass_count`, in any order."
     )
     turn = _seen_number("`turn.number`")
+
+
+class NewPhrase(Body):
+    phrase = Choice(get_args(Phrase))
 
 
 class NewCut(NewLook):

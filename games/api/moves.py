@@ -77,6 +77,19 @@ class CutRoute(TableRoute):
         return self.view(moves.cut(game_id=game_id, player=self.player, **body))
 
 
+class SayRoute(TableRoute):
+    @view_operation(
+        "say_phrase",
+        body=inputs.NewPhrase,
+        errors=[*AT_THE_TABLE, "limit_reached"],
+        example={"phrase": "well_played"},
+    )
+    def post(self, request: Request, game_id: UUID) -> Response:
+        """Say a set phrase to the other people at the table, ten times a hand at most."""
+        body = self.body(inputs.NewPhrase)
+        return self.view(moves.say(game_id=game_id, player=self.player, **body))
+
+
 class ResumeRoute(TableRoute):
     @view_operation("resume_game", errors=AT_THE_TABLE)
     def post(self, request: Request, game_id: UUID) -> Response:
@@ -88,6 +101,6 @@ class ResumeRoute(TableRoute):
 class LeaveRoute(TableRoute):
     @view_operation("leave_game", errors=AT_THE_TABLE)
     def post(self, request: Request, game_id: UUID) -> Response:
-        """Give your seat to a bot for good. A game with nobody left in it is abandoned."""
+        """Give up your seat or reservation. A game with nobody left in it is abandoned."""
         self.body()
         return self.view(moves.leave(game_id=game_id, player=self.player))

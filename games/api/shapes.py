@@ -59,6 +59,7 @@ class Turn(Shape):
 
 class SeatState(Shape):
     player = Player(allow_null=True)
+    reserved_for = Player(allow_null=True, help_text="Who takes this seat at the next deal.")
     bot = BooleanField()
     away = BooleanField()
     left = BooleanField()
@@ -108,11 +109,11 @@ class _Game(Shape):
     turn = Turn(allow_null=True)
     teams = by_team("Teams", TeamState)()
     winner = one_of(seats.Team, allow_null=True)
+    ended_at = DateTimeField(allow_null=True)
 
 
 class GameSummary(_Game):
     created_at = DateTimeField()
-    ended_at = DateTimeField(allow_null=True)
     players = by_seat("Players", lambda: Player(allow_null=True))()
     your_seat = one_of(seats.Seat, allow_null=True, help_text="Null if you only watch, or left.")
 
@@ -123,6 +124,10 @@ class GameView(_Game):
     bot_level = ChoiceField(list(LEVELS))
     pace = one_of(settings.Pace)
     turn_seconds = IntegerField(allow_null=True)
+    hints = BooleanField()
+    rated = BooleanField()
+    host = Player(allow_null=True, help_text="Null in a game from the queue.")
+    end_reason = CharField(allow_null=True, help_text="The `reason` of the last event, once over.")
     phase = one_of(state.Phase, allow_null=True)
     trumps = cards(help_text="Highest first.")
     paused = BooleanField()

@@ -9,6 +9,7 @@ of_a_game = [
     path("passes", moves.PassesRoute.as_view()),
     path("look", moves.LookRoute.as_view()),
     path("cut", moves.CutRoute.as_view()),
+    path("say", moves.SayRoute.as_view()),
     path("resume", moves.ResumeRoute.as_view()),
     path("leave", moves.LeaveRoute.as_view()),
     path("events", games.EventsRoute.as_view()),

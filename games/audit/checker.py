@@ -145,6 +145,14 @@ def _command(cause: Event) -> Command:
             return commands.CreateGame(fact.settings, fact.first_dealer)
         case facts.SeatTaken():
             return commands.TakeSeat(fact.seat, fact.player)
+        case facts.SeatReserved():
+            return commands.ReserveSeat(fact.seat, fact.player)
+        case facts.SeatFreed():
+            return commands.FreeSeat(fact.seat)
+        case facts.GameStarted():
+            return commands.Start()
+        case facts.Said():
+            return commands.Say(fact.seat, fact.phrase)
         case facts.DeckCut():
             return commands.Cut(fact.seat, fact.text)
         case facts.PaceChanged():
@@ -166,7 +174,8 @@ def _check_setup(state: State, cause: Event) -> None:
         _check_creation(cause)
     elif isinstance(cause.data, facts.SeatTaken):
         mode = state.settings.mode
-        if (*state.people, cause.data.seat) != SEATINGS[mode][: len(state.people) + 1]:
+        in_order = (*state.people, cause.data.seat) == SEATINGS[mode][: len(state.people) + 1]
+        if mode != "table" and not in_order:
             seating = " then ".join(SEATINGS[mode])
             raise AuditFailure(cause.seq, f"A {mode} game seats {seating}, and nobody else.")
     elif not state.people:
@@ -176,8 +185,11 @@ def _check_setup(state: State, cause: Event) -> None:
 def _check_creation(first: Event) -> None:
     if not isinstance(first.data, facts.GameCreated):
         raise AuditFailure(1, "A log starts with game_created.")
-    if first.data.mode == "duo" and first.data.turn_seconds is None:
-        raise AuditFailure(1, "A duo game always has a turn clock.")
+    mode, queued = first.data.mode, first.data.queued
+    if mode != "solo" and first.data.turn_seconds is None:
+        raise AuditFailure(1, f"A {mode} game always has a turn clock.")
+    if (queued and mode != "table") or (first.data.rated and not queued):
+        raise AuditFailure(1, "Only a table is matched by the queue, and only such a one is rated.")
 
 
 def _check_server_step(state: State, cause: Event) -> None:

@@ -10,6 +10,8 @@ PAUSES: dict[Pace, int] = {"normal": 1000, "fast": 300, "instant": 0}
 DAY = 24 * 60 * 60 * 1000
 WAIT_FOR_PARTNER = DAY
 WAIT_FOR_A_MOVE = 30 * DAY
+#: Strangers from the queue are not kept waiting for each other's return.
+WAIT_IN_A_PAUSED_QUEUE_GAME = 5 * 60 * 1000
 #: A timeout needs the service to have been up for this much of the end of its clock.
 FAIR_MILLIS = 10_000
 
@@ -36,6 +38,8 @@ def next_due(state: State) -> Due | None:
         return None
     if state.to_move is None:
         return Due(state.created_at + WAIT_FOR_PARTNER, "no_partner")
+    if state.paused and state.settings.queued:
+        return Due(state.turn_started_at + WAIT_IN_A_PAUSED_QUEUE_GAME, "idle")
     idle = Due(state.person_moved_at + WAIT_FOR_A_MOVE, "idle")
     by = state.stand_in(state.to_move)
     if by == "timeout":

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from games.engine.cards import Card
-from games.engine.facts import AbandonReason, By
+from games.engine.facts import AbandonReason, By, Phrase
 from games.engine.rules import Bid
 from games.engine.seats import Seat
 from games.engine.settings import Pace, Settings
@@ -26,10 +26,36 @@ class CreateGame:
 
 @dataclass(frozen=True)
 class TakeSeat:
-    """Seat a person. The first hand is dealt once the mode's seating is complete."""
+    """Seat a person while waiting, or move them. It starts once the mode's seats are full."""
 
     seat: Seat
     player: str
+
+
+@dataclass(frozen=True)
+class ReserveSeat:
+    """Keep a bot's seat for a person, who takes it at the next deal."""
+
+    seat: Seat
+    player: str
+
+
+@dataclass(frozen=True)
+class FreeSeat:
+    """Give up a seat at a `table` that is waiting, or a reservation."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True)
+class Start:
+    """Deal at a `table`, with bots in the empty seats."""
+
+
+@dataclass(frozen=True)
+class Say:
+    seat: Seat
+    phrase: Phrase
 
 
 @dataclass(frozen=True)
@@ -95,5 +121,5 @@ class Abandon:
 
 
 Move = MakeBid | PassCards | PlayCard
-_OfThePeople = TakeSeat | Look | Move | Cut | ChangePace | Resume | Leave
-Command = CreateGame | _OfThePeople | RestartClock | Abandon
+_Seating = TakeSeat | ReserveSeat | FreeSeat | Start | Resume | Leave
+Command = CreateGame | _Seating | Look | Move | Cut | Say | ChangePace | RestartClock | Abandon

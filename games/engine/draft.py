@@ -30,6 +30,8 @@ class Draft:
         self.state = evolve(self.state, event)
 
     def deal(self) -> None:
+        for seat, reservation in self.state.reserved.items():
+            self.add(facts.SeatTaken(seat, reservation.player))
         state, next_seed = self.state, self.chance.seed()
         cut, dealer = ",".join(state.cuts.values()), state.next_dealer
         hands = deal(state.rules.deck, seed=state.next_seed, cut=cut, dealer=dealer)

@@ -3,18 +3,19 @@
 Nothing here validates or rescores: events are facts, so a rule fix cannot rewrite an old game.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import reduce
 from typing import Any, TypeVar
 
 from games.engine import facts
 from games.engine.cards import SPADES
 from games.engine.events import Event, plain
+from games.engine.forfeits import MOST_MOVES_MISSED
 from games.engine.passing import Pass, PassDue, passes_due
 from games.engine.rules import Play
 from games.engine.seats import SEATS, Seat, left_of
 from games.engine.settings import Settings
-from games.engine.state import Hand, Sitter, State
+from games.engine.state import Hand, Reservation, Sitter, State
 
 #: The fields of the state that an event changes.
 Changes = dict[str, Any]
@@ -51,13 +52,24 @@ def _changes(state: State, event: Event) -> Changes:
             first_deal = {"next_dealer": fact.first_dealer, "next_seed": fact.seed}
             return {"settings": fact.settings, "created_at": at, **first_deal}
         case facts.SeatTaken(seat, player):
-            return {"sitters": (*state.sitters, Sitter(seat, player, from_seq=seq))}
+            return _seat_taken(state, Sitter(seat, player, from_seq=seq))
+        case facts.SeatReserved(seat, player):
+            return {"reserved": {**state.reserved, seat: Reservation(player, seq)}}
+        case facts.SeatFreed(seat):
+            return _seat_freed(state, seat)
+        case facts.GameStarted():
+            return {}
+        case facts.Said(seat):
+            player = state.present[seat].player
+            return {"phrases": {**state.phrases, player: state.phrases.get(player, 0) + 1}}
         case facts.SeatAway(seat):
-            return _sitter(state, seat, away=True)
+            return _sitter(state, seat, away=True, away_seq=seq)
         case facts.SeatBack(seat):
             return _seat_back(state, seat, at)
         case facts.SeatLeft(seat):
-            return _sitter(state, seat, away=False, until_seq=seq)
+            forfeit_seq = state.present[seat].forfeit_seq or seq
+            leaving = {"until_seq": seq, "left_at": at, "forfeit_seq": forfeit_seq}
+            return _sitter(state, seat, away=False, **leaving)
         case facts.DeckCut(seat, text):
             return {"cuts": {**state.cuts, seat: text}}
         case facts.ClockRestarted():
@@ -70,6 +82,24 @@ def _changes(state: State, event: Event) -> Changes:
         case facts.GameAbandoned(_, reason):
             return {"status": "abandoned", "paused": False, "end_reason": reason}
     raise NotImplementedError(f"`evolve` has no case for {event.type}.")
+
+
+def _seat_taken(state: State, sitter: Sitter) -> Changes:
+    # One who moves to another seat keeps their place in the order, and so stays host.
+    staying = [each.player if each.until_seq is None else None for each in state.sitters]
+    place = staying.index(sitter.player) if sitter.player in staying else len(staying)
+    sitters = (*state.sitters[:place], sitter, *state.sitters[place:])
+    return {"sitters": sitters, "reserved": _without(state.reserved, sitter.seat)}
+
+
+def _seat_freed(state: State, seat: Seat) -> Changes:
+    if seat in state.reserved:
+        return {"reserved": _without(state.reserved, seat)}
+    return {"sitters": tuple(each for each in state.sitters if each.seat != seat)}
+
+
+def _without(reserved: Mapping[Seat, Reservation], seat: Seat) -> dict[Seat, Reservation]:
+    return {each: reservation for each, reservation in reserved.items() if each != seat}
 
 
 def _seat_back(state: State, seat: Seat, at: int) -> Changes:
@@ -96,6 +126,7 @@ def _hand_dealt(state: State, fact: facts.HandDealt, seq: int, at: int) -> Chang
         "next_dealer": left_of(hand.dealer),
         "next_seed": fact.next_seed,
         "cuts": {},
+        "phrases": {},
         "pace_changes": 0,
         "turn_started_at": at,
         "person_moved_at": state.person_moved_at or at,
@@ -155,9 +186,13 @@ def _moved(state: State, move: facts.MoveMade, at: int) -> Changes:
     changes: Changes = {"turn_number": move.turn + 1, "turn_started_at": at}
     if move.by == "player":
         return changes | _sitter(state, move.seat, timeouts=0) | {"person_moved_at": at}
-    if move.by == "timeout":
-        return changes | _sitter(state, move.seat, timeouts=state.present[move.seat].timeouts + 1)
-    return changes
+    if move.by == "bot":
+        return changes
+    sitter = state.present[move.seat]
+    timeouts, missed = sitter.timeouts + (move.by == "timeout"), sitter.moves_missed + 1
+    forfeit_seq = sitter.forfeit_seq or (state.version + 1) * (missed > MOST_MOVES_MISSED)
+    counts = {"timeouts": timeouts, "moves_missed": missed, "forfeit_seq": forfeit_seq}
+    return changes | _sitter(state, move.seat, **counts)
 
 
 def _sitter(state: State, seat: Seat, **changes: Any) -> Changes:

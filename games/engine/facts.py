@@ -5,6 +5,7 @@ needs a default, which is left out of the stored form.
 """
 
 import re
+from dataclasses import fields
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Struct
@@ -32,7 +33,12 @@ from games.engine.seats import Seat, Team
 from games.engine.settings import Mode, Pace, Settings, TurnSeconds
 
 By = Literal["player", "bot", "timeout", "away"]
-AbandonReason = Literal["everyone_left", "no_partner", "idle", "hand_limit", "ended_by_admin"]
+AbandonReason = Literal[
+    "everyone_left", "no_partner", "idle", "hand_limit", "ended_by_admin", "no_show"
+]
+Phrase = Literal["hello", "good_luck", "well_played", "thanks", "sorry", "oops"]
+
+_SETTINGS = [field.name for field in fields(Settings)]
 
 #: Each definition below, by its event's type.
 FACTS: dict[str, type["Fact"]] = {}
@@ -64,16 +70,38 @@ class GameCreated(Fact, frozen=True):
     commitment: Public[Annotated[Hex256, described("The SHA-256 of the first hand's seed.")]]
     seed: Hex256
     salt: Salt
+    hints: Public[Annotated[bool, described("Left out if true.")]] = True
+    queued: Public[Annotated[bool, described("Matched by the queue. Left out if false.")]] = False
+    rated: Public[Annotated[bool, described("Left out if false.")]] = False
 
     @property
     def settings(self) -> Settings:
         rules = decode_rules(self.rules_version, self.rules)
-        return Settings(self.mode, rules, self.bot_level, self.pace, self.turn_seconds)
+        chosen = {name: getattr(self, name) for name in _SETTINGS if name != "rules"}
+        return Settings(rules=rules, **chosen)
 
 
 class SeatTaken(Fact, frozen=True):
     seat: Public[Seat]
     player: Public[PlayerId]
+
+
+class SeatReserved(Fact, frozen=True):
+    seat: Public[Seat]
+    player: Public[PlayerId]
+
+
+class SeatFreed(Fact, frozen=True):
+    seat: Public[Seat]
+
+
+class GameStarted(Fact, frozen=True):
+    pass
+
+
+class Said(Fact, frozen=True):
+    seat: Public[Seat]
+    phrase: Public[Phrase]
 
 
 class SeatAway(Fact, frozen=True):

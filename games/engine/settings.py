@@ -6,15 +6,19 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from games.engine.rules import Rules
-from games.engine.seats import Seat
+from games.engine.seats import SEATS, Seat
 
-Mode = Literal["solo", "duo"]
+Mode = Literal["solo", "duo", "table"]
 Pace = Literal["normal", "fast", "instant"]
 TurnSeconds = Annotated[int, Meta(ge=1, le=86_400)]
 
-#: A mode is a preset of one table: the seats that people take, in this order, before the first
-#: deal. Bots have the others.
-SEATINGS: dict[Mode, tuple[Seat, ...]] = {"solo": ("south",), "duo": ("south", "north")}
+#: Solo and Duo are presets of a table: people take these seats, in this order, and it starts
+#: when they have. At a `table` people take any seats, and bots get those left at the start.
+SEATINGS: dict[Mode, tuple[Seat, ...]] = {
+    "solo": ("south",),
+    "duo": ("south", "north"),
+    "table": SEATS,
+}
 
 
 @dataclass(frozen=True)
@@ -24,3 +28,6 @@ class Settings:
     bot_level: str = "expert"
     pace: Pace = "normal"
     turn_seconds: TurnSeconds | None = None
+    hints: bool = True
+    queued: bool = False  # matched by the queue, so it has no host
+    rated: bool = False

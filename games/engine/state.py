@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from games.engine.cards import Card
 from games.engine.events import Json
@@ -26,9 +26,18 @@ class Sitter:
     until_seq: int | None = None
     away: bool = False
     timeouts: int = 0  # in a row
+    moves_missed: int = 0  # in all: timeouts, and moves made while away
+    away_seq: int = 0  # when they last went away
+    forfeit_seq: int = 0  # when they left or missed too many moves
+    left_at: int | None = None
 
     def sat_at(self, seq: int) -> bool:
         return self.from_seq <= seq and (self.until_seq is None or seq < self.until_seq)
+
+
+class Reservation(NamedTuple):
+    player: str
+    seq: int
 
 
 @dataclass(frozen=True)
@@ -63,6 +72,8 @@ class State:
     end_reason: str | None = None
     paused: bool = False
     sitters: tuple[Sitter, ...] = ()  # in the order that they sat down
+    reserved: Mapping[Seat, Reservation] = field(default_factory=dict)
+    phrases: Mapping[str, int] = field(default_factory=dict)  # by player, since the deal
     next_dealer: Seat = "south"
     next_seed: str = field(default="", repr=False)
     cuts: Mapping[Seat, str] = field(default_factory=dict)  # of the next deal, in log order
@@ -122,6 +133,23 @@ class State:
     def present(self) -> dict[Seat, Sitter]:
         """The people who have not left, away or not."""
         return {sitter.seat: sitter for sitter in self.sitters if sitter.until_seq is None}
+
+    @property
+    def host(self) -> str | None:
+        """Whoever has sat longest; once everyone has left, the last to go."""
+        if self.settings.queued or not self.sitters:
+            return None
+        return max(self.sitters, key=lambda sitter: sitter.until_seq or self.version + 1).player
+
+    @property
+    def holders(self) -> dict[Seat, str]:
+        """Each seat's player, or the one for whom it is reserved."""
+        seated = {seat: sitter.player for seat, sitter in self.present.items()}
+        return seated | {seat: each.player for seat, each in self.reserved.items()}
+
+    def reservation_of(self, player: str) -> Seat | None:
+        held = (seat for seat, each in self.reserved.items() if each.player == player)
+        return None if self.over else next(held, None)
 
     def has_sat(self, player: str) -> bool:
         return any(sitter.player == player for sitter in self.sitters)

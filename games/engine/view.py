@@ -17,6 +17,8 @@ from games.engine.settings import SEATINGS
 from games.engine.state import Phase, State
 from games.engine.tricks import legal_cards, sure_tricks
 
+_SETTINGS_SHOWN = ("mode", "bot_level", "pace", "turn_seconds", "hints", "rated")
+
 
 @dataclass(frozen=True)
 class SeatView:
@@ -74,7 +76,7 @@ def table_view(
     """The table as JSON for `seat`, or for a spectator. `players` says how to show each id."""
     hand = state.hand
     return {
-        **vars(state.settings),
+        **{name: getattr(state.settings, name) for name in _SETTINGS_SHOWN},
         "rules": dict(vars(state.rules)),
         "trumps": list(state.rules.deck.trumps),
         "status": state.status,
@@ -90,7 +92,10 @@ def table_view(
         "last_trick": state.last_trick,
         "teams": show_teams(state),
         "scoresheet": list(state.scoresheet),
+        "host": players[host] if (host := state.host) else None,
         "winner": state.winner,
+        "ended_at": format_time(state.at) if state.over else None,
+        "end_reason": state.end_reason,
         "you": _you(state, seat, order) if seat else None,
     }
 
@@ -109,10 +114,12 @@ def show_turn(state: State) -> Json | None:
 def _seat(state: State, seat: Seat, players: Mapping[str, Json]) -> Json:
     hand, person = state.hand, state.people.get(seat)
     left = person is not None and person.until_seq is not None
+    reservation = None if state.over else state.reserved.get(seat)
     bid = hand.bids.get(seat) if hand else None
     return {
         "player": players[person.player] if person else None,
-        "bot": left if person else seat not in SEATINGS[state.settings.mode],
+        "bot": left if person else bool(hand) or seat not in SEATINGS[state.settings.mode],
+        "reserved_for": players[reservation.player] if reservation else None,
         "away": person.away if person else False,
         "left": left,
         "card_count": len(hand.cards[seat]) if hand else 0,

@@ -10,7 +10,7 @@ from games.engine.cards import Order
 from games.engine.events import Event
 from games.live.feed import Feed
 from games.models import Game
-from games.services.access import has_sat
+from games.services.access import is_party
 from games.services.rendering import bare_view, feature_fields, show_event
 from games.store import log
 from games.store.loading import game_rows
@@ -18,6 +18,7 @@ from games.store.log import Span
 from games.store.table import DamagedGame, Table, reading
 
 EVENTS_IN_A_BATCH = 500
+_NO_CLUB = UUID(int=0)  # nobody is its member
 
 
 class GameFeed(Feed):
@@ -26,8 +27,8 @@ class GameFeed(Feed):
         self.after = after
         self.order = order
         self.version = table.state.version
-        #: Set for a reader who never sat here, and so needs to stay in this club.
-        self.watching_from = None if has_sat(table, self.player_id) else table.game.club_id
+        #: Set for a reader who has no place at the table, and so needs to be in this club.
+        self.watching_from: UUID | None = None
         self._shown: object = None
 
     @classmethod
@@ -46,15 +47,14 @@ class GameFeed(Feed):
 
     def catch_up(self, table: Table, events: Sequence[Event]) -> None:
         """`events` are those that are wanted."""
-        state = table.state
+        state, party = table.state, is_party(table, self.player_id)
+        self.watching_from = None if party else table.game.club_id or _NO_CLUB
         for event in events:
             self.send_event(show_event(event, state, self.player_id))
             self.after = event.seq
         self.version, self.behind = state.version, self.after < state.version
         if self.behind:
             return
-        if has_sat(table, self.player_id):
-            self.watching_from = None
         # A feature's fields, such as an invite, can change without an event.
         fields = feature_fields(table, self.player_id)
         if (state.version, fields) != self._shown:

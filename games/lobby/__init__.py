@@ -1,1 +1,1 @@
-"""Getting people to a table: invites and rematches."""
+"""Getting people to a table: codes, invites and rematches."""

@@ -1,8 +1,9 @@
-"""Filling North's seat at a Duo table. Each change locks the game, so a race has one outcome."""
+"""Offering a seat to one player. Each change locks the game, so a race has one outcome."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from typing import cast
 from uuid import UUID
 
 from django.conf import settings
@@ -16,20 +17,17 @@ from common.db import write_transaction
 from common.problems import Problem, invalid, not_found
 from games import notify
 from games.engine.codec import encode_rules
-from games.engine.events import to_datetime
+from games.engine.seats import Seat
+from games.lobby import seating
+from games.lobby.holds import close_all, mark, open_invites
 from games.lobby.models import Invite, InviteQuerySet, InviteStatus
-from games.models import Game
-from games.services import tables
-from games.services.access import has_sat, readable, require_seat
+from games.models import Sitter
+from games.services.access import is_party, readable, require_host
 from games.services.changes import locked
 from games.store.loading import lock
 from games.store.table import Table
 
 _EXPIRED_AT_ONCE = 200
-
-
-def open_invites(game_id: UUID) -> InviteQuerySet:
-    return Invite.objects.filter(game=game_id).with_status(InviteStatus.PENDING)
 
 
 def invites_of(player: Player) -> InviteQuerySet:
@@ -44,18 +42,19 @@ def find(*, invite_id: UUID, player: Player) -> Invite:
     return invite
 
 
-def invite(*, game_id: UUID, host: Player, player_id: UUID) -> Invite:
+def invite(*, game_id: UUID, host: Player, player_id: UUID, seat: Seat | None = None) -> Invite:
     readable(game_id, host)
-    with _holding(host.pk, player_id), locked(game_id) as table:
-        if require_seat(table, host) != "south":
-            raise Problem("forbidden", "Only the table's host invites.")
+    with holding([host.pk, player_id]), locked(game_id) as table:
+        require_host(table, host, "invites")
         if player_id == host.pk:
             raise invalid("player", "You cannot invite yourself.")
         if table.state.over:
             raise Problem("game_over", "This game is over.")
         if table.state.status != "waiting":
-            raise Problem("wrong_phase", "Only a Duo table that is waiting has a seat to offer.")
-        return _offer_seat(table, host, player_id, now=timezone.now())
+            raise Problem("wrong_phase", "Only a table that is waiting has a seat to offer.")
+        if table.state.settings.mode == "table":
+            _require_acquaintance(host, player_id)
+        return offer_seat(table, host, player_id, seat, now=timezone.now())
 
 
 def accept(*, invite_id: UUID, player: Player) -> Table:
@@ -66,8 +65,9 @@ def accept(*, invite_id: UUID, player: Player) -> Table:
         lock_player(player)
         with locked(invite.game_id) as table:
             if _close(invite, InviteStatus.ACCEPTED):
-                _require_members(invite.club_id, invite.host_id, player.pk)
-                tables.take_seat(table, "north", player)
+                seating.seat_player(table, player, cast(Seat, invite.seat))
+            elif not is_party(table, player.pk):
+                raise Problem("invite_closed", "You accepted this invite, and then left the table.")
     return table
 
 
@@ -95,69 +95,50 @@ def withdraw(invite: Invite, status: InviteStatus) -> Invite:
 
 def expire_lapsed() -> None:
     lapsed = Invite.objects.filter(status=InviteStatus.PENDING, expires_at__lte=timezone.now())
-    for game_id in lapsed.values_list("game", flat=True)[:_EXPIRED_AT_ONCE]:
+    for game_id in set(lapsed.values_list("game", flat=True)[:_EXPIRED_AT_ONCE]):
         with write_transaction():
             lock([game_id])
-            if not open_invites(game_id).exists():
-                close_open_invite(game_id, InviteStatus.EXPIRED)
-
-
-def close_open_invite(game_id: UUID, status: InviteStatus) -> None:
-    """Under the game's lock. An invite whose time ran out first is marked as expired."""
-    for invite in Invite.objects.filter(game=game_id, status=InviteStatus.PENDING):
-        lapsed = invite.status_now == InviteStatus.EXPIRED
-        _mark(invite, InviteStatus.EXPIRED if lapsed else status)
-
-
-def rematch(*, game_id: UUID, player: Player, idempotency_key: str = "") -> Table:
-    """A new table with the same settings and the caller as host. In Duo it invites the partner."""
-    old = readable(game_id, player)
-    if not has_sat(old, player.pk):
-        raise Problem("forbidden", "Only a player of this game can ask for a rematch.")
-    if not old.state.over:
-        raise Problem("game_not_over", "A rematch has to wait until this game is over.")
-    partner_id = next((UUID(each) for each in old.names if each != str(player.pk)), None)
-    with _holding(player.pk, partner_id):
-        lock_player(player)
-        if made := tables.already_created(player, idempotency_key, game_id.hex):
-            return made
-        game = Game(
-            club_id=old.game.club_id, idempotency_key=idempotency_key, request_digest=game_id.hex
-        )
-        table = tables.open_table(game, player, old.state.settings)
-        if partner_id:
-            # Stamped with the table, so that its first version replays with the invite.
-            _offer_seat(table, player, partner_id, now=to_datetime(table.state.at))
-    return table
+            close_all(lapsed.filter(game=game_id), InviteStatus.EXPIRED)
 
 
 @contextmanager
-def _holding(*player_ids: UUID | None) -> Iterator[None]:
-    """Lock an invite's two players, so that neither account is deleted halfway through it."""
+def holding(player_ids: Iterable[UUID | str]) -> Iterator[None]:
+    """Lock these players, so that no account is deleted halfway through an invite."""
     with write_transaction():
-        players = Player.objects.filter(pk__in=filter(None, player_ids)).order_by("pk")
+        players = Player.objects.filter(pk__in=player_ids).order_by("pk")
         list(players.select_for_update(no_key=True).values_list("pk"))
         yield
 
 
-def _offer_seat(table: Table, host: Player, player_id: UUID, *, now: datetime) -> Invite:
+def offer_seat(
+    table: Table, host: Player, player_id: UUID, seat: Seat | None, *, now: datetime
+) -> Invite:
+    """With the table and both players locked."""
     game, state = table.game, table.state
-    assert game.club_id is not None
-    assert state.settings.turn_seconds is not None
-    if open_invites(game.pk).exists():
+    duo, held = state.settings.mode == "duo", open_invites(game.pk)
+    if duo and seat not in (None, "north"):
+        raise invalid("seat", "In Duo the partner sits North.")
+    if (held if duo else held.filter(player=player_id)).exists():
         raise Problem("seat_held", "An invite is holding the seat. Cancel it first.")
-    _require_members(game.club_id, host.pk, player_id)
-    limits.OPEN_INVITES.check(host.sent_invites.with_status(InviteStatus.PENDING).count)
+    if state.seat_of(str(player_id)):
+        raise Problem("seat_taken", "That player already has a seat here.")
+    seating.check_welcome(table, player_id)
+    seat = "north" if duo else seating.choose_seat(table, player_id, seat)
+    sent = Invite.objects.filter(host=host).with_status(InviteStatus.PENDING)
+    limits.OPEN_INVITES.check(sent.count)
     limits.NEW_INVITES.spend(host.pk)
-    close_open_invite(game.pk, InviteStatus.EXPIRED)
+    close_all(Invite.objects.filter(game=game, expires_at__lte=now), InviteStatus.EXPIRED)
     notify.changed(game.pk, host.pk, player_id)
+    rules_version, rules = encode_rules(state.rules)
     return Invite.objects.create(
         game=game,
         club_id=game.club_id,
         host=host,
         player_id=player_id,
-        rules=encode_rules(state.rules)[1],
-        turn_seconds=state.settings.turn_seconds,
+        seat=seat,
+        classic=duo and rules_version == 1,
+        rules=rules,
+        turn_seconds=state.settings.turn_seconds or 0,
         created_at=now,
         expires_at=now + timedelta(seconds=settings.INVITE_SECONDS),
     )
@@ -173,21 +154,15 @@ def _close(invite: Invite, status: InviteStatus) -> bool:
         raise Problem("invite_expired", "This invite has expired. The host can invite again.")
     if found != InviteStatus.PENDING:
         raise Problem("invite_closed", f"This invite was already {found}.")
-    _mark(invite, status)
+    mark(invite, status)
     return True
 
 
-def _mark(invite: Invite, status: InviteStatus) -> None:
-    invite.status, invite.closed_at = status, timezone.now()
-    invite.save(update_fields=["status", "closed_at"])
-    notify.changed(invite.game_id, invite.host_id, invite.player_id)
-
-
-def _require_members(club_id: UUID, host_id: UUID, player_id: UUID) -> None:
-    # Locked, so a removal comes wholly before this transaction or wholly after it.
-    rows = Membership.objects.current().filter(club=club_id, player__in=(host_id, player_id))
-    members = {row.player_id for row in rows.order_by("pk").select_for_update(of=("self",))}
-    if host_id not in members:
-        raise Problem("not_a_member", "The host is no longer a member of this table's club.")
-    if player_id not in members:
-        raise Problem("not_a_member", "The invited player is not a member of this table's club.")
+def _require_acquaintance(host: Player, player_id: UUID) -> None:
+    clubs = Membership.objects.current().filter(player=host).values("club")
+    clubmate = Membership.objects.filter(player=player_id, club__in=clubs)
+    games = Sitter.objects.filter(player=host, reserved=False).values("game")
+    tablemate = Sitter.objects.filter(player=player_id, reserved=False, game__in=games)
+    known = clubmate.exists() or tablemate.exists()
+    if not (known and Player.objects.filter(pk=player_id, erased_at=None).exists()):
+        raise Problem("not_a_member", "You share no club or past game with that player.")

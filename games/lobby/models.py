@@ -1,4 +1,4 @@
-"""Invites."""
+"""Invites, and what the lobby keeps about a table."""
 
 from uuid import uuid4
 
@@ -7,11 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from clubs.models import Club, Player
-from games.engine.rules import OPTIONS_ADDED
 from games.models import Game
-
-#: Rules are stored with this option only if they use a house rule.
-_LATER_OPTION = OPTIONS_ADDED[2][0]
 
 
 class InviteStatus(models.TextChoices):
@@ -31,22 +27,21 @@ class InviteQuerySet(models.QuerySet["Invite"]):
             marked | lapsed if InviteStatus.EXPIRED in statuses else marked & ~lapsed
         )
 
-    def classic(self) -> "InviteQuerySet":
-        """Those that a client written for the first release can play."""
-        return self.exclude(rules__has_key=_LATER_OPTION)
-
     def shown(self) -> "InviteQuerySet":
         return self.select_related("club", "host", "player")
 
 
 class Invite(models.Model):
-    """An offer of North's seat. Whoever changes one locks its game first."""
+    """An offer of a seat. Whoever changes one locks its game first."""
 
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     game = models.ForeignKey(Game, models.PROTECT, related_name="invites")
-    club = models.ForeignKey(Club, models.PROTECT, related_name="invites")
+    club = models.ForeignKey(Club, models.PROTECT, null=True, related_name="invites")
     host = models.ForeignKey(Player, models.PROTECT, related_name="sent_invites", db_index=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="invites", db_index=False)
+    seat = models.CharField(max_length=8, default="north")
+    # Whether a client written for the first release can play it: Duo, with no house rule.
+    classic = models.BooleanField(default=True)
     # The game's own never change, so an invite can be shown without loading the game.
     rules = models.JSONField()
     turn_seconds = models.IntegerField()
@@ -65,7 +60,9 @@ class Invite(models.Model):
         ]
         constraints = [
             models.UniqueConstraint(
-                fields=["game"], condition=Q(status="pending"), name="one_open_invite"
+                fields=["game", "seat"],
+                condition=Q(status="pending"),
+                name="one_open_invite_a_seat",
             )
         ]
 
@@ -73,10 +70,45 @@ class Invite(models.Model):
         return f"Invite {str(self.id)[:8]}"
 
     @property
-    def classic(self) -> bool:
-        return _LATER_OPTION not in self.rules
-
-    @property
     def status_now(self) -> str:
         lapsed = self.status == InviteStatus.PENDING and self.expires_at <= timezone.now()
         return str(InviteStatus.EXPIRED if lapsed else self.status)
+
+
+class TableCode(models.Model):
+    """How a `table` is found, until its game is over."""
+
+    code = models.CharField(primary_key=True, max_length=16)
+    game = models.OneToOneField(Game, models.PROTECT, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.code
+
+
+class Removal(models.Model):
+    """The host sent this player away, and they cannot join again."""
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="+")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.player} (removed)"
+
+
+class Rematch(models.Model):
+    """The latest table that was opened to play `of` again."""
+
+    of = models.OneToOneField(Game, models.PROTECT, primary_key=True, related_name="+")
+    game = models.OneToOneField(Game, models.PROTECT, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Rematch of {self.of}"

@@ -1,4 +1,4 @@
-"""Invites to North's seat, and rematches."""
+"""Invites and rematches."""
 
 from uuid import UUID
 
@@ -11,7 +11,9 @@ from games.api import inputs
 from games.api.base import AT_THE_TABLE, TableRoute, view_operation
 from games.api.games import CREATING
 from games.lobby import invites
+from games.lobby.rematch import rematch
 from games.lobby.shapes import Invite, InvitesQuery, NewInvite, show_invite
+from games.lobby.table_routes import SEATING
 
 _ANSWERING = ("not_found", "forbidden", "invite_expired", "invite_closed")
 
@@ -24,13 +26,15 @@ class GameInvitesRoute(Route):
         body=NewInvite,
         answer=Invite,
         status=201,
-        errors=[*AT_THE_TABLE, "wrong_phase", "seat_held", "not_a_member", "limit_reached"],
+        errors=[*AT_THE_TABLE, *SEATING, "wrong_phase", "seat_held", "not_a_member"],
         example={"player": "7d1c5a3e-92b4-4f60-8c17-5e0b6a9d4f22"},
     )
     def post(self, request: Request, game_id: UUID) -> Response:
-        """Offer North's seat to a member of the table's club. For the host."""
-        player_id = self.body(NewInvite)["player"]
-        invite = invites.invite(game_id=game_id, host=self.player, player_id=player_id)
+        """Offer a seat at a table that is waiting. For the host."""
+        body = self.body(NewInvite)
+        invite = invites.invite(
+            game_id=game_id, host=self.player, player_id=body["player"], seat=body.get("seat")
+        )
         return Response(show_invite(invite), 201)
 
 
@@ -42,7 +46,7 @@ class InvitesRoute(Route):
         """The invites that the caller sent or received, newest first."""
         found, query = invites.invites_of(self.player), self.query(InvitesQuery)
         if not query.get("all"):
-            found = found.classic()
+            found = found.filter(classic=True)
         if statuses := query.get("status"):
             found = found.with_status(*statuses)
         return self.page(found, show_invite, order=("-created_at", "-id"))
@@ -62,7 +66,7 @@ class AcceptRoute(TableRoute):
 
     @view_operation("accept_invite", errors=[*_ANSWERING, "not_a_member", "limit_reached"])
     def post(self, request: Request, invite_id: UUID) -> Response:
-        """Sit down at North, which deals the first hand. Accepting twice is safe."""
+        """Take the seat. In Duo that deals the first hand. Accepting twice is safe."""
         self.body()
         return self.view(invites.accept(invite_id=invite_id, player=self.player))
 
@@ -94,11 +98,11 @@ class RematchRoute(TableRoute):
         "create_rematch",
         status=201,
         parameters=[inputs.IDEMPOTENCY_KEY],
-        errors=["not_found", "forbidden", "game_not_over", *CREATING],
+        errors=["not_found", "forbidden", "game_not_over", *CREATING, *SEATING],
     )
     def post(self, request: Request, game_id: UUID) -> Response:
-        """Open a table with the same settings. In Duo it invites the partner."""
+        """Open a table with the same settings and invite the others, or sit at the one opened."""
         self.body()
         key = inputs.idempotency_key(request)
-        table = invites.rematch(game_id=game_id, player=self.player, idempotency_key=key)
+        table = rematch(game_id=game_id, player=self.player, idempotency_key=key)
         return self.view(table, 201)

@@ -19,23 +19,32 @@ def games_of(player: Player, *, unfinished: bool = False) -> QuerySet[Game]:
     return Game.objects.filter(sitters__player=player, sitters__latest=True, **only)
 
 
-def has_sat(table: Table | GameRow, player_id: UUID) -> bool:
+def is_party(table: Table | GameRow, player_id: UUID) -> bool:
+    """Whether the player has sat here or reserved a seat, and so may read it without a club."""
     return str(player_id) in table.names
 
 
 def readable(game_id: UUID, player: Player) -> Table:
     """An outsider gets 404, even for a game that is damaged."""
     for row in game_rows([game_id]):
-        if has_sat(row, player.pk) or is_member(player.pk, row.game.club_id):
+        if is_party(row, player.pk) or is_member(player.pk, row.game.club_id):
             return row.table()
     raise not_found("game")
+
+
+def require_host(table: Table, player: Player, to_do: str) -> None:
+    require_seat(table, player)
+    if table.state.host != str(player.pk):
+        raise Problem("forbidden", f"Only the table's host {to_do}.")
 
 
 def require_seat(table: Table, player: Player) -> Seat:
     """The player's seat at a table that they may read."""
     if seat := table.state.seat_of(str(player.pk)):
         return seat
-    if not has_sat(table, player.pk):
+    if table.state.reservation_of(str(player.pk)):
+        raise Problem("forbidden", "You take your seat at the next deal.")
+    if not table.state.has_sat(str(player.pk)):
         raise Problem("forbidden", "You are watching this game: you have no seat in it.")
     if table.state.over:
         raise Problem("game_over", "This game is over.")

@@ -5,10 +5,9 @@ from contextlib import suppress
 from clubs.models import Player
 from clubs.services import accounts, clubs
 from common.db import write_transaction
-from games.engine.commands import Leave
 from games.services.changes import locked
 from games.services.features import FEATURES
-from games.services.tables import unfinished_games
+from games.services.tables import leaving, unfinished_games
 from games.store.loading import lock
 from games.store.table import DamagedGame
 
@@ -22,9 +21,8 @@ def delete_account(*, player: Player) -> None:
         lock([*seated, *(game for each in FEATURES for game in each.games_awaiting(player))])
         for game_id in seated:
             with suppress(DamagedGame), locked(game_id) as table:
-                seat = table.state.seat_of(str(player.pk))
-                if seat and not table.state.over:
-                    table.perform(Leave(seat))
+                if not table.state.over and (command := leaving(table, player)):
+                    table.perform(command)
         for feature in FEATURES:
             feature.forget(player)
         clubs.leave_all_clubs(player=player)

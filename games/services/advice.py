@@ -15,17 +15,19 @@ from games.engine.rules import Bid
 from games.engine.state import State
 from games.engine.view import seat_view
 from games.services import thinking
-from games.services.access import has_sat, require_seat
+from games.services.access import require_seat
 from games.store import log
 from games.store.table import Table, reading
 
 
 def hint(table: Table, player: Player) -> Json:
     seat, state = require_seat(table, player), table.state
+    if not state.settings.hints:
+        raise Problem("forbidden", "This table plays without hints.")
     if state.over:
         raise Problem("game_over", "This game is over.")
     if state.hand is None:
-        raise Problem("wrong_phase", "No cards are dealt until the partner sits down.")
+        raise Problem("wrong_phase", "No cards are dealt until the game starts.")
     if state.to_move != seat:
         raise Problem("not_your_turn", "A hint is for your own turn.")
     view = seat_view(state, seat)
@@ -46,8 +48,10 @@ def hint(table: Table, player: Player) -> Json:
 
 def review(table: Table, player: Player, hand_number: int) -> Json:
     """Each move that the player made in a scored hand, beside the expert's."""
-    if not has_sat(table, player.pk):
+    if not table.state.has_sat(str(player.pk)):
         raise Problem("forbidden", "You are watching this game: you made no moves to review.")
+    if not (table.state.settings.hints or table.state.over):
+        raise Problem("forbidden", "This table plays without hints: reviews wait for the end.")
     if not 1 <= hand_number <= len(table.state.scoresheet):
         raise not_found("scored hand")
     _require_the_expert("Reviews")

@@ -38,7 +38,7 @@ class Feature:
     def at_milestone(self, table: Table) -> None:
         """In the transaction that appends `table.unsaved`, which change the sitters or the status.
 
-        `table.game.status` is still the old one.
+        `table.game.status` is still the old one, and empty for a game that is being opened.
         """
 
     def games_awaiting(self, player: Player) -> Iterable[UUID]:

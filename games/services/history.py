@@ -60,7 +60,12 @@ def table_at(table: Table, version: int) -> Table:
     with reading(game_id):
         rows = [row for row in rows if row.seq <= version or row.at == rows[version - 1].at]
         then = Game(id=game_id, club_id=table.game.club_id, log_hash=rows[-1].hash)
-        return Table(then, replay(row.event() for row in rows), table.names)
+        state = replay(row.event() for row in rows)
+    then.labels = table.game.labels
+    # Whoever gave a seat up before the deal is no longer among the table's names.
+    gone = {*state.holders.values()} - table.names.keys()
+    names = Player.objects.filter(pk__in=gone).values_list("pk", "display_name") if gone else ()
+    return Table(then, state, table.names | {str(pk): name for pk, name in names})
 
 
 def replay_view(table: Table, viewer: UUID, version: int, order: Order = "suit") -> Json:

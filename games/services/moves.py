@@ -9,11 +9,13 @@ from common import limits
 from games.engine import commands
 from games.engine.cards import Card
 from games.engine.commands import Command, Move
+from games.engine.facts import Phrase
 from games.engine.rules import Bid
 from games.engine.seats import Seat
 from games.engine.settings import Pace
-from games.services.access import has_sat, readable, require_seat
+from games.services.access import readable, require_seat
 from games.services.changes import change
+from games.services.tables import leaving
 from games.store import log
 from games.store.table import Table
 
@@ -53,6 +55,10 @@ def resume(*, game_id: UUID, player: Player) -> Table:
     return _from_seat(game_id, player, commands.Resume)
 
 
+def say(*, game_id: UUID, player: Player, phrase: Phrase) -> Table:
+    return _from_seat(game_id, player, lambda seat: commands.Say(seat, phrase))
+
+
 def change_pace(*, game_id: UUID, player: Player, pace: Pace | None = None) -> Table:
     def act(table: Table) -> None:
         require_seat(table, player)
@@ -66,9 +72,9 @@ def change_pace(*, game_id: UUID, player: Player, pace: Pace | None = None) -> T
 
 def leave(*, game_id: UUID, player: Player) -> Table:
     def act(table: Table) -> None:
-        gone = has_sat(table, player.pk) and not table.state.seat_of(str(player.pk))
+        gone = table.state.has_sat(str(player.pk)) and not leaving(table, player)
         if not gone:
-            table.perform(commands.Leave(require_seat(table, player)))
+            table.perform(leaving(table, player) or commands.Leave(require_seat(table, player)))
 
     return change(readable(game_id, player), act)
 

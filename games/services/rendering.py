@@ -41,6 +41,7 @@ def feature_fields(table: Table, viewer: UUID) -> Json:
 
 def show_summary(game: Game, sitters: Sequence[Sitter], viewer: UUID) -> Json:
     """From the rows alone, so a list decodes no state and a damaged game does not break it."""
+    sitters = [each for each in sitters if not each.reserved]
     held = (each.seat for each in sitters if each.player_id == viewer and not each.until_seq)
     return {
         "id": str(game.pk),

@@ -13,7 +13,7 @@ from common import limits
 from common.db import write_transaction
 from common.problems import Problem
 from games.engine.codec import encode_rules
-from games.engine.commands import Abandon, CreateGame, TakeSeat
+from games.engine.commands import Abandon, CreateGame, FreeSeat, Leave, ReserveSeat, TakeSeat
 from games.engine.seats import SEATS, Seat
 from games.engine.settings import Settings
 from games.engine.state import State
@@ -39,6 +39,9 @@ def create_game(
 def _digest(settings: Settings, club_id: UUID | None) -> str:
     """Of the rules in their stored form, so that a key still matches after an upgrade."""
     asked = vars(settings) | {"rules": encode_rules(settings.rules)[1]}
+    for name in ("hints", "queued", "rated"):  # the first release had none of them
+        if asked[name] == getattr(Settings, name):
+            del asked[name]
     return sha256(orjson.dumps([asked, club_id], option=orjson.OPT_SORT_KEYS)).hexdigest()
 
 
@@ -50,27 +53,48 @@ def already_created(host: Player, key: str, digest: str) -> Table | None:
     return readable(game.pk, host) if game else None
 
 
-def open_table(game: Game, host: Player, settings: Settings) -> Table:
+def open_table(game: Game, host: Player, settings: Settings, seat: Seat = "south") -> Table:
     """Write a new game's first events. The caller holds the host's lock."""
     if game.club_id and not is_member(host.pk, game.club_id):
         raise Problem("not_a_member", "You are not a member of that club.")
     limits.NEW_GAMES.spend(host.pk)
     game.creator = host
-    table = Table(game, State(), {})
-    table.perform(CreateGame(settings, first_dealer=secrets.choice(SEATS)))
-    take_seat(table, "south", host)
+    table = new_table(game, settings)
+    take_seat(table, seat, host)
     save([table])
     return table
 
 
-def take_seat(table: Table, seat: Seat, player: Player) -> None:
-    limits.UNFINISHED_GAMES.check(lambda: len(unfinished_games(player)))
-    table.perform(TakeSeat(seat, str(player.pk)))
+def new_table(game: Game, settings: Settings) -> Table:
+    """Not yet saved, and with nobody at it."""
+    table = Table(game, State(), {})
+    table.perform(CreateGame(settings, first_dealer=secrets.choice(SEATS)))
+    return table
+
+
+def take_seat(table: Table, seat: Seat, player: Player, *, capped: bool = True) -> None:
+    """Sit down at a table that is waiting, or reserve the seat at one in play."""
+    if capped:
+        check_room_for_a_game(player)
+    kind = TakeSeat if table.state.status == "waiting" else ReserveSeat
+    table.perform(kind(seat, str(player.pk)))
     table.names[str(player.pk)] = player.display_name
 
 
+def check_room_for_a_game(player: Player) -> None:
+    limits.UNFINISHED_GAMES.check(lambda: len(unfinished_games(player)))
+
+
+def leaving(table: Table, player: Player) -> Leave | FreeSeat | None:
+    """The command that gives up the player's seat or reservation, if they have either."""
+    if seat := table.state.reservation_of(str(player.pk)):
+        return FreeSeat(seat)
+    seat = table.state.seat_of(str(player.pk))
+    return Leave(seat) if seat else None
+
+
 def unfinished_games(player: Player) -> list[UUID]:
-    """The games in which the player still has a seat."""
+    """The games in which the player still has a seat or a reservation."""
     held = Sitter.objects.filter(player=player, unfinished=True, until_seq=None)
     return list(held.values_list("game", flat=True))
 

@@ -21,8 +21,8 @@ from games.store.log import turn_of
 from games.store.projection import Columns
 from games.store.table import Table
 
-#: These events also change rows other than the game's own.
-_MILESTONES = (facts.SeatTaken, facts.SeatLeft, facts.GameFinished, facts.GameAbandoned)
+#: These events, and any change of status, also change rows other than the game's own.
+_MILESTONES = (facts.SeatTaken, facts.SeatReserved, facts.SeatFreed, facts.SeatLeft)
 
 _INSERT = "INSERT INTO games_event (game_id, seq, type, at, data, hash, turn)"
 # One statement is its own transaction, which saves PostgreSQL three round trips a move.

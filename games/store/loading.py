@@ -19,7 +19,7 @@ from games.store.table import DamagedGame, Table, reading
 
 # In the model's order, which `from_db` relies on. Any other column is fetched if it is asked for.
 _LOADED = (
-    *("id", "club_id", "set_aside", "status", "version", "log_hash"),
+    *("id", "club_id", "labels", "set_aside", "status", "version", "log_hash"),
     *("plan", "snapshot", "scoresheet", "checksum"),
 )
 _SELECT = f"""SELECT {", ".join(_LOADED)},
@@ -62,11 +62,11 @@ def game_rows(game_ids: Collection[UUID]) -> list[GameRow]:
     return [_game_row(*values) for values in sql.read(statement, game_ids)]
 
 
-def _game_row(game_id: Any, club_id: Any, *values: Any) -> GameRow:
+def _game_row(game_id: Any, club_id: Any, labels: str, *values: Any) -> GameRow:
     *columns, names = values
     ids = [sql.read_uuid(game_id), club_id and sql.read_uuid(club_id)]
     by_id = {str(UUID(player)): name for player, name in orjson.loads(names or "{}").items()}
-    return GameRow(Game.from_db("default", _LOADED, [*ids, *columns]), by_id)
+    return GameRow(Game.from_db("default", _LOADED, [*ids, orjson.loads(labels), *columns]), by_id)
 
 
 def _state_of(game: Game) -> State:

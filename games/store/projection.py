@@ -67,18 +67,22 @@ def cached_state(game: Game) -> State | None:
 
 
 def sitters(state: State) -> list[Columns]:
-    latest = {sitter.player: sitter for sitter in state.sitters}
+    """One whose reservation lapsed may still read the game, but it is not in their history."""
+    reserving = [Sitter(seat, player, seq) for seat, (player, seq) in state.reserved.items()]
+    listed = state.sitters if state.over else (*state.sitters, *reserving)
+    latest = {sitter.player: sitter for sitter in listed}
     return [
         {
             "seat": sitter.seat,
             "player_id": UUID(sitter.player),
             "from_seq": sitter.from_seq,
             "until_seq": sitter.until_seq,
-            "latest": latest[sitter.player] is sitter,
+            "reserved": sitter in reserving,
+            "latest": latest.get(sitter.player) is sitter,
             "opened_at": to_datetime(state.created_at),
             "unfinished": not state.over,
         }
-        for sitter in state.sitters
+        for sitter in sorted((*state.sitters, *reserving), key=lambda sitter: sitter.from_seq)
     ]
 
 

@@ -54,7 +54,10 @@ def test_a_new_code_retires_the_old_one(ada, outsider, club, path):
 def test_an_admin_runs_the_club_but_changes_no_roles(ada, bo, cy, club, path):
     promoted = ada.patch(f"{path}/members/{bo.id}", role="admin")
 
-    assert promoted == {"player": {"id": bo.id, "display_name": "Bo"}, "role": "admin"}
+    assert promoted == {
+        "player": {"id": bo.id, "display_name": "Bo", "tag": bo.player["tag"]},
+        "role": "admin",
+    }
     assert bo.patch(path, name="Friday") == club | {"name": "Friday", "role": "admin"}
     assert bo.post(f"{path}/join-code")["join_code"] not in (None, club["join_code"])
     for player in (bo, cy):
@@ -92,7 +95,9 @@ def test_the_banned_cannot_rejoin_by_any_code_until_the_ban_is_lifted(ada, bo, p
     code = ada.post(f"{path}/join-code")["join_code"]
 
     assert bo.refusal("POST", "/clubs/join", {"code": code}) == FORBIDDEN
-    assert ada.all_of(f"{path}/bans") == [{"player": {"id": bo.id, "display_name": "Bo"}}]
+    assert ada.all_of(f"{path}/bans") == [
+        {"player": {"id": bo.id, "display_name": "Bo", "tag": bo.player["tag"]}}
+    ]
     ada.delete(f"{path}/bans/{bo.id}")
     assert ada.refusal("DELETE", f"{path}/bans/{bo.id}") == NOT_FOUND
     assert bo.post("/clubs/join", code=code)["role"] == "member"

@@ -7,6 +7,7 @@ import pytest
 
 from games.engine.facts import FACTS
 from tests.api.world import SHORT
+from tests.golden.test_golden import LATER_EVENTS
 from tests.support.play import is_over, my_turn, plain_move, play_until, work
 
 RECORD_ONLY = {
@@ -89,7 +90,7 @@ def test_a_replay_is_the_view_that_the_caller_had_at_every_version(ada, bo, cy, 
     # The schema's check of each answer has now met every type of event but these.
     met = {event["type"] for event in ada.get(f"{diary.game}/record")["events"]}
     assert met == {event["type"] for event in cy.all_of(f"{diary.game}/events")}
-    assert FACTS.keys() - met == {"game_finished", "clock_restarted", "cards_passed"}
+    assert FACTS.keys() - met == {"game_finished", *LATER_EVENTS}
 
 
 def test_a_replay_is_of_now_unless_it_names_a_version_that_exists(ada):

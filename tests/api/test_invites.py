@@ -35,9 +35,10 @@ def test_an_invite_says_what_is_on_offer(ada, bo, club, game, clock):
         "id": invite["id"],
         "game": ada.get(game)["id"],
         "club": {"id": club["id"], "name": club["name"]},
-        "host": {"id": ada.id, "display_name": "Ada"},
-        "player": {"id": bo.id, "display_name": "Bo"},
+        "host": {"id": ada.id, "display_name": "Ada", "tag": ada.player["tag"]},
+        "player": {"id": bo.id, "display_name": "Bo", "tag": bo.player["tag"]},
         "rules": vars(Rules(jokers=True)),
+        "seat": "north",
         "turn_seconds": 30,
         "status": "pending",
         "expires_at": show_time(clock.moment + timedelta(minutes=5)),
@@ -180,6 +181,8 @@ def test_either_partner_hosts_a_duo_rematch_and_the_other_is_invited(ada, bo, en
         assert (view["status"], view["you"]["seat"]) == ("waiting", "south")
         assert host.get(f"/games/{view['id']}/replay") == view | {"hands": None}
         assert partner.post(f"/invites/{view['invite']['id']}/accept")["id"] == view["id"]
+        for player in (host, partner):
+            player.post(f"/games/{view['id']}/leave")
 
 
 def test_a_rematch_honours_an_idempotency_key(ada, ended):

@@ -63,6 +63,12 @@ SPENDING = {
     "NEW_CLUBS": lambda w, n: (w.owner, "POST", "/clubs", {"name": "Friday"}),
     "NEW_GAMES": lambda w, n: (w.owner, "POST", ["/games", f"/games/{w['over']}/rematch"][n % 2]),
     "NEW_INVITES": invite,
+    "SEAT_CHANGES": lambda w, n: (
+        w.owner,
+        "POST",
+        f"/games/{w['shared']}/sit",
+        {"seat": ["east", "west"][n % 2]},
+    ),
     "HINTS": lambda w, n: (w.owner, "GET", f"/games/{w['playing']}/hint"),
     "REVIEWS": lambda w, n: (w.owner, "GET", f"/games/{w['scored']}/hands/1/review"),
     "REPLAYS": lambda w, n: (w.owner, "GET", f"/games/{w['over']}/{['replay', 'record'][n % 2]}"),

@@ -41,13 +41,18 @@ def test_others_see_only_an_id_and_the_present_name(ada, bo, club):
     game = register(ada, "ada").solo(club=club["id"])
     ada.patch("/me", display_name="Ada L.")
 
-    assert bo.get(game)["seats"]["south"]["player"] == {"id": ada.id, "display_name": "Ada L."}
+    assert bo.get(game)["seats"]["south"]["player"] == {
+        "id": ada.id,
+        "display_name": "Ada L.",
+        "tag": ada.player["tag"],
+    }
 
 
 def test_registering_makes_an_account(nobody):
     ada = register(nobody, "Ada")
 
     assert ada.get("/me") == {
+        "tag": ada.id[:4].upper(),
         "id": ada.id,
         "display_name": "Ada",
         "username": "Ada",

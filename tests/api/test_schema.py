@@ -68,7 +68,9 @@ def test_every_field_of_an_answer_is_required_and_every_request_is_closed():
         for field in node.get("properties", ())
         if "additionalProperties" not in node and field not in node["required"]
     }
-    assert {each for each in optional if each[0] != "StoredRules"} == {("Problem", "errors")}
+    # A stored event never gains the fields that came after it.
+    as_stored = ("StoredRules", "GameCreatedData", "GameCreatedStoredEventData")
+    assert {each for each in optional if each[0] not in as_stored} == {("Problem", "errors")}
     assert shapes["RoleChange"]["required"] == ["role"]
 
 

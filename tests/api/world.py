@@ -26,7 +26,9 @@ def register(caller, username):
 
 def everything_stored():
     models = [
-        model for app in ("clubs", "games") for model in apps.get_app_config(app).get_models()
+        model
+        for app in ("clubs", "games", "lobby")
+        for model in apps.get_app_config(app).get_models()
     ]
     return {model.__name__: list(model.objects.order_by("pk").values()) for model in models}
 
@@ -45,6 +47,8 @@ class World:
 
     def __getitem__(self, name):
         part = getattr(self, name)
+        if isinstance(part, str):
+            return part
         return part["id"] if isinstance(part, dict) else part.id
 
     def without(self, name):
@@ -63,6 +67,16 @@ class World:
     @cached_property
     def waiting(self):
         return self.owner.get(self.owner.duo(self.club))
+
+    @cached_property
+    def shared(self):
+        """A `table` of the club that is waiting, with the owner and the partner at it."""
+        _, code = self.owner.table(club=self["club"])
+        return self.partner.post(f"/tables/{code}/join")
+
+    @cached_property
+    def code(self):
+        return self.owner.table()[1]
 
     @cached_property
     def sent(self):

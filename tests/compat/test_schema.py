@@ -41,7 +41,13 @@ def plus(item):
 def test_todays_schema_keeps_all_that_the_release_had(nobody, release):
     today = nobody.get("http://testserver/api/schema")
 
-    assert breaks(read_json(release / "schema.json.gz"), today) == []
+    found = breaks(read_json(release / "schema.json.gz"), today)
+
+    # Only an invite to a `table` has no club, and a client gets those only by asking for them.
+    assert [
+        each for each in found if not each.endswith(".club was object, and is null or object")
+    ] == []
+    assert all("invite" in each for each in found)
 
 
 NEEDED = {"in": "query", "name": "season", "required": True, "schema": {"type": "string"}}

@@ -37,8 +37,10 @@ GAME_ID = "5b0c1f0e-7a52-4d3b-9c66-0d2f6e8a41b7"
 PLAYER_IDS = {
     "south": "a1d0a000-0000-4000-8000-000000000001",
     "north": "b0b00000-0000-4000-8000-000000000002",
+    "west": "c0c00000-0000-4000-8000-000000000003",
+    "east": "d0d00000-0000-4000-8000-000000000004",
 }
-NAMES = {"south": "Ada", "north": "Bob"}
+NAMES = {"south": "Ada", "north": "Bob", "west": "Cy", "east": "Dee"}
 PLAYERS = {id: {"id": id, "display_name": NAMES[seat]} for seat, id in PLAYER_IDS.items()}
 START = 1_769_886_245_123  # 2026-01-31T19:04:05.123Z
 VARIANTS = {
@@ -75,8 +77,9 @@ class Table:
         self.rng = Random(seed)
         self.chance = RandomChance(Random(f"chance {seed}"))
         self.state, self.events, self.now = State(), [], START
-        seconds = turn_seconds or (30 if mode == "duo" else None)
-        settings = Settings(mode, Rules(**rules), "casual", "normal", seconds)
+        seconds = turn_seconds or (None if mode == "solo" else 30)
+        match = {name: rules.pop(name) for name in ("queued", "rated") if name in rules}
+        settings = Settings(mode, Rules(**rules), "casual", "normal", seconds, **match)
         self.do(CreateGame(settings, dealer), after=0)
         for seat in SEATINGS[mode] if seated is None else seated:
             self.do(TakeSeat(seat, PLAYER_IDS[seat]))

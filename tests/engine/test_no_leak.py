@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from games.engine import commands, decide, events, view
+from games.engine import commands, decide, events, moves, view
 from games.engine.cards import ALL_CARDS
 from games.engine.deal import RandomChance
 from games.engine.evolve import replay
@@ -123,8 +123,8 @@ def test_a_leak_planted_in_the_view_is_caught(monkeypatch):
 
 def test_a_leak_planted_in_a_refusal_is_caught(monkeypatch):
     def checks_the_card_first(draft, command):
-        decide._check_card(draft, command.seat, command.card)
-        decide._play_card(draft, command)
+        moves._check_card(draft, command.seat, command.card)
+        moves.play_card(draft, command)
 
     monkeypatch.setitem(decide._DECIDERS, commands.PlayCard, checks_the_card_first)
     assert leaks(Table()) == {"refusals"}

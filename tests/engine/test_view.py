@@ -20,6 +20,7 @@ def test_the_view_of_a_hand_in_play():
         "contract_tricks": 1,
     }
     assert view["seats"]["east"] == {
+        "reserved_for": None,
         "player": None,
         "bot": True,
         "away": False,

@@ -23,7 +23,14 @@ LAST_HASHES = {
 }
 
 #: Types that the release which made these records did not have.
-LATER_EVENTS = {"clock_restarted", "cards_passed"}
+LATER_EVENTS = {
+    "clock_restarted",
+    "cards_passed",
+    "said",
+    "game_started",
+    "seat_freed",
+    "seat_reserved",
+}
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -114,13 +114,16 @@ def probes(game, state, club_id, viewer_id):
         ("look", {"hand_number": 9}),
         ("cut", {"text": "c0ffee"}),
         ("invites", {"player": viewer_id}),
-        *((route, None) for route in ("look", "resume", "leave", "rematch")),
+        *((route, None) for route in ("look", "resume", "leave", "rematch", "start")),
+        ("say", {"phrase": "hello"}),
+        ("sit", {"seat": "west"}),
     ]
     return [
         *(("GET", game + path, None) for path in of_the_game),
         *(("GET", path, None) for path in [*elsewhere, f"/clubs/{club_id}/leaderboard"]),
         *(("POST", f"{game}/{route}", body) for route, body in posts),
         ("PATCH", game, {"pace": "fast"}),
+        ("DELETE", f"{game}/players/{viewer_id}", None),
         ("HEAD", game, None),
     ]
 

@@ -92,6 +92,11 @@ class Caller:
         view = self.post("/games", **{"bot_level": "casual", "pace": "instant", **settings})
         return f"/games/{view['id']}"
 
+    def table(self, **settings):
+        """A waiting `table` with quick bots: its path and its code."""
+        game = self.solo(mode="table", **settings)
+        return game, self.get(game)["code"]
+
     def duo(self, club, partner=None, **settings):
         """A Duo table's path: waiting, or dealt if there is a partner."""
         game = self.solo(mode="duo", club=club["id"], **settings)

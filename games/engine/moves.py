@@ -1,0 +1,124 @@
+"""Decide a bid, a pass or a card. One function a command, guards first."""
+
+from games.engine import commands, facts, seating
+from games.engine.bidding import legal_bids, why_no_blind_nil
+from games.engine.cards import SUIT_NAMES, Card
+from games.engine.commands import Move, Refusal
+from games.engine.draft import Draft
+from games.engine.rules import TRICKS_PER_HAND
+from games.engine.seats import SEATS, Seat, partner_of
+from games.engine.state import Phase, State
+from games.engine.tricks import legal_cards, winning_play
+
+TIMEOUTS_UNTIL_AWAY = 2
+_NEEDS = {"bidding": "a bid", "passing": "a pass", "playing": "a card"}
+
+
+def make_bid(draft: Draft, command: commands.MakeBid) -> None:
+    _check_move(draft, command, "bidding")
+    seat, bid = command.seat, command.bid
+    if not 0 <= bid.tricks <= TRICKS_PER_HAND or (bid.blind and not bid.nil):
+        raise Refusal("invalid", "A bid is 1 to 13 tricks, Nil or Blind Nil.")
+    if bid.blind:
+        _check_blind_nil(draft, command)
+    _check_bid(draft.state, seat, bid.tricks)
+
+    _welcome_back(draft, command)
+    if not bid.blind:
+        draft.turn_up(seat)
+    draft.add(facts.BidMade(draft.state.turn_number, seat, bid.tricks, bid.blind, command.by))
+    draft.turn_up(seat)
+    _count_timeouts(draft, command)
+
+
+def pass_cards(draft: Draft, command: commands.PassCards) -> None:
+    _check_move(draft, command, "passing")
+    seat, size = command.seat, draft.hand.passes_due[0].size
+    if not len(command.cards) == len(set(command.cards)) == size:
+        cards = "1 card" if size == 1 else f"{size} different cards"
+        raise Refusal("wrong_pass_count", f"You must pass exactly {cards}.")
+    for card in command.cards:
+        _check_held(draft, seat, card)
+
+    _welcome_back(draft, command)
+    in_order = tuple(draft.state.rules.deck.sorted(command.cards))
+    turn, to, salt = draft.state.turn_number, partner_of(seat), draft.chance.salt()
+    draft.add(facts.CardsPassed(turn, seat, to, command.by, in_order, salt))
+    _count_timeouts(draft, command)
+
+
+def play_card(draft: Draft, command: commands.PlayCard) -> None:
+    _check_move(draft, command, "playing")
+    seat, card = command.seat, command.card
+    _check_card(draft, seat, card)
+
+    _welcome_back(draft, command)
+    draft.add(facts.CardPlayed(draft.state.turn_number, seat, card, command.by))
+    if len(draft.hand.trick) == len(SEATS):
+        draft.add(facts.TrickWon(winning_play(draft.state.rules.deck, draft.hand.trick).seat))
+    _count_timeouts(draft, command)
+    if not any(draft.hand.cards.values()):
+        draft.finish_hand()
+
+
+def _welcome_back(draft: Draft, move: Move) -> None:
+    if move.by == "player":
+        seating.resume(draft, commands.Resume(move.seat))
+
+
+def _count_timeouts(draft: Draft, move: Move) -> None:
+    if move.by != "timeout":
+        return
+    if seating.is_no_show(draft.state, own_cards=isinstance(move, commands.PlayCard)):
+        draft.abandon("no_show")
+    elif draft.state.present[move.seat].timeouts >= TIMEOUTS_UNTIL_AWAY:
+        draft.add(facts.SeatAway(move.seat))
+
+
+def _check_move(draft: Draft, move: Move, phase: Phase) -> None:
+    state = draft.state
+    if move.turn not in (None, state.turn_number):
+        raise Refusal("stale_turn", f"The game is at turn {state.turn_number}, not {move.turn}.")
+    seating.check_dealt(state)
+    if draft.hand.phase != phase:
+        waiting_for = _NEEDS[draft.hand.phase]
+        raise Refusal("wrong_phase", f"The table is {draft.hand.phase}: it needs {waiting_for}.")
+    if move.seat != state.to_move:
+        raise Refusal("not_your_turn", f"It is {draft.hand.to_move.title()}'s turn.")
+    if move.by == "player":
+        seating.check_present(state, move.seat)
+    elif move.by != state.stand_in(move.seat) or state.paused:
+        raise Refusal("not_your_turn", f"{move.seat.title()} cannot be moved by '{move.by}' now.")
+
+
+def _check_blind_nil(draft: Draft, command: commands.MakeBid) -> None:
+    if why := why_no_blind_nil(draft.state, command.seat):
+        raise Refusal("blind_nil_unavailable", why)
+    if command.by in ("timeout", "away"):
+        raise Refusal("blind_nil_unavailable", "The server never bids Blind Nil for a person.")
+
+
+def _check_bid(state: State, seat: Seat, tricks: int) -> None:
+    legal = legal_bids(state, seat)
+    if tricks not in legal:
+        numbers = [str(each) for each in legal if each]
+        span = [f"{numbers[0]} to {numbers[-1]}"] if len(numbers) > 1 else numbers
+        choices = " or ".join(["Nil"] * (0 in legal) + span)
+        raise Refusal("bid_not_allowed", f"By this table's rules you may bid only {choices}.")
+
+
+def _check_held(draft: Draft, seat: Seat, card: Card) -> None:
+    if card not in draft.hand.cards[seat]:
+        raise Refusal("card_not_held", f"You do not hold {card}.")
+
+
+def _check_card(draft: Draft, seat: Seat, card: Card) -> None:
+    hand, deck = draft.hand, draft.state.rules.deck
+    _check_held(draft, seat, card)
+    trick = [play.card for play in hand.trick]
+    if card in legal_cards(deck, hand.cards[seat], trick, draft.state.may_lead_spades):
+        return
+    if trick:
+        suit = SUIT_NAMES[deck.suit[trick[0]]]
+        raise Refusal("must_follow_suit", f"You hold {suit}, so you must follow suit.")
+    raise Refusal("spades_not_broken", f"{card} is a spade, and spades are not broken yet.")

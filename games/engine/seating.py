@@ -1,0 +1,114 @@
+"""Decide who sits where: sitting down, dropping in, starting, coming back and leaving."""
+
+from games.engine import commands, facts
+from games.engine.commands import Refusal
+from games.engine.draft import Draft
+from games.engine.seats import SEATS, Seat
+from games.engine.settings import SEATINGS
+from games.engine.state import State
+
+
+def take_seat(draft: Draft, command: commands.TakeSeat) -> None:
+    state, seat = draft.state, command.seat
+    if state.status != "waiting":
+        raise Refusal("wrong_phase", "This game has already started.")
+    old_seat, mode = state.seat_of(command.player), state.settings.mode
+    if mode != "table" and (seat in state.present or old_seat):
+        raise Refusal("seat_held", "That seat is taken, or that player has one already.")
+    if old_seat == seat:
+        return
+    _check_free(state, seat)
+    draft.add(facts.SeatTaken(seat, command.player))
+    if old_seat:
+        draft.add(facts.SeatFreed(old_seat))
+    if all(each in draft.state.present for each in SEATINGS[mode]):
+        _deal_first_hand(draft)
+
+
+def reserve_seat(draft: Draft, command: commands.ReserveSeat) -> None:
+    state, player = draft.state, command.player
+    if state.status != "active" or state.settings.mode != "table" or state.settings.rated:
+        raise Refusal("wrong_phase", "Only an unrated table that is in play can be dropped in on.")
+    if state.seat_of(player) or state.reservation_of(player):
+        raise Refusal("seat_taken", "That player has a seat here already.")
+    _check_free(state, command.seat)
+    if command.seat not in (allowed := seats_open_to(state, player)):
+        raise Refusal(
+            "forbidden", f"You may come back only to your own seat, {allowed[0].title()}."
+        )
+    draft.add(facts.SeatReserved(command.seat, player))
+
+
+def free_seat(draft: Draft, command: commands.FreeSeat) -> None:
+    state = draft.state
+    if command.seat not in state.reserved:
+        if state.status != "waiting" or state.settings.mode != "table":
+            raise Refusal("wrong_phase", "Only a table that is waiting has seats to free.")
+        check_present(state, command.seat)
+    draft.add(facts.SeatFreed(command.seat))
+    if not draft.state.present:
+        draft.abandon("everyone_left")
+
+
+def start(draft: Draft, command: commands.Start) -> None:
+    if draft.state.settings.mode != "table":
+        raise Refusal("wrong_phase", "Solo and Duo start by themselves.")
+    if draft.state.status == "waiting":
+        _deal_first_hand(draft)
+
+
+def resume(draft: Draft, command: commands.Resume) -> None:
+    check_present(draft.state, command.seat)
+    if draft.state.present[command.seat].away:
+        draft.add(facts.SeatBack(command.seat))
+
+
+def leave(draft: Draft, command: commands.Leave) -> None:
+    check_present(draft.state, command.seat)
+    if draft.state.status == "waiting" and draft.state.settings.mode == "table":
+        free_seat(draft, commands.FreeSeat(command.seat))
+        return
+    draft.add(facts.SeatLeft(command.seat))
+    if is_no_show(draft.state):
+        draft.abandon("no_show")
+    elif not draft.state.present:
+        draft.abandon("everyone_left")
+
+
+def seats_open_to(state: State, player: str) -> tuple[Seat, ...]:
+    """Free or not. One who has seen a seat's cards never gets another's."""
+    return tuple(each.seat for each in state.sitters if each.player == player)[:1] or SEATS
+
+
+def is_free(state: State, seat: Seat) -> bool:
+    return seat not in state.holders
+
+
+def is_no_show(state: State, *, own_cards: int = 0) -> bool:
+    """Whether a rated game has had no card played, besides `own_cards` by the one at fault."""
+    hand = state.hand
+    if hand is None or not state.settings.rated:
+        return False
+    return hand.number == 1 and len(hand.played) + len(hand.trick) <= own_cards
+
+
+def check_dealt(state: State) -> None:
+    if state.hand is None:
+        raise Refusal("wrong_phase", "No cards are dealt until the game starts.")
+
+
+def check_present(state: State, seat: Seat) -> None:
+    if seat not in state.present:
+        raise Refusal("forbidden", f"No person sits {seat.title()}.")
+
+
+def _check_free(state: State, seat: Seat) -> None:
+    if not is_free(state, seat):
+        how = "taken" if seat in state.present else "reserved"
+        raise Refusal("seat_taken", f"{seat.title()} is {how}.")
+
+
+def _deal_first_hand(draft: Draft) -> None:
+    if draft.state.settings.mode == "table":
+        draft.add(facts.GameStarted())
+    draft.deal()

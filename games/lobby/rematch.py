@@ -1,0 +1,83 @@
+"""Playing again: one new table for everyone, whoever asks and however many ask at once."""
+
+from contextlib import suppress
+from dataclasses import replace
+from uuid import UUID
+
+from clubs.models import Player
+from clubs.services.accounts import lock_player
+from common.problems import Problem
+from games.engine.events import to_datetime
+from games.engine.seats import Seat
+from games.engine.state import State
+from games.lobby import invites, seating
+from games.lobby.models import Rematch
+from games.models import Game
+from games.services import tables
+from games.services.access import is_party, readable
+from games.services.changes import locked, save
+from games.store.table import Table
+
+
+def rematch(*, game_id: UUID, player: Player, idempotency_key: str = "") -> Table:
+    old = readable(game_id, player)
+    if not old.state.has_sat(str(player.pk)):
+        raise Problem("forbidden", "Only a player of this game can ask for a rematch.")
+    if not old.state.over:
+        raise Problem("game_not_over", "A rematch has to wait until this game is over.")
+    # Everyone who could ask is locked, so their requests come one at a time.
+    with invites.holding([sitter.player for sitter in old.state.sitters]):
+        lock_player(player)
+        made = tables.already_created(player, idempotency_key, game_id.hex)
+        return made or _join_the_one_opened(old, player) or _open(old, player, idempotency_key)
+
+
+def _join_the_one_opened(old: Table, player: Player) -> Table | None:
+    opened = Rematch.objects.filter(of=old.game.pk, game__set_aside=False).first()
+    if opened is None:
+        return None
+    with locked(opened.game_id) as table:
+        if table.state.over:
+            return None
+        if not (table.state.settings.mode == "duo" and is_party(table, player.pk)):
+            seating.seat_player(table, player)
+    return table
+
+
+def _open(old: Table, host: Player, idempotency_key: str) -> Table:
+    settings = replace(old.state.settings, queued=False, rated=False)
+    seat, others = _seats(old.state, str(host.pk))
+    key = {"idempotency_key": idempotency_key, "request_digest": old.game.pk.hex}
+    table = tables.open_table(Game(club_id=old.game.club_id, **key), host, settings, seat)
+    if settings.mode == "solo":
+        return table
+    Rematch.objects.update_or_create(of_id=old.game.pk, defaults={"game_id": table.game.pk})
+    # Stamped with the table, so that its first version replays with the invites.
+    now = to_datetime(table.state.at)
+    for their_seat, player_id in others.items():
+        if settings.mode == "duo" or _may_be_invited(table, UUID(player_id)):
+            invites.offer_seat(table, host, UUID(player_id), their_seat, now=now)
+    seating.start_if_rematch_is_ready(table)
+    if table.unsaved:
+        save([table])
+    return table
+
+
+def _seats(old: State, host: str) -> tuple[Seat, dict[Seat, str]]:
+    """The host's seat, and whom to invite to the others."""
+    if old.settings.mode != "table":
+        partners = [each.player for each in old.sitters if each.player != host]
+        return "south", {"north": partners[0]} if partners else {}
+    others = {seat: each.player for seat, each in old.present.items() if each.player != host}
+    own = [each.seat for each in old.sitters if each.player == host]
+    for seat in (*own, *seating.FILLING_ORDER):
+        if seat not in others:
+            return seat, others
+    raise Problem("table_full", "You left this game, and four others finished it.")
+
+
+def _may_be_invited(table: Table, player_id: UUID) -> bool:
+    with suppress(Problem):
+        seating.check_welcome(table, player_id)
+        return Player.objects.filter(pk=player_id, erased_at=None).exists()
+    return False

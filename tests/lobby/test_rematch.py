@@ -1,0 +1,77 @@
+"""One rematch for everyone."""
+
+import pytest
+
+from clubs.models import Block
+from games.services import tables
+from games.services.audit import audit_game
+from tests.support.play import game_id
+
+
+def ended(game):
+    tables.end_game(game_id=game_id(game))
+    return game
+
+
+@pytest.fixture
+def old(ada, bo, cy):
+    """A table in play, with Ada at South, Bo at North and Cy at West."""
+    game, code = ada.table(rules={"nil_pass": 1})
+    bo.post(f"/tables/{code}/join"), cy.post(f"/tables/{code}/join")
+    ada.post(f"{game}/start")
+    return game
+
+
+def test_everyone_keeps_their_seat_and_it_starts_when_all_have_sat(ada, bo, cy, old):
+    first = bo.post(f"{ended(old)}/rematch")
+
+    assert (first["host"]["id"], first["you"]["seat"], bool(first["code"])) == (
+        bo.id,
+        "north",
+        True,
+    )
+    assert {(each["seat"], each["player"]["id"]) for each in first["invites"]} == {
+        ("south", ada.id),
+        ("west", cy.id),
+    }
+    assert (ada.get(old)["rematch"], first["rules"]) == (first["id"], ada.get(old)["rules"])
+    assert bo.post(f"{old}/rematch") == first
+    assert ada.post(f"{old}/rematch")["status"] == "waiting"
+    view = cy.post(f"/invites/{cy.all_of('/invites', all='true')[0]['id']}/accept")
+
+    assert (view["id"], view["status"], view["you"]["seat"]) == (first["id"], "active", "west")
+    assert ada.post(f"{old}/rematch")["you"]["seat"] == "south"
+    assert audit_game(game_id(f"/{first['id']}")).ok
+
+
+def test_leavers_and_blocked_players_are_not_invited(ada, bo, cy, old):
+    cy.post(f"{old}/leave")
+    Block.objects.create(player_id=bo.id, blocked_id=ada.id)
+
+    view = ada.post(f"{ended(old)}/rematch")
+
+    assert (view["status"], view["invites"]) == ("active", [])
+    assert bo.refusal("POST", f"{old}/rematch") == (403, "forbidden")
+    assert cy.post(f"{old}/rematch")["seats"]["north"]["reserved_for"]["id"] == cy.id
+
+
+def test_once_that_table_is_over_the_next_call_opens_another(ada, bo, old):
+    first = ada.post(f"{ended(old)}/rematch")
+    ada.post(f"/games/{first['id']}/leave")
+
+    second = bo.post(f"{old}/rematch")
+
+    assert ada.get(old)["rematch"] == second["id"] != first["id"]
+
+
+def test_in_duo_the_second_to_ask_sits_north(ada, bo, club):
+    old = ended(ada.duo(club, bo))
+
+    first, second = bo.post(f"{old}/rematch"), ada.post(f"{old}/rematch")
+
+    assert (second["id"], second["status"], second["you"]["seat"]) == (
+        first["id"],
+        "active",
+        "north",
+    )
+    assert (second["code"], ada.all_of("/invites")[0]["status"]) == (None, "accepted")
