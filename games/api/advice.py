@@ -20,11 +20,12 @@ from games.services.access import readable
 class _Chosen(Shape):
     bid = shapes.Bid(allow_null=True)
     card = shapes.card(allow_null=True)
+    cards = shapes.cards(allow_null=True, help_text="Null unless the move is a pass.")
 
 
 @extend_schema_serializer(component_name="Move")
 class BidOrCard(_Chosen):
-    """A bid or a card. The other is null."""
+    """A bid, a card or the cards of a pass. The others are null."""
 
 
 class Hint(_Chosen):

@@ -72,9 +72,9 @@ def _game_in_play() -> tuple[Table, list[Event]]:
 
 
 def _advice() -> dict[str, Json]:
-    best = {"bid": None, "card": "QH"}
+    best = {"bid": None, "card": "QH", "cards": None}
     reason = "It is your lowest card that wins the trick."
-    move = {"turn": 8, "seq": 15, "bid": None, "card": "AH", "expert": best, "points_lost": 4.5}
+    move = {"turn": 8, "seq": 15, **best, "card": "AH", "expert": best, "points_lost": 4.5}
     return {
         "Hint": {"turn": 8, **best, "reason": reason},
         "Review": {"hand_number": 1, "moves": [move | {"reason": reason}]},

@@ -6,7 +6,7 @@ Both see only a `SeatView`, so a move is judged on what its player could know.
 from dataclasses import dataclass
 from random import Random
 
-from games.bots.encoding import Position, encode_bid
+from games.bots.encoding import Choice, Position
 from games.bots.kernel.bidding import room_to_bid
 from games.bots.kernel.board import LOOK
 from games.bots.kernel.reading import equals
@@ -24,11 +24,12 @@ class Hint:
     bid: Bid | None
     card: Card | None
     reason: str
+    cards: tuple[Card, ...] | None = None  # of a pass
 
 
 @dataclass(frozen=True)
 class MoveReview:
-    best: Bid | Card
+    best: Choice
     points_lost: float
     reason: str
 
@@ -38,10 +39,12 @@ def hint(view: SeatView, rng: Random) -> Hint:
     position = Position(view)
     best = _expert_move(position, rng)
     reason = reason_for(position, best)
+    if isinstance(best, tuple):
+        return Hint(None, None, reason, best)
     return Hint(best, None, reason) if isinstance(best, Bid) else Hint(None, best, reason)
 
 
-def review_move(view: SeatView, move: Bid | Card, rng: Random) -> MoveReview:
+def review_move(view: SeatView, move: Choice, rng: Random) -> MoveReview:
     """Set `move` beside the expert's, which is the one that `hint` gives for the same seed.
 
     `points_lost` is the fall in the team's expected lead after this hand, with a bag charged its
@@ -49,33 +52,34 @@ def review_move(view: SeatView, move: Bid | Card, rng: Random) -> MoveReview:
     """
     position = Position(view)
     best = _expert_move(position, rng)
-    lost = 0.0 if move == best else _points_lost(position, best, move, rng)
+    same = position.code(move) == position.code(best)
+    lost = 0.0 if same else _points_lost(position, best, move, rng)
     return MoveReview(best, round(lost, 1), reason_for(position, best))
 
 
-def _expert_move(position: Position, rng: Random) -> Bid | Card:
+def _expert_move(position: Position, rng: Random) -> Choice:
     from games.bots.expert import Expert  # imports numba
 
     view, expert = position.view, Expert()
     if view.phase == "playing":
         return expert.play(view, rng)
+    if view.phase == "passing":
+        return expert.pass_cards(view, rng)
     if view.cards is not None:
         return Bid(expert.bid(view, rng))
     if expert.bids_blind(view, rng):
         return Bid(0, blind=True)
-    return Bid(max(1, min(AVERAGE_BID, room_to_bid(position.board))))
+    least = min(bid for bid in view.legal_bids if bid)
+    return Bid(max(least, min(AVERAGE_BID, room_to_bid(position.board))))
 
 
-def _points_lost(position: Position, best: Bid | Card, move: Bid | Card, rng: Random) -> float:
+def _points_lost(position: Position, best: Choice, move: Choice, rng: Random) -> float:
     from games.bots.expert import Expert
 
-    better, made = (
-        encode_bid(each) if isinstance(each, Bid) else position.encode([each])
-        for each in (best, move)
-    )
+    better, made = position.code(best), position.code(move)
     if isinstance(best, Bid):
         if position.view.cards is None and not best.blind:
             better = LOOK
-    elif made & equals(position.board, position.hand, better):
+    elif isinstance(best, Card) and made & equals(position.board, position.hand, better):
         return 0.0
     return Expert().points_lost(position, better, made, rng)

@@ -6,9 +6,12 @@ from games.bots.encoding import Position
 from games.bots.kernel.bidding import choose_bid, room_to_bid
 from games.bots.kernel.bits import TRUMPS, Cards, lowest
 from games.bots.kernel.board import NIL
+from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.policy import choose_card
 from games.bots.manners import cheapest_equal, may_bid_blind, may_bid_nil, sensible_cards
 from games.engine.cards import Card
+from games.engine.rules import Bid
+from games.engine.scoring import nil_stake
 from games.engine.view import SeatView
 
 #: Opponents this close to the target should reach it with an ordinary hand.
@@ -17,12 +20,19 @@ ONE_HAND = 50
 
 class Casual:
     def bids_blind(self, view: SeatView, rng: Random) -> bool:
-        """Blind Nil fails more often than not, so it is kept for a game that is all but lost."""
-        about_to_lose = view.rules.target_score - max(view.scores.values()) <= ONE_HAND
-        return about_to_lose and may_bid_blind(view)
+        """With no pass to speak of it fails too often, and is kept for a game all but lost."""
+        rules = view.rules
+        last_hand = rules.max_hands is not None and view.hand_number >= rules.max_hands
+        about_to_lose = last_hand or rules.target_score - max(view.scores.values()) <= ONE_HAND
+        pays = nil_stake(rules, Bid(0, blind=True)) > ONE_HAND
+        return (about_to_lose or rules.blind_nil_pass >= 2) and pays and may_bid_blind(view)
 
     def bid(self, view: SeatView, rng: Random) -> int:
         return bid_by_rule(Position(view))
+
+    def pass_cards(self, view: SeatView, rng: Random) -> tuple[Card, ...]:
+        position = Position(view)
+        return position.names(choose_pass(position.board, position.hand))
 
     def play(self, view: SeatView, rng: Random) -> Card:
         position = Position(view)

@@ -4,11 +4,24 @@ from collections.abc import Iterable
 from functools import cache, reduce
 
 from games.bots.kernel.bits import SIDE_SUITS, TRUMPS, Cards, highest
-from games.bots.kernel.board import BLIND_NIL, Board, MoveCode, Setup, after_move, new_board
-from games.engine.cards import SPADES, SUITS, Card, Deck
+from games.bots.kernel.board import (
+    BLIND_NIL,
+    Board,
+    MoveCode,
+    after_bid,
+    after_card,
+    after_pass,
+    new_board,
+    passing,
+)
+from games.bots.kernel.setup import BIDDINGS, NEVER, Setup
+from games.engine.cards import JOKERS, SPADES, SUITS, Card, Deck
 from games.engine.rules import Bid
 from games.engine.seats import SEATS, clockwise_from, left_of
 from games.engine.view import SeatView
+
+#: A bid, the cards of a pass in the deck's order, or a card.
+Choice = Bid | tuple[Card, ...] | Card
 
 
 @cache
@@ -30,6 +43,29 @@ def encode_bid(bid: Bid) -> MoveCode:
     return BLIND_NIL if bid.blind else bid.tricks
 
 
+def setup_of(view: SeatView) -> Setup:
+    rules, bits = view.rules, bits_of(view.rules.deck)
+    return Setup(
+        deck=sum(bits.values()),
+        jokers=sum(bits[joker] for joker in JOKERS) if rules.jokers else 0,
+        target=rules.target_score,
+        losing_score=-NEVER if rules.losing_score is None else rules.losing_score,
+        hands_left=NEVER if rules.max_hands is None else rules.max_hands - view.hand_number,
+        bidding=BIDDINGS[rules.bidding],
+        min_contract=rules.min_contract,
+        nil_points=rules.nil_points,
+        nil_pass=rules.nil_pass,
+        blind_nil_pass=rules.blind_nil_pass,
+        nil_tricks_help=rules.nil_tricks_help,
+        bag_limit=rules.bag_limit,
+        bag_penalty=rules.bag_penalty,
+        ten_for_200=rules.ten_for_200,
+        spades_any_time=rules.spades_any_time,
+        scores=(view.scores["north_south"], view.scores["east_west"]),
+        bags=(view.bags["north_south"], view.bags["east_west"]),
+    )
+
+
 class Position:
     """What the seat on turn knows: the hand's moves so far, where they lead, and its own cards."""
 
@@ -37,20 +73,17 @@ class Position:
         self.view = view
         self._bits = bits = bits_of(view.rules.deck)
         first = left_of(view.dealer)
-        setup = Setup(
-            deck=sum(bits.values()),
-            target=view.rules.target_score,
-            nil_points=view.rules.nil_points,
-            bag_limit=view.rules.bag_limit,
-            bag_penalty=view.rules.bag_penalty,
-            scores=(view.scores["north_south"], view.scores["east_west"]),
-            bags=(view.bags["north_south"], view.bags["east_west"]),
-        )
         bidders = clockwise_from(first)[: len(view.bids)]
-        self.opening = new_board(setup, SEATS.index(first))
+        self.opening = new_board(setup_of(view), SEATS.index(first))
         self.history = [encode_bid(view.bids[seat]) for seat in bidders]
-        self.history += [bits[play.card] for play in view.played + view.trick]
-        self.board: Board = reduce(after_move, self.history, self.opening)
+        board = reduce(after_bid, self.history, self.opening)
+        passes = {each.seat: each.cards for each in view.passes}
+        while passing(board) and (SEATS[board.seat] != view.seat or view.seat in passes):
+            self.history.append(self.encode(passes.get(SEATS[board.seat], ())))
+            board = after_pass(board, self.history[-1])
+        cards = [bits[play.card] for play in view.played + view.trick]
+        self.history += cards
+        self.board: Board = reduce(after_card, cards, board)
         self.hand = self.encode(view.cards or ())
 
     def encode(self, cards: Iterable[Card]) -> Cards:
@@ -58,3 +91,12 @@ class Position:
 
     def name(self, card: Cards) -> Card:
         return names_of(self.view.rules.deck)[card]
+
+    def names(self, cards: Cards) -> tuple[Card, ...]:
+        """In the deck's order."""
+        return tuple(card for card in self.view.rules.deck.cards if self._bits[card] & cards)
+
+    def code(self, move: Choice) -> MoveCode:
+        if isinstance(move, Bid):
+            return encode_bid(move)
+        return self.encode(move if isinstance(move, tuple) else [move])

@@ -1,6 +1,7 @@
 """The `expert` level: try each sensible move on many guessed deals, and keep the best."""
 
 from collections.abc import Sequence
+from itertools import permutations
 from random import Random
 
 import numpy as np
@@ -8,10 +9,11 @@ import numpy as np
 from games.bots.casual import bid_by_rule, card_by_rule
 from games.bots.encoding import Position
 from games.bots.kernel import compiled
-from games.bots.kernel.bidding import estimate, room_to_bid
-from games.bots.kernel.bits import lowest
+from games.bots.kernel.bidding import TRUMP_HONOURS, TWO_TOP_TRUMPS, estimate, room_to_bid
+from games.bots.kernel.bits import SUITS, highest, lowest
 from games.bots.kernel.board import BLIND_NIL, LOOK, NIL, MoveCode
-from games.bots.kernel.reading import equals
+from games.bots.kernel.passing import choose_pass
+from games.bots.kernel.reading import bid_nil, equals
 from games.bots.kernel.search import Figures, Plan
 from games.bots.manners import may_bid_blind, may_bid_nil, sensible_cards
 from games.engine.cards import Card
@@ -32,6 +34,10 @@ class Expert:
     def bid(self, view: SeatView, rng: Random) -> int:
         position = Position(view)
         return self._best(position, _bids_to_try(position), rng)
+
+    def pass_cards(self, view: SeatView, rng: Random) -> tuple[Card, ...]:
+        position = Position(view)
+        return position.names(self._best(position, _passes_to_try(position), rng))
 
     def play(self, view: SeatView, rng: Random) -> Card:
         position = Position(view)
@@ -66,10 +72,31 @@ def _bids_to_try(position: Position) -> list[MoveCode]:
     """The rule's bid first."""
     board, hand = position.board, position.hand
     counted = round(estimate(board, hand))
-    bids = [bid for bid in range(1, room_to_bid(board) + 1) if abs(bid - counted) <= BID_RANGE]
+    numbers = [bid for bid in position.view.legal_bids if bid != NIL]
+    if numbers and numbers[0] > 1:
+        counted = max(counted, numbers[0])  # the rules may force a bid above the count
+    near = [bid for bid in numbers if abs(bid - counted) <= BID_RANGE or len(numbers) == 1]
+    bids = [bid for bid in near if bid <= room_to_bid(board)]
     if may_bid_nil(position.view):
         bids.append(NIL)
     return list(dict.fromkeys([bid_by_rule(position), *bids]))
+
+
+def _passes_to_try(position: Position) -> list[MoveCode]:
+    """The rule's pass first, and then each that takes one of its cards from another suit.
+
+    A nil passes from the top of a suit, and its partner from the bottom.
+    """
+    board, hand = position.board, position.hand
+    by_rule, nil = choose_pass(board, hand), bid_nil(board, board.seat)
+    first, last = (highest, lowest) if nil else (lowest, highest)
+    passes = [by_rule]
+    for fewer, more in permutations(SUITS, 2):
+        kept, given = last(by_rule & fewer), first(hand & ~by_rule & more)
+        blunder = kept & TWO_TOP_TRUMPS if nil else given & TRUMP_HONOURS
+        if kept and given and not blunder:
+            passes.append(by_rule ^ kept | given)
+    return passes
 
 
 def _cards_to_try(position: Position) -> list[MoveCode]:

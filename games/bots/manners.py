@@ -1,15 +1,15 @@
 """Moves that no level makes, whatever its search says, because a partner would see a blunder."""
 
 from games.bots.kernel.bits import TRUMPS, Cards, lowest
-from games.bots.kernel.board import Board, left_of, legal_cards, partner_of, winners
+from games.bots.kernel.board import NIL, Board, left_of, legal_cards, partner_of, winners
 from games.bots.kernel.reading import (
-    bid_nil,
     contract_open,
     contract_wins_game,
     equals,
     is_last,
     on_nil,
     partner_holds,
+    plays_for_contract,
     shortfall,
     yet_to_play,
 )
@@ -20,18 +20,27 @@ from games.engine.view import SeatView
 
 #: The deficit from which Blind Nil is considered.
 FAR_BEHIND = 150
+#: How much less of a deficit will do for each card that a Blind Nil passes.
+NEARER_PER_CARD = 30
 
 
 def may_bid_nil(view: SeatView) -> bool:
-    """Not after the partner's nil, and not with a joker or the top trump."""
+    """Unless it is the only bid: not after the partner's nil, nor with a joker.
+
+    Nor with the top trump, where that cannot be passed.
+    """
+    if NIL not in view.legal_bids or len(view.legal_bids) == 1:
+        return NIL in view.legal_bids
     partner = view.bids.get(seats.partner_of(view.seat))
     if partner is not None and partner.nil:
         return False
-    return {*JOKERS, view.rules.deck.trumps[0]}.isdisjoint(view.cards or ())
+    spoilers = JOKERS if view.rules.nil_pass else (*JOKERS, view.rules.deck.trumps[0])
+    return set(spoilers).isdisjoint(view.cards or ())
 
 
 def may_bid_blind(view: SeatView) -> bool:
-    return deficit(view) >= FAR_BEHIND and may_bid_nil(view)
+    far = FAR_BEHIND - NEARER_PER_CARD * view.rules.blind_nil_pass
+    return deficit(view) >= far and may_bid_nil(view)
 
 
 def deficit(view: SeatView) -> int:
@@ -68,7 +77,9 @@ def _must_win(board: Board, hand: Cards) -> bool:
     if partner_holds(board):
         return on_nil(board, partner_of(seat)) and not on_nil(board, seat)
     needed = contract_open(board, seat) and shortfall(board, hand) > 0
-    return is_last(board) and needed and not bid_nil(board, seat) and contract_wins_game(board)
+    return (
+        is_last(board) and needed and plays_for_contract(board, seat) and contract_wins_game(board)
+    )
 
 
 def _must_lose(board: Board, hand: Cards) -> bool:

@@ -1,6 +1,8 @@
 """One sentence for a move. Each states facts of the position that its player can check."""
 
-from games.bots.encoding import Position
+from collections.abc import Sequence
+
+from games.bots.encoding import Choice, Position
 from games.bots.kernel.bidding import room_to_bid
 from games.bots.kernel.bits import Cards, above, below, count, lowest, suit_of
 from games.bots.kernel.board import left_of, legal_cards, partner_of, right_of, void_mark, winners
@@ -14,8 +16,13 @@ RANK_NAMES = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 JOKER_NAMES = dict(zip(JOKERS, ("the big joker", "the little joker"), strict=True))
 
 
-def reason_for(position: Position, move: Bid | Card) -> str:
-    words = _for_bid(position, move) if isinstance(move, Bid) else _for_card(position, move)
+def reason_for(position: Position, move: Choice) -> str:
+    if isinstance(move, Bid):
+        words = _for_bid(position, move)
+    elif isinstance(move, tuple):
+        words = _for_pass(position, move)
+    else:
+        words = _for_card(position, move)
     return f"{words[0].upper()}{words[1:]}."
 
 
@@ -30,15 +37,27 @@ def _for_bid(position: Position, bid: Bid) -> str:
         return f"you are {deficit(position.view)} points behind, which is worth the gamble"
     if position.view.cards is None:
         return "at this score it is better to look first, and bid what the cards are worth"
-    room = room_to_bid(position.board)
-    if room <= 1:
-        return f"your partner has bid {TRICKS_PER_HAND - room}, so add as little as you safely can"
+    view, room = position.view, room_to_bid(position.board)
     choice = "Nil" if bid.nil else f"a bid of {bid.tricks}"
+    if len(view.legal_bids) == 1:
+        return f"{choice} is all that this table's rules allow you"
+    if room <= 1 and view.rules.bidding == "free":
+        return f"your partner has bid {TRICKS_PER_HAND - room}, so add as little as you safely can"
     return f"you hold {_holding(position)}, and simulated deals favour {choice}"
 
 
-def _holding(position: Position) -> str:
-    deck, cards = position.view.rules.deck, position.view.cards or ()
+def _for_pass(position: Position, cards: Sequence[Card]) -> str:
+    *others, last = map(spoken, cards)
+    listed = f"{', '.join(others)} and {last}" if others else last
+    left = _holding(position, without=cards)
+    if on_nil(position.board, position.board.seat):
+        return f"passing {listed} leaves your nil with {left}"
+    return f"passing {listed} back leaves you {left} to cover your partner's nil"
+
+
+def _holding(position: Position, without: Sequence[Card] = ()) -> str:
+    deck = position.view.rules.deck
+    cards = [card for card in position.view.cards or () if card not in without]
     trumps = deck.sorted(deck.of_suit(cards, SPADES))
     side_ranks = [card[0] for card in cards if card not in trumps]
     return (

@@ -17,7 +17,10 @@ class Bot(Protocol):
         """Whether to bid Blind Nil. The view's cards are face down."""
 
     def bid(self, view: SeatView, rng: Random) -> int:
-        """The tricks to bid, 0 for Nil."""
+        """One of the view's legal bids: the tricks, or 0 for Nil."""
+
+    def pass_cards(self, view: SeatView, rng: Random) -> tuple[Card, ...]:
+        """As many of the view's cards as its `pass_count`."""
 
     def play(self, view: SeatView, rng: Random) -> Card:
         """One of the view's legal cards."""
@@ -31,15 +34,10 @@ def take_turn(bot: Bot, state: State, rng: Random) -> Move:
     if hand.phase == "playing":
         return PlayCard(seat, bot.play(view, rng), turn, by)
     if hand.phase == "passing":
-        assert view.cards is not None
-        by_rank = state.rules.deck.sorted(view.cards, "rank")
-        cards = by_rank if view.bids[seat].nil else by_rank[::-1]
-        return PassCards(seat, tuple(cards[: view.pass_count]), turn, by)
+        return PassCards(seat, bot.pass_cards(view, rng), turn, by)
     if view.cards is None:
         if by == "bot" and not why_no_blind_nil(state, seat) and bot.bids_blind(view, rng):
             return MakeBid(seat, Bid(0, blind=True), turn, by)
         # The ordinary bid that follows records this look.
         view = seat_view(replace(state, hand=replace(hand, seen=(seat,))), seat)
-    wanted = bot.bid(view, rng)
-    tricks = min(view.legal_bids, key=lambda legal: (abs(legal - wanted), -legal))
-    return MakeBid(seat, Bid(tricks), turn, by)
+    return MakeBid(seat, Bid(bot.bid(view, rng)), turn, by)

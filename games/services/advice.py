@@ -7,10 +7,10 @@ from msgspec.structs import asdict
 from clubs.models import Player
 from common import limits
 from common.problems import Problem, not_found
-from games.engine.cards import Card
+from games.bots.encoding import Choice
 from games.engine.events import Event, Json
 from games.engine.evolve import evolve
-from games.engine.facts import BidMade, CardPlayed
+from games.engine.facts import BidMade, CardPlayed, CardsPassed
 from games.engine.rules import Bid
 from games.engine.state import State
 from games.engine.view import seat_view
@@ -18,6 +18,8 @@ from games.services import thinking
 from games.services.access import require_seat
 from games.store import log
 from games.store.table import Table, reading
+
+MoveMade = BidMade | CardsPassed | CardPlayed
 
 
 def hint(table: Table, player: Player) -> Json:
@@ -42,6 +44,7 @@ def hint(table: Table, player: Player) -> Json:
         "turn": state.turn_number,
         "bid": asdict(found.bid) if found.bid else None,
         "card": found.card,
+        "cards": list(found.cards) if found.cards else None,
         "reason": found.reason,
     }
 
@@ -63,10 +66,7 @@ def review(table: Table, player: Player, hand_number: int) -> Json:
     with reading(table.game.pk):
         for event in log.events(table.game.pk, upto=upto):
             fact, seat = event.data, state.seat_of(str(player.pk))
-            theirs = isinstance(fact, BidMade | CardPlayed) and (fact.seat, fact.by) == (
-                seat,
-                "player",
-            )
+            theirs = isinstance(fact, MoveMade) and (fact.seat, fact.by) == (seat, "player")
             if theirs and state.hand_number == hand_number:
                 positions.append((state, event))
             state = evolve(state, event)
@@ -84,8 +84,8 @@ def _review_move(table: Table, before: State, event: Event) -> Json:
     from games.bots import advice
 
     fact = event.data
-    assert isinstance(fact, BidMade | CardPlayed)
-    made = fact.card if isinstance(fact, CardPlayed) else fact.bid
+    assert isinstance(fact, MoveMade)
+    made = _move_in(fact)
     verdict = advice.review_move(seat_view(before, fact.seat), made, _rng(table, before))
     return {
         "turn": fact.turn,
@@ -97,10 +97,18 @@ def _review_move(table: Table, before: State, event: Event) -> Json:
     }
 
 
-def _show_move(move: Bid | Card) -> Json:
-    if isinstance(move, Bid):
-        return {"bid": asdict(move), "card": None}
-    return {"bid": None, "card": move}
+def _move_in(fact: MoveMade) -> Choice:
+    if isinstance(fact, CardsPassed):
+        return tuple(fact.cards)
+    return fact.card if isinstance(fact, CardPlayed) else fact.bid
+
+
+def _show_move(move: Choice) -> Json:
+    return {
+        "bid": asdict(move) if isinstance(move, Bid) else None,
+        "card": move if isinstance(move, str) else None,
+        "cards": list(move) if isinstance(move, tuple) else None,
+    }
 
 
 def _rng(table: Table, state: State) -> Random:

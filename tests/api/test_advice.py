@@ -29,7 +29,7 @@ def test_a_review_sets_each_move_beside_the_hint_for_it(ada):
             move = {"bid": {"tricks": 13, "blind": False}, "card": None}
             ada.post(f"{game}/bids", tricks=13)
         else:
-            assert hint["bid"] is None
+            assert hint["bid"] is hint["cards"] is None
             move = {"bid": None, "card": hint["card"]}
             ada.post(f"{game}/plays", card=hint["card"])
         hints.append(hint)
@@ -46,6 +46,22 @@ def test_a_review_sets_each_move_beside_the_hint_for_it(ada):
     assert {move["points_lost"] for move in moves[1:]} == {0}
     for unscored in (0, 2, 10**30):
         assert ada.refusal("GET", f"{game}/hands/{unscored}/review") == (404, "not_found")
+
+
+def test_a_pass_has_a_hint_and_a_review(ada):
+    game = ada.solo(preset="suicide", rules={"nil_pass": 2})
+    view = play_until(game, [ada], lambda view: view["you"]["pass_count"])
+    hint = ada.get(f"{game}/hint")
+    assert (hint["bid"], hint["card"], len(hint["cards"])) == (None, None, 2)
+    passed = [card for card in view["you"]["cards"] if card not in hint["cards"]][:2]
+    ada.post(f"{game}/passes", cards=passed)
+    play_until(game, [ada], lambda view: view["scoresheet"])
+
+    bid, move, *plays = ada.get(f"{game}/hands/1/review")["moves"]
+
+    assert (move["bid"], move["card"], move["cards"]) == (None, None, passed)
+    assert {"turn": move["turn"], **move["expert"], "reason": move["reason"]} == hint
+    assert [each["cards"] for each in (bid, *plays)] == [None] * 14
 
 
 def test_a_review_holds_only_the_moves_that_the_caller_made(ada, bo, club, clock):

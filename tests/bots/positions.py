@@ -7,11 +7,15 @@ from random import Random
 
 from games.bots.casual import Casual
 from games.bots.selfplay import play_game
+from games.engine.bidding import allowed_bids
 from games.engine.cards import SPADES
+from games.engine.passing import Pass
+from games.engine.presets import choose_rules
 from games.engine.rules import Bid, Play, Rules
 from games.engine.seats import SEATS, TEAMS, clockwise_from, left_of, partner_of, team_of
 from games.engine.tricks import legal_cards, winning_card, winning_play
 from games.engine.view import SeatView, seat_view
+from tests.engine.strategies import seeded_rules
 
 VARIANTS = {
     "standard": Rules(),
@@ -20,7 +24,8 @@ VARIANTS = {
     "both": Rules(deuces=True, jokers=True),
 }
 HANDS = 480
-MOVES_PER_HAND = 56
+#: These follow the others, each under its own random house rules.
+HOUSE_HANDS = 240
 
 
 class Erratic:
@@ -34,8 +39,13 @@ class Erratic:
 
     def bid(self, view, rng):
         if rng.random() < self.whim:
-            return rng.choice([0, rng.randint(0, 13)])
+            return rng.choice([view.legal_bids[0], rng.choice(view.legal_bids)])
         return Casual().bid(view, rng)
+
+    def pass_cards(self, view, rng):
+        if rng.random() < self.whim:
+            return tuple(rng.sample(view.cards, view.pass_count))
+        return Casual().pass_cards(view, rng)
 
     def play(self, view, rng):
         if rng.random() < self.whim:
@@ -44,30 +54,48 @@ class Erratic:
 
 
 def one_hand(seed):
-    """The 56 states of a hand, and the one after it. Players, variant and score vary by seed."""
+    """The states of a hand, and the one after it. Players, rules and score vary by seed."""
     rng = Random(seed)
-    rules = replace(list(VARIANTS.values())[seed % 4], blind_nil=rng.random() < 0.7)
+    if seed < HANDS:
+        rules = replace(list(VARIANTS.values())[seed % 4], blind_nil=rng.random() < 0.7)
+    else:
+        rules = seeded_rules(rng)
     players = dict.fromkeys(SEATS, Erratic(whim=rng.choice([0, 0.1, 0.3, 1])))
-    states = list(islice(play_game(players, rules, seed), MOVES_PER_HAND + 1))
-    scores = [rng.choice([rng.randint(-200, 499), rng.randint(440, 499)]) for _ in TEAMS]
+    states = []
+    for after in play_game(players, rules, seed):
+        if after.scoresheet:
+            break
+        states.append(after)
+    most = rules.target_score - 1
+    scores = [rng.choice([rng.randint(-200, most), rng.randint(most - 59, most)]) for _ in TEAMS]
     teams = {
-        team: {"score": score, "bags": rng.randrange(10)}
+        team: {"score": score, "bags": rng.randrange(rules.bag_limit)}
         for team, score in zip(TEAMS, scores, strict=True)
     }
-    return [replace(state, scoresheet=({"teams": teams},)) for state in states[:-1]], states[-1]
+    return [replace(state, scoresheet=({"teams": teams},)) for state in states], after
 
 
 @cache
-def hands():
-    return [one_hand(seed) for seed in range(HANDS)]
+def hands(house=False):
+    seeds = range(HANDS, HANDS + HOUSE_HANDS) if house else range(HANDS)
+    return [one_hand(seed) for seed in seeds]
 
 
 @cache
-def states():
+def states(house=False):
     """Every generated state, shuffled so that any slice is a fair mix."""
-    every = [state for hand, _ in hands() for state in hand]
+    every = [state for hand, _ in hands(house) for state in hand]
     Random(0).shuffle(every)
     return every
+
+
+def varied_states(count):
+    """`count` states under house rules, of which a third are in each phase."""
+    return [
+        state
+        for phase in ("bidding", "passing", "playing")
+        for state in [each for each in states(True) if each.phase == phase][: count // 3]
+    ]
 
 
 def face_up(state):
@@ -76,42 +104,57 @@ def face_up(state):
 
 
 @cache
-def _views(phase):
-    return [face_up(state) for state in states() if state.hand.phase == phase]
+def _views(phase, house):
+    return [face_up(state) for state in states(house) if state.hand.phase == phase]
 
 
-def views(phase, where=lambda view: True, *, count):
+def views(phase, where=lambda view: True, *, count, house=False):
     """The first `count` generated views that fit. Fails if there are too few to prove anything."""
-    found = list(islice(filter(where, _views(phase)), count))
+    found = list(islice(filter(where, _views(phase, house)), count))
     assert len(found) == count
     return found
 
 
 def written(cards, *, bids="", trick="", scores=(0, 0), bags=(0, 0), **rules):
     """South's view in the bidding or the first trick. `bids` start with the first bidder."""
-    rules, trick, bids = Rules(**rules), trick.split(), [int(bid) for bid in bids.split()]
+    rules, trick, bids = choose_rules(rules), trick.split(), [int(bid) for bid in bids.split()]
     playing = len(bids) == len(SEATS)
     order = clockwise_from(SEATS[-len(trick if playing else bids)])
     hand = None if cards is None else tuple(rules.deck.sorted(cards.split()))
     assert hand is None or len(set(hand)) == 13
+    legal = legal_cards(rules.deck, hand or (), trick, rules.spades_any_time)
+    made = dict(zip(order, map(Bid, bids), strict=False))
     return SeatView(
         seat="south",
         rules=rules,
         phase="playing" if playing else "bidding",
         dealer=order[-1],
         cards=hand,
-        legal_bids=() if playing else tuple(range(14)),
+        legal_bids=() if playing else allowed_bids(rules, hand or (), made.get("north")),
         pass_count=0,
         passes=(),
         hand_number=1,
-        legal_cards=tuple(legal_cards(rules.deck, hand, trick, False)) if playing else (),
-        bids=dict(zip(order, map(Bid, bids), strict=False)),
+        legal_cards=tuple(legal) if playing else (),
+        bids=made,
         played=(),
         trick=tuple(map(Play, order, trick)),
         tricks_won=dict.fromkeys(SEATS, 0),
         spades_broken=False,
         scores=dict(zip(TEAMS, scores, strict=True)),
         bags=dict(zip(TEAMS, bags, strict=True)),
+    )
+
+
+def to_pass(cards, *, bids, received="", **rules):
+    """South's view on its turn to pass. `cards` are as dealt, and `bids` start with its own."""
+    view, received = written(cards, bids=bids, **rules), tuple(received.split())
+    return replace(
+        view,
+        phase="passing",
+        cards=tuple(view.rules.deck.sorted(view.cards + received)),
+        legal_cards=(),
+        pass_count=view.rules.nil_pass,
+        passes=(Pass("north", received),) if received else (),
     )
 
 
@@ -156,7 +199,8 @@ def contract(view, seat):
 
 
 def need(view, seat):
-    bidders = [each for each in TEAMS[team_of(seat)] if not view.bids[each].nil]
+    helps = view.rules.nil_tricks_help
+    bidders = [each for each in TEAMS[team_of(seat)] if helps or not view.bids[each].nil]
     return contract(view, seat) - sum(view.tricks_won[each] for each in bidders)
 
 
@@ -189,6 +233,6 @@ def shown_voids(view):
     led = [suit[plays[index - index % 4].card] for index in range(len(plays))]
     voids = [(p.seat, each) for p, each in zip(plays, led, strict=True) if suit[p.card] != each]
     first_trump = next((i for i, play in enumerate(plays) if suit[play.card] == SPADES), None)
-    if first_trump is not None and first_trump % 4 == 0:
+    if first_trump is not None and first_trump % 4 == 0 and not view.rules.spades_any_time:
         voids += [(plays[first_trump].seat, each) for each in "HCD"]
     return voids

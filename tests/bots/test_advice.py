@@ -4,7 +4,7 @@ from random import Random
 from games.bots.advice import hint, review_move
 from games.bots.levels import bot_for
 from games.engine.rules import Bid
-from tests.bots.positions import views, written
+from tests.bots.positions import to_pass, views, written
 
 NIL_TO_COVER = written("KS 9S 5S KH 7H 6H AC 9C 5C 3C AD 8D 4D", bids="3 0 3 4", trick="3H 9H 4H")
 
@@ -36,6 +36,21 @@ def test_failing_to_cover_a_nil_costs_most_of_its_200_point_swing():
     review = review_move(NIL_TO_COVER, "7H", Random(0))
     assert review.best == "KH"
     assert 100 < review.points_lost < 230
+
+
+def test_a_pass_is_hinted_and_reviewed_in_any_order():
+    view = to_pass("AS KS 3S 7H 4H 2H 8C 5C 3C 9D 6D 4D 2D", bids="0 3 4 3", nil_pass=2)
+    advice = hint(view, Random(0))
+    assert (advice.bid, advice.card, advice.cards) == (None, None, ("AS", "KS"))
+    assert review_move(view, ("KS", "AS"), Random(0)).points_lost == 0
+    review = review_move(view, ("2H", "2D"), Random(0))
+    assert (review.best, review.reason) == (advice.cards, advice.reason)
+    assert 100 < review.points_lost < 250
+
+
+def test_the_bid_shown_for_looking_first_is_a_legal_one():
+    view = written(None, bids="3 1 3", min_contract=6)
+    assert review_move(view, Bid(5), Random(0)).best == Bid(5)
 
 
 def test_an_equal_card_loses_nothing():

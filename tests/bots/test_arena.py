@@ -103,6 +103,13 @@ def test_json_is_one_object_and_nothing_else():
     assert summary["rules"]["deuces"] is summary["rules"]["jokers"] is True
 
 
+def test_rules_and_flags_go_on_top_of_the_preset():
+    rules = ["--preset", "quick", "--rules", '{"nil_pass": 2, "max_hands": 1}', "--jokers"]
+    summary = json.loads(arena("casual", "casual", "--games", "1", "--json", *rules).stdout)
+    assert summary["hands"] == 1
+    assert summary["rules"].items() >= {"bag_limit": 5, "nil_pass": 2, "jokers": True}.items()
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -111,6 +118,12 @@ def test_json_is_one_object_and_nothing_else():
         ("casual casual --games 0", "1 or more"),
         ("casual casual --seed x", "--seed"),
         ("casual", "required: B"),
+        ("casual casual --preset bridge", "invalid choice: 'bridge'"),
+        ("casual casual --rules {", "not a JSON object"),
+        ('casual casual --rules {"nil_pass":5}', "<= 4 - at `$.nil_pass`"),
+        ('casual casual --rules {"nilpass":2}', "'nilpass' is not an option"),
+        ('casual casual --rules {"jokers":false} --jokers', "--jokers contradicts"),
+        ('casual casual --rules {"blind_nil":true} --preset whiz', "whiz has no blind_nil"),
     ],
 )
 def test_a_bad_argument_gets_one_line(arguments, cause):

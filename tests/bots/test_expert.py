@@ -10,18 +10,24 @@ from games.bots.levels import bot_for
 from games.bots.turn import take_turn
 from games.engine.deal import RandomChance
 from games.engine.decide import perform
-from games.engine.seats import SEATS
-from tests.bots.positions import states, written
+from games.engine.seats import SEATS, partner_of
+from tests.bots.positions import states, varied_states, written
 
 
 def with_hidden_cards_moved(state, rng):
-    """The same state as the seat on turn sees it, with another deal and other seeds behind it."""
+    """The same state as the seat on turn sees it, with other cards, passes and seeds behind it."""
     hand = state.hand
-    hidden = [seat for seat in SEATS if seat != hand.to_move]
-    pack = [card for seat in hidden for card in hand.cards[seat]]
-    rng.shuffle(pack)
-    moved = {seat: tuple(pack.pop() for _ in hand.cards[seat]) for seat in hidden}
-    hand = replace(hand, cards={**hand.cards, **moved}, seed="0" * 64)
+    team = (hand.to_move, partner_of(hand.to_move))
+    known = {card for each in hand.passes if each.seat in team for card in each.cards}
+    known |= {play.card for play in hand.played + hand.trick} | set(hand.cards[hand.to_move])
+    hidden = [card for card in state.rules.deck.cards if card not in known]
+    swap = dict(zip(hidden, rng.sample(hidden, len(hidden)), strict=True))
+    cards = {seat: tuple(swap.get(card, card) for card in hand.cards[seat]) for seat in SEATS}
+    passes = tuple(
+        each if each.seat in team else each._replace(cards=cards[each.seat][: len(each.cards)])
+        for each in hand.passes
+    )
+    hand = replace(hand, cards=cards, passes=passes, seed="0" * 64)
     return replace(state, hand=hand, next_seed="f" * 64)
 
 
@@ -29,7 +35,7 @@ def is_fair(choose):
     return all(
         choose(state, Random(seed))
         == choose(with_hidden_cards_moved(state, Random(seed)), Random(seed))
-        for seed, state in enumerate(states()[:200])
+        for seed, state in enumerate(states()[:120] + varied_states(150))
     )
 
 
@@ -40,6 +46,7 @@ def test_moving_the_hidden_cards_never_changes_a_move(level):
 
 def test_that_check_catches_a_bot_that_peeks():
     assert not is_fair(lambda state, rng: "AS" in state.hand.cards["west"])
+    assert not is_fair(lambda state, rng: state.hand.passes)
 
 
 @pytest.mark.parametrize("level", ["casual", "expert"])
@@ -65,7 +72,7 @@ def test_blind_nil_is_decided_without_the_bots_own_cards(level):
 
 @pytest.mark.parametrize("level", ["casual", "expert"])
 def test_the_engine_accepts_its_move_after_any_legal_history(level):
-    for state in states()[200:900]:
+    for state in states()[200:500] + varied_states(300):
         move = take_turn(bot_for(level), state, Random(0))
         _, after = perform(state, move, at=0, chance=RandomChance(Random(0)))
         assert after.turn_number == state.turn_number + 1

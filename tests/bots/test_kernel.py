@@ -7,17 +7,19 @@ import numpy as np
 import pytest
 from numba import njit
 
-from games.bots.encoding import Position
+from games.bots.encoding import Position, setup_of
 from games.bots.kernel import compiled
 from games.bots.kernel.bidding import choose_bid
 from games.bots.kernel.bits import count, highest
-from games.bots.kernel.board import after_move, bidding, legal_cards, tally
+from games.bots.kernel.board import after_move, bidding, legal_bids, legal_cards, passing, tally
 from games.bots.kernel.outcome import lead_in_points, totals_after, win_chance
+from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.policy import choose_card
 from games.engine.rules import Bid, Rules
-from games.engine.scoring import score_team
+from games.engine.scoring import ending, score_team
 from games.engine.seats import SEATS, TEAMS
 from tests.bots.positions import face_up, hands, views, written
+from tests.engine.strategies import seeded_rules
 
 
 def replay(board, moves, hand):
@@ -27,6 +29,8 @@ def replay(board, moves, hand):
 
 
 def choose(board, hand):
+    if passing(board):
+        return choose_pass(board, hand)
     return choose_bid(board, hand) if bidding(board) else choose_card(board, hand)
 
 
@@ -41,12 +45,45 @@ def run(request):
 
 
 def test_turn_tricks_and_legal_cards_match_the_engine(run):
-    for view in views("playing", count=5000):
+    for view in views("playing", count=5000) + views("playing", count=3000, house=True):
         position = Position(view)
         board, legal, *_ = run(position.opening, position.history, position.hand)
         assert SEATS[board.seat] == view.seat
         assert legal == position.encode(view.legal_cards)
         assert [tally(board.won, seat) for seat in range(4)] == [view.tricks_won[s] for s in SEATS]
+
+
+def test_legal_bids_and_turns_to_pass_match_the_engine():
+    for view in views("bidding", count=900, house=True):
+        position = Position(view)
+        may_nil, least, most = legal_bids(position.board, position.hand)
+        assert (*[0] * may_nil, *range(max(1, least), most + 1)) == view.legal_bids
+    for view in views("passing", count=150, house=True):
+        board = Position(view).board
+        assert SEATS[board.seat] == view.seat
+        assert tally(board.auction.to_pass, board.seat) == view.pass_count
+
+
+def test_scores_and_bags_match_the_engine_under_house_rules(run):
+    for states, after in hands(house=True):
+        position = Position(face_up(replace(states[-1], scoresheet=())))
+        _, _, *totals = run(position.opening, [*position.history, position.hand], 0)
+        assert totals == [(after.scores[team], after.bags[team]) for team in TEAMS]
+
+
+def test_endings_match_the_engine():
+    rng, view, reasons = Random(0), written(None), set()
+    for _ in range(1000):
+        rules = seeded_rules(rng)
+        edges = [0, rules.target_score, rules.losing_score or -100]
+        ours, theirs = (rng.choice(edges) + rng.randint(-1, 1) for _ in TEAMS)
+        number = max(1, (rules.max_hands or 100) + rng.randint(-1, 1))
+        setup = setup_of(replace(view, rules=rules, hand_number=number))
+        winner, reason = ending(rules, {"us": ours, "them": theirs}, number) or (None, None)
+        chance = win_chance(setup, (ours, 0), (theirs, 0))
+        assert {1: "us", 0: "them"}.get(chance) == winner
+        reasons.add(reason)
+    assert reasons == {None, "target_reached", "losing_score", "max_hands"}
 
 
 @pytest.mark.parametrize(
@@ -82,6 +119,10 @@ def test_the_compiled_rules_of_thumb_make_the_same_legal_moves_as_the_python_one
         move = choose(position.board, position.hand)
         assert compiled_choose(position.board, position.hand) == move
         assert position.name(move) in view.legal_cards if view.legal_cards else 0 <= move <= 13
+    for phase in ("bidding", "passing", "playing"):
+        for position in map(Position, views(phase, count=150, house=True)):
+            board, hand = position.board, position.hand
+            assert compiled_choose(board, hand) == choose(board, hand)
 
 
 def test_the_processors_bit_counting_matches_pythons():
@@ -115,6 +156,14 @@ def test_a_lead_is_worth_more_late_in_the_game_and_less_with_nine_bags():
     early, late = win_chance(to_500(), (100, 0), (50, 0)), win_chance(to_500(), (450, 0), (400, 0))
     assert 0.5 < early < late < 1
     assert win_chance(to_500(), (450, 9), (400, 0)) < 0.5
+
+
+def test_a_lead_is_worth_more_as_any_ending_nears():
+    def chance(**rules):
+        return win_chance(to_500(**rules), (0, 0), (-60, 0))
+
+    assert chance() < chance(max_hands=4) < chance(max_hands=2) < 1
+    assert chance() < chance(losing_score=-200) < chance(losing_score=-70) < 1
 
 
 def test_it_still_compiles_when_no_folder_can_be_written(monkeypatch):

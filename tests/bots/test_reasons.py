@@ -18,6 +18,7 @@ from tests.bots.positions import (
     partner_holds,
     rivals,
     shown_voids,
+    to_pass,
     trumps,
     unseen,
     unseen_above,
@@ -115,7 +116,7 @@ def check(claims, clause, view, card):
 
 def test_the_reason_for_any_legal_card_is_true():
     met = set()
-    for view in views("playing", count=6000):
+    for view in views("playing", count=4000) + views("playing", count=2000, house=True):
         position = Position(view)
         for card in view.legal_cards:
             subject = spoken(card).capitalize()
@@ -131,19 +132,39 @@ def test_the_reason_for_any_legal_card_is_true():
 def test_the_reason_for_a_bid_is_true():
     holding = re.compile(
         r"You hold (\w+) trumps?(?: \(up to (.+)\))?, (\w+) side aces? and (\w+) side kings?,"
-        r" and simulated deals favour a bid of 2\."
+        r" and simulated deals favour a bid of (\d+)\."
     )
-    for view in views("bidding", count=1500):
-        reason = reason_for(Position(view), Bid(2))
+    for view in views("bidding", count=1500) + views("bidding", count=500, house=True):
+        tricks = view.legal_bids[-1]
+        reason = reason_for(Position(view), Bid(tricks))
+        if reason.endswith(" is all that this table's rules allow you."):
+            assert view.legal_bids == (tricks,)
+            assert reason.startswith(f"A bid of {tricks} " if tricks else "Nil ")
+            continue
         if match := re.match(r"Your partner has bid (\d+),", reason):
             assert view.bids[partner_of(view.seat)].tricks == int(match[1]) >= 12
             continue
-        length, best, aces, kings = holding.fullmatch(reason).groups()
+        length, best, aces, kings, bid = holding.fullmatch(reason).groups()
+        assert int(bid) == tricks
         held = trumps(view, view.cards)
         assert number(length) == len(held)
         assert best == (spoken(held[0]) if held else None)
         assert number(aces) == len({"AH", "AC", "AD"} & set(view.cards))
         assert number(kings) == len({"KH", "KC", "KD"} & set(view.cards))
+
+
+def test_the_reason_for_a_pass_tells_what_is_left():
+    cards = "AS 5S 3S KH 6H 4H AC 8C 5C 3C 9D 6D 2D"
+    nil = Position(to_pass(cards, bids="0 3 4 3", nil_pass=3))
+    assert reason_for(nil, ("AS", "KH", "AC")) == (
+        "Passing the ace of spades, the king of hearts and the ace of clubs leaves your nil with"
+        " 2 trumps (up to the 5 of spades), no side aces and no side kings."
+    )
+    partner = Position(to_pass(cards, bids="4 3 0 3", received="KS", nil_pass=1))
+    assert reason_for(partner, ("2D",)) == (
+        "Passing the 2 of diamonds back leaves you 4 trumps (up to the ace of spades),"
+        " 1 side ace and 1 side king to cover your partner's nil."
+    )
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,11 @@ import numpy as np
 
 from games.bots.encoding import Position
 from games.bots.kernel.bits import TRUMPS, count
-from games.bots.kernel.sampling import deal_unseen, gather, swap_cards
-from games.engine.seats import SEATS
+from games.bots.kernel.evidence import gather
+from games.bots.kernel.sampling import deal_unseen, swap_cards
+from games.engine.seats import SEATS, partner_of
 from games.engine.view import seat_view
-from tests.bots.positions import shown_voids, states, written
+from tests.bots.positions import shown_voids, states, trumps, varied_states, views, written
 
 
 def guesses(position, number, swaps=10):
@@ -25,7 +26,7 @@ def guesses(position, number, swaps=10):
 
 
 def test_every_guess_deals_the_right_cards_in_the_right_numbers_and_respects_voids():
-    for state in states()[:400]:
+    for state in states()[:400] + varied_states(240):
         view, deck = seat_view(state, state.to_move), state.rules.deck
         position, truth = Position(view), state.hand.cards
         for guess in guesses(position, 2, swaps=4):
@@ -34,6 +35,37 @@ def test_every_guess_deals_the_right_cards_in_the_right_numbers_and_respects_voi
             assert view.cards is None or guess[view.seat] == position.hand
             for seat, suit in shown_voids(view):
                 assert not guess[seat] & position.encode(deck.of_suit(deck.cards, suit))
+
+
+def test_the_cards_that_it_passed_are_dealt_to_its_partner_until_they_are_played():
+    def passed(view):
+        gone = {play.card for play in view.played + view.trick} | set(view.cards)
+        return {card for each in view.passes for card in each.cards} - gone
+
+    for view in views("playing", passed, count=60, house=True):
+        position = Position(view)
+        for guess in guesses(position, 2, swaps=4):
+            assert passed(view) <= set(position.names(guess[partner_of(view.seat)]))
+
+
+def test_a_whiz_or_mirror_bid_is_read_as_the_exact_count_of_trumps():
+    exact = after_a_pass = 0
+    for state in [s for s in states(house=True) if s.rules.bidding in ("whiz", "mirror")][:250]:
+        view = seat_view(state, state.to_move)
+        position, in_secret = Position(view), set(state.hand.passes) - set(view.passes)
+        for guess in guesses(position, 2, swaps=4):
+            for seat, bid in view.bids.items():
+                if bid.nil and view.rules.bidding == "whiz":
+                    continue
+                error = abs(count(guess[seat] & TRUMPS) - len(trumps(view, state.hand.cards[seat])))
+                if seat in {each.seat for each in in_secret}:
+                    assert error <= 2 * view.rules.nil_pass
+                else:
+                    assert error == 0
+                    exact += 1
+                    after_a_pass += seat in {each.seat for each in view.passes}
+    assert exact > 1000
+    assert after_a_pass > 10
 
 
 def test_a_high_bidder_is_dealt_the_trumps_and_a_nil_bidder_is_not():

@@ -91,7 +91,7 @@ def usable_cores() -> int:
 
 
 class Timed:
-    """A bot that notes the CPU time of its bids, and of its cards unless they are forced."""
+    """A bot that notes the CPU time of each bid, pass and card that is not forced."""
 
     def __init__(self, bot: Bot, seconds: list[float]) -> None:
         self._bot = bot
@@ -110,8 +110,15 @@ class Timed:
     def bid(self, view: SeatView, rng: Random) -> int:
         start = thread_time()
         tricks = self._bot.bid(view, rng)
-        self._seconds.append(thread_time() - start + self._face_down)
+        if len(view.legal_bids) > 1:
+            self._seconds.append(thread_time() - start + self._face_down)
         return tricks
+
+    def pass_cards(self, view: SeatView, rng: Random) -> tuple[Card, ...]:
+        start = thread_time()
+        cards = self._bot.pass_cards(view, rng)
+        self._seconds.append(thread_time() - start)
+        return cards
 
     def play(self, view: SeatView, rng: Random) -> Card:
         start = thread_time()

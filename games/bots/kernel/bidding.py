@@ -12,20 +12,41 @@ from games.bots.kernel.bits import (
     highest,
     lowest,
 )
-from games.bots.kernel.board import NIL, SEAT_COUNT, Board, partner_of, tally
-from games.bots.kernel.reading import bid_nil, contract, height, unseen
+from games.bots.kernel.board import (
+    NIL,
+    SEAT_COUNT,
+    Board,
+    legal_bids,
+    partner_has_bid,
+    partner_of,
+    tally,
+)
+from games.bots.kernel.reading import Offer, best_offer, bid_nil, contract, height, unseen
+from games.bots.kernel.setup import SUICIDE, WHIZ
 from games.engine.rules import TRICKS_PER_HAND
+from games.engine.scoring import BIG_CONTRACT
 
 TWO_TOP_TRUMPS = TOP_TRUMP | TOP_TRUMP >> 1
 #: The six best trumps, whichever cards the variant puts there.
 TRUMP_HONOURS = TRUMPS & -(TOP_TRUMP >> 5)
+#: What each card from a nil partner adds to a hand.
+TRICKS_PER_CARD_PASSED = 0.4
+#: The value of a Nil for which the weights were tuned.
+USUAL_NIL_POINTS = 100
 
 
 @compilable
 def choose_bid(board: Board, hand: Cards) -> int:
-    if nil_margin(board, hand) > 0:
+    may_nil, least, most = legal_bids(board, hand)
+    if most == 0 or (may_nil and nil_margin(board, hand, board.setup.nil_pass) > 0):
         return NIL
-    return max(1, min(int(estimate(board, hand) + 1 / 2), room_to_bid(board)))
+    tricks = estimate(board, hand)
+    bid = int(tricks + 1 / 2)
+    if board.setup.ten_for_200 and partner_has_bid(board):
+        to_ten = BIG_CONTRACT - contract(board, board.seat)
+        if tricks > to_ten - 0.9:
+            bid = max(bid, to_ten)
+    return max(least, min(bid, room_to_bid(board), most))
 
 
 @compilable
@@ -35,18 +56,25 @@ def room_to_bid(board: Board) -> int:
 
 
 @compilable
-def partner_has_bid(board: Board) -> bool:
-    return board.auction.made >= 2
-
-
-@compilable
 def estimate(board: Board, hand: Cards) -> float:
     """The tricks that `hand` is worth bidding: fewer when the others have claimed many."""
     claimed = contract(board, 0) + contract(board, 1)
     tricks = count_tricks(board, hand) + 0.3 * board.auction.made - 0.11 * claimed
     if board.auction.made == SEAT_COUNT - 1:
         tricks -= 0.5 * min(2, max(0, claimed + tricks - 12.3))
-    return tricks
+    return tricks + _from_nil_partner(board)
+
+
+@compilable
+def _from_nil_partner(board: Board) -> float:
+    """The tricks that come with the partner's pass, and in Suicide with the cards it must duck."""
+    setup, partner = board.setup, partner_of(board.seat)
+    if setup.bidding == SUICIDE:
+        return 0.7 + TRICKS_PER_CARD_PASSED * setup.nil_pass
+    if not (partner_has_bid(board) and bid_nil(board, partner)):
+        return 0.0
+    size = setup.blind_nil_pass if tally(board.auction.blind, partner) else setup.nil_pass
+    return TRICKS_PER_CARD_PASSED * size
 
 
 @compilable
@@ -91,17 +119,56 @@ def _side_honours(board: Board, hand: Cards, suit: Cards) -> float:
 
 
 @compilable
-def nil_margin(board: Board, hand: Cards) -> float:
+def nil_margin(board: Board, hand: Cards, to_pass: int) -> float:
     """Above zero when `hand` suits Nil, which a strong partner helps and a good hand wastes."""
     partner = partner_of(board.seat)
-    if hand & TWO_TOP_TRUMPS or (partner_has_bid(board) and bid_nil(board, partner)):
+    if hand & board.setup.jokers or (partner_has_bid(board) and bid_nil(board, partner)):
         return -10
-    margin = 1.35 - 0.42 * count_tricks(board, hand) - danger(board, hand, TRUMPS)
+    kept = without_dangers(board, hand, to_pass)
+    if kept & TWO_TOP_TRUMPS:
+        return -10
+    tricks = count_tricks(board, kept)
+    margin = 1.35 - 0.42 * tricks - danger(board, kept, TRUMPS)
     for suit in SIDE_SUITS:
-        margin += 0.2 * max(0, 3 - count(hand & suit)) - danger(board, hand, suit)
+        margin += 0.2 * max(0, 3 - count(kept & suit)) - danger(board, kept, suit)
     if partner_has_bid(board):
         margin += 0.14 * (tally(board.auction.bids, partner) - 3)
-    return margin
+    # The cards that are passed help the partner to cover.
+    return margin + 0.1 * to_pass + _house_bias(board, hand, tricks)
+
+
+@compilable
+def _house_bias(board: Board, hand: Cards, tricks: float) -> float:
+    """How much the table's rules favour Nil over the other bids. Under the default ones, 0."""
+    setup = board.setup
+    if setup.bidding == SUICIDE:
+        # Otherwise the partner must bid Nil, so this hand need only be fitter than most.
+        return 1.9 - 0.8 * setup.nil_pass
+    bias = 0.2 * max(1.0, tricks) * (1 - USUAL_NIL_POINTS / setup.nil_points)
+    if setup.bidding == WHIZ:
+        bias += 0.3 * max(0.0, count(hand & TRUMPS) - tricks)
+    if not partner_has_bid(board):
+        bias -= 0.15 * max(0, setup.min_contract - 3)  # which the partner must then bid alone
+    return bias
+
+
+@compilable
+def without_dangers(board: Board, hand: Cards, number: int) -> Cards:
+    """`hand` less the `number` of cards that a nil would most like to pass."""
+    for _ in range(number):
+        hand ^= best_offer(_dangerous_card, board, hand, hand)
+    return hand
+
+
+@compilable
+def _dangerous_card(board: Board, hand: Cards, suit: Cards) -> Offer:
+    """A high trump, or the top of a side suit that is high and short enough to be rid of."""
+    card, length = highest(hand & suit), count(hand & suit)
+    if suit != TRUMPS:
+        return card, danger(board, hand, suit) / (0.7 + 0.3 * length)
+    if card & TWO_TOP_TRUMPS:
+        return card, 100.0
+    return card, 4 * height(board, hand, card) ** 3 + 0.65 * max(0, length - 3)
 
 
 @compilable

@@ -6,11 +6,14 @@ Seats are numbered 0 to 3 clockwise, and a seat's team is its number modulo 2.
 from typing import NamedTuple
 
 from games.bots.kernel import compilable
-from games.bots.kernel.bits import SIDE_SUITS, TRUMPS, Cards, above, below, lowest, suit_of
+from games.bots.kernel.bits import SIDE_SUITS, TRUMPS, Cards, above, below, count, lowest, suit_of
+from games.bots.kernel.setup import SUICIDE, WHIZ, Setup, bids_count_trumps
+from games.engine.bidding import SUICIDE_MINIMUM
+from games.engine.rules import TRICKS_PER_HAND
 
 #: A number from 0 to 15 for each seat, four bits each.
 Tally = int
-#: A move as a number: a bid during the bidding, and then a card's bit.
+#: A move as a number: a bid, the cards of a pass, or a card.
 MoveCode = int
 
 SEAT_COUNT = 4
@@ -22,22 +25,14 @@ LOOK = 15
 ALL_SIDE_SUITS = sum(suit & -suit for suit in SIDE_SUITS)
 
 
-class Setup(NamedTuple):
-    """What stays the same throughout a hand."""
-
-    deck: Cards
-    target: int
-    nil_points: int
-    bag_limit: int
-    bag_penalty: int
-    scores: tuple[int, int]
-    bags: tuple[int, int]
-
-
 class Auction(NamedTuple):
+    """The bids, and the passes that follow them."""
+
     made: int  # how many seats have bid
     bids: Tally  # 0 for a nil of either kind
     blind: Tally
+    to_pass: Tally  # the cards that each seat has yet to pass
+    exchanged: tuple[Cards, Cards]  # by each team. A seat may read only its own team's
 
 
 class Trick(NamedTuple):
@@ -48,7 +43,7 @@ class Trick(NamedTuple):
 
 
 class Board(NamedTuple):
-    """All that everyone can see of a hand."""
+    """All that everyone can see of a hand, and `auction.exchanged`."""
 
     setup: Setup
     auction: Auction
@@ -93,7 +88,8 @@ def void_mark(seat: int, suit: Cards) -> int:
 
 @compilable
 def new_board(setup: Setup, first: int) -> Board:
-    return Board(setup, Auction(0, 0, 0), first, Trick(0, 0, 0, first), 0, setup.deck, 0, (0, 0))
+    auction = Auction(0, 0, 0, 0, (0, 0))
+    return Board(setup, auction, first, Trick(0, 0, 0, first), 0, setup.deck, 0, (0, 0))
 
 
 @compilable
@@ -102,21 +98,82 @@ def bidding(board: Board) -> bool:
 
 
 @compilable
+def passing(board: Board) -> bool:
+    return board.auction.to_pass != 0
+
+
+@compilable
+def partner_has_bid(board: Board) -> bool:
+    return board.auction.made >= 2
+
+
+@compilable
+def legal_bids(board: Board, hand: Cards) -> tuple[bool, int, int]:
+    """Whether Nil is allowed, and the least and most tricks: 0 and 0 if only Nil is."""
+    setup, second = board.setup, partner_has_bid(board)
+    partners = tally(board.auction.bids, partner_of(board.seat))
+    if bids_count_trumps(setup):
+        trumps = count(hand & TRUMPS)
+        return setup.bidding == WHIZ or trumps == 0, trumps, trumps
+    if setup.bidding == SUICIDE:
+        return (True, 0, 0) if partners else (not second, SUICIDE_MINIMUM, TRICKS_PER_HAND)
+    lacking = setup.min_contract - partners if second else 0
+    return lacking <= 0, max(1, lacking), TRICKS_PER_HAND
+
+
+@compilable
 def after_bid(board: Board, bid: int) -> Board:
-    made, bids, blind = board.auction
+    made, bids, blind, to_pass, exchanged = board.auction
     if bid == BLIND_NIL:
         blind += one_for(board.seat)
     else:
         bids += bid * one_for(board.seat)
-    auction, seat = Auction(made + 1, bids, blind), left_of(board.seat)
+    seat = left_of(board.seat)
+    if made == SEAT_COUNT - 1 and board.setup.nil_pass + board.setup.blind_nil_pass:
+        to_pass = _passes_due(board.setup, bids, blind)
+        seat = _next_to_pass(seat, bids, to_pass)
+    return _with_auction(board, Auction(made + 1, bids, blind, to_pass, exchanged), seat)
+
+
+@compilable
+def after_pass(board: Board, cards: Cards) -> Board:
+    made, bids, blind, to_pass, (first, second) = board.auction
+    to_pass &= ~(15 * one_for(board.seat))
+    exchanged = (first, second | cards) if board.seat & 1 else (first | cards, second)
+    seat = _next_to_pass(board.trick.holder, bids, to_pass)
+    return _with_auction(board, Auction(made, bids, blind, to_pass, exchanged), seat)
+
+
+@compilable
+def _passes_due(setup: Setup, bids: Tally, blind: Tally) -> Tally:
+    due = 0
+    for seat in range(SEAT_COUNT):
+        if tally(bids, partner_of(seat)) and not tally(bids, seat):
+            size = setup.blind_nil_pass if tally(blind, seat) else setup.nil_pass
+            due += size * (one_for(seat) + one_for(partner_of(seat)))
+    return due
+
+
+@compilable
+def _next_to_pass(first: int, bids: Tally, to_pass: Tally) -> int:
+    """Each nil in the order of bidding, and then its partner. After them `first` leads."""
+    for step in range(SEAT_COUNT):
+        seat = (first + step) & 3
+        if tally(to_pass, partner_of(seat)) and not tally(bids, seat):
+            return seat if tally(to_pass, seat) else partner_of(seat)
+    return first
+
+
+@compilable
+def _with_auction(board: Board, auction: Auction, seat: int) -> Board:
     return Board(
         board.setup, auction, seat, board.trick, board.won, board.out, board.voids, board.denied
     )
 
 
 @compilable
-def spades_broken(board: Board) -> bool:
-    return board.out & TRUMPS != board.setup.deck & TRUMPS
+def may_lead_trumps(board: Board) -> bool:
+    return board.setup.spades_any_time or board.out & TRUMPS != board.setup.deck & TRUMPS
 
 
 @compilable
@@ -124,7 +181,7 @@ def legal_cards(board: Board, hand: Cards) -> Cards:
     if board.trick.size:
         allowed = hand & board.trick.led
     else:
-        allowed = hand if spades_broken(board) else hand & ~TRUMPS
+        allowed = hand if may_lead_trumps(board) else hand & ~TRUMPS
     return allowed if allowed else hand
 
 
@@ -140,7 +197,7 @@ def after_card(board: Board, card: Cards) -> Board:
     size, led, top, holder = board.trick
     if size == 0:
         led, top, holder = suit_of(card), card, seat
-        if led == TRUMPS and not spades_broken(board):
+        if led == TRUMPS and not may_lead_trumps(board):
             voids |= ALL_SIDE_SUITS << seat
     elif winners(board, card):
         top, holder = card, seat
@@ -171,4 +228,6 @@ def _denied_after(board: Board, card: Cards) -> tuple[Cards, Cards]:
 
 @compilable
 def after_move(board: Board, move: MoveCode) -> Board:
-    return after_bid(board, move) if bidding(board) else after_card(board, move)
+    if bidding(board):
+        return after_bid(board, move)
+    return after_pass(board, move) if passing(board) else after_card(board, move)

@@ -9,7 +9,7 @@ from numba.extending import intrinsic, overload, register_jitable
 
 from games.bots.kernel import COMPILABLE, Function, bits
 from games.bots.kernel import search as source
-from games.engine import rules, scoring
+from games.engine import bidding, rules, scoring
 
 
 @intrinsic
@@ -47,6 +47,7 @@ def _digest() -> str:
     """Of every file whose code or constants are compiled in."""
     files = [
         *sorted(Path(__file__).parent.glob("*.py")),
+        Path(bidding.__file__),
         Path(rules.__file__),
         Path(scoring.__file__),
     ]

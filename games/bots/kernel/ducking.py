@@ -4,7 +4,15 @@ from games.bots.kernel import compilable
 from games.bots.kernel.bidding import danger
 from games.bots.kernel.bits import TRUMPS, Cards, count, highest, lowest
 from games.bots.kernel.board import Board, winners
-from games.bots.kernel.reading import Offer, best_offer, height, is_last, on_nil, unseen
+from games.bots.kernel.reading import (
+    Offer,
+    best_offer,
+    height,
+    is_last,
+    on_nil,
+    partners_cards,
+    unseen,
+)
 
 
 @compilable
@@ -29,6 +37,8 @@ def _may_be_overtaken(board: Board, hand: Cards, card: Cards) -> bool:
 def _lead(board: Board, hand: Cards, suit: Cards) -> Offer:
     card = lowest(hand & suit)
     merit = -10 * height(board, hand, card) + 0.3 * count(hand & suit)
+    if partners_cards(board, hand) & suit > card and on_nil(board, board.seat):
+        merit += 2.0  # the partner was passed a card that covers it
     return card, merit - 2.0 if suit == TRUMPS else merit
 
 

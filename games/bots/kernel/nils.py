@@ -1,7 +1,7 @@
 """Playing beside somebody else's nil: covering the partner's, and attacking an opponent's."""
 
 from games.bots.kernel import compilable
-from games.bots.kernel.bits import TRUMPS, Cards, above, count, highest, lowest
+from games.bots.kernel.bits import TRUMPS, Cards, above, below, count, highest, lowest
 from games.bots.kernel.board import Board, left_of, partner_of, winners
 from games.bots.kernel.reading import (
     Offer,
@@ -13,6 +13,7 @@ from games.bots.kernel.reading import (
     need,
     on_nil,
     partner_holds,
+    partners_cards,
     tricks_left,
     unseen,
     will_ruff,
@@ -31,6 +32,8 @@ def cover(board: Board, hand: Cards, legal: Cards) -> Cards:
     threats = above(_possible_cards(board, hand, partner, led), board.trick.top)
     if not (threats and yet_to_play(board, partner)):
         return 0
+    if below(partners_cards(board, hand) & led, board.trick.top):
+        return 0  # the partner was passed a card to duck with
     return lowest(above(winning, highest(threats))) or highest(winning)
 
 
@@ -39,7 +42,9 @@ def _possible_cards(board: Board, hand: Cards, bidder: int, suit: Cards) -> Card
     """The cards of `suit` that a nil bidder may still hold, to judge by its play."""
     if not may_hold(board, hand, bidder, suit):
         return 0
-    return unseen(board, hand, suit) & ~board.denied[bidder & 1]
+    possible = unseen(board, hand, suit) & ~board.denied[bidder & 1]
+    known = partners_cards(board, hand)
+    return possible | known & suit if bidder == partner_of(board.seat) else possible & ~known
 
 
 @compilable

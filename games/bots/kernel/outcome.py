@@ -3,8 +3,9 @@
 from math import exp, sqrt
 
 from games.bots.kernel import compilable
-from games.bots.kernel.board import Board, Setup, partner_of, tally
+from games.bots.kernel.board import Board, partner_of, tally
 from games.bots.kernel.reading import bid_nil, contract, need, nil_stake, on_nil
+from games.bots.kernel.setup import Setup, points_if_made, wins
 from games.engine.scoring import POINTS_PER_TRICK
 
 #: A team's score and bags.
@@ -22,12 +23,13 @@ POINTS_WEIGHT = 0.15
 @compilable
 def totals_after(board: Board, team: int) -> Totals:
     setup, short = board.setup, need(board, team)
-    points = POINTS_PER_TRICK * contract(board, team) * (-1 if short > 0 else 1)
+    tricks = contract(board, team)
+    points = -POINTS_PER_TRICK * tricks if short > 0 else points_if_made(setup, tricks)
     new_bags = max(0, -short)
     for seat in (team, partner_of(team)):
         if bid_nil(board, seat):
             points += nil_stake(board, seat) * (1 if on_nil(board, seat) else -1)
-            new_bags += tally(board.won, seat)
+            new_bags += 0 if setup.nil_tricks_help else tally(board.won, seat)
     penalties, bags = divmod(setup.bags[team] + new_bags, setup.bag_limit)
     return setup.scores[team] + points + new_bags - setup.bag_penalty * penalties, bags
 
@@ -41,10 +43,13 @@ def lead_in_points(setup: Setup, ours: Totals, theirs: Totals) -> float:
 @compilable
 def win_chance(setup: Setup, ours: Totals, theirs: Totals) -> float:
     """A lead counts for more, and a few bags for less, the fewer hands there are to come."""
-    lead, to_go = ours[0] - theirs[0], setup.target - max(ours[0], theirs[0])
-    if to_go <= 0 and lead != 0:
+    lead = ours[0] - theirs[0]
+    low, high = min(ours[0], theirs[0]), max(ours[0], theirs[0])
+    if wins(setup, high, low):
         return 1.0 if lead > 0 else 0.0
-    hands = 1 + max(0, to_go) / POINTS_PER_HAND
+    # Scores tend to rise, so a team takes longer to fall a given distance.
+    to_go = min(setup.target - high, 2 * (low - setup.losing_score))
+    hands = min(1 + max(0, to_go) / POINTS_PER_HAND, max(1, setup.hands_left))
     outlook = lead - _bag_threat(setup, ours[1], hands) + _bag_threat(setup, theirs[1], hands)
     odds = min(30.0, max(-30.0, outlook / (SWING_PER_HAND * sqrt(hands))))
     return 1 / (1 + exp(-odds))

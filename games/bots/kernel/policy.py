@@ -7,9 +7,9 @@ from games.bots.kernel.ducking import duck
 from games.bots.kernel.nils import attacks_nil, cover, lead_at_nil, nil_is_exposed
 from games.bots.kernel.reading import (
     best_offer,
-    bid_nil,
     contract_open,
     on_nil,
+    plays_for_contract,
     shortfall,
     spare_tricks,
     tricks_left,
@@ -45,7 +45,13 @@ def choose_card(board: Board, hand: Cards) -> Cards:
 def wants_tricks(board: Board, hand: Cards) -> bool:
     """Until the contract is safe, and after that while the opponents might be set."""
     seat = board.seat
-    if contract_open(board, seat) and shortfall(board, hand) > 0 and not bid_nil(board, seat):
+    if board.setup.bag_penalty <= board.setup.bag_limit:
+        return True  # a bag's point pays for its share of the penalty
+    if (
+        contract_open(board, seat)
+        and shortfall(board, hand) > 0
+        and plays_for_contract(board, seat)
+    ):
         return True
     return contract_open(board, left_of(seat)) and spare_tricks(board) <= SET_WITHIN
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from games.bots.kernel import compilable
 from games.bots.kernel.bits import TRUMPS, Cards, above, below, count, highest, lowest, suit_of
 from games.bots.kernel.board import SEAT_COUNT, Board, left_of, partner_of, tally, void_mark
-from games.engine.scoring import BLIND_NIL_FACTOR, POINTS_PER_TRICK
+from games.bots.kernel.setup import points_if_made, wins
+from games.engine.scoring import BLIND_NIL_FACTOR
 
 #: The card that a suit puts forward, and its merit beside those of the other suits.
 Offer = tuple[Cards, float]
@@ -20,6 +21,12 @@ def bid_nil(board: Board, seat: int) -> bool:
 def on_nil(board: Board, seat: int) -> bool:
     """Whether `seat` bid nil and has not yet taken a trick."""
     return tally(board.auction.bids | board.won, seat) == 0
+
+
+@compilable
+def plays_for_contract(board: Board, seat: int) -> bool:
+    """Whether a trick of `seat`'s would count toward the contract, and break no nil."""
+    return not bid_nil(board, seat) or (board.setup.nil_tricks_help and not on_nil(board, seat))
 
 
 @compilable
@@ -43,7 +50,7 @@ def need(board: Board, seat: int) -> int:
 @compilable
 def own_need(board: Board, seat: int) -> int:
     bid = tally(board.auction.bids, seat)
-    return bid - tally(board.won, seat) if bid else 0
+    return bid - tally(board.won, seat) if bid or board.setup.nil_tricks_help else 0
 
 
 @compilable
@@ -69,13 +76,13 @@ def spare_tricks(board: Board) -> int:
 @compilable
 def contract_wins_game(board: Board) -> bool:
     """Whether making the contract wins the game, bags aside, even if the opponents make theirs."""
-    ours = _score_if_made(board, board.seat)
-    return ours >= board.setup.target and ours > _score_if_made(board, left_of(board.seat))
+    ours, theirs = _score_if_made(board, board.seat), _score_if_made(board, left_of(board.seat))
+    return wins(board.setup, ours, theirs)
 
 
 @compilable
 def _score_if_made(board: Board, seat: int) -> int:
-    score = board.setup.scores[seat & 1] + POINTS_PER_TRICK * contract(board, seat)
+    score = board.setup.scores[seat & 1] + points_if_made(board.setup, contract(board, seat))
     for bidder in (seat, partner_of(seat)):
         score += nil_stake(board, bidder) * (1 if on_nil(board, bidder) else -1)
     return score
@@ -103,6 +110,13 @@ def unseen(board: Board, hand: Cards, suit: Cards) -> Cards:
 
 
 @compilable
+def partners_cards(board: Board, hand: Cards) -> Cards:
+    """The cards that the partner is known to hold, since they were passed."""
+    first, second = board.auction.exchanged
+    return (second if board.seat & 1 else first) & board.out & ~hand
+
+
+@compilable
 def masters(board: Board, hand: Cards, suit: Cards) -> Cards:
     """The cards of `hand` in `suit` that no unseen card of the suit outranks."""
     return above(hand & suit, highest(unseen(board, hand, suit)))
@@ -127,10 +141,10 @@ def stands_up(board: Board, hand: Cards, card: Cards) -> bool:
     # Of the seats to come, only the next is an opponent.
     rival, suit = left_of(board.seat), suit_of(card)
     if will_ruff(board, hand, rival, board.trick.led):
-        return card > unseen(board, hand, TRUMPS)
+        return card > unseen(board, hand, TRUMPS) & ~partners_cards(board, hand)
     if suit != board.trick.led or not may_hold(board, hand, rival, suit):
         return True
-    return card > unseen(board, hand, suit)
+    return card > unseen(board, hand, suit) & ~partners_cards(board, hand)
 
 
 @compilable

@@ -1,94 +1,73 @@
 """Guessing the unseen hands, so that they fit what each seat has bid and played.
 
-A guess starts as any deal that respects the known voids. Cards are then swapped between
+A guess starts as any deal that respects what is certain. Cards are then swapped between
 two seats, and each swap is kept or not by how likely it makes their moves (Metropolis sampling).
 """
-
-from math import exp
-from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from games.bots.kernel import compilable
-from games.bots.kernel.bidding import estimate, nil_margin, room_to_bid
-from games.bots.kernel.bits import SUITS, Cards, count, lowest
-from games.bots.kernel.board import (
-    BLIND_NIL,
-    NIL,
-    SEAT_COUNT,
-    Board,
-    MoveCode,
-    after_move,
-    bidding,
-    left_of,
-    legal_cards,
-)
-from games.bots.kernel.policy import choose_card
-from games.bots.kernel.reading import equals, may_hold, unseen
+from games.bots.kernel.bits import TRUMPS, Cards, count, lowest
+from games.bots.kernel.board import SEAT_COUNT, left_of, partner_of, right_of
+from games.bots.kernel.evidence import Evidence, Numbers, likelihood, trumps_fit
+from games.bots.kernel.setup import bids_count_trumps
 from games.engine.rules import TRICKS_PER_HAND
 
-Numbers = NDArray[np.int64]
-#: A move, with the board as its maker saw it.
-PastMove = tuple[Board, MoveCode]
-
-#: How far from the count of their hand people bid, in tricks.
-BID_SPREAD = 0.6
-#: How quickly a Nil grows unlikely as the hand grows unfit for one.
-NIL_SHARPNESS = 2.5
-#: The weight of a bid that makes no sense at all, so that no bid can rule out every deal.
-WILD_BID = 0.01
-#: How often a card is taken to be played at random, not as the rules of thumb would.
-RANDOM_PLAY_RATE = 0.55
 #: The most cards that change hands each way in one swap.
 CARDS_PER_SWAP = 3
 
 
-class Evidence(NamedTuple):
-    """All that the seat on turn knows about the hands."""
-
-    board: Board
-    hand: Cards  # its own; 0 while face down
-    turns: list[PastMove]
-    turns_of: Numbers  # [seat, n]: where in `turns` that seat's nth move is, the bid first
-    moves_made: Numbers  # by each seat
-    allowed: Numbers  # the unseen cards that each seat may hold
-
-
-@compilable
-def gather(opening: Board, moves: Numbers, hand: Cards) -> Evidence:
-    """Replay the hand's `moves` so far."""
-    board = opening
-    turns: list[PastMove] = []
-    turns_of = np.zeros((SEAT_COUNT, 1 + TRICKS_PER_HAND), np.int64)
-    moves_made, allowed = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
-    for move in moves:
-        turns_of[board.seat, moves_made[board.seat]] = len(turns)
-        moves_made[board.seat] += 1
-        turns.append((board, move))
-        board = after_move(board, move)
-    for seat in range(SEAT_COUNT):
-        for suit in SUITS:
-            if may_hold(board, hand, seat, suit) and not (hand and seat == board.seat):
-                allowed[seat] |= unseen(board, hand, suit)
-    return Evidence(board, hand, turns, turns_of, moves_made, allowed)
-
-
 @compilable
 def deal_unseen(evidence: Evidence, hands: Numbers, rng: Generator) -> None:
-    """Fill `hands` at random with a deal that respects every void."""
+    """Fill `hands` at random with a deal that respects every void, pass and count of trumps."""
     board = evidence.board
     room = np.zeros(SEAT_COUNT, np.int64)
     for seat in range(SEAT_COUNT):
         hands[seat] = evidence.hand if seat == board.seat else 0
         cards_played = max(0, evidence.moves_made[seat] - 1)
         room[seat] = TRICKS_PER_HAND - cards_played - count(hands[seat])
+    if room[board.seat] < 0:  # it holds its partner's pass, and has yet to return one
+        room[partner_of(board.seat)] += room[board.seat]
+        room[board.seat] = 0
     pack = board.out & ~evidence.hand
-    while pack:
-        card = _any_card(pack, rng)
-        pack ^= card
-        hands[_place(card, pack, room, evidence.allowed, rng)] |= card
+    # Where bids count the trumps, those are dealt first, in numbers chosen to fit.
+    first, shares = 0, np.zeros(SEAT_COUNT, np.int64)
+    if bids_count_trumps(board.setup):
+        first = pack & TRUMPS
+        _share_trumps(evidence, pack, room, shares, rng)
+    for cards, places in ((first, shares), (pack ^ first, room)):
+        while cards:
+            card = _any_card(cards, rng)
+            cards ^= card
+            hands[_place(card, cards, places, evidence.allowed, rng)] |= card
+
+
+@compilable
+def _share_trumps(
+    evidence: Evidence, pack: Cards, room: Numbers, shares: Numbers, rng: Generator
+) -> None:
+    """Move room for each seat's trumps from `room` to `shares`, in any way that can be dealt."""
+    seat, total = evidence.board.seat, count(pack & TRUMPS)
+    trumps, rest, ways = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64), 0
+    for left in range(total + 1):
+        for right in range(total - left + 1):
+            trumps[left_of(seat)], trumps[right_of(seat)] = left, right
+            trumps[partner_of(seat)] = total - left - right
+            fits = True
+            for other in range(SEAT_COUNT):
+                rest[other] = room[other] - trumps[other]
+                if other != seat:
+                    fits &= rest[other] >= 0 and trumps_fit(evidence, other, trumps[other])
+            for cards, places in ((pack & TRUMPS, trumps), (pack & ~TRUMPS, rest)):
+                fits = fits and _can_fill(cards, places, evidence.allowed)
+            ways += fits
+            if fits and _any_below(ways, rng) == 0:
+                for other in range(SEAT_COUNT):
+                    shares[other] = trumps[other]
+    for other in range(SEAT_COUNT):
+        room[other] -= shares[other]
 
 
 @compilable
@@ -130,9 +109,18 @@ def swap_cards(
         second = (first + 1 + _any_below(hidden - 1, rng)) % hidden
         one, other = left_of(evidence.board.seat + first), left_of(evidence.board.seat + second)
         gives, takes = hands[one] & evidence.allowed[other], hands[other] & evidence.allowed[one]
+        counted = bids_count_trumps(evidence.board.setup)
+        if counted and gives and (_is_exact(evidence, one) or _is_exact(evidence, other)):
+            kind = TRUMPS if _any_card(gives, rng) & TRUMPS else ~TRUMPS
+            gives, takes = gives & kind, takes & kind
         if not (gives and takes):
             continue
         swapped = _any_swap(gives, takes, rng)
+        if counted and not (
+            trumps_fit(evidence, one, count((hands[one] ^ swapped) & TRUMPS))
+            and trumps_fit(evidence, other, count((hands[other] ^ swapped) & TRUMPS))
+        ):
+            continue
         one_fit = likelihood(evidence, one, hands[one] ^ swapped)
         other_fit = likelihood(evidence, other, hands[other] ^ swapped)
         if one_fit * other_fit >= rng.random() * fits[one] * fits[other]:
@@ -142,35 +130,9 @@ def swap_cards(
 
 
 @compilable
-def likelihood(evidence: Evidence, seat: int, hand: Cards) -> float:
-    """How likely `seat` was to make its moves if it now holds `hand`. Never 0."""
-    fit = 1.0
-    for nth in range(evidence.moves_made[seat] - 1, -1, -1):
-        board, move = evidence.turns[evidence.turns_of[seat, nth]]
-        if bidding(board):
-            fit *= _bid_fit(board, hand, move)
-        else:
-            hand |= move
-            fit *= _card_fit(board, hand, move)
-    return fit
-
-
-@compilable
-def _bid_fit(board: Board, hand: Cards, bid: int) -> float:
-    if bid == BLIND_NIL:
-        return 1.0
-    if bid == NIL:
-        return WILD_BID / 10 + 1 / (1 + exp(-NIL_SHARPNESS * nil_margin(board, hand)))
-    expected = max(1, min(estimate(board, hand), room_to_bid(board)))
-    return WILD_BID + exp(-(((bid - expected) / BID_SPREAD) ** 2) / 2)
-
-
-@compilable
-def _card_fit(board: Board, hand: Cards, card: Cards) -> float:
-    if board.trick.size == 0:
-        return 1.0  # leads vary too much between players to say anything of the hand
-    by_rule = choose_card(board, hand) & equals(board, hand, card) != 0
-    return RANDOM_PLAY_RATE / count(legal_cards(board, hand)) + (1 - RANDOM_PLAY_RATE) * by_rule
+def _is_exact(evidence: Evidence, seat: int) -> bool:
+    """Whether the number of `seat`'s trumps is known, so that it swaps only like for like."""
+    return bool(evidence.fewest_trumps[seat] == evidence.most_trumps[seat])
 
 
 @compilable

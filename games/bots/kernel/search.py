@@ -15,16 +15,21 @@ from games.bots.kernel.board import (
     SEAT_COUNT,
     Board,
     MoveCode,
-    Setup,
     after_bid,
     after_card,
+    after_pass,
     bidding,
     left_of,
+    partner_of,
+    passing,
 )
+from games.bots.kernel.evidence import Evidence, Numbers, gather
 from games.bots.kernel.outcome import WIN, Totals, lead_in_points, totals_after, worth
+from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.policy import choose_card
 from games.bots.kernel.reading import contract, contract_wins_game, need, nil_stake, on_nil
-from games.bots.kernel.sampling import Evidence, Numbers, deal_unseen, gather, swap_cards
+from games.bots.kernel.sampling import deal_unseen, swap_cards
+from games.bots.kernel.setup import SUICIDE, Setup, points_if_made, wins
 from games.engine.scoring import POINTS_PER_TRICK
 
 Figures = NDArray[np.float64]
@@ -86,7 +91,11 @@ def search(
 def _batch_steps(evidence: Evidence, running: int) -> int:
     """A swap reads back the moves of two seats, and a bid is as much work as several cards."""
     swaps = SWAPS_TO_SETTLE + BATCH * SWAPS_BETWEEN_DEALS
-    played_out = count(evidence.board.out) + 3 * (SEAT_COUNT - evidence.board.auction.made) + 2
+    board = evidence.board
+    bids = SEAT_COUNT - board.auction.made
+    played_out = count(board.out) + 3 * bids + 2
+    if bids or passing(board):
+        played_out += board.setup.nil_pass * (2 * bids + 4)
     return BATCH * running * played_out + swaps * (len(evidence.turns) // 3 + 5)
 
 
@@ -117,7 +126,13 @@ def play_out(board: Board, hands: Numbers, move: MoveCode) -> Board:
             board = after_bid(board, move)
         while bidding(board):
             board = after_bid(board, choose_bid(board, hands[board.seat]))
-    else:
+        move = 0
+    while passing(board):
+        cards, move = move or choose_pass(board, hands[board.seat]), 0
+        hands[board.seat] ^= cards
+        hands[partner_of(board.seat)] ^= cards
+        board = after_pass(board, cards)
+    if move:
         hands[board.seat] ^= move
         board = after_card(board, move)
     while board.out:
@@ -131,12 +146,12 @@ def play_out(board: Board, hands: Numbers, move: MoveCode) -> Board:
 def _result(start: Board, end: Board, in_points: bool) -> float:
     seat = start.seat
     (score, bags), theirs = totals_after(end, seat & 1), totals_after(end, left_of(seat) & 1)
-    doubt, stake = _doubt(end, seat) if bidding(start) else (0.0, 0)
+    doubt, loss = _doubt(end, seat) if bidding(start) else (0.0, 0)
     result = _measure(end.setup, (score, bags), theirs, in_points)
     if doubt:
-        failed = _measure(end.setup, (score - 2 * stake, bags), theirs, in_points)
+        failed = _measure(end.setup, (score - loss, bags), theirs, in_points)
         result += doubt * (failed - result)
-    won = score >= end.setup.target and score > theirs[0]
+    won = wins(end.setup, score, theirs[0])
     if not (won or in_points or bidding(start)) and contract_wins_game(start):
         result -= MISSED_WIN_COST
     return result
@@ -144,11 +159,13 @@ def _result(start: Board, end: Board, in_points: bool) -> float:
 
 @compilable
 def _doubt(end: Board, seat: int) -> tuple[float, int]:
-    """How much to distrust the success of `seat`'s bid, and the points that it put at stake."""
-    if on_nil(end, seat):
-        return NIL_DOUBT, nil_stake(end, seat)
+    """How much to distrust the success of `seat`'s bid, and the points that failure would cost."""
+    # In Suicide the team has a nil whichever partner bids it.
+    if on_nil(end, seat) and end.setup.bidding != SUICIDE:
+        return NIL_DOUBT, 2 * nil_stake(end, seat)
     if need(end, seat) == 0:
-        return CONTRACT_DOUBT, POINTS_PER_TRICK * contract(end, seat)
+        tricks = contract(end, seat)
+        return CONTRACT_DOUBT, points_if_made(end.setup, tricks) + POINTS_PER_TRICK * tricks
     return 0.0, 0
 
 

@@ -6,13 +6,13 @@ from games.bots.kernel.board import Board, left_of, partner_of, right_of, winner
 from games.bots.kernel.reading import (
     Offer,
     best_offer,
-    bid_nil,
     height,
     masters,
     may_hold,
     need,
     own_need,
     partner_holds,
+    plays_for_contract,
     stands_up,
     unseen,
     will_ruff,
@@ -66,7 +66,7 @@ def _ruff(board: Board, hand: Cards, trumps: Cards) -> Cards:
 @compilable
 def _partner_ruffs(board: Board, hand: Cards, suit: Cards) -> bool:
     partner = partner_of(board.seat)
-    return will_ruff(board, hand, partner, suit) and not bid_nil(board, partner)
+    return will_ruff(board, hand, partner, suit) and plays_for_contract(board, partner)
 
 
 @compilable
@@ -74,7 +74,7 @@ def partner_is_winning(board: Board, hand: Cards) -> bool:
     """Whether the partner's card should take the trick, and count toward the contract."""
     return (
         partner_holds(board)
-        and not bid_nil(board, partner_of(board.seat))
+        and plays_for_contract(board, partner_of(board.seat))
         and stands_up(board, hand, board.trick.top)
     )
 

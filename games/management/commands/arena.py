@@ -1,13 +1,16 @@
 import json
 from argparse import SUPPRESS, ArgumentTypeError
+from dataclasses import fields
 from typing import Any
 
+import msgspec
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from games.bots.arena.match import Match, Side, parse_side, usable_cores
 from games.bots.arena.report import as_text, summarise
 from games.bots.levels import LEVELS
+from games.engine.presets import PRESETS, choose_rules
 from games.engine.rules import Rules
 
 
@@ -23,13 +26,19 @@ class Command(BaseCommand):
         parser.add_argument("b", metavar="B", type=_side, help="the other side")
         parser.add_argument("--games", metavar="N", type=_count, default=100, help="default: 100")
         parser.add_argument("--seed", metavar="S", type=int, default=0, help="the first seed")
+        parser.add_argument(
+            "--preset", choices=list(PRESETS), default="standard", help="default: standard"
+        )
+        parser.add_argument(
+            "--rules", metavar="JSON", type=_options, default={}, help="options over the preset's"
+        )
         parser.add_argument("--deuces", action="store_true", help="deuces are the top trumps")
         parser.add_argument("--jokers", action="store_true", help="play with both jokers")
         parser.add_argument("--workers", metavar="N", type=_count, help="default: one per core")
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        rules = Rules(deuces=options["deuces"], jokers=options["jokers"])
+        rules = _rules(options)
         match = Match((options["a"], options["b"]), options["games"], options["seed"], rules)
         games = match.play(options["workers"] or usable_cores())
         try:
@@ -39,6 +48,30 @@ class Command(BaseCommand):
             raise CommandError("Interrupted.", returncode=130) from None
         summary = summarise(match, played)
         self.stdout.write(json.dumps(summary) if options["json"] else as_text(summary))
+
+
+def _rules(arguments: dict[str, Any]) -> Rules:
+    options = dict(arguments["rules"])
+    for flag in ("deuces", "jokers"):
+        if arguments[flag] and not options.setdefault(flag, True):
+            raise CommandError(f"--{flag} contradicts --rules, which turns it off.", returncode=2)
+    rules = choose_rules(options, arguments["preset"])
+    if found := rules.contradiction:
+        raise CommandError(found.detail, returncode=2)
+    return rules
+
+
+def _options(text: str) -> dict[str, Any]:
+    try:
+        options = msgspec.json.decode(text, type=dict[str, Any])
+        msgspec.convert(options, Rules)  # checks each option's type and range
+    except (ValueError, RecursionError) as error:
+        raise ArgumentTypeError(f"not a JSON object of rule options: {error}") from None
+    known = [option.name for option in fields(Rules)]
+    for name in options:
+        if name not in known:
+            raise ArgumentTypeError(f"{name!r} is not an option: give {', '.join(known)}")
+    return options
 
 
 def _side(text: str) -> Side:

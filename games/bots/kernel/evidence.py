@@ -1,0 +1,138 @@
+"""What the hand so far says about the unseen cards: what is certain, and what is likely."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from games.bots.kernel import compilable
+from games.bots.kernel.bits import SUITS, TRUMPS, Cards, above, count, lowest
+from games.bots.kernel.board import (
+    SEAT_COUNT,
+    Board,
+    MoveCode,
+    after_move,
+    bidding,
+    partner_of,
+    passing,
+    tally,
+)
+from games.bots.kernel.fits import bid_fit, card_fit
+from games.bots.kernel.reading import bid_nil, may_hold, partners_cards, unseen
+from games.bots.kernel.setup import MIRROR, bids_count_trumps
+from games.engine.rules import TRICKS_PER_HAND
+
+Numbers = NDArray[np.int64]
+#: A bid or a card, with the board as its maker saw it.
+PastMove = tuple[Board, MoveCode]
+
+#: How often a nil keeps a card above one of the same suit that it passes.
+KEEPS_HIGHER_RATE = 0.2
+
+
+class Evidence(NamedTuple):
+    """All that the seat on turn knows about the hands. Each array is by seat."""
+
+    board: Board
+    hand: Cards  # its own; 0 while face down
+    turns: list[PastMove]
+    turns_of: Numbers  # [seat, n]: where in `turns` that seat's nth move is, the bid first
+    moves_made: Numbers
+    allowed: Numbers  # the unseen cards that it may hold
+    passed: Numbers  # how many cards it has passed
+    changed_hands: Cards  # between the seat on turn and its partner, less any that came back
+    above_passed: Cards  # the cards that outrank one that a nil partner passed, in its suit
+    fewest_trumps: Numbers  # that it now holds, by its bid in Whiz or Mirror
+    most_trumps: Numbers
+
+
+@compilable
+def gather(opening: Board, moves: Numbers, hand: Cards) -> Evidence:
+    """Replay the hand's `moves` so far. A pass between the opponents is 0."""
+    board, changed_hands, nil_passed = opening, 0, 0
+    turns: list[PastMove] = []
+    turns_of = np.zeros((SEAT_COUNT, 1 + TRICKS_PER_HAND), np.int64)
+    moves_made, passed = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
+    trumps_gained = np.zeros(SEAT_COUNT, np.int64)
+    for move in moves:
+        trumps = count(move & TRUMPS)
+        trumps_gained[board.seat] -= trumps
+        if passing(board):
+            trumps_gained[partner_of(board.seat)] += trumps
+            passed[board.seat] = tally(board.auction.to_pass, board.seat)
+            changed_hands ^= move
+            nil_passed |= move if bid_nil(board, board.seat) else 0
+        else:
+            turns_of[board.seat, moves_made[board.seat]] = len(turns)
+            moves_made[board.seat] += 1
+            turns.append((board, move))
+        board = after_move(board, move)
+    above_passed = 0
+    for suit in SUITS:
+        if nil_passed & suit and not bid_nil(board, board.seat):
+            above_passed |= above(suit, lowest(nil_passed & suit))
+    fewest, most = _trump_limits(board, moves_made, passed, trumps_gained)
+    return Evidence(
+        board,
+        hand,
+        turns,
+        turns_of,
+        moves_made,
+        _allowed(board, hand),
+        passed,
+        changed_hands,
+        above_passed,
+        fewest,
+        most,
+    )
+
+
+@compilable
+def _allowed(board: Board, hand: Cards) -> Numbers:
+    allowed = np.zeros(SEAT_COUNT, np.int64)
+    for seat in range(SEAT_COUNT):
+        elsewhere = 0 if seat == partner_of(board.seat) else partners_cards(board, hand)
+        for suit in SUITS:
+            if may_hold(board, hand, seat, suit) and not (hand and seat == board.seat):
+                allowed[seat] |= unseen(board, hand, suit) & ~elsewhere
+    return allowed
+
+
+@compilable
+def _trump_limits(
+    board: Board, moves_made: Numbers, passed: Numbers, gained: Numbers
+) -> tuple[Numbers, Numbers]:
+    """A bid that counts trumps is exact, until the opponents exchange cards face down."""
+    fewest, most = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
+    for seat in range(SEAT_COUNT):
+        bid, most[seat] = tally(board.auction.bids, seat), TRICKS_PER_HAND
+        is_count = bids_count_trumps(board.setup) and (bid > 0 or board.setup.bidding == MIRROR)
+        if is_count and moves_made[seat]:
+            unknown = passed[seat] if (seat ^ board.seat) & 1 else 0
+            fewest[seat], most[seat] = bid + gained[seat] - unknown, bid + gained[seat] + unknown
+    return fewest, most
+
+
+@compilable
+def trumps_fit(evidence: Evidence, seat: int, trumps: int) -> bool:
+    return bool(evidence.fewest_trumps[seat] <= trumps <= evidence.most_trumps[seat])
+
+
+@compilable
+def likelihood(evidence: Evidence, seat: int, hand: Cards) -> float:
+    """How likely `seat` was to make its moves if it now holds `hand`. Never 0."""
+    fit = 1.0
+    for nth in range(evidence.moves_made[seat] - 1, -1, -1):
+        board, move = evidence.turns[evidence.turns_of[seat, nth]]
+        if not bidding(board):
+            hand |= move
+            fit *= card_fit(board, hand, move)
+            continue
+        passed = evidence.passed[seat]
+        if passed and seat == partner_of(evidence.board.seat):
+            if bid_nil(evidence.board, seat):
+                fit *= KEEPS_HIGHER_RATE ** count(hand & evidence.above_passed)
+            else:
+                hand, passed = hand ^ evidence.changed_hands, 0  # as it was dealt
+        fit *= bid_fit(board, hand, move, passed)
+    return fit
