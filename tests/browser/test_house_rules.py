@@ -90,10 +90,14 @@ def test_a_newcomer_finishes_suicide_with_passing_and_its_record_verifies(visit,
     tab.button("Check this deal").tap()
     expect(tab.region("Look back")).to_contain_text("is verified")
     expect(tab.region("Look back")).to_contain_text("are checked as a pair")
-    replay = game.replace("games", "replay")
-    tab.open(f"{replay}/{passes['south']['seq']}")
+    mine = {"seq": passes["south"]["seq"], "cards": ["AS", "KH"], "points_lost": 0, "reason": ""}
+    review = {"moves": [mine | {"expert": {"cards": ["KH", "AS"]}}]}
+    page.route("**/review", lambda route: route.fulfill(json=review))
+    tab.button("Review my play").tap()
+    tab.button("Pass the Ace of spades and the King of hearts").tap()
+    expect(tab.region("Review")).to_contain_text("As the expert would")
     expect(page.locator(".caption")).to_contain_text("passing You passed the ")
-    tab.open(f"{replay}/{passes['west']['seq']}")
+    tab.open(f"{game.replace('games', 'replay')}/{passes['west']['seq']}")
     expect(page.locator(".caption")).to_contain_text("West bot passed cards to East bot.")
 
 

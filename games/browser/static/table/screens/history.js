@@ -1,5 +1,5 @@
 import { fill, h } from "../draw/dom.js";
-import { rulesSentence } from "../draw/table-rules.js";
+import { rulesSentence, rulesSummary } from "../draw/table-rules.js";
 import { capital, outcome } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
 import { createComment } from "../history/review.js";
@@ -53,11 +53,12 @@ export async function replayScreen(root, { id, details: [start, mode], signal })
       "div",
       { class: "row title" },
       heading("Replay"),
-      note(`${capital(view.mode)} · ${rulesSentence(view.rules)} `, over && `${outcome(view)}.`),
+      note(`${capital(view.mode)} · ${rulesSummary(view.rules)} · `, over && `${outcome(view)}.`),
       !over && h("a", { href: `#/game/${id}` }, "Back to the table"),
     ),
     stage,
     notes.element,
+    panel("Rules", note(rulesSentence(view.rules))),
   );
 
   // Browsers throttle a page that rewrites its address at every step of a held key.
