@@ -8,6 +8,7 @@ CODES: dict[str, tuple[int, str]] = {
     "not_authenticated": (401, "Not signed in"),
     "invalid_credentials": (401, "Wrong username or password"),
     "forbidden": (403, "Not allowed"),
+    "registration_required": (403, "Only for registered players"),
     "not_found": (404, "Not found"),
     "method_not_allowed": (405, "Method not allowed"),
     "game_over": (409, "The game is over"),

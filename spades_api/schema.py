@@ -11,7 +11,7 @@ from common.problems import CODES
 from games.api.examples import examples
 from games.engine import cards, seats, state
 from games.engine.presets import PRESETS
-from games.lobby.models import InviteStatus
+from games.lobby.models import InviteStatus, TicketStatus
 
 # Enums that several fields share, so that each is named once.
 CARD = cards.ALL_CARDS
@@ -19,6 +19,7 @@ SEAT = seats.SEATS
 TEAM = tuple(seats.TEAMS)
 GAMESTATUS = get_args(state.Status)
 INVITESTATUS = InviteStatus.values
+TICKETSTATUS = TicketStatus.values
 PRESETID = tuple(PRESETS)
 ERRORCODE = tuple(CODES)
 
@@ -30,6 +31,8 @@ TAGS = {
     "moves": "What a seated player does. Each answers with their view.",
     "clubs": "Clubs and their members.",
     "tables": "Tables of one to four people: joining by a code, choosing seats and starting.",
+    "queue": "Finding a game with strangers, alone or with a friend.",
+    "ratings": "Players' profiles, and the leaderboard of rated games.",
     "invites": "Offering a seat to one player.",
     "streams": "Live updates, as server-sent events.",
     "advice": "The expert bot's hints and reviews.",

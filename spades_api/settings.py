@@ -19,6 +19,7 @@ if not env.text("DATABASE_URL"):
     env.make_data_dir()
 REDIS_URL = env.text("REDIS_URL")
 INVITE_SECONDS = env.number("SPADES_INVITE_SECONDS", 300, least=1, most=86_400)
+QUEUE_SECONDS = env.number("SPADES_QUEUE_SECONDS", 15, least=0, most=3600)
 RATE_LIMITS = env.choice("SPADES_RATE_LIMITS", "on", "off") == "on"
 LIMITS = env.limits("SPADES_LIMITS")
 PROXY_COUNT = env.number("SPADES_PROXY_COUNT", 0, least=0, most=10)
@@ -71,6 +72,7 @@ INSTALLED_APPS = [
     "spades_api",
     "games",
     "games.lobby",
+    "games.ratings",
     "games.browser",
     "clubs",
     "common",
@@ -171,7 +173,10 @@ SPECTACULAR_SETTINGS = {
     "ENUM_SUFFIX": "",
     "ENUM_NAME_OVERRIDES": {
         name: f"spades_api.schema.{name.upper()}"
-        for name in ("Card", "Seat", "Team", "GameStatus", "InviteStatus", "ErrorCode", "PresetId")
+        for name in (
+            *("Card", "Seat", "Team", "ErrorCode", "PresetId"),
+            *("GameStatus", "InviteStatus", "TicketStatus"),
+        )
     },
 }
 

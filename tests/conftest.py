@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -6,6 +7,7 @@ from django.test import TransactionTestCase
 from django.utils import timezone
 
 from common import redis_link
+from games.lobby.queue import matches
 from games.store import triggers
 from tests.support.client import Caller
 from tests.support.server import ROOT, Server
@@ -86,6 +88,13 @@ def clock(monkeypatch):
     clock = Clock()
     monkeypatch.setattr(timezone, "now", lambda: clock.moment)
     return clock
+
+
+@pytest.fixture
+def casual_queue(monkeypatch):
+    """The queue's games get bots that neither think nor pause."""
+    quick = replace(matches.SETTINGS, bot_level="casual", pace="instant")
+    monkeypatch.setattr(matches, "SETTINGS", quick)
 
 
 @pytest.fixture(scope="session")

@@ -88,6 +88,7 @@ def _people(rules: Json) -> dict[str, Json]:
             games=4, wins=3, hands=40, contracts=40, contracts_made=35, nils=4, nils_made=3, bags=44
         )
     )
+    rating = {"value": 1624, "mu": 28.1, "sigma": 6.9, "games": 12, "provisional": False}
     return {
         "Me": me,
         "SignIn": {"token": "an-opaque-secret", "player": me},
@@ -97,6 +98,17 @@ def _people(rules: Json) -> dict[str, Json]:
         "Ban": {"player": _BO},
         "Stats": figures,
         "Standing": {"player": _ADA, **figures},
+        "Profile": _ADA | {"rating": rating, "stats": figures},
+        "RatedPlayer": {"player": _ADA, "rating": rating},
+        "QueueTicket": {
+            "id": "2f6a81d4-7c09-4b5e-a3d2-68e1b0c97f45",
+            "preset": "standard",
+            "rated": False,
+            "with": _BO["id"],
+            "status": "waiting",
+            "game": None,
+            "expires_at": format_time(_START),
+        },
         "TableByCode": {
             "game": str(_GAME),
             "status": "waiting",

@@ -190,6 +190,8 @@ def _check_creation(first: Event) -> None:
         raise AuditFailure(1, f"A {mode} game always has a turn clock.")
     if (queued and mode != "table") or (first.data.rated and not queued):
         raise AuditFailure(1, "Only a table is matched by the queue, and only such a one is rated.")
+    if first.data.pairs and not first.data.rated:
+        raise AuditFailure(1, "Only a rated game names the teams that queued together.")
 
 
 def _check_server_step(state: State, cause: Event) -> None:

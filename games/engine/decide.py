@@ -57,6 +57,7 @@ def _create_game(draft: Draft, command: commands.CreateGame) -> None:
             hints=settings.hints,
             queued=settings.queued,
             rated=settings.rated,
+            pairs=settings.pairs,
         )
     )
 

@@ -73,6 +73,9 @@ class GameCreated(Fact, frozen=True):
     hints: Public[Annotated[bool, described("Left out if true.")]] = True
     queued: Public[Annotated[bool, described("Matched by the queue. Left out if false.")]] = False
     rated: Public[Annotated[bool, described("Left out if false.")]] = False
+    pairs: Public[
+        Annotated[tuple[Team, ...], described("If rated, any teams that queued together.")]
+    ] = ()
 
     @property
     def settings(self) -> Settings:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from games.engine.rules import Rules
-from games.engine.seats import SEATS, Seat
+from games.engine.seats import SEATS, Seat, Team
 
 Mode = Literal["solo", "duo", "table"]
 Pace = Literal["normal", "fast", "instant"]
@@ -31,3 +31,4 @@ class Settings:
     hints: bool = True
     queued: bool = False  # matched by the queue, so it has no host
     rated: bool = False
+    pairs: tuple[Team, ...] = ()  # of a rated game: the teams whose partners queued together

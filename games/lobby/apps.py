@@ -6,6 +6,7 @@ class LobbyConfig(AppConfig):
 
     def ready(self) -> None:
         from games.lobby.feature import Lobby
+        from games.lobby.queue.feature import Queue
         from games.services.features import FEATURES
 
-        FEATURES.append(Lobby())
+        FEATURES.extend([Lobby(), Queue()])

@@ -45,7 +45,7 @@ def _join_the_one_opened(old: Table, player: Player) -> Table | None:
 
 
 def _open(old: Table, host: Player, idempotency_key: str) -> Table:
-    settings = replace(old.state.settings, queued=False, rated=False)
+    settings = replace(old.state.settings, queued=False, rated=False, pairs=())
     seat, others = _seats(old.state, str(host.pk))
     key = {"idempotency_key": idempotency_key, "request_digest": old.game.pk.hex}
     table = tables.open_table(Game(club_id=old.game.club_id, **key), host, settings, seat)

@@ -1,7 +1,7 @@
 """Audit stored games: each log by the pure checker, then everything that was made from it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -15,6 +15,7 @@ from games import models
 from games.audit.checker import AuditFailure, audit_log
 from games.engine.events import Json, stored_form, to_millis
 from games.models import FIGURES, Game
+from games.services.features import FEATURES
 from games.services.mismatch import projection_fault
 from games.store import projection, results, triggers
 from games.store.log import turn_of
@@ -78,6 +79,12 @@ def audit_standings(player_id: UUID) -> str:
                 where = f"in club {club_id}" if club_id else "outside clubs"
                 return f"{whose} {where} give {name} as {found}, but their games make it {due}."
     return ""
+
+
+def audit_features(game_ids: Collection[UUID]) -> list[str]:
+    """What is wrong with what features made of these games; with none, of them all."""
+    with _one_moment():
+        return [fault for feature in FEATURES for fault in feature.audit(game_ids)]
 
 
 def audit_triggers() -> str:

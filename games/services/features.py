@@ -55,5 +55,19 @@ class Feature:
         """Those that are open or closed after `since`, oldest first."""
         return ()
 
+    def rating_of(self, player_id: UUID) -> int | None:
+        """How strong the player is, if this feature knows. The queue matches by it."""
+        return None
+
+    def audit(self, game_ids: Collection[UUID]) -> Iterable[str]:
+        """What is wrong with the feature's projections of these games; with none, of them all.
+
+        It reads as of one moment, and must write nothing.
+        """
+        return ()
+
+    def rebuild(self, game_ids: Collection[UUID]) -> None:
+        """Put right what `audit` finds, beside live play. The games are already rebuilt."""
+
 
 FEATURES: list[Feature] = []

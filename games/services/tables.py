@@ -39,7 +39,7 @@ def create_game(
 def _digest(settings: Settings, club_id: UUID | None) -> str:
     """Of the rules in their stored form, so that a key still matches after an upgrade."""
     asked = vars(settings) | {"rules": encode_rules(settings.rules)[1]}
-    for name in ("hints", "queued", "rated"):  # the first release had none of them
+    for name in ("hints", "queued", "rated", "pairs"):  # the first release had none of them
         if asked[name] == getattr(Settings, name):
             del asked[name]
     return sha256(orjson.dumps([asked, club_id], option=orjson.OPT_SORT_KEYS)).hexdigest()

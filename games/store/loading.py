@@ -44,6 +44,13 @@ def load(game_id: UUID) -> Table | None:
     return found[0].table() if found else None
 
 
+def state_at_rest(game_id: UUID) -> State:
+    """Like `load`, but it keeps no snapshot, so it serves a reader that must write nothing."""
+    [(game, _)] = game_rows([game_id])
+    with reading(game_id):
+        return projection.cached_state(game) or _replayed(game)
+
+
 def lock(game_ids: Collection[UUID]) -> None:
     """Hold these games until the transaction ends. On SQLite the transaction already does.
 

@@ -72,3 +72,18 @@ def test_an_invite_that_runs_out_is_announced_and_frees_the_seat(hurried):
 
         assert up_to(messages, "invite", status="expired")[-1].data["id"] == invite["id"]
         assert ada.get(game)["invite"] is None
+
+
+def test_each_change_of_a_ticket_is_announced(ada, bo, cy, outsider):
+    with sse.stream(ada, "/me/stream") as messages:
+        first = ada.post("/queue", preset="mirror", **{"with": bo.id})
+        assert up_to(messages, "ticket") == [("ticket", None, first)]
+        ada.delete("/queue")
+        assert up_to(messages, "ticket") == [("ticket", None, first | {"status": "cancelled"})]
+
+        for player in (ada, bo, cy, outsider):
+            player.post("/queue", preset="mirror")
+
+        matched = up_to(messages, "ticket", status="matched")[-1].data
+    view = ada.get(f"/games/{matched['game']}")
+    assert (view["bot_level"], view["pace"], view["status"]) == ("expert", "normal", "active")

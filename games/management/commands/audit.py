@@ -7,7 +7,7 @@ from django.template.defaultfilters import pluralize
 
 from games.management.selection import GamesCommand, known_games
 from games.models import Game
-from games.services.audit import audit_game, audit_standings, audit_triggers
+from games.services.audit import audit_features, audit_game, audit_standings, audit_triggers
 
 
 class Command(GamesCommand):
@@ -29,13 +29,16 @@ class Command(GamesCommand):
                 self.say(f"Game {game_id}: ok, {verdict.events} events, {verdict.last_hash}")
         for player_id in self.players(named):
             others += self._report(audit_standings(player_id))
+        elsewhere = sum(map(self._report, audit_features(named)))
 
         summary = f"Audited {audited} game{pluralize(audited)}: {failed or 'none'} failed."
         if aside and not named:
             summary += f" {len(aside)} more {pluralize(len(aside), 'is,are')} set aside."
         if others:
             summary += f" Found {others} fault{pluralize(others)} in the triggers or standings."
-        if failed or others:
+        if elsewhere:
+            summary += f" Found {elsewhere} fault{pluralize(elsewhere)} in other projections."
+        if failed or others or elsewhere:
             raise CommandError(summary)
         self.stdout.write(summary)
 

@@ -7,6 +7,7 @@ from django.core.management import CommandError
 from django.template.defaultfilters import pluralize
 
 from games.management.selection import GamesCommand, known_games
+from games.services.features import FEATURES
 from games.services.rebuild import NotRebuilt, rebuild_game, rebuild_standings
 
 
@@ -41,6 +42,8 @@ class Command(GamesCommand):
                 left += 1
         for player_id in self.players(named):
             rebuild_standings(player_id)
+        for feature in FEATURES:
+            feature.rebuild(named)
 
         summary = f"Rebuilt {rebuilt} game{pluralize(rebuilt)} from the log: {changed} changed."
         if left:

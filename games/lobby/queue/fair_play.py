@@ -1,0 +1,58 @@
+"""What the queue does about quitting rated games, and about meeting the same opponent in them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from datetime import timedelta
+from itertools import product
+from math import ceil
+from uuid import UUID
+
+from django.utils import timezone
+
+from common.problems import Problem
+from games.engine.events import to_datetime
+from games.engine.forfeits import forfeiters
+from games.engine.seats import TEAMS, Seat
+from games.lobby.models import Ticket
+from games.store.table import Table
+
+DAY = timedelta(hours=24)
+#: After the second forfeit in a day, and each one more.
+COOLDOWN = timedelta(minutes=10)
+MOST_MEETINGS = 3
+
+
+def note_forfeits(table: Table) -> None:
+    """One who leaves may queue again at once, so this cannot wait for the end of the game."""
+    state = table.state
+    due = [UUID(each.player) for each in forfeiters(state) if state.over or each.until_seq]
+    new = Ticket.objects.filter(game=table.game.pk, player__in=due, forfeited_at=None)
+    new.update(forfeited_at=to_datetime(state.at))
+
+
+def check_forfeits(player_id: UUID) -> None:
+    now = timezone.now()
+    recent = Ticket.objects.filter(player=player_id, forfeited_at__gt=now - DAY - COOLDOWN)
+    times = [at for at in recent.values_list("forfeited_at", flat=True) if at]
+    times.sort(reverse=True)
+    if len(times) >= 2 and times[0] - times[1] < DAY and now < times[0] + COOLDOWN:
+        wait = ceil((times[0] + COOLDOWN - now).total_seconds())
+        detail = f"You have forfeited two rated games in a day. Try again in {wait} seconds."
+        raise Problem("rate_limited", detail, retry_after=wait)
+
+
+def have_met_too_often(players: Mapping[Seat, UUID]) -> bool:
+    """Whether two of these opponents have had a day's share of rated games against each other."""
+    recent = Ticket.objects.filter(
+        player__in=players.values(), game_is_rated=True, closed_at__gt=timezone.now() - DAY
+    )
+    games: dict[UUID | None, dict[str, list[UUID]]] = defaultdict(lambda: {t: [] for t in TEAMS})
+    for game_id, team, player_id in recent.values_list("game", "team", "player"):
+        games[game_id][team].append(player_id)
+    meetings = Counter(
+        frozenset(two) for teams in games.values() for two in product(*teams.values())
+    )
+    return any(
+        meetings[frozenset((players[one], players[other]))] >= MOST_MEETINGS
+        for one, other in product(*TEAMS.values())
+    )

@@ -1,0 +1,105 @@
+"""Joining the queue and leaving it."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from clubs.models import Player
+from clubs.services import blocks
+from clubs.services.accounts import lock_player
+from common import limits
+from common.db import write_transaction
+from common.problems import Problem, invalid, not_found
+from games import notify
+from games.lobby.models import Ticket, TicketQuerySet, TicketStatus
+from games.lobby.queue import fair_play
+from games.services.features import FEATURES
+from games.services.tables import check_room_for_a_game, unfinished_games
+
+LIFE = timedelta(seconds=60)
+#: Longer than `fair_play` looks back.
+KEPT = timedelta(days=7)
+RATED_PRESETS = ("standard", "quick")
+
+
+def join(
+    *, player: Player, preset: str, rated: bool = False, partner_id: UUID | None = None
+) -> Ticket:
+    """A new ticket, the same one renewed, or the one that gave the player the seat they hold."""
+    with write_transaction():
+        player = lock_player(player)
+        _check_request(player, preset, rated, partner_id)
+        theirs, now = Ticket.objects.filter(player=player), timezone.now()
+        if matched := theirs.filter(
+            game__in=unfinished_games(player), game__set_aside=False
+        ).last():
+            return matched
+        fair_play.check_forfeits(player.pk)
+        check_room_for_a_game(player)
+        if partner_id:
+            _check_partner(player, partner_id)
+        asked = {"preset": preset, "rated": rated, "partner_id": partner_id}
+        if same := theirs.waiting().filter(**asked).first():
+            same.expires_at = now + LIFE
+            same.save(update_fields=["expires_at"])
+            return same
+        limits.NEW_TICKETS.spend(player.pk)
+        close_all(theirs)
+        theirs.filter(closed_at__lt=now - KEPT).delete()
+        notify.changed(player.pk)
+        rating = _rating_of(player.pk) if rated else 0
+        return Ticket.objects.create(
+            player=player, rating=rating, created_at=now, expires_at=now + LIFE, **asked
+        )
+
+
+def latest(*, player: Player) -> Ticket:
+    ticket = Ticket.objects.filter(player=player).last()
+    if ticket is None:
+        raise Problem("not_found", "You have no ticket. `POST /queue` gives one.")
+    return ticket
+
+
+def cancel(*, player_id: UUID) -> None:
+    """A ticket that was matched first stays matched."""
+    with write_transaction():
+        Player.objects.select_for_update(no_key=True).get(pk=player_id)
+        close_all(Ticket.objects.filter(player=player_id))
+
+
+def close_all(tickets: TicketQuerySet) -> None:
+    """Cancel those that wait. One whose time ran out first is marked as expired."""
+    still_open, now = tickets.filter(status=TicketStatus.WAITING), timezone.now()
+    if players := list(still_open.values_list("player", flat=True)):
+        still_open.filter(expires_at__lte=now).update(status=TicketStatus.EXPIRED, closed_at=now)
+        still_open.update(status=TicketStatus.CANCELLED, closed_at=now)
+        notify.changed(*players)
+
+
+def lock_free_players(player_ids: Iterable[UUID]) -> list[Player]:
+    """Those whom nobody else has locked, so that the sweeper waits for no request or rival."""
+    players = Player.objects.filter(pk__in=player_ids).only("display_name", "is_active")
+    return list(players.order_by("pk").select_for_update(no_key=True, skip_locked=True))
+
+
+def _check_request(player: Player, preset: str, rated: bool, partner_id: UUID | None) -> None:
+    if partner_id == player.pk:
+        raise invalid("with", "You cannot be your own partner.")
+    if rated and preset not in RATED_PRESETS:
+        raise invalid("preset", f"A rated game is {' or '.join(RATED_PRESETS)}.")
+    if rated and player.guest:
+        raise Problem("registration_required", "Register to play rated games.")
+
+
+def _check_partner(player: Player, partner_id: UUID) -> None:
+    if not Player.objects.filter(pk=partner_id, erased_at=None).exists():
+        raise not_found("player")
+    if blocks.any_between(player.pk, [partner_id]):
+        raise Problem("forbidden", "A block keeps you and that player apart.")
+
+
+def _rating_of(player_id: UUID) -> int:
+    known = (feature.rating_of(player_id) for feature in FEATURES)
+    return next((rating for rating in known if rating is not None), 0)

@@ -1,0 +1,1 @@
+"""Ratings: a projection of the rated games, in the order that they ended."""

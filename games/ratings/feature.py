@@ -1,0 +1,42 @@
+"""Where ratings take part in a game's life."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+from uuid import UUID
+
+from games.engine.events import Json
+from games.engine.seats import SEATS
+from games.ratings import ledger, recount
+from games.ratings.models import RatingChange
+from games.ratings.shapes import RatingChanges
+from games.ratings.skill import Skill
+from games.services.features import Feature
+from games.store.table import Table
+
+
+class Ratings(Feature):
+    def view_schema(self) -> dict[str, Any]:
+        words = "What a rated game, once over, did to each seat's rating `value`."
+        return {"rating_changes": RatingChanges(allow_null=True, help_text=words)}
+
+    def view_fields(self, table: Table, viewer: UUID) -> Json:
+        changes = {}
+        if table.state.settings.rated and table.state.over:
+            changes = dict(
+                RatingChange.objects.filter(game=table.game.pk).values_list("seat", "change")
+            )
+        return {"rating_changes": dict.fromkeys(SEATS, 0) | changes if changes else None}
+
+    def at_milestone(self, table: Table) -> None:
+        if table.state.settings.rated and table.state.over:
+            ledger.apply_result(table.game.pk, table.state)
+
+    def rating_of(self, player_id: UUID) -> int:
+        return (ledger.skill_of(player_id) or Skill()).value
+
+    def audit(self, game_ids: Collection[UUID]) -> Iterable[str]:
+        return recount.faults() if recount.concerns(game_ids) else ()
+
+    def rebuild(self, game_ids: Collection[UUID]) -> None:
+        if recount.concerns(game_ids):
+            recount.rebuild()
