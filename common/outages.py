@@ -2,8 +2,10 @@
 
 import logging
 import time
+from datetime import datetime
 
 from django.db import Error, connection
+from django.utils import timezone
 
 from common.db import write_transaction
 
@@ -17,24 +19,26 @@ PROBE_SECONDS = 1
 # SQLite's names, and PostgreSQL's codes for a full disk and an I/O error.
 _DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "53100", "58030")
 
-_disk_failed_at = _probed_at = float("-inf")
+#: When this process last found the disk full or broken.
+disk_failed_at: datetime | None = None
+_probed_at = float("-inf")
 
 
 def report(error: Error) -> None:
-    global _disk_failed_at
+    global disk_failed_at
     cause = error.__cause__
     code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
     if code.startswith(_DISK_FAULTS):
-        _disk_failed_at = time.monotonic()
+        disk_failed_at = timezone.now()
     logger.warning("The database failed%s: %s", code and f" ({code})", error)
 
 
-def disk_failed_lately() -> bool:
-    return time.monotonic() - _disk_failed_at < REMEMBER_SECONDS
+def is_recent(failed_at: datetime | None) -> bool:
+    return failed_at is not None and (timezone.now() - failed_at).total_seconds() < REMEMBER_SECONDS
 
 
 def can_write() -> bool:
-    if disk_failed_lately():
+    if is_recent(disk_failed_at):
         return False
     try:
         _try_a_write()

@@ -8,8 +8,15 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
-from django.db import connection
+import orjson
+from django.db import connection, connections
 from django.db.backends.utils import CursorWrapper
+
+_AMONG = {
+    # As a subquery, or PostgreSQL would plan the statement afresh for each list.
+    "postgresql": "= ANY(ARRAY(SELECT json_array_elements_text(%s)::{type}))",
+    "sqlite": "IN (SELECT value FROM json_each(%s))",
+}
 
 
 def read(statement: str, values: Iterable[Any]) -> list[tuple[Any, ...]]:
@@ -30,12 +37,17 @@ def write_each(statement: str, rows: Iterable[Iterable[Any]]) -> None:
         cursor.executemany(statement, [_adapted(values) for values in rows])
 
 
+def among(type: str) -> str:
+    """A test against one `listed` value, so that the statement is the same for any length."""
+    return _AMONG[connection.vendor].format(type=type)
+
+
+def listed(values: Iterable[Any]) -> str:
+    return orjson.dumps(_adapted(values)).decode()
+
+
 def assignments(columns: Iterable[str]) -> str:
     return ", ".join(f"{name} = %s" for name in columns)
-
-
-def repeated(part: str, count: int, between: str = ", ") -> str:
-    return between.join([part] * count)
 
 
 def read_uuid(value: UUID | str) -> UUID:
@@ -47,12 +59,8 @@ def read_time(value: datetime) -> datetime:
 
 
 def _cursor() -> CursorWrapper:
-    cursor = connection.cursor()
-    if connection.vendor == "postgresql":
-        import psycopg  # slow to import, and SQLite does without
-
-        # Django's own cursor pastes the values in, so PostgreSQL would plan every move afresh.
-        cursor.cursor = psycopg.Cursor(connection.connection)
+    db: Any = connections["default"]
+    cursor: CursorWrapper = db.preparing_cursor() if db.vendor == "postgresql" else db.cursor()
     return cursor
 
 

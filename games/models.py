@@ -115,6 +115,7 @@ class Uptime(models.Model):
 
     since = models.DateTimeField()
     seen_at = models.DateTimeField()
+    disk_failed_at = models.DateTimeField(null=True)  # in any process
 
     class Meta:
         default_permissions = ()

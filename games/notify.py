@@ -5,10 +5,13 @@ They carry ids alone, so Redis never holds a card.
 """
 
 import threading
+import time
 from collections.abc import Callable, Iterable
-from functools import partial
+from contextlib import suppress
+from functools import cache, partial
+from queue import Empty, SimpleQueue
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from celery import current_app
 from django.conf import settings
@@ -20,10 +23,16 @@ from common import redis_link
 CHANNEL = "spades:changed"
 PLAY_TASK = "games.play_due"
 
-#: Called with each message when it cannot go through Redis.
+#: Nudges gather this long between messages to Redis.
+GATHER_SECONDS = 0.02
+#: The first word of this process's messages, so that it can pass over its own.
+SENDER = str(uuid4())
+
+#: Called with each message from this process.
 local_listeners: list[Callable[[str], object]] = []
 
 _thread = threading.local()
+_unsent: SimpleQueue[str] = SimpleQueue()
 
 
 def after_commit(action: Callable[[], object]) -> None:
@@ -60,12 +69,28 @@ def backlog() -> int:
 
 def _publish(topics: Iterable[UUID | None]) -> None:
     message = " ".join(str(topic) for topic in topics if topic)
-    if settings.REDIS_URL and redis_link.attempt(
-        lambda: redis_link.client().publish(CHANNEL, message)
-    ):
-        return
+    if settings.REDIS_URL:
+        _unsent.put(message)
+        _start_publisher()
     for listener in local_listeners:
         listener(message)
+
+
+@cache
+def _start_publisher() -> None:
+    threading.Thread(target=_publish_for_ever, name="publisher", daemon=True).start()
+
+
+def _publish_for_ever() -> None:
+    """On a thread of its own, so that no move waits for Redis, and many share a message."""
+    while True:
+        words = [SENDER, _unsent.get()]
+        with suppress(Empty):
+            while True:
+                words.append(_unsent.get_nowait())
+        if settings.REDIS_URL:
+            redis_link.attempt(partial(redis_link.client().publish, CHANNEL, " ".join(words)))
+        time.sleep(GATHER_SECONDS)
 
 
 def _broker() -> Connection:

@@ -1,6 +1,7 @@
 """The Celery tasks."""
 
 import logging
+from contextlib import suppress
 from uuid import UUID
 
 from celery import shared_task
@@ -9,7 +10,7 @@ from django.db import InterfaceError, OperationalError
 from common import outages
 from common.db import refresh_connection
 from games.notify import PLAY_TASK
-from games.services import schedule
+from games.services import schedule, uptime
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,8 @@ def play_due(game_ids: list[str], asked_at: int = 0) -> None:
         schedule.play_due([UUID(each) for each in game_ids], asked_at)
     except (OperationalError, InterfaceError) as error:
         outages.report(error)
+        with suppress(OperationalError, InterfaceError):
+            uptime.share_disk_failure()
     except Exception:
         logger.exception("A task failed")
 

@@ -8,6 +8,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from functools import partial
 
 import django
 
@@ -15,7 +16,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "spades_api.settings")
 django.setup(set_prefix=False)
 
 from common import db, open_files  # noqa: E402
-from games.live.asgi import Message, Receive, Scope, Send, with_streams  # noqa: E402
+from games.live.asgi import Receive, Scope, Send, with_streams  # noqa: E402
 from spades_api import reporting  # noqa: E402
 from spades_api.dispatch import dispatch  # noqa: E402
 from spades_api.middleware import body_limit  # noqa: E402
@@ -37,15 +38,10 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
     if body is None:
         return
     scope["headers"] = list(_plain_headers(scope, len(body)))
-    unread: list[Message] = [{"type": "http.request", "body": body}]
-
-    async def receive_again() -> Message:
-        return unread.pop() if unread else await receive()
-
     if scope["path"].rstrip("/").endswith("/stream"):
-        await with_streams(dispatch, scope, receive_again, send)
+        await with_streams(partial(dispatch, scope, body), scope, receive, send)
     else:
-        await dispatch(scope, receive_again, send)
+        await dispatch(scope, body, send)
 
 
 def _plain_headers(scope: Scope, length: int) -> Iterator[tuple[bytes, bytes]]:

@@ -2,44 +2,34 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Any
-from wsgiref.types import StartResponse, WSGIEnvironment
 
-from a2wsgi import WSGIMiddleware
-from django.core.handlers.wsgi import WSGIHandler
-from django.db import connection
 from django.urls import URLResolver, get_resolver
 
 from common import pools
 from common.pools import Pool
-from games.live.asgi import Receive, Scope, Send
+from games.live.asgi import Scope, Send
 from spades_api.middleware import FULL_POOL
+from spades_api.wsgi_bridge import answer
 
 #: For the views that are not API routes.
 _BY_PATH = {"admin/.*": pools.ADMIN, "healthz": pools.LIVENESS, "readyz|metrics": pools.PROBES}
 
-_handler: Any = WSGIHandler()
 _admitted: Counter[Pool] = Counter()
 
 
-async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
+async def dispatch(scope: Scope, body: bytes, send: Send) -> None:
     pool = pool_for(scope["path"])
     if _admitted[pool] >= pool.threads + pool.waiting:
         # Refused by the middleware, so that the answer has its usual headers and is logged.
         scope[FULL_POOL], pool = pool, pools.PLAY
     _admitted[pool] += 1
     try:
-        await _threads_of(pool)(scope, receive, send)
+        await answer(scope, body, send, threads_of(pool), disconnect=pool.heavy)
     finally:
         _admitted[pool] -= 1
-
-
-def play_threads() -> ThreadPoolExecutor:
-    threads: ThreadPoolExecutor = _threads_of(pools.PLAY).executor
-    return threads
 
 
 def pool_for(path: str) -> Pool:
@@ -66,16 +56,5 @@ def _pooled_routes(resolver: URLResolver, prefix: str) -> Iterator[tuple[str, Po
 
 
 @cache
-def _threads_of(pool: Pool) -> Any:
-    application: Any = _handle_and_disconnect if pool.heavy else _handler
-    return WSGIMiddleware(application, workers=pool.threads)
-
-
-def _handle_and_disconnect(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
-    """These threads are mostly idle, and should not each keep a connection to the database."""
-    response = _handler(environ, start)
-    try:
-        yield from response
-    finally:
-        response.close()
-        connection.close()
+def threads_of(pool: Pool) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(pool.threads, thread_name_prefix="web")

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from common import open_files, outages
 from common.problems import Problem
-from games.models import Game
+from games.services import uptime
 from spades_api.errors import problem_response, unavailable
 from spades_api.metrics import metrics
 
@@ -51,11 +51,11 @@ def healthz(request: HttpRequest) -> HttpResponse:
 def readyz(request: HttpRequest) -> HttpResponse:
     """Games need the database alone: without Redis they are slower, but they go on."""
     try:
-        Game.objects.exists()
+        disk_is_full = uptime.disk_failed_lately()
     except Error as error:
         outages.report(error)
         return problem_response(unavailable())
-    if not outages.can_write():
+    if disk_is_full or not outages.can_write():
         return problem_response(Problem("unavailable", "Nothing can be stored.", retry_after=1))
     if complaint := _complaint():
         logger.warning("%s", complaint)

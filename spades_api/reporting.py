@@ -5,10 +5,10 @@ import logging
 
 from django.db import InterfaceError, OperationalError
 
-from common import outages
+from common import outages, pools
 from common.db import refresh_connection
 from games.services import uptime
-from spades_api.dispatch import play_threads
+from spades_api.dispatch import threads_of
 
 logger = logging.getLogger(__name__)
 
@@ -29,14 +29,13 @@ def stop() -> None:
 async def _report_for_ever() -> None:
     # Through the loop and the threads that a move goes through, so it stalls when they do.
     while True:
-        await asyncio.sleep(await asyncio.wrap_future(play_threads().submit(_report)))
+        await asyncio.sleep(await asyncio.wrap_future(threads_of(pools.PLAY).submit(_report)))
 
 
 def _report() -> float:
     try:
         refresh_connection()
-        if not outages.disk_failed_lately():
-            return uptime.report()
+        return uptime.report()
     except (OperationalError, InterfaceError) as error:
         outages.report(error)
     except Exception:

@@ -1,6 +1,7 @@
 """Becoming a player, signing in and out, and ceasing to be one."""
 
 import secrets
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from hashlib import sha256
 
@@ -14,11 +15,14 @@ from django.utils import timezone
 
 from clubs import metrics
 from clubs.models import Player, Token
+from common import sql
 from common.db import write_transaction
 from common.problems import Problem, invalid
 
 TICKET_LIFE = timedelta(minutes=2)
 _TICKET_SALT = "stream-ticket"
+_GOOD_TOKENS = """FROM clubs_token JOIN clubs_player ON clubs_player.id = player_id
+    WHERE is_active AND digest"""
 
 
 def create_guest(*, display_name: str | None = None) -> tuple[Player, str]:
@@ -155,11 +159,21 @@ def token_for_ticket(ticket: str) -> Token | None:
         return None
 
 
+def signed_in(digests: Collection[str]) -> set[str]:
+    """Those of these tokens that are still good."""
+    statement = f"SELECT digest {_GOOD_TOKENS} {sql.among('text')}"
+    return {digest for (digest,) in sql.read(statement, [sql.listed(digests)])}
+
+
 def _token(digest: str) -> Token | None:
-    try:
-        return Token.objects.select_related("player").get(pk=digest, player__is_active=True)
-    except Token.DoesNotExist:
-        return None
+    """Every request runs this, so it loads little. Any other column is fetched if it is used."""
+    statement = f"SELECT player_id, username, display_name {_GOOD_TOKENS} = %s"
+    for player_id, *names in sql.read(statement, [digest]):
+        values = [sql.read_uuid(player_id), *names]
+        token = Token.from_db("default", ("digest", "player_id"), [digest, values[0]])
+        token.player = Player.from_db("default", ("id", "username", "display_name"), values)
+        return token
+    return None
 
 
 def _digest(secret: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 import psycopg
 from django.db.backends.postgresql import base
+from django.db.backends.utils import CursorWrapper
 
 from common import db
 
@@ -57,3 +58,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
             _resting_until = time.monotonic() + REST_SECONDS if timed_out else 0.0
         connection.wait_seconds = self.settings_dict["WAIT_SECONDS"]
         return connection
+
+    def preparing_cursor(self) -> CursorWrapper:
+        """Django's own cursor pastes the values in, so PostgreSQL plans each statement afresh."""
+        if self.connection is None:
+            self.ensure_connection()
+        with self.wrap_database_errors:
+            return CursorWrapper(psycopg.Cursor(self.connection), self)

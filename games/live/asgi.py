@@ -15,7 +15,6 @@ Scope = MutableMapping[str, Any]
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
-App = Callable[[Scope, Receive, Send], Awaitable[None]]
 
 #: A reader who takes nothing for this long is dropped. They can resume.
 STALLED_SECONDS = 30
@@ -29,7 +28,9 @@ def keep_open(environ: Mapping[str, Any], feed: Feed) -> None:
         hub.count(feed.player_id, +1)
 
 
-async def with_streams(app: App, scope: Scope, receive: Receive, send: Send) -> None:
+async def with_streams(
+    answer: Callable[[Send], Awaitable[None]], scope: Scope, receive: Receive, send: Send
+) -> None:
     streaming = False
 
     async def send_without_ending(message: Message) -> None:
@@ -45,7 +46,7 @@ async def with_streams(app: App, scope: Scope, receive: Receive, send: Send) -> 
             await send({**message, "more_body": True})
 
     try:
-        await app(scope, receive, send_without_ending)
+        await answer(send_without_ending)
         if streaming:
             await _stream(scope[_FEED], receive, send)
     finally:

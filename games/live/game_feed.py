@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from uuid import UUID
 
 from clubs.models import Membership, Token
+from common import sql
 from games.engine.cards import Order
 from games.engine.events import Event
 from games.live.feed import Feed
-from games.models import Game
 from games.services.access import is_party
 from games.services.rendering import bare_view, feature_fields, show_event
 from games.store import log
@@ -18,6 +18,7 @@ from games.store.log import Span
 from games.store.table import DamagedGame, Table, reading
 
 EVENTS_IN_A_BATCH = 500
+_VERSIONS = "SELECT id, version FROM games_game WHERE status != 'waiting' AND id "
 _NO_CLUB = UUID(int=0)  # nobody is its member
 
 
@@ -90,19 +91,18 @@ def fill_game_feeds(feeds: Sequence[GameFeed]) -> None:
 
 def out_of_date(feeds: Sequence[GameFeed]) -> list[GameFeed]:
     """The feeds that may have missed a nudge, found without loading their games."""
-    games = Game.objects.filter(pk__in={feed.topic for feed in feeds})
-    versions = {
-        pk: version
-        for pk, version, status in games.values_list("pk", "version", "status")
-        if status != "waiting"
-    }
+    statement = _VERSIONS + sql.among("uuid")
+    found = sql.read(statement, [sql.listed({feed.topic for feed in feeds})]) if feeds else ()
+    versions = {sql.read_uuid(game_id): version for game_id, version in found}
     return [feed for feed in feeds if versions.get(feed.topic) != feed.after]
 
 
 def close_former_members(feeds: Sequence[GameFeed]) -> None:
     watchers = [feed for feed in feeds if feed.watching_from]
+    if not watchers:
+        return
     rows = Membership.objects.current().filter(player__in={feed.player_id for feed in watchers})
-    members = set(rows.values_list("club", "player")) if watchers else set()
+    members = set(rows.values_list("club", "player"))
     for feed in watchers:
         if (feed.watching_from, feed.player_id) not in members:
             feed.cut_off()

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-from common import sql
+from clubs.services import accounts
 from common.db import refresh_connection
 from games.live.feed import Feed
 from games.live.game_feed import GameFeed, close_former_members, fill_game_feeds, out_of_date
 from games.live.player_feed import PlayerFeed, fill_player_feeds
-
-_SIGNED_IN = """SELECT digest FROM clubs_token JOIN clubs_player ON clubs_player.id = player_id
-    WHERE is_active AND digest IN """
 
 
 def fill(feeds: Sequence[Feed], *, polling: bool) -> None:
@@ -33,9 +30,7 @@ def fill(feeds: Sequence[Feed], *, polling: bool) -> None:
 
 
 def _close_signed_out(feeds: Sequence[Feed]) -> None:
-    tokens = {feed.token_id for feed in feeds}
-    found = sql.read(f"{_SIGNED_IN}({sql.repeated('%s', len(tokens))})", tokens)
-    signed_in = {digest for (digest,) in found}
+    signed_in = accounts.signed_in({feed.token_id for feed in feeds})
     for feed in feeds:
         if feed.token_id not in signed_in:
             feed.cut_off()

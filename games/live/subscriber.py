@@ -8,7 +8,7 @@ from django.conf import settings
 from redis import RedisError
 from redis.asyncio import Redis
 
-from games.notify import CHANNEL
+from games.notify import CHANNEL, SENDER
 
 logger = logging.getLogger(__name__)
 
@@ -16,7 +16,7 @@ QUIET_SECONDS = 5
 
 
 async def listen(heard: Callable[[str], None], subscribed: Callable[[], None]) -> None:
-    """Pass on every message, for ever. Some may be missed before each call of `subscribed`."""
+    """Pass on other processes' messages. Some may be missed before each call of `subscribed`."""
     while True:
         try:
             await _subscribe(heard, subscribed)
@@ -40,7 +40,8 @@ async def _subscribe(heard: Callable[[str], None], subscribed: Callable[[], None
                     raise TimeoutError
                 await channel.ping()
             elif message["type"] == "message":
-                heard(message["data"])
+                if not message["data"].startswith(SENDER):
+                    heard(message["data"])
             elif message["type"] == "subscribe":
                 subscribed()
             pinged = message is None

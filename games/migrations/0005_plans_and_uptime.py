@@ -16,6 +16,7 @@ class Migration(migrations.Migration):
                 ),
                 ("since", models.DateTimeField()),
                 ("seen_at", models.DateTimeField()),
+                ("disk_failed_at", models.DateTimeField(null=True)),
             ],
             options={"default_permissions": ()},
         ),

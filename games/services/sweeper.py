@@ -29,6 +29,8 @@ from games.services.plans import LEAD_MILLIS
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.02
+#: While several games fall due in a tick, so that more of them share a task.
+BUSY_TICK_SECONDS = 0.05
 #: Once no game has been due for a minute.
 QUIET_TICK_SECONDS = 0.1
 FEATURES_EVERY_SECONDS = 0.5
@@ -62,8 +64,8 @@ class Sweeper:
         #: When each due game was sent, by its id, its version and its `sweep_at`.
         self._sent: dict[tuple[Any, ...], datetime] = {}
 
-    def sweep(self) -> bool:
-        """Send what is due and not yet in hand. Whether anything is due."""
+    def sweep(self) -> int:
+        """Send what is due and not yet in hand. Gives the number of games that are due."""
         now = timezone.now()
         moments = map(connection.ops.adapt_datetimefield_value, (now, uptime.fresh_after()))
         due = [
@@ -71,7 +73,7 @@ class Sweeper:
         ]
         resending = any(now - self._sent.get(key, now) >= RESEND for key, _, _ in due)
         if resending and notify.backlog() >= BACKLOG:
-            return True
+            return len(due)
         self._sent = {
             key: sent for key, _, _ in due if (sent := self._sent.get(key)) and now - sent < RESEND
         }
@@ -87,7 +89,7 @@ class Sweeper:
         for work, game_ids in chosen.items():
             for start in range(0, len(game_ids), work.in_a_task):
                 _hand_over(game_ids[start : start + work.in_a_task], to_millis(now))
-        return bool(due)
+        return len(due)
 
 
 def run(stop: threading.Event, on_tick: Callable[[], object] = lambda: None) -> None:
@@ -99,12 +101,13 @@ def run(stop: threading.Event, on_tick: Callable[[], object] = lambda: None) -> 
         try:
             refresh_connection()
             if leader.leads():
-                if sweeper.sweep():
+                if due := sweeper.sweep():
                     last_due = started
                 if started >= next_features:
                     next_features = started + FEATURES_EVERY_SECONDS
                     sweep_features()
-                pause = TICK_SECONDS if started - last_due < 60 else QUIET_TICK_SECONDS
+                if started - last_due < 60:
+                    pause = BUSY_TICK_SECONDS if due > 2 else TICK_SECONDS
             on_tick()
         except (OperationalError, InterfaceError) as error:
             outages.report(error)

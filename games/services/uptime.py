@@ -11,6 +11,7 @@ from django.db.models import Case, F, Min, Value, When
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
+from common import outages
 from common.db import write_transaction
 from games.engine.clock import FAIR_MILLIS
 from games.engine.events import to_datetime
@@ -36,11 +37,23 @@ def report() -> float:
             connection.cursor().execute(_AS_A_MOVE)
         if not Uptime.objects.update(since=since, seen_at=Greatest("seen_at", Value(now))):
             Uptime.objects.get_or_create(pk=1, defaults={"since": now, "seen_at": now})
+    share_disk_failure()
     # A timeout waits for a report from after its deadline, so one is made just then.
     soon = Game.objects.filter(sweep_at__lte=now + REPORT_EVERY, deadline__gt=now)
     next_report = soon.aggregate(first=Min("deadline"))["first"] or now + REPORT_EVERY
     next_report = min(max(next_report, now + _LEAST_WAIT), now + REPORT_EVERY)
     return float(max(0, (next_report - timezone.now()).total_seconds()) + 0.002)
+
+
+def share_disk_failure() -> None:
+    """A full disk may still take this row's updates, and only some processes meet the failure."""
+    if (at := outages.disk_failed_at) and outages.is_recent(at):
+        with write_transaction():
+            Uptime.objects.filter(since__lt=at).update(since=at, disk_failed_at=at)
+
+
+def disk_failed_lately() -> bool:
+    return any(outages.is_recent(spell.disk_failed_at) for spell in Uptime.objects.all())
 
 
 def current() -> Uptime | None:

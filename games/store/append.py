@@ -30,9 +30,11 @@ _INSERT = "INSERT INTO games_event (game_id, seq, type, at, data, hash, turn)"
 _ALL_AT_ONCE = f"""WITH
     new AS (SELECT * FROM json_to_recordset(%s) AS new(id uuid, was int, events json, {{columns}})),
     free AS (SELECT id FROM games_game AS game JOIN new USING (id)
-        WHERE game.id = ANY(%s) AND game.version = was FOR NO KEY UPDATE OF game SKIP LOCKED),
-    moved AS (UPDATE games_game AS game SET {{assignments}} FROM new JOIN free USING (id)
-        WHERE game.id = ANY(%s) AND game.id = new.id RETURNING game.id, events),
+        WHERE game.id = ANY(ARRAY(SELECT id FROM new)) AND game.version = was
+        FOR NO KEY UPDATE OF game SKIP LOCKED),
+    moved AS (UPDATE games_game AS game SET {{assignments}} FROM new
+        WHERE game.id = ANY(ARRAY(SELECT id FROM free)) AND game.id = new.id
+        RETURNING game.id, events),
     logged AS ({_INSERT} SELECT id, event.* FROM moved, json_to_recordset(events)
         AS event(seq int, type text, at timestamptz, data jsonb, hash text, turn int))
     SELECT id FROM moved"""
@@ -125,9 +127,8 @@ def _write_at_once(writes: list[_Write]) -> list[_Write]:
         | each.changes
         for each in writes
     ]
-    ids = [write.table.game.pk for write in writes]
     statement = _all_at_once(tuple(writes[0].columns))
-    moved = {pk for (pk,) in sql.read(statement, [orjson.dumps(rows).decode(), ids, ids])}
+    moved = {pk for (pk,) in sql.read(statement, [orjson.dumps(rows).decode()])}
     return [write for write in writes if write.table.game.pk in moved]
 
 

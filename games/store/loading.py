@@ -25,7 +25,7 @@ _LOADED = (
 _SELECT = f"""SELECT {", ".join(_LOADED)},
     (SELECT {{as_object}}(player_id, display_name) FROM games_sitter
         JOIN clubs_player ON clubs_player.id = player_id WHERE game_id = games_game.id)
-    FROM games_game WHERE id IN ({{ids}})"""
+    FROM games_game WHERE id {{among}}"""
 _AS_OBJECT = {"postgresql": "jsonb_object_agg", "sqlite": "json_group_object"}
 
 
@@ -64,9 +64,8 @@ def lock(game_ids: Collection[UUID]) -> None:
 def game_rows(game_ids: Collection[UUID]) -> list[GameRow]:
     if not game_ids:
         return []
-    ids = sql.repeated("%s", len(game_ids))
-    statement = _SELECT.format(as_object=_AS_OBJECT[connection.vendor], ids=ids)
-    return [_game_row(*values) for values in sql.read(statement, game_ids)]
+    statement = _SELECT.format(as_object=_AS_OBJECT[connection.vendor], among=sql.among("uuid"))
+    return [_game_row(*values) for values in sql.read(statement, [sql.listed(game_ids)])]
 
 
 def _game_row(game_id: Any, club_id: Any, labels: str, *values: Any) -> GameRow:

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
 import msgspec
 import orjson
+from django.db import connection
 
 from common import sql
 from games import models
@@ -17,9 +18,15 @@ from games.engine.facts import FACTS
 from games.store.table import reading
 
 _LAST_SEQ = 2**31 - 1
-#: Well inside what either database allows in one statement.
-_SPANS_AT_ONCE = 200
-_SELECT = "SELECT game_id, seq, type, at, data, hash FROM games_event WHERE "
+# One lookup in the index for each span, whatever either planner guesses about their number.
+_SELECT = {
+    "postgresql": """SELECT event.* FROM json_to_recordset(%s) AS span(id uuid, low int, high int),
+        LATERAL (SELECT game_id, seq, type, at, data, hash FROM games_event
+        WHERE game_id = span.id AND seq > low AND seq <= high ORDER BY seq) AS event""",
+    "sqlite": """SELECT game_id, seq, event.type, at, data, hash FROM json_each(%s)
+        CROSS JOIN games_event AS event ON game_id = json_extract(value, '$.id')
+        AND seq > json_extract(value, '$.low') AND seq <= json_extract(value, '$.high')""",
+}
 
 
 class Span(NamedTuple):
@@ -70,11 +77,12 @@ def rows(game_id: UUID, *, after: int = 0, upto: int = _LAST_SEQ) -> list[EventR
 def rows_in(spans: Sequence[Span]) -> defaultdict[UUID, list[EventRow]]:
     """The events in any of the spans, by game and in order."""
     found: defaultdict[UUID, list[EventRow]] = defaultdict(list)
-    for start in range(0, len(spans), _SPANS_AT_ONCE):
-        batch = spans[start : start + _SPANS_AT_ONCE]
-        wanted = sql.repeated("(game_id = %s AND seq > %s AND seq <= %s)", len(batch), " OR ")
-        for game_id, *row in sql.read(f"{_SELECT}{wanted} ORDER BY game_id, seq", chain(*batch)):
+    wanted = [{"id": game_id.hex, "low": after, "high": upto} for game_id, after, upto in spans]
+    if wanted:
+        for game_id, *row in sql.read(_SELECT[connection.vendor], [sql.listed(wanted)]):
             found[sql.read_uuid(game_id)].append(EventRow(*row))
+    for of_a_game in found.values():
+        of_a_game.sort(key=attrgetter("seq"))
     return found
 
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from common import outages
 from games.services import changes, schedule, uptime
 from games.services.audit import audit_game
 from games.services.sweeper import Sweeper
@@ -121,3 +122,20 @@ def test_a_clock_runs_from_the_commit_that_starts_it(ada, clock, monkeypatch):
     assert deadline_of(ada.get(game)) == clock.moment + 5 * SECOND
     assert stored(game).last().type == "clock_restarted"
     assert audit_game(game_id(game)).ok
+
+
+def test_a_full_disk_that_one_process_meets_counts_for_all(
+    waiting_for_south, clock, monkeypatch, client
+):
+    game, deadline = waiting_for_south(30)
+    run_until(clock, deadline - 2 * SECOND)
+    with monkeypatch.context() as that_process:
+        that_process.setattr(outages, "disk_failed_at", clock.moment)
+        uptime.share_disk_failure()
+
+    run_until(clock, deadline)
+
+    assert what_happens(game) == ["clock_restarted"]
+    assert client.get("/readyz").status_code == 503
+    clock.advance(seconds=outages.REMEMBER_SECONDS)
+    assert client.get("/readyz").status_code == 200

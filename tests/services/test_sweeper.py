@@ -191,6 +191,7 @@ def test_it_outlives_errors_and_reports_only_the_sweeps_that_finish(monkeypatch)
     def sweep(self):
         if errors:
             raise errors.pop()
+        return 0
 
     monkeypatch.setattr(Sweeper, "sweep", sweep)
     monkeypatch.setattr(stop, "wait", lambda seconds: bool(ticks))
