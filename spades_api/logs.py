@@ -19,7 +19,7 @@ from structlog.stdlib import ExtraAdder, ProcessorFormatter
 from structlog.typing import EventDict, Processor
 
 #: What a logging call may add through `extra`. Anything else is left out.
-FIELDS = ("game", "turn", "method", "route", "status", "ms")
+FIELDS = ("game", "method", "route", "status", "ms")
 MASK = "***"
 LONGEST_MESSAGE = 2000
 

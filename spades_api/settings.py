@@ -157,7 +157,7 @@ REST_FRAMEWORK = {
 
 SPECTACULAR_SETTINGS = {
     "TITLE": "Spades API",
-    "DESCRIPTION": "Play Spades against bots, alone or with a partner. Start with "
+    "DESCRIPTION": "Play Spades with any mix of people and bots. Start with "
     "`POST /api/v1/auth/guest`, and send its token as `Authorization: Bearer TOKEN`. "
     "Fields, enum values, error codes and event types are open sets: ignore what you do not know.",
     "VERSION": "1",

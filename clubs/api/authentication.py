@@ -1,5 +1,7 @@
 """Who is calling."""
 
+from typing import Any
+
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
@@ -16,7 +18,8 @@ class BearerAuthentication(BaseAuthentication):
         scheme, _, secret = header.partition(" ")
         if scheme.lower() != "bearer":
             raise Problem("not_authenticated", "Send the header 'Authorization: Bearer TOKEN'.")
-        token = accounts.token_for_secret(secret.strip())
+        route: Any = (request.parser_context or {})["view"]
+        token = route.find_token(secret.strip())
         if token is None:
             raise Problem("not_authenticated", "This token is unknown or has been revoked.")
         return token.player, token

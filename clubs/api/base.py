@@ -5,6 +5,7 @@ from typing import cast
 from rest_framework.request import Request
 
 from clubs.models import Player, Token
+from clubs.services import accounts
 from common import limits
 from common.api.base import BaseRoute
 
@@ -17,6 +18,9 @@ class Route(BaseRoute):
     @property
     def token(self) -> Token:
         return cast(Token, self.request.auth)
+
+    def find_token(self, secret: str) -> Token | None:
+        return accounts.token_for_secret(secret)
 
     def check_throttles(self, request: Request) -> None:
         if request.auth:

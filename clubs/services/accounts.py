@@ -1,9 +1,11 @@
 """Becoming a player, signing in and out, and ceasing to be one."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from hashlib import sha256
+from typing import Any
+from uuid import UUID
 
 from django.contrib.auth.backends import AllowAllUsersModelBackend
 from django.contrib.auth.hashers import make_password
@@ -23,6 +25,7 @@ TICKET_LIFE = timedelta(minutes=2)
 _TICKET_SALT = "stream-ticket"
 _GOOD_TOKENS = """FROM clubs_token JOIN clubs_player ON clubs_player.id = player_id
     WHERE is_active AND digest"""
+_TOKEN = f"SELECT player_id, username, display_name {_GOOD_TOKENS} = %s"
 
 
 def create_guest(*, display_name: str | None = None) -> tuple[Player, str]:
@@ -165,15 +168,27 @@ def signed_in(digests: Collection[str]) -> set[str]:
     return {digest for (digest,) in sql.read(statement, [sql.listed(digests)])}
 
 
+def token_and_row(
+    secret: str, statement: str, values: Sequence[object]
+) -> tuple[Token | None, Sequence[Any]]:
+    """The token, and in the same trip the one row of `statement`, or nulls."""
+    digest = _digest(secret)
+    both = f"SELECT * FROM ({_TOKEN}) AS token LEFT JOIN ({statement}) AS along ON true"
+    for player_id, username, name, *row in sql.read(both, [digest, *values]):
+        return _token_from(digest, player_id, username, name), row
+    return None, ()
+
+
 def _token(digest: str) -> Token | None:
-    """Every request runs this, so it loads little. Any other column is fetched if it is used."""
-    statement = f"SELECT player_id, username, display_name {_GOOD_TOKENS} = %s"
-    for player_id, *names in sql.read(statement, [digest]):
-        values = [sql.read_uuid(player_id), *names]
-        token = Token.from_db("default", ("digest", "player_id"), [digest, values[0]])
-        token.player = Player.from_db("default", ("id", "username", "display_name"), values)
-        return token
-    return None
+    return next((_token_from(digest, *row) for row in sql.read(_TOKEN, [digest])), None)
+
+
+def _token_from(digest: str, player_id: UUID | str, *names: str) -> Token:
+    """Every request needs one, so it holds little. Any other column is fetched if it is used."""
+    values = [sql.read_uuid(player_id), *names]
+    token = Token.from_db("default", ("digest", "player_id"), [digest, values[0]])
+    token.player = Player.from_db("default", ("id", "username", "display_name"), values)
+    return token
 
 
 def _digest(secret: str) -> str:

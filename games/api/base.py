@@ -6,11 +6,15 @@ from typing import Any
 from rest_framework.response import Response
 
 from clubs.api.base import Route
+from clubs.models import Token
+from clubs.services import accounts
 from common.api.openapi import Handler, operation
 from games.api.inputs import ViewQuery
 from games.api.shapes import GameView
 from games.engine.cards import Order
+from games.services.access import table_for
 from games.services.rendering import show_view
+from games.store.loading import GameRow, game_row, select_games
 from games.store.table import Table
 
 #: What any change to a game can answer.
@@ -35,3 +39,18 @@ class TableRoute(Route):
 
     def view(self, table: Table, status: int = 200) -> Response:
         return Response(show_view(table, self.player.pk, self.order), status)
+
+
+class MoveRoute(TableRoute):
+    """A route of one game, which it reads with the token to spare a trip to the database."""
+
+    _row: GameRow | None
+
+    def find_token(self, secret: str) -> Token | None:
+        token, row = accounts.token_and_row(secret, select_games("= %s"), [self.kwargs["game_id"]])
+        self._row = game_row(*row) if token and row[0] else None
+        return token
+
+    @property
+    def table(self) -> Table:
+        return table_for(self._row, self.player)

@@ -14,7 +14,7 @@ from clubs.api.base import Route
 from clubs.services.clubs import membership_of
 from common.api.openapi import operation, page_of
 from games.api import inputs
-from games.api.base import AT_THE_TABLE, TableRoute, view_operation
+from games.api.base import AT_THE_TABLE, MoveRoute, TableRoute, view_operation
 from games.api.event_shapes import EventPage
 from games.api.shapes import GameSummary
 from games.services import moves, tables
@@ -60,7 +60,7 @@ class GamesRoute(TableRoute):
         return self.view(tables.create_game(host=self.player, idempotency_key=key, **body), 201)
 
 
-class GameRoute(TableRoute):
+class GameRoute(MoveRoute):
     @view_operation(
         "get_game",
         parameters=[
@@ -74,7 +74,7 @@ class GameRoute(TableRoute):
     )
     def get(self, request: Request, game_id: UUID) -> HttpResponseBase:
         """The table as the caller may see it."""
-        body = orjson.dumps(show_view(readable(game_id, self.player), self.player.pk, self.order))
+        body = orjson.dumps(show_view(self.table, self.player.pk, self.order))
         etag = f'"{blake2b(body, digest_size=16).hexdigest()}"'
         headers = {"ETag": etag, "Cache-Control": "private, no-cache"}
         response = HttpResponse(body, content_type="application/json", headers=headers)
@@ -90,7 +90,7 @@ class GameRoute(TableRoute):
     def patch(self, request: Request, game_id: UUID) -> Response:
         """Change how long the bots pause before a move."""
         body = self.body(inputs.PaceChange)
-        return self.view(moves.change_pace(game_id=game_id, player=self.player, **body))
+        return self.view(moves.change_pace(table=self.table, player=self.player, **body))
 
 
 class EventsRoute(Route):

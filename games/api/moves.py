@@ -6,13 +6,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api import inputs
-from games.api.base import AT_THE_TABLE, TableRoute, view_operation
+from games.api.base import AT_THE_TABLE, MoveRoute, view_operation
 from games.services import moves
 
 _A_MOVE = (*AT_THE_TABLE, "stale_turn", "wrong_phase", "not_your_turn")
 
 
-class LookRoute(TableRoute):
+class LookRoute(MoveRoute):
     @view_operation(
         "look_at_cards",
         body=inputs.NewLook,
@@ -22,10 +22,10 @@ class LookRoute(TableRoute):
     def post(self, request: Request, game_id: UUID) -> Response:
         """Turn your cards face up, which gives up Blind Nil for this hand."""
         body = self.body(inputs.NewLook)
-        return self.view(moves.look(game_id=game_id, player=self.player, **body))
+        return self.view(moves.look(table=self.table, player=self.player, **body))
 
 
-class BidsRoute(TableRoute):
+class BidsRoute(MoveRoute):
     @view_operation(
         "make_bid",
         body=inputs.NewBid,
@@ -35,10 +35,10 @@ class BidsRoute(TableRoute):
     def post(self, request: Request, game_id: UUID) -> Response:
         """Bid. With `turn`, repeating the request is safe."""
         body = self.body(inputs.NewBid)
-        return self.view(moves.bid(game_id=game_id, player=self.player, **body))
+        return self.view(moves.bid(table=self.table, player=self.player, **body))
 
 
-class PassesRoute(TableRoute):
+class PassesRoute(MoveRoute):
     @view_operation(
         "pass_cards",
         body=inputs.NewPass,
@@ -48,10 +48,10 @@ class PassesRoute(TableRoute):
     def post(self, request: Request, game_id: UUID) -> Response:
         """Pass cards to your partner after a nil. With `turn`, repeating the request is safe."""
         body = self.body(inputs.NewPass)
-        return self.view(moves.pass_cards(game_id=game_id, player=self.player, **body))
+        return self.view(moves.pass_cards(table=self.table, player=self.player, **body))
 
 
-class PlaysRoute(TableRoute):
+class PlaysRoute(MoveRoute):
     @view_operation(
         "play_card",
         body=inputs.NewPlay,
@@ -61,10 +61,10 @@ class PlaysRoute(TableRoute):
     def post(self, request: Request, game_id: UUID) -> Response:
         """Play a card. With `turn`, repeating the request is safe."""
         body = self.body(inputs.NewPlay)
-        return self.view(moves.play(game_id=game_id, player=self.player, **body))
+        return self.view(moves.play(table=self.table, player=self.player, **body))
 
 
-class CutRoute(TableRoute):
+class CutRoute(MoveRoute):
     @view_operation(
         "cut_deck",
         body=inputs.NewCut,
@@ -74,10 +74,10 @@ class CutRoute(TableRoute):
     def post(self, request: Request, game_id: UUID) -> Response:
         """Cut the next deal, so that the server cannot have chosen it."""
         body = self.body(inputs.NewCut)
-        return self.view(moves.cut(game_id=game_id, player=self.player, **body))
+        return self.view(moves.cut(table=self.table, player=self.player, **body))
 
 
-class SayRoute(TableRoute):
+class SayRoute(MoveRoute):
     @view_operation(
         "say_phrase",
         body=inputs.NewPhrase,
@@ -87,20 +87,20 @@ class SayRoute(TableRoute):
     def post(self, request: Request, game_id: UUID) -> Response:
         """Say a set phrase to the other people at the table, ten times a hand at most."""
         body = self.body(inputs.NewPhrase)
-        return self.view(moves.say(game_id=game_id, player=self.player, **body))
+        return self.view(moves.say(table=self.table, player=self.player, **body))
 
 
-class ResumeRoute(TableRoute):
+class ResumeRoute(MoveRoute):
     @view_operation("resume_game", errors=AT_THE_TABLE)
     def post(self, request: Request, game_id: UUID) -> Response:
         """Come back after being marked away. A paused game carries on."""
         self.body()
-        return self.view(moves.resume(game_id=game_id, player=self.player))
+        return self.view(moves.resume(table=self.table, player=self.player))
 
 
-class LeaveRoute(TableRoute):
+class LeaveRoute(MoveRoute):
     @view_operation("leave_game", errors=AT_THE_TABLE)
     def post(self, request: Request, game_id: UUID) -> Response:
         """Give up your seat or reservation. A game with nobody left in it is abandoned."""
         self.body()
-        return self.view(moves.leave(game_id=game_id, player=self.player))
+        return self.view(moves.leave(table=self.table, player=self.player))

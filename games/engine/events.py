@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -74,6 +75,7 @@ def to_datetime(millis: int) -> datetime:
     return _EPOCH + millis * _MILLISECOND
 
 
+@lru_cache(maxsize=1024)  # one moment is shown many times: in each event, column and view
 def format_time(millis: int) -> str:
     return to_datetime(millis).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 

@@ -1,6 +1,6 @@
 """A state as JSON text, so that a move need not replay the game. Only ever a cache."""
 
-from dataclasses import replace
+from functools import lru_cache
 
 import msgspec
 
@@ -18,7 +18,8 @@ class _Snapshot(msgspec.Struct):
 
 _read_snapshot = msgspec.json.Decoder(_Snapshot).decode
 _read_state = msgspec.json.Decoder(State).decode
-_read_scoresheet = msgspec.json.Decoder(tuple[Json, ...]).decode
+# It is the same for all 56 moves of a hand, and in a long game it is most of the state.
+_read_scoresheet = lru_cache(maxsize=256)(msgspec.json.Decoder(tuple[Json, ...]).decode)
 
 
 def to_snapshot(state: State) -> str:
@@ -36,4 +37,6 @@ def from_snapshot(snapshot: str, scoresheet: str) -> State | None:
     saved = _read_snapshot(snapshot)
     if saved.format != FORMAT:
         return None
-    return replace(_read_state(saved.state), scoresheet=_read_scoresheet(scoresheet))
+    state = _read_state(saved.state)
+    vars(state)["scoresheet"] = _read_scoresheet(scoresheet)  # it is new, so nobody sees it change
+    return state

@@ -96,7 +96,7 @@ def table_view(
         "winner": state.winner,
         "ended_at": format_time(state.at) if state.over else None,
         "end_reason": state.end_reason,
-        "you": _you(state, seat, order) if seat else None,
+        "you": show_you(state, seat, order),
     }
 
 
@@ -149,7 +149,10 @@ def _contract_tricks(state: State, team: Team) -> int:
     return contract_tricks(state.rules, [bids[s] for s in seats], [won[s] for s in seats])
 
 
-def _you(state: State, seat: Seat, order: Order) -> Json:
+def show_you(state: State, seat: Seat | None, order: Order) -> Json | None:
+    """The only part of the view that differs between viewers."""
+    if seat is None:
+        return None
     view = seat_view(state, seat, order) if state.hand else None
     cards = view.cards if view else None
     bidding = state.phase == "bidding"

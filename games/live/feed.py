@@ -14,6 +14,10 @@ from games.engine.events import Json
 HEARTBEAT_SECONDS = 10
 
 
+def as_message(event: Json) -> bytes:
+    return b"id: %d\ndata: %b\n\n" % (event["seq"], orjson.dumps(event))
+
+
 class Feed:
     """`topic` is the game or player whose changes it follows."""
 
@@ -35,8 +39,8 @@ class Feed:
     def send(self, name: str, data: Json) -> None:
         self._outbox.append(b"event: %b\ndata: %b\n\n" % (name.encode(), orjson.dumps(data)))
 
-    def send_event(self, event: Json) -> None:
-        self._outbox.append(b"id: %d\ndata: %b\n\n" % (event["seq"], orjson.dumps(event)))
+    def send_message(self, message: bytes) -> None:
+        self._outbox.append(message)
 
     def beat(self) -> None:
         """Send a heartbeat if one is due."""

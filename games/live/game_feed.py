@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from uuid import UUID
 
 from clubs.models import Membership, Token
 from common import sql
 from games.engine.cards import Order
-from games.engine.events import Event
-from games.live.feed import Feed
+from games.engine.events import Event, Json, redact
+from games.engine.view import show_you
+from games.live.feed import Feed, as_message
 from games.services.access import is_party
 from games.services.rendering import bare_view, feature_fields, show_event
 from games.store import log
@@ -19,7 +21,30 @@ from games.store.table import DamagedGame, Table, reading
 
 EVENTS_IN_A_BATCH = 500
 _VERSIONS = "SELECT id, version FROM games_game WHERE status != 'waiting' AND id "
-_NO_CLUB = UUID(int=0)  # nobody is its member
+_NOBODY = _NO_CLUB = UUID(int=0)
+
+
+class News:
+    """A table and some of its events. What all readers see alike is rendered once."""
+
+    def __init__(self, table: Table, events: Sequence[Event]) -> None:
+        self.table = table
+        self._events = [(event, as_message(redact(event, None))) for event in events]
+
+    def messages(self, viewer: UUID) -> Iterator[tuple[int, bytes]]:
+        for event, public in self._events:
+            if event.data.insiders:
+                yield event.seq, as_message(show_event(event, self.table.state, viewer))
+            else:
+                yield event.seq, public
+
+    def view(self, viewer: UUID, order: Order) -> Json:
+        state = self.table.state
+        return self._spectators_view | {"you": show_you(state, state.seat_of(str(viewer)), order)}
+
+    @cached_property
+    def _spectators_view(self) -> Json:
+        return bare_view(self.table, _NOBODY, "suit")
 
 
 class GameFeed(Feed):
@@ -38,7 +63,8 @@ class GameFeed(Feed):
         feed = cls(token, table, version if after is None else min(after, version), order)
         feed.beat()
         _, after, upto = feed.wanted(table)
-        feed.catch_up(table, log.events(feed.topic, after=after, upto=upto) if upto > after else [])
+        events = log.events(feed.topic, after=after, upto=upto) if upto > after else []
+        feed.catch_up(News(table, events))
         return feed
 
     def wanted(self, table: Table) -> Span:
@@ -46,13 +72,14 @@ class GameFeed(Feed):
             self.topic, self.after, min(table.state.version, self.after + EVENTS_IN_A_BATCH)
         )
 
-    def catch_up(self, table: Table, events: Sequence[Event]) -> None:
-        """`events` are those that are wanted."""
+    def catch_up(self, news: News) -> None:
+        """`news` holds the events that are wanted."""
+        table = news.table
         state, party = table.state, is_party(table, self.player_id)
         self.watching_from = None if party else table.game.club_id or _NO_CLUB
-        for event in events:
-            self.send_event(show_event(event, state, self.player_id))
-            self.after = event.seq
+        for seq, message in news.messages(self.player_id):
+            self.send_message(message)
+            self.after = seq
         self.version, self.behind = state.version, self.after < state.version
         if self.behind:
             return
@@ -60,7 +87,7 @@ class GameFeed(Feed):
         fields = feature_fields(table, self.player_id)
         if (state.version, fields) != self._shown:
             self._shown = (state.version, fields)
-            self.send("view", bare_view(table, self.player_id, self.order) | fields)
+            self.send("view", news.view(self.player_id, self.order) | fields)
         if state.over:
             self.send("end", {"version": state.version, "status": state.status})
             self.closed = True
@@ -85,8 +112,9 @@ def fill_game_feeds(feeds: Sequence[GameFeed]) -> None:
     for (game_id, after, upto), waiting in readers.items():
         with _apart(waiting), reading(game_id):
             events = {row.seq: row.event() for row in rows[game_id] if after < row.seq <= upto}
+            news = News(tables[game_id], list(events.values()))
             for feed in waiting:
-                feed.catch_up(tables[game_id], list(events.values()))
+                feed.catch_up(news)
 
 
 def out_of_date(feeds: Sequence[GameFeed]) -> list[GameFeed]:

@@ -27,6 +27,8 @@ POLL_SECONDS = 2.0
 POLL_SLICE = 250
 #: On a busy server, news gathers this long between reads, so that tables share their queries.
 GATHER_SECONDS = 0.02
+#: And this long, while that many feeds or more have news at once.
+BUSY_GATHER_SECONDS, BUSY_FEEDS = 0.04, 8
 
 
 class Hub:
@@ -139,7 +141,8 @@ class Hub:
         self._changed -= ready
         if ready:
             loop = asyncio.get_running_loop()
-            next_read = loop.time() + GATHER_SECONDS
+            gather = BUSY_GATHER_SECONDS if len(ready) >= BUSY_FEEDS else GATHER_SECONDS
+            next_read = loop.time() + gather
             await self._read(list(ready), polling=False)
             await asyncio.sleep(next_read - loop.time())
 

@@ -25,10 +25,13 @@ def is_party(table: Table | GameRow, player_id: UUID) -> bool:
 
 
 def readable(game_id: UUID, player: Player) -> Table:
+    return table_for(next(iter(game_rows([game_id])), None), player)
+
+
+def table_for(row: GameRow | None, player: Player) -> Table:
     """An outsider gets 404, even for a game that is damaged."""
-    for row in game_rows([game_id]):
-        if is_party(row, player.pk) or is_member(player.pk, row.game.club_id):
-            return row.table()
+    if row and (is_party(row, player.pk) or is_member(player.pk, row.game.club_id)):
+        return row.table()
     raise not_found("game")
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from uuid import UUID
 
+import orjson
+
 from clubs.api.shapes import show_named, show_player
 from common.api.json import show_time
 from games.engine.cards import Order
@@ -24,12 +26,15 @@ def bare_view(table: Table, viewer: UUID, order: Order) -> Json:
     """The part of the view that comes from the log."""
     game, state = table.game, table.state
     players = {player: show_named(player, name) for player, name in table.names.items()}
-    return {
+    view = {
         "id": str(game.pk),
         "club": str(game.club_id) if game.club_id else None,
         "log_hash": game.log_hash,
         **table_view(state, state.seat_of(str(viewer)), players, order),
     }
+    if game.scoresheet:  # already JSON, and in a long game most of the view
+        view["scoresheet"] = orjson.Fragment(game.scoresheet)
+    return view
 
 
 def feature_fields(table: Table, viewer: UUID) -> Json:

@@ -24,8 +24,8 @@ _LOADED = (
 )
 _SELECT = f"""SELECT {", ".join(_LOADED)},
     (SELECT {{as_object}}(player_id, display_name) FROM games_sitter
-        JOIN clubs_player ON clubs_player.id = player_id WHERE game_id = games_game.id)
-    FROM games_game WHERE id {{among}}"""
+        JOIN clubs_player ON clubs_player.id = player_id WHERE game_id = games_game.id) AS names
+    FROM games_game WHERE id """
 _AS_OBJECT = {"postgresql": "jsonb_object_agg", "sqlite": "json_group_object"}
 
 
@@ -64,11 +64,16 @@ def lock(game_ids: Collection[UUID]) -> None:
 def game_rows(game_ids: Collection[UUID]) -> list[GameRow]:
     if not game_ids:
         return []
-    statement = _SELECT.format(as_object=_AS_OBJECT[connection.vendor], among=sql.among("uuid"))
-    return [_game_row(*values) for values in sql.read(statement, [sql.listed(game_ids)])]
+    statement = select_games(sql.among("uuid"))
+    return [game_row(*values) for values in sql.read(statement, [sql.listed(game_ids)])]
 
 
-def _game_row(game_id: Any, club_id: Any, labels: str, *values: Any) -> GameRow:
+def select_games(id_test: str) -> str:
+    """A statement whose rows `game_row` reads."""
+    return _SELECT.format(as_object=_AS_OBJECT[connection.vendor]) + id_test
+
+
+def game_row(game_id: Any, club_id: Any, labels: str, *values: Any) -> GameRow:
     *columns, names = values
     ids = [sql.read_uuid(game_id), club_id and sql.read_uuid(club_id)]
     by_id = {str(UUID(player)): name for player, name in orjson.loads(names or "{}").items()}

@@ -111,13 +111,15 @@ def test_a_leak_planted_in_an_event_is_caught(monkeypatch, field):
 
 
 def test_a_leak_planted_in_the_view_is_caught(monkeypatch):
-    honest = view._you
+    honest = view.show_you
 
     def counts_face_down_cards(state, seat, order):
+        if seat is None:
+            return None
         tricks = sure_tricks(state.rules.deck, state.hand.cards[seat])
         return honest(state, seat, order) | {"sure_tricks": tricks}
 
-    monkeypatch.setattr(view, "_you", counts_face_down_cards)
+    monkeypatch.setattr(view, "show_you", counts_face_down_cards)
     assert leaks(Table()) == {"views"}
 
 

@@ -17,7 +17,7 @@ def move_for_person(game):
     """Bid 3, or play the first legal card, as the person whose turn it is."""
     state = state_of(game)
     view = seat_view(state, state.to_move)
-    who = {"game_id": game_id(game), "player": Player(pk=UUID(state.people[view.seat].player))}
+    who = {"table": load(game_id(game)), "player": Player(pk=UUID(state.people[view.seat].player))}
     if view.phase == "bidding":
         moves.bid(**who, tricks=3)
     else:
