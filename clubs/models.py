@@ -13,6 +13,8 @@ from django.utils import timezone
 
 from common.api.fields import NAME_LENGTH
 
+NOTE_LENGTH = 500
+
 # ASCII alone, so that no two usernames look alike and every database folds their case alike.
 validate_username = RegexValidator(
     r"\A[A-Za-z0-9_.@+-]+\Z", "A username holds only the letters A to Z, digits and _ . @ + -"
@@ -145,6 +147,43 @@ class Block(models.Model):
 
     def __str__(self) -> str:
         return f"{self.blocked} (blocked)"
+
+
+class Reason(models.TextChoices):
+    NAME = "name"
+    CHEATING = "cheating"
+    QUITTING = "quitting"
+    ABUSE = "abuse"
+
+
+class Outcome(models.TextChoices):
+    OPEN = "open"
+    DISMISSED = "dismissed"
+    NAME_RESET = "name_reset", "Name reset"
+    SUSPENDED = "suspended", "Player suspended"
+    ERASED = "erased", "Player erased"
+
+
+class Report(models.Model):
+    """What `reporter` told staff about `player`."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    reporter = models.ForeignKey(Player, models.PROTECT, related_name="reports_made")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="reports")
+    name = models.CharField("name at the time", max_length=NAME_LENGTH, blank=True)
+    reason = models.CharField(max_length=16, choices=Reason)
+    game_id = models.UUIDField(null=True)  # no foreign key, as this app knows nothing of games
+    note = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    outcome = models.CharField(max_length=16, choices=Outcome, default=Outcome.OPEN)
+    closed_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        default_permissions = ("view", "change")
+        indexes = [models.Index(fields=["outcome", "created_at"], name="queue_of_reports")]
+
+    def __str__(self) -> str:
+        return f"Report {str(self.id)[:8]}"
 
 
 class ClubChange(models.Model):

@@ -13,6 +13,7 @@ from typing import Any
 from django.conf import settings
 
 from clubs.api.players import PASSWORD_LENGTH
+from clubs.models import NOTE_LENGTH
 from clubs.services.accounts import TICKET_LIFE
 from common import limits
 from common.api.base import MAX_PAGE_SIZE, PageQuery
@@ -155,6 +156,7 @@ def _sizes() -> Iterator[Row]:
         "characters in a name or username": NAME_LENGTH,
         "characters in a password": PASSWORD_LENGTH,
         "characters in an `Idempotency-Key`": KEY_LENGTH,
+        "characters in a report's note": NOTE_LENGTH,
         "seconds that a stream ticket lasts": int(TICKET_LIFE.total_seconds()),
     }
     for what, most in sizes.items():

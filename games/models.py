@@ -169,13 +169,17 @@ class Result(models.Model):
         return f"Result {self.pk}"
 
 
-FIGURES = ("games", "wins", "hands", "contracts", "contracts_made", "nils", "nils_made", "bags")
+FIGURES = (
+    *("games", "wins", "left", "hands"),
+    *("contracts", "contracts_made", "nils", "nils_made", "bags"),
+)
 
 
 class Figures(models.Model):
     club = models.ForeignKey(Club, models.PROTECT, null=True, related_name="+", db_index=False)
     games = models.IntegerField(default=0)
     wins = models.IntegerField(default=0)
+    left = models.IntegerField(default=0)
     hands = models.IntegerField(default=0)
     contracts = models.IntegerField(default=0)
     contracts_made = models.IntegerField(default=0)
@@ -198,9 +202,18 @@ class GameFigures(Figures):
 
     game = models.ForeignKey(Game, models.PROTECT, related_name="figures", db_index=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="game_figures")
+    # What figures can be filtered by.
+    mode = models.CharField(max_length=8, choices=_choices(Mode))
+    bot_level = models.CharField(max_length=32)
+    counted_at = models.DateTimeField()  # when the game finished, or the player left it
 
     class Meta:
         default_permissions = ()
+        indexes = [
+            models.Index(
+                fields=["club", "counted_at"], condition=Q(club__isnull=False), name="club_figures"
+            )
+        ]
         constraints = [
             models.UniqueConstraint(fields=["game", "player"], name="figures_once_a_game")
         ]

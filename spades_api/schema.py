@@ -37,6 +37,7 @@ TAGS = {
     "streams": "Live updates, as server-sent events.",
     "advice": "The expert bot's hints and reviews.",
     "history": "Replays, records and figures.",
+    "safety": "Blocking a player, and reporting one to staff.",
 }
 _COMPONENTS = "#/components/schemas/"
 

@@ -82,3 +82,11 @@ class Ban(Shape):
 
 def show_ban(ban: models.Ban) -> dict[str, Any]:
     return {"player": show_player(ban.player)}
+
+
+class Block(Shape):
+    player = Player()
+
+
+def show_block(block: models.Block) -> dict[str, Any]:
+    return {"player": show_player(block.blocked)}

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from clubs.api import (
+    blocks,
     clubs,
     players,
 )
@@ -13,6 +14,8 @@ urlpatterns = [
     path("auth/password", players.PasswordRoute.as_view()),
     path("auth/logout", players.LogoutRoute.as_view()),
     path("auth/stream-ticket", players.TicketRoute.as_view()),
+    path("me/blocks", blocks.BlocksRoute.as_view()),
+    path("me/blocks/<id:player_id>", blocks.BlockRoute.as_view()),
     path("clubs", clubs.ClubsRoute.as_view()),
     path("clubs/join", clubs.JoinRoute.as_view()),
     path("clubs/<id:club_id>", clubs.ClubRoute.as_view()),

@@ -5,7 +5,33 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from clubs.models import Block
+from clubs.models import Block, Player
+from clubs.services.accounts import lock_player
+from common import limits
+from common.db import write_transaction
+from common.problems import invalid, not_found
+
+
+def block(*, player: Player, other_id: UUID) -> None:
+    if other_id == player.pk:
+        raise invalid("player_id", "You cannot block yourself.")
+    with write_transaction():
+        lock_player(player)
+        if not Player.objects.filter(pk=other_id, erased_at=None).exists():
+            raise not_found("player")
+        if not player.blocks.filter(blocked=other_id).exists():
+            limits.BLOCKS.check(player.blocks.count)
+            Block.objects.create(player=player, blocked_id=other_id)
+
+
+def unblock(*, player: Player, other_id: UUID) -> None:
+    with write_transaction():
+        player.blocks.filter(blocked=other_id).delete()
+
+
+def forget(*, player: Player) -> None:
+    """For an account that is being deleted."""
+    Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()
 
 
 def any_between(player_id: UUID, others: Collection[UUID | str]) -> bool:

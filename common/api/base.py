@@ -31,7 +31,7 @@ class PageQuery(Shape):
 
 
 class BaseRoute(APIView):
-    http_method_names = ["get", "head", "post", "patch", "delete"]
+    http_method_names = ["get", "head", "post", "put", "patch", "delete"]
     #: A route that does heavy work names the threads that it runs on.
     pool: Pool | None = None
 

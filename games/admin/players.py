@@ -24,7 +24,7 @@ from common.admin.base import ServiceAdmin, note, page_of, reason, short_id
 from common.admin.filters import FixedFilter
 from common.db import write_transaction
 from games.admin.player_forms import AccessForm, NewPlayerForm, PasswordForm, PlayerForm
-from games.services import history, staff
+from games.services import figures, staff
 from games.services.access import games_of
 
 _ACCESS = ("is_staff", "is_superuser", "groups")
@@ -164,14 +164,15 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
         return format_html_join(", ", "{} ({})", links) or "None"
 
     def games(self, player: Player) -> str:
-        stats = history.stats_of(player)
+        stats = figures.stats_of(player)
         return format_html(
-            '<a href="{}?q={}">Sat at {}</a>, finished {}, won {}',
+            '<a href="{}?q={}">Sat at {}</a>, finished {}, won {}, left {}',
             reverse("admin:games_game_changelist"),
             player.pk,
             games_of(player).count(),
             stats["games"],
             stats["wins"],
+            stats["left"],
         )
 
     @confirmed(

@@ -17,7 +17,7 @@ from games.engine.events import Event, Json, chained, format_time
 from games.engine.settings import Settings
 from games.engine.state import State
 from games.models import Game, Sitter, Standing
-from games.services.history import show_figures
+from games.services.figures import show_figures
 from games.services.rendering import show_event, show_summary, show_view
 from games.store.projection import fixed_columns, moving_columns
 from games.store.table import Table
@@ -96,6 +96,8 @@ def _people(rules: Json) -> dict[str, Json]:
         "Club": _CLUB | {"role": "owner", "join_code": "7KQ4M9XW2H"},
         "Member": {"player": _BO, "role": "member"},
         "Ban": {"player": _BO},
+        "Block": {"player": _BO},
+        "Report": {"id": "5f0c8d21-7a46-4be3-9d58-c16e2a7b40f3"},
         "Stats": figures,
         "Standing": {"player": _ADA, **figures},
         "Profile": _ADA | {"rating": rating, "stats": figures},

@@ -16,9 +16,9 @@ from common.api.openapi import operation, page_of
 from games.api import shapes
 from games.api.derived import fields_of
 from games.api.event_shapes import stored_events
-from games.api.inputs import ViewQuery
+from games.api.inputs import FiguresQuery, ViewQuery
 from games.engine.facts import HandDealt
-from games.services import history
+from games.services import figures, history
 from games.services.access import readable
 
 Hands = type(fields_of(HandDealt)["hands"])
@@ -46,10 +46,12 @@ class GameRecord(Shape):
 
 
 class Stats(Shape):
-    """Figures over finished games that the player did not leave."""
+    """Figures over finished games that the player did not leave, and how many they left."""
 
     games = IntegerField()
     wins = IntegerField()
+    left = IntegerField(help_text="Games left after the first deal, and not come back to.")
+    win_rate = FloatField(allow_null=True, help_text="`wins` over `games` plus `left`, or null.")
     hands = IntegerField()
     contracts = IntegerField(help_text="Hands in which the player's team had a contract.")
     contracts_made = IntegerField()
@@ -89,21 +91,27 @@ class RecordRoute(Route):
 
 
 class StatsRoute(Route):
-    @operation("get_stats", answer=Stats)
+    @operation("get_stats", answer=Stats, parameters=[FiguresQuery])
     def get(self, request: Request) -> Response:
         """The caller's figures, over all their clubs and none."""
-        return Response(history.stats_of(self.player))
+        kept = figures.only(**self.query(FiguresQuery))
+        return Response(figures.stats_of(self.player, kept))
 
 
 class LeaderboardRoute(Route):
     @operation(
-        "get_leaderboard", answer=page_of(Standing), parameters=[PageQuery], errors=["not_found"]
+        "get_leaderboard",
+        answer=page_of(Standing),
+        parameters=[PageQuery, FiguresQuery],
+        errors=["not_found"],
     )
     def get(self, request: Request, club_id: UUID) -> Response:
         """The members who have finished a game in the club, most wins first."""
+        kept = figures.only(**self.query(FiguresQuery))
         membership_of(self.player, club_id)
         return self.page(
-            history.leaderboard(club_id),
-            lambda row: {"player": show_player(row.player), **history.show_figures(row)},
-            order=("-wins", "games", "pk"),
+            figures.leaderboard(club_id, kept),
+            lambda row: {"player": show_player(row.player), **figures.show_totals(vars(row))},
+            order=figures.RANKING,
+            name="games.Standing -wins games pk",  # as in cursors that clients already hold
         )

@@ -24,6 +24,7 @@ from games.engine.settings import Mode, Pace, Settings, TurnSeconds
 
 SHARED_TURN_SECONDS = 30
 MAX_EVENTS = 1000
+MAX_DAYS = 36_500
 KEY_LENGTH = 255
 
 IDEMPOTENCY_KEY = OpenApiParameter(
@@ -150,6 +151,17 @@ class GamesQuery(PageQuery):
     status = WordList(get_args(state.Status), required=False)
     mode = Choice(get_args(Mode), required=False)
     club = Id(required=False, help_text="All of this club's games, instead of your own.")
+
+
+class FiguresQuery(Shape):
+    mode = Choice(get_args(Mode), required=False)
+    bot_level = Choice(list(LEVELS), required=False)
+    days = serializers.IntegerField(
+        min_value=1,
+        max_value=MAX_DAYS,
+        required=False,
+        help_text="Only games that were finished or left in this many days up to now.",
+    )
 
 
 class EventsQuery(Shape):

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from common.api import paths  # noqa: F401 - registers <id:>
-from games.api import account, advice, games, history, moves, presets, streams
+from games.api import account, advice, games, history, moves, presets, reports, streams
 
 of_a_game = [
     path("plays", moves.PlaysRoute.as_view()),
@@ -25,6 +25,7 @@ urlpatterns = [
     path("games/<id:game_id>", games.GameRoute.as_view()),
     path("games", games.GamesRoute.as_view()),
     path("presets", presets.PresetsRoute.as_view()),
+    path("reports", reports.ReportsRoute.as_view()),
     path("me", account.MeRoute.as_view()),
     path("clubs/<id:club_id>/leaderboard", history.LeaderboardRoute.as_view()),
     path("me/stats", history.StatsRoute.as_view()),

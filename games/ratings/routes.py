@@ -13,7 +13,7 @@ from common.api.openapi import operation, page_of
 from common.problems import not_found
 from games.ratings import ledger
 from games.ratings.shapes import Profile, RatedPlayer, show_rating
-from games.services.history import stats_of
+from games.services.figures import stats_of
 
 
 class ProfileRoute(Route):

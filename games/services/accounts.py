@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from clubs.models import Player
-from clubs.services import accounts, clubs
+from clubs.services import accounts, blocks, clubs, reports
 from common.db import write_transaction
 from games.services.changes import locked
 from games.services.features import FEATURES
@@ -26,4 +26,6 @@ def delete_account(*, player: Player) -> None:
         for feature in FEATURES:
             feature.forget(player)
         clubs.leave_all_clubs(player=player)
+        blocks.forget(player=player)
+        reports.forget(player=player)
         accounts.erase(player=player)

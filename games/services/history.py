@@ -1,4 +1,4 @@
-"""Looking back: lists of games, a game at an earlier version, its record, and players' figures."""
+"""Looking back: lists of games, a game at an earlier version, and its record."""
 
 from collections.abc import Collection
 from typing import Any
@@ -13,7 +13,7 @@ from games.engine.cards import Order
 from games.engine.events import Json
 from games.engine.evolve import replay
 from games.engine.seats import SEATS
-from games.models import FIGURES, Figures, Game, Sitter, Standing
+from games.models import Game, Sitter
 from games.services.access import games_of
 from games.services.features import FEATURES
 from games.services.rendering import bare_view
@@ -85,26 +85,3 @@ def record_of(table: Table) -> Json:
         raise Problem("game_not_over", "The record shows every card, so it waits for the end.")
     names = {seat: table.names[each.player] or None for seat, each in table.state.people.items()}
     return build_record(str(table.game.pk), names, log.stored_events(table.game.pk))
-
-
-def stats_of(player: Player) -> Json:
-    rows = list(player.standings.values(*FIGURES))
-    return show_figures(Standing(**{name: sum(row[name] for row in rows) for name in FIGURES}))
-
-
-def leaderboard(club_id: UUID) -> QuerySet[Standing]:
-    """The present members who have finished a game in the club."""
-    members = Standing.objects.filter(club=club_id, player__memberships__club=club_id)
-    return members.select_related("player")
-
-
-def show_figures(standing: Figures) -> Json:
-    return {name: getattr(standing, name) for name in FIGURES} | {
-        "contract_rate": _rate(standing.contracts_made, standing.contracts),
-        "nil_rate": _rate(standing.nils_made, standing.nils),
-        "bags_per_hand": _rate(standing.bags, standing.hands),
-    }
-
-
-def _rate(count: int, out_of: int) -> float | None:
-    return round(count / out_of, 3) if out_of else None

@@ -5,7 +5,7 @@ from typing import Any
 from games.engine.snapshot import from_snapshot, scoresheet_text
 from games.engine.state import State
 from games.models import Game, Result
-from games.store import projection
+from games.store import projection, results
 from games.store.table import UNREADABLE
 
 
@@ -41,8 +41,7 @@ def _rows_fault(game: Game, state: State) -> str:
     result = Result.objects.filter(game=game).values().first()
     if not (result and _holds(result, projection.result(state)) if state.over else not result):
         return "The stored result differs from the log."
-    figures = {(row.player_id, row.club_id): row.counts() for row in game.figures.all()}
-    if figures != {(pk, game.club_id): due for pk, due in projection.figures(state).items()}:
+    if not results.figures_match(list(game.figures.all()), game, state):
         return "The stored figures of its players differ from the log."
     return ""
 

@@ -9,7 +9,7 @@ from common.db import write_transaction
 from games.audit.form import AuditFailure, read_chain
 from games.engine.evolve import replay
 from games.engine.state import State
-from games.models import Game, GameFigures, Result, Standing
+from games.models import Game, Result, Standing
 from games.services.audit import stored_log
 from games.services.mismatch import projection_fault
 from games.services.plans import sweep_at
@@ -88,5 +88,4 @@ def _write(game: Game, state: State, log_hash: str) -> None:
         Result.objects.update_or_create(game=game, defaults=projection.result(state))
     else:
         Result.objects.filter(game=game).delete()
-    GameFigures.objects.filter(game=game).delete()
     results.write_figures(game, state)

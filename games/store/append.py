@@ -106,8 +106,7 @@ def _write_milestone(write: _Write, at_milestone: Callable[[Table], None]) -> li
         game.save(force_insert=True)
     if written := _write([write]):
         write_sitters(game.pk, state)
-        if state.over:
-            results.record(game, state)
+        results.record(game, state)
         at_milestone(write.table)
     return written
 

@@ -13,7 +13,7 @@ from games.engine.seats import team_of
 from games.engine.snapshot import from_snapshot, scoresheet_text, to_snapshot
 from games.engine.state import Sitter, State
 from games.engine.view import show_teams, show_turn
-from games.models import Game
+from games.models import FIGURES, Game
 
 #: Some columns of a row, by name.
 Columns = dict[str, Any]
@@ -96,16 +96,32 @@ def result(state: State) -> Columns:
     }
 
 
-def figures(state: State) -> dict[UUID, Counter[str]]:
-    """What a game adds to each player's figures: nothing unless it finished with them in it."""
-    if state.status != "finished":
-        return {}
-    return {UUID(sitter.player): _figures(state, sitter) for sitter in state.present.values()}
+def figures(state: State) -> dict[UUID, Columns]:
+    """What a game adds to each player's figures.
+
+    It counts for those who are in it when it finishes, and as left for those who have gone.
+    """
+    found: dict[UUID, Columns] = {}
+    latest = {each.player: each for each in sorted(state.sitters, key=lambda each: each.from_seq)}
+    for player, sitter in latest.items():
+        if sitter.left_at is not None and state.hand:
+            counts, at = Counter(left=1), sitter.left_at
+        elif state.status == "finished":
+            counts, at = _figures(state, sitter), state.at
+        else:
+            continue
+        found[UUID(player)] = {name: counts[name] for name in FIGURES} | {
+            "mode": state.settings.mode,
+            "bot_level": state.settings.bot_level,
+            "counted_at": to_datetime(at),
+        }
+    return found
 
 
 def _figures(state: State, sitter: Sitter) -> Counter[str]:
+    """Over the hands that were dealt to the player, in any of their spells."""
     seat, team = sitter.seat, team_of(sitter.seat)
-    rows = [row for row in state.scoresheet if sitter.sat_at(row["dealt_seq"])]
+    rows = [row for row in state.scoresheet if state.seat_of(sitter.player, row["dealt_seq"])]
     counts = Counter(games=1, wins=int(state.winner == team), hands=len(rows))
     for row in rows:
         score, nil = row["teams"][team], row["bids"][seat]["tricks"] == 0

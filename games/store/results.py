@@ -1,6 +1,7 @@
-"""What a game leaves when it ends: its result, and its players' figures."""
+"""A game's result, and its players' figures, which change when it ends or somebody leaves."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from uuid import UUID
 
 from django.db import connection
@@ -29,20 +30,44 @@ def lock() -> None:
 
 
 def record(game: Game, state: State) -> None:
-    """In the transaction that ends the game."""
+    """In the transaction that ends the game or changes who sits, with the game's row held."""
+    if state.over:
+        lock()
+        Result.objects.create(game_id=game.pk, **projection.result(state))
+    elif all(sitter.left_at is None for sitter in state.sitters):
+        return
+    old = list(GameFigures.objects.filter(game=game.pk))
+    if figures_match(old, game, state):
+        return
     lock()
-    Result.objects.create(game_id=game.pk, **projection.result(state))
+    changes: defaultdict[tuple[UUID, UUID | None], Counter[str]] = defaultdict(Counter)
+    for row in old:
+        changes[row.player_id, row.club_id].subtract(row.counts())
     for row in write_figures(game, state):
-        whose, earned = {"player_id": row.player_id, "club_id": row.club_id}, row.counts()
-        added = {name: F(name) + count for name, count in earned.items()}
-        if not Standing.objects.filter(**whose).update(**added):
-            Standing.objects.create(**whose, **earned)
+        changes[row.player_id, row.club_id].update(row.counts())
+    for (player_id, club_id), change in changes.items():
+        whose = {"player_id": player_id, "club_id": club_id}
+        added = {name: F(name) + count for name, count in change.items() if count}
+        if added and not Standing.objects.filter(**whose).update(**added):
+            Standing.objects.create(**whose, **change)
+
+
+def figures_match(rows: Collection[GameFigures], game: Game, state: State) -> bool:
+    """Whether `rows` are the figures that the game should have."""
+    due = projection.figures(state)
+    return {row.player_id for row in rows} == due.keys() and all(
+        getattr(row, name) == value
+        for row in rows
+        for name, value in (due[row.player_id] | {"club_id": game.club_id}).items()
+    )
 
 
 def write_figures(game: Game, state: State) -> list[GameFigures]:
+    """In place of any that the game has. The standings are left as they are."""
+    GameFigures.objects.filter(game=game.pk).delete()
     return GameFigures.objects.bulk_create(
-        GameFigures(game_id=game.pk, club_id=game.club_id, player_id=player_id, **counts)
-        for player_id, counts in projection.figures(state).items()
+        GameFigures(game_id=game.pk, club_id=game.club_id, player_id=player_id, **columns)
+        for player_id, columns in projection.figures(state).items()
     )
 
 

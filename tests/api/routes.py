@@ -52,6 +52,12 @@ ROUTES = [
     Row("DELETE", "/me", 204, 204, 204),
     Row("GET", "/me/stats", 200, 200, 200),
     Row("GET", "/me/stream", 200, 200, 200),
+    Row("GET", "/me/blocks", 200, 200, 200),
+    Row("PUT", "/me/blocks/{partner}", 204, 204, 204),
+    Row("DELETE", "/me/blocks/{partner}", 204, 204, 204),
+    Row(
+        "POST", "/reports", 201, 201, 201, body=lambda w: {"player": w["partner"], "reason": "name"}
+    ),
     Row("GET", "/clubs", 200, 200, 200),
     Row("POST", "/clubs", 201, 201, 201, body={"name": "Friday"}),
     Row("POST", "/clubs/join", 200, 200, 200, body=lambda world: {"code": world.club["join_code"]}),

@@ -93,7 +93,7 @@ def test_a_listed_origin_may_use_every_header_and_read_every_error(nobody, ada, 
 
     needed = {"authorization", "content-type", "idempotency-key", "if-none-match", "last-event-id"}
     assert needed <= set(preflight["Access-Control-Allow-Headers"].split(", "))
-    assert {"PATCH", "DELETE"} <= set(preflight["Access-Control-Allow-Methods"].split(", "))
+    assert {"PUT", "PATCH", "DELETE"} <= set(preflight["Access-Control-Allow-Methods"].split(", "))
     for caller, path, size in [(nobody, "/games", 0), (ada, "/none", 0), (ada, "/games", 70_000)]:
         answer = caller.send("POST", path, content=b" " * size, headers={"Origin": ORIGIN})
         assert answer.is_client_error

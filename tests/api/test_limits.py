@@ -69,6 +69,8 @@ SPENDING = {
         f"/games/{w['shared']}/sit",
         {"seat": ["east", "west"][n % 2]},
     ),
+    "REPORTS": lambda w, n: (w.owner, "POST", "/reports", {"player": w["mate"], "reason": "name"}),
+    "BLOCKS": lambda w, n: (w.owner, "PUT", f"/me/blocks/{w.nobody.guest().id}"),
     "HINTS": lambda w, n: (w.owner, "GET", f"/games/{w['playing']}/hint"),
     "REVIEWS": lambda w, n: (w.owner, "GET", f"/games/{w['scored']}/hands/1/review"),
     "REPLAYS": lambda w, n: (w.owner, "GET", f"/games/{w['over']}/{['replay', 'record'][n % 2]}"),
@@ -116,7 +118,7 @@ def test_a_limit_refuses_the_request_past_it_until_it_is_lifted(world, lower, se
     before = everything_stored()
     refused = send(2)
 
-    assert allowed <= {200, 201, 401, 404, 409}
+    assert allowed <= {200, 201, 204, 401, 404, 409}
     assert f"The limit is 2 {limit.what}" in refused.json()["detail"]
     wait = limit.seconds if isinstance(limit, limits.Rate) else limit.retry_after
     assert refused.json()["code"] == ("rate_limited" if wait else "limit_reached")

@@ -71,8 +71,8 @@ def test_a_full_last_page_has_no_next(ada, club):
 def crowd(club):
     """Over a thousand members, all tied on the leaderboard."""
     players = Player.objects.bulk_create(Player(display_name="Twin") for _ in range(1300))
-    for model in (Membership, Standing):
-        model.objects.bulk_create(model(club_id=club["id"], player=each) for each in players)
+    for model, more in [(Membership, {}), (Standing, {"games": 1})]:
+        model.objects.bulk_create(model(club_id=club["id"], player=one, **more) for one in players)
     return {str(player.pk) for player in players}
 
 

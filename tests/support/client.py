@@ -20,7 +20,7 @@ class _DjangoTransport(httpx.BaseTransport):
 
 
 class Caller:
-    """`get`, `post`, `patch` and `delete` insist on success and give the JSON. `send` is raw."""
+    """`get`, `post` and the like insist on success and give the JSON. `send` is raw."""
 
     def __init__(self, http, token=None, player=None):
         self.http = http
@@ -53,6 +53,9 @@ class Caller:
 
     def post(self, path, **body):
         return _success(self.send("POST", path, body))
+
+    def put(self, path):
+        return _success(self.send("PUT", path))
 
     def patch(self, path, **body):
         return _success(self.send("PATCH", path, body))

@@ -1,0 +1,51 @@
+"""Reports of one player by another, which wait for staff."""
+
+from uuid import UUID
+
+from django.utils import timezone
+
+from clubs.models import Outcome, Player, Report
+from clubs.services.accounts import lock_player
+from common.db import write_transaction
+from common.problems import Problem, invalid, not_found
+
+
+def file_report(
+    *, by: Player, player_id: UUID, reason: str, game_id: UUID | None, note: str
+) -> Report:
+    """The same report again, while the first is open, gives the first."""
+    if player_id == by.pk:
+        raise invalid("player", "You cannot report yourself.")
+    with write_transaction():
+        # Both are held, so that no name or note is stored after its account was erased.
+        both = Player.objects.filter(pk__in=[by.pk, player_id], erased_at=None).order_by("pk")
+        found = {each.pk: each for each in both.select_for_update(no_key=True)}
+        lock_player(by)
+        if player_id not in found:
+            raise not_found("player")
+        player = found[player_id]
+        report, _ = Report.objects.get_or_create(
+            reporter=by,
+            player=player,
+            name=player.display_name,
+            reason=reason,
+            game_id=game_id,
+            note=note,
+            outcome=Outcome.OPEN,
+        )
+    return report
+
+
+def close(*, report: Report, outcome: Outcome) -> None:
+    with write_transaction():
+        still_open = Report.objects.filter(pk=report.pk, outcome=Outcome.OPEN)
+        if not still_open.update(outcome=outcome, closed_at=timezone.now()):
+            raise Problem("forbidden", "This report is closed already.")
+
+
+def forget(*, player: Player) -> None:
+    """For an account that is being deleted. What it reported still waits, without its words."""
+    player.reports_made.update(note="")
+    player.reports.update(note="", name="")
+    waiting = player.reports.filter(outcome=Outcome.OPEN)
+    waiting.update(outcome=Outcome.ERASED, closed_at=timezone.now())
