@@ -42,9 +42,10 @@ def play_due(game_ids: Collection[UUID], asked_at: int = 0) -> None:
                 plans[table.game.pk] = plan
             if plan or table.unsaved:
                 changed.append(table)
-    if len(changed) == 1:
-        with _apart(changed[0].game.pk):
-            save(changed, plans)
+    if len(changed) <= 1:
+        for table in changed:
+            with _apart(table.game.pk):
+                save(changed, plans)
         return
     try:
         save(changed, plans)
