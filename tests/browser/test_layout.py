@@ -44,7 +44,9 @@ def centre(locator):
 
 @pytest.mark.parametrize("choice", [".dock", ".trick .card"], ids=["bidding", "playing"])
 def test_the_table_fits_the_window_and_a_hint_moves_no_card(visit, ada, choice):
-    game = ada.solo(turn_seconds=3000, rules={"blind_nil": False})
+    # A table with hints has every tool.
+    game, _ = ada.table(turn_seconds=3000, hints=True, rules={"blind_nil": False})
+    ada.post(f"{game}/start")
     view = advance(game, [ada], my_turn if choice == ".dock" else to_play)
     view["seats"]["west"]["bid"] = view["seats"]["north"]["bid"] = {"tricks": 0, "blind": True}
     if choice != ".dock":
@@ -75,6 +77,24 @@ def test_the_table_fits_the_window_and_a_hint_moves_no_card(visit, ada, choice):
         assert tab.page.evaluate(OVERFLOWING) == [], size
         strip, card = tab.cards.first, tab.cards.first.locator(".card")
         assert strip.bounding_box()["width"] > card.bounding_box()["width"] / 3, size
+
+
+def test_the_ways_to_play_and_a_waiting_table_fit_the_window(visit, server):
+    wide = server.nobody.guest("W" * 30)
+    game, code = wide.table()
+    server.nobody.guest("W" * 30).post(f"/tables/{code}/join", seat="west")
+    tab = visit(wide)
+    screens = {
+        "/": ("Play now", [".play-now button", ".own-table > .row"]),
+        game: ("Start", [".share", ".chair", ".room .stack button"]),
+    }
+    for route, (landmark, parts) in screens.items():
+        expect(tab.open(route).button(landmark)).to_be_visible()
+        for width, height in SIZES[:3]:
+            tab.page.set_viewport_size({"width": width, "height": height})
+            for part, (left, top, right, bottom) in boxes(tab, *parts).items():
+                assert 0 <= left < right <= width, (width, part)
+                assert 0 <= top < bottom <= height, (width, part)
 
 
 @pytest.mark.smoke
@@ -162,6 +182,7 @@ def test_every_screen_fits_a_phone(visit, server):
         "/history": "Your games",
         "/account": "Profile",
         "/rules": "Scoring",
+        f"/player/{wide.id}": "Win rate",
         "/": "Carry on playing",
         replay: "Hand 1, trick",
         game: "Your turn to",

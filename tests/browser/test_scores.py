@@ -32,7 +32,7 @@ def test_a_nil_has_its_own_line_and_every_figure_is_the_servers(visit, ada):
     tab.stream_only(game, view)
     tab.open(game)
 
-    expect(tab.page.locator(".tally.north_south")).to_contain_text("bid 4, took 3")
+    expect(tab.page.locator(".tally.ours")).to_contain_text("bid 4, took 3")
     expect(tab.scores.locator("tbody td")).to_have_text(
         [
             "+143 Bid 4, took 7 +40 Ada: Blind Nil, took 0 +200 3 bags +3 Penalty for 10 bags -100",

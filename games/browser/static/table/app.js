@@ -7,6 +7,8 @@ import { clubsScreen } from "./screens/clubs.js";
 import { gameScreen } from "./screens/game.js";
 import { historyScreen, replayScreen } from "./screens/history.js";
 import { homeScreen } from "./screens/home.js";
+import { joinScreen } from "./screens/join.js";
+import { leaderboardScreen, playerScreen } from "./screens/players.js";
 import { rulesScreen } from "./screens/rules.js";
 import { openInbox } from "./shell/inbox.js";
 import { sentenceFor } from "./shell/notices.js";
@@ -23,6 +25,9 @@ const SCREENS = {
   account: { show: accountScreen, title: "Account" },
   clubs: { show: clubsScreen, title: "Clubs" },
   history: { show: historyScreen, title: "History" },
+  leaderboard: { show: leaderboardScreen, title: "Leaderboard", signedIn: true },
+  player: { show: playerScreen, title: "Profile", byId: true },
+  table: { show: joinScreen, title: "Join the table" },
   club: { show: clubScreen, title: "Club", byId: true },
   game: { show: gameScreen, title: "Table", byId: true },
   replay: { show: replayScreen, title: "Replay", byId: true },
@@ -48,7 +53,8 @@ async function route() {
 
   try {
     if (!screen || (screen.byId && !UUID.test(id))) throw new Error("There is no such page.");
-    if (screen.byId && !session.player) await accountScreen(root, { stay: true });
+    const locked = (screen.byId || screen.signedIn) && !session.player;
+    if (locked) await accountScreen(root, { stay: true, signal });
     else await screen.show(root, { id, details, signal, fail: (error) => fail(root, error) });
   } catch (error) {
     if (!signal.aborted) fail(root, error);

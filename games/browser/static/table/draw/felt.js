@@ -2,19 +2,31 @@
 
 import { cardBack, cardFace } from "./cards.js";
 import { h, redraw, spoken } from "./dom.js";
-import { SEATS, TEAMS, bidName, capital, count, seatName, teamName } from "./words.js";
+import {
+  SEATS,
+  bidName,
+  capital,
+  count,
+  nearSeat,
+  peopleAt,
+  playerName,
+  seatName,
+  tagAmong,
+  teamName,
+  teamsFrom,
+} from "./words.js";
 
-const PLACES = ["bottom", "left", "top", "right"];
+export const PLACES = ["bottom", "left", "top", "right"];
 
 /** Where a seat is drawn: the viewer at the bottom, and play clockwise from there. */
-function placeOf(view, seat) {
-  const steps = SEATS.indexOf(seat) - SEATS.indexOf(view.you?.seat ?? "south");
+export function placeOf(view, seat) {
+  const steps = SEATS.indexOf(seat) - SEATS.indexOf(nearSeat(view));
   return PLACES[(steps + SEATS.length) % SEATS.length];
 }
 
 /** `extras` are more elements to lay on the felt. */
 export function createFelt(...extras) {
-  const tallies = Object.keys(TEAMS).map((team) => h("div", { class: `tally ${team}` }));
+  const tallies = ["ours", "theirs"].map((side) => h("div", { class: `tally ${side}` }));
   const seats = Object.fromEntries(
     PLACES.map((place) => [place, h("div", { class: `seat ${place}`, role: "group" })]),
   );
@@ -25,12 +37,12 @@ export function createFelt(...extras) {
   trick.append(...Object.values(spots));
   const element = h("div", { class: "felt" }, tallies, Object.values(seats), trick, extras);
 
-  /** `hands` maps seats to cards to lay face up. */
-  function draw(view, hands = {}) {
-    Object.keys(TEAMS).forEach((team, index) => drawTally(tallies[index], view, team));
+  /** `hands` maps seats to cards to lay face up, and `said` to what they are saying. */
+  function draw(view, hands = {}, said = {}) {
+    teamsFrom(nearSeat(view)).forEach((team, index) => drawTally(tallies[index], view, team));
     for (const seat of SEATS) {
       const place = placeOf(view, seat);
-      drawSeat(seats[place], view, seat, hands[seat]);
+      drawSeat(seats[place], view, seat, hands[seat], said[seat]);
       drawSpot(spots[place], view, seat);
     }
     trick.dataset.taker = view.taker ? placeOf(view, view.taker) : "";
@@ -51,22 +63,25 @@ function drawTally(element, view, team) {
   ]);
 }
 
-function drawSeat(element, view, seat, cards) {
+function drawSeat(element, view, seat, cards, saying) {
   const state = view.seats[seat];
   const [dealer, toMove] = [view.dealer === seat, view.turn?.seat === seat];
   const mine = view.you?.seat === seat;
   const partner = view.you && placeOf(view, seat) === "top";
-  const tag = (state.left && "Left") || (state.away && "Away") || (partner && "Partner");
+  const absence = (state.left && "Left") || (state.away && "Away");
+  const tag = (state.reserved_for && "Reserved") || absence || (partner && "Partner");
+  const name = seatName(view, seat);
   element.setAttribute("aria-label", capital(seat));
   element.classList.toggle("to-move", toMove);
   element.classList.toggle("taker", view.taker === seat);
   element.classList.toggle("open", Boolean(cards));
   element.classList.toggle("mine", mine);
-  redraw(element, [state, dealer, toMove, cards, seat, tag], () => [
+  redraw(element, [state, dealer, toMove, cards, seat, tag, name, saying], () => [
     h(
       "div",
       { class: "plate" },
-      h("bdi", { class: "name", title: seatName(view, seat) }, seatName(view, seat)),
+      h("span", { class: "name", title: name }, nameParts(view, seat)),
+      saying && h("span", { class: "bubble" }, saying),
       h(
         "span",
         { class: "figures" },
@@ -86,6 +101,14 @@ function drawSeat(element, view, seat, cards) {
         )
       : h("div", { class: "held" }, Array.from({ length: state.card_count }, cardBack)),
   ]);
+}
+
+/** Apart, so that a long name is cut short and its tag is not. */
+function nameParts(view, seat) {
+  const { player } = view.seats[seat];
+  const tag = player && tagAmong(player, peopleAt(view));
+  const name = player ? playerName(player) : seatName(view, seat);
+  return [h("bdi", null, name), tag && h("small", null, ` ${tag}`)];
 }
 
 /** "Blind Nil" is too wide for a value, so its first word is the label. */

@@ -1,9 +1,7 @@
 // The score sheet. The server does the scoring; this only says where the points came from.
 
 import { h, redraw } from "./dom.js";
-import { TEAMS, bidName, count, seatName, signed, teamName } from "./words.js";
-
-const teams = Object.keys(TEAMS);
+import { TEAMS, bidName, count, nearSeat, seatName, signed, teamName, teamsFrom } from "./words.js";
 
 export function createScores() {
   const table = h("table", { class: "scores" });
@@ -12,7 +10,7 @@ export function createScores() {
 
   function draw(view) {
     const names = Object.values(view.seats).map((seat) => seat.player);
-    redraw(table, [view.scoresheet, names, view.you?.seat], () => {
+    redraw(table, [view.scoresheet, names, view.you?.seat, view.facing], () => {
       queueMicrotask(() => element.scrollTo(0, element.scrollHeight));
       return sheet(view);
     });
@@ -21,6 +19,7 @@ export function createScores() {
 }
 
 function sheet(view) {
+  const teams = teamsFrom(nearSeat(view));
   const row = (heading, cell) =>
     h(
       "tr",

@@ -3,6 +3,15 @@
 export const SEATS = ["south", "west", "north", "east"];
 export const TEAMS = { north_south: ["south", "north"], east_west: ["west", "east"] };
 
+export const PHRASES = {
+  hello: "Hello!",
+  good_luck: "Good luck!",
+  well_played: "Well played!",
+  thanks: "Thanks!",
+  sorry: "Sorry!",
+  oops: "Oops!",
+};
+
 const RANKS = { T: "10", J: "Jack", Q: "Queen", K: "King", A: "Ace" };
 const SUITS = { S: "spades", H: "hearts", C: "clubs", D: "diamonds" };
 const JOKERS = { BJ: "Big joker", LJ: "Little joker" };
@@ -14,6 +23,7 @@ const ENDINGS = {
   max_hands: "The last hand was played.",
   everyone_left: "Everyone left the table.",
   no_partner: "No partner came.",
+  no_show: "A player left or ran out of time before the first card, so only they are rated.",
   idle: "Nobody moved for too long.",
   hand_limit: "It reached the limit of hands.",
   ended_by_admin: "An administrator ended it.",
@@ -50,10 +60,38 @@ export function moveName({ type, data }) {
   return type === "bid_made" ? `bid ${bidName(data)}` : `played the ${cardName(data.card)}`;
 }
 
+/** A name as the eye takes it: case, accents, spaces and invisible marks tell nobody apart. */
+const looks = (name) => name.normalize("NFKD").replace(/[\p{M}\p{C}\s]/gu, "").toLowerCase();
+const BOT_NAMES = SEATS.map((seat) => `${seat}bot`);
+
+/** The player's tag if they could be taken for one of `others`, or for a bot. Otherwise "". */
+export function tagAmong(player, others) {
+  const name = looks(playerName(player));
+  const alike = (other) => other.id !== player.id && looks(playerName(other)) === name;
+  return player.tag && (BOT_NAMES.includes(name) || others.some(alike)) ? `#${player.tag}` : "";
+}
+
+export const nameAmong = (player, others) =>
+  `${playerName(player)} ${tagAmong(player, others)}`.trim();
+
+/** Everyone whom a view names at a seat: sitting, due at the next deal, or invited. */
+export function peopleAt({ seats, invites = [] }) {
+  const seated = Object.values(seats).flatMap((seat) => [seat.player, seat.reserved_for]);
+  return [...seated, ...invites.map(({ player }) => player)].filter(Boolean);
+}
+
 export function seatName(view, seat) {
   const { player, bot } = view.seats[seat];
-  if (player) return playerName(player);
+  if (player) return nameAmong(player, peopleAt(view));
   return bot ? `${capital(seat)} bot` : "Empty seat";
+}
+
+/** The seat at the bottom. `facing` is for a viewer who does not hold theirs at this moment. */
+export const nearSeat = (view) => view.you?.seat ?? view.facing ?? "south";
+
+/** Both teams, that of `seat` first. */
+export function teamsFrom(seat) {
+  return [teamOf(seat), ...Object.keys(TEAMS).filter((team) => team !== teamOf(seat))];
 }
 
 export function teamOf(seat) {
@@ -71,7 +109,7 @@ export function outcome(view, winner = view.winner) {
   return `${winner.split("_").map(capital).join(" and ")} win`;
 }
 
-/** Why a game ended, from the `reason` of its last event. */
+/** Why a game ended, from the view's `end_reason` or its last event's `reason`. */
 export const endingOf = (reason) => ENDINGS[reason] ?? "";
 
 export function clockRestart({ seat }, view) {
@@ -100,6 +138,14 @@ export function describe(event, view) {
       return `${who()} took the trick.`;
     case "hand_scored":
       return handResult(data, view);
+    case "seat_taken":
+      return `${who()} sat down at ${capital(data.seat)}.`;
+    case "seat_reserved":
+      return `${capital(data.seat)} changes hands at the next deal.`;
+    case "seat_freed":
+      return `${capital(data.seat)} is free.`;
+    case "said":
+      return PHRASES[data.phrase] ? `${who()}: ${PHRASES[data.phrase]}` : null;
     case "seat_away":
       return `${who()} went away.`;
     case "seat_back":
@@ -120,7 +166,7 @@ export function describe(event, view) {
 }
 
 export function handResult(row, view) {
-  const points = Object.keys(TEAMS).map(
+  const points = teamsFrom(nearSeat(view)).map(
     (team) => `${teamName(view, team)} ${signed(row.teams[team].points)}`,
   );
   return `Hand ${row.hand_number}: ${points.join(", ")}.`;

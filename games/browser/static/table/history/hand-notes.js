@@ -3,7 +3,7 @@
 import { button, fill, h, redraw } from "../draw/dom.js";
 import { cardNames } from "../draw/words.js";
 import { announce, report } from "../shell/notices.js";
-import { api, session } from "../shell/session.js";
+import { api } from "../shell/session.js";
 import { labelled, note, panel } from "../shell/widgets.js";
 import { checkDeal } from "./deal-check.js";
 import { reviewOf, reviewedMoves } from "./review.js";
@@ -70,9 +70,7 @@ export function createHandNotes({ signal, onMove, onReview }) {
     view = latest;
     const hands = view.scoresheet.map((row) => row.hand_number);
     element.hidden = hands.length === 0;
-    review.hidden = !Object.values(view.seats).some(
-      ({ player }) => player?.id === session.player?.id,
-    );
+    review.hidden = !view.sat || (!view.hints && view.status === "active");
     // A newly scored hand does not take away what is being read.
     const chosen = request ? Number(picker.value) : hands.at(-1);
     const option = (hand) => h("option", { selected: hand === chosen }, hand);

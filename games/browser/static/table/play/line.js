@@ -1,13 +1,14 @@
 // The line to one game: its stream coming in, and the player's requests going out.
 
 import { report } from "../shell/notices.js";
+import { reservedSeat, withOwnSeat } from "../shell/own-seat.js";
 import { api } from "../shell/session.js";
 import { recall, remember } from "../shell/storage.js";
 import { keepStream } from "../shell/streams.js";
 
 /** How long the stream gets to bring news that an answer has already shown to exist. */
 const GRACE_MS = 400;
-/** Enough to reach back past the player's last turn, or to the end of the game. */
+/** Enough to reach back past the player's last turn. */
 const EVENTS_KEPT = 40;
 
 /**
@@ -25,14 +26,14 @@ export function openGame(id, { signal, onView, onEarlierEvents, onRefused }) {
     const known = latest?.version ?? view.version;
     if (view.version < known || signal.aborted) return;
     const passes = view.rules.nil_pass || view.rules.blind_nil_pass;
-    if (!latest && (view.turn_seconds || passes || !view.turn)) fetchEarlier(view).catch(report);
+    if (!latest && (view.turn_seconds || passes)) fetchEarlier(view).catch(report);
     latest = view;
     const fresh = events.filter(({ seq }) => seq > known && seq <= view.version);
-    recent = [...recent, ...fresh].slice(-EVENTS_KEPT);
-    onView(view, fresh);
+    recent = [...recent, ...fresh.filter(({ type }) => type !== "said")].slice(-EVENTS_KEPT);
+    onView(withOwnSeat(view), fresh);
   }
 
-  // A view does not tell of a timeout, of what was passed, or of why a game ended.
+  // A view does not tell of a timeout, or of what was passed.
   async function fetchEarlier({ version }) {
     const query = { after: Math.max(0, version - EVENTS_KEPT), limit: EVENTS_KEPT };
     const { results } = await api.get(`${path}/events`, { query, signal });
@@ -44,7 +45,7 @@ export function openGame(id, { signal, onView, onEarlierEvents, onRefused }) {
     signal,
     wanted: () => !over,
     // The tab's title is how a player who looked elsewhere learns that their clock is running.
-    evenHidden: () => Boolean(latest?.you && latest.turn_seconds),
+    evenHidden: () => Boolean(latest?.turn_seconds && (latest.you || reservedSeat(latest))),
     open(streamSignal) {
       const events = [];
       const onMessage = (name, data) => {
@@ -75,6 +76,7 @@ export function openGame(id, { signal, onView, onEarlierEvents, onRefused }) {
     look: (view) => post("look", { hand_number: view.hand_number }),
     cut: (view, text) => post("cut", { text, hand_number: view.hand_number }),
     resume: () => post("resume"),
+    say: (phrase) => expectNews(api.post(`${path}/say`, { phrase }, { signal })),
     leave: () => api.post(`${path}/leave`),
     hint: (options) => api.get(`${path}/hint`, options),
     rematch: () => api.create(`${path}/rematch`),

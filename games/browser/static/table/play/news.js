@@ -6,14 +6,20 @@ import {
   cardNames,
   clockRestart,
   isMove,
+  listOf,
   moveName,
+  nameAmong,
+  peopleAt,
   seatName,
 } from "../draw/words.js";
+import { reservedSeat } from "../shell/own-seat.js";
 import { passToMe } from "./passing.js";
 
 /** The one thing most worth saying now, or null. `events` are the game's latest, oldest first. */
 export function newsOf(view, events) {
   if (view.status !== "active") return null;
+  const kept = reservedSeat(view);
+  if (kept) return `You sit ${capital(kept)} at the next deal. Until then you are watching.`;
   const me = view.you?.seat;
   // Whatever came before the player last acted, they have seen.
   const acted = (event) =>
@@ -27,12 +33,12 @@ export function newsOf(view, events) {
   const mine = fresh.findLast((event) => isMove(event) && event.data.seat === me);
   const pass = passToMe(view, events);
   const given = pass && `Your partner passed you ${cardNames(pass.data.cards)}.`;
-  const sentences = [me && myTimeout(view.seats[me], mine), given, standIn(view)].filter(Boolean);
-  if (sentences.length) return sentences.join(" ");
-
+  const sentences = [me && myTimeout(view.seats[me], mine), given].filter(Boolean);
   const theirs = fresh.findLast((event) => isMove(event) && event.data.by === "timeout");
-  if (!theirs) return null;
-  return `${seatName(view, theirs.data.seat)} ran out of time, so a bot ${moveName(theirs)}.`;
+  if (!sentences.length && theirs && !view.seats[theirs.data.seat].away) {
+    return `${seatName(view, theirs.data.seat)} ran out of time, so a bot ${moveName(theirs)}.`;
+  }
+  return [...sentences, ...standIns(view)].filter(Boolean).join(" ") || null;
 }
 
 /** `move` is the last that a bot made for the player since they acted, if there is one. */
@@ -46,12 +52,25 @@ function myTimeout({ away }, move) {
   return `Your time ran out, so a bot ${moveName(move)} for you. ${next}`;
 }
 
-function standIn(view) {
-  const empty = (seat) => view.seats[seat].left || view.seats[seat].away;
-  const seat = SEATS.find((each) => each !== view.you?.seat && empty(each));
-  if (!seat) return null;
-  const name = seatName(view, seat);
-  return view.seats[seat].left
-    ? `${name} left, so a bot plays ${capital(seat)} for the rest of the game.`
-    : `${name} is away, so a bot plays ${capital(seat)} until they are back.`;
+/** Who is missing from a seat, and who is about to take one. */
+function standIns(view) {
+  const others = SEATS.filter((seat) => seat !== view.you?.seat);
+  const [left, away] = ["left", "away"].map((how) =>
+    others.filter((seat) => view.seats[seat][how] && (how === "left" || !view.seats[seat].left)),
+  );
+  const names = (seats) => listOf(seats.map((seat) => seatName(view, seat)));
+  const play = (seats) =>
+    `${seats.length > 1 ? "bots play" : "a bot plays"} ${listOf(seats.map(capital))}`;
+  // At a table by code, somebody may drop in.
+  const howLong = view.mode === "table" ? "" : " for the rest of the game";
+  const arrival = (seat) => {
+    const next = view.seats[seat].reserved_for;
+    return next && `${nameAmong(next, peopleAt(view))} sits ${capital(seat)} at the next deal.`;
+  };
+  return [
+    left.length && `${names(left)} left, so ${play(left)}${howLong}.`,
+    away.length &&
+      `${names(away)} ${away.length > 1 ? "are" : "is"} away, so ${play(away)} until they are back.`,
+    ...others.map(arrival),
+  ];
 }

@@ -1,4 +1,4 @@
-// Beside the table: the scores, the last trick, a look back at scored hands, and the way out.
+// Beside the table: the scores, the last trick, a look back, the people, and the way out.
 
 import { cardFace } from "../draw/cards.js";
 import { button, h, redraw } from "../draw/dom.js";
@@ -6,6 +6,9 @@ import { createScores } from "../draw/scores.js";
 import { rulesSentence } from "../draw/table-rules.js";
 import { capital, clockName, seatName } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
+import { shareTable } from "../lobby/share.js";
+import { createPeople } from "../people/at-table.js";
+import { reservedSeat } from "../shell/own-seat.js";
 import { note, panel } from "../shell/widgets.js";
 
 export function createSidebar({ id, signal, onCut, onLeave }) {
@@ -24,24 +27,30 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
   const cut = button("Cut the deck", onCut, { title: why });
   const leave = button("Leave table", onLeave);
   const replay = h("a", { href: `#/replay/${id}` }, "Replay");
-  const table = panel("This table", about, h("div", { class: "row" }, cut, leave, replay));
-  const element = h("aside", null, scores.element, lastTrick, notes.element, table);
+  const [people, share] = [createPeople({ signal }), h("div", { class: "stack" })];
+  const table = panel("This table", about, share, h("div", { class: "row" }, cut, leave, replay));
+  const element = h("aside", null, scores.element, lastTrick, notes.element, people.element, table);
 
   function draw(view) {
     scores.draw(view);
     notes.draw(view);
+    people.draw(view);
     if (reopen) notes.review(reopen).then(() => notes.element.scrollIntoView({ block: "nearest" }));
     reopen = null;
     lastTrick.hidden = !view.last_trick;
     redraw(trick, [view.last_trick], () =>
       view.last_trick?.cards.map((play) => played(view, play)),
     );
-    const facts = [`${capital(view.bot_level)} bots`];
+    const code = Object.values(view.seats).some(({ bot }) => bot) && view.code;
+    redraw(share, [code], () => code && [note("A friend can take a bot's seat:"), shareTable(code)]);
+    const facts = [view.rated ? "Rated" : `${capital(view.bot_level)} bots`];
+    if (view.mode === "table" && !view.rated) facts.unshift("Unrated");
     if (view.turn_seconds) facts.push(`${clockName(view.turn_seconds)} a turn`);
     if (view.phase === "playing") facts.push(`Spades ${view.spades_broken ? "" : "not "}broken`);
     redraw(about, facts, () => [note(rulesSentence(view.rules)), note(facts.join(" · "))]);
     cut.disabled = !view.you?.can_cut;
-    cut.hidden = leave.hidden = !view.you || !["waiting", "active"].includes(view.status);
+    cut.hidden = !view.you || !["waiting", "active"].includes(view.status);
+    leave.hidden = cut.hidden && !reservedSeat(view);
   }
   return { element, draw };
 }

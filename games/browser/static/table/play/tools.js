@@ -1,20 +1,26 @@
-// The buttons by the prompt: Sort, Fast and Hint, or the way back from away.
+// The buttons by the prompt: Sort, Fast, Hint and Say, or the way back from away.
 
 import { button, h, redraw } from "../draw/dom.js";
+import { SEATS } from "../draw/words.js";
 import { isAway, isMyTurn } from "./prompt.js";
 
-export function createTools({ onSort, onPace, onHint, onResume }) {
+export function createTools({ onSort, onPace, onHint, onSay, onResume }) {
   const order = h("small");
   const sort = button(h("span", null, "Sort", order), onSort, { class: "sort" });
   const fast = button("Fast", onPace);
   const hint = button("Hint", onHint);
+  const say = button("Say", onSay);
   const back = button("I'm back", onResume, { class: "primary" });
-  const element = h("div", { class: "tools" }, sort, fast, hint, back);
+  const element = h("div", { class: "tools" }, sort, fast, hint, say, back);
 
   function draw(view, { sortedBy }) {
     element.hidden = !view.you || view.status !== "active";
     back.hidden = !isAway(view);
-    for (const each of [sort, fast, hint]) each.hidden = isAway(view);
+    sort.hidden = fast.hidden = isAway(view);
+    hint.hidden = isAway(view) || !view.hints;
+    say.hidden = isAway(view) || view.mode === "solo";
+    const present = SEATS.filter((seat) => view.seats[seat].player && !view.seats[seat].left);
+    say.disabled = present.length < 2;
     redraw(order, [sortedBy], () => `by ${sortedBy}`);
     sort.ariaLabel = `Sort: by ${sortedBy}`;
     fast.setAttribute("aria-pressed", `${view.pace !== "normal"}`);

@@ -1,7 +1,7 @@
 // A Duo table with an empty seat: the open invite, or whom to invite.
 
 import { button, h, redraw } from "../draw/dom.js";
-import { playerName } from "../draw/words.js";
+import { nameAmong, playerName } from "../draw/words.js";
 import { countdown } from "../shell/countdown.js";
 import { attempt, report } from "../shell/notices.js";
 import { poll } from "../shell/poll.js";
@@ -48,7 +48,7 @@ function partnerPicker(view, signal) {
 }
 
 function inviteForm(view, players, chosen) {
-  const choices = players.map((player) => [player.id, playerName(player)]);
+  const choices = players.map((player) => [player.id, nameAmong(player, players)]);
   const partner = labelled("Partner", select(choices, chosen, { name: "player" }));
   return form("Invite", partner, (body) => api.post(`/games/${view.id}/invites`, body));
 }

@@ -1,5 +1,6 @@
 import { button, fill, h } from "../draw/dom.js";
 import { count } from "../draw/words.js";
+import { blockList } from "../people/block-list.js";
 import { attempt, confirmed, notify, patiently } from "../shell/notices.js";
 import { api, session, setPlayer, signIn } from "../shell/session.js";
 import { field, form, heading, note, panel } from "../shell/widgets.js";
@@ -10,7 +11,7 @@ const password = (label, name, age) =>
   field(label, name, { type: "password", autocomplete: `${age}-password` });
 
 /** With `stay`, this stands in for a page that needs a player, and signing in opens that page. */
-export function accountScreen(root, { stay = false }) {
+export function accountScreen(root, { stay = false, signal }) {
   const { player } = session;
 
   async function enter(route, body) {
@@ -21,12 +22,12 @@ export function accountScreen(root, { stay = false }) {
   }
 
   const panels = player && !player.guest ? [passwordPanel()] : entryPanels(player, enter);
-  if (player) panels.push(profilePanel(player));
+  if (player) panels.push(profilePanel(player), blockList({ signal }));
   const naming = !player && !stay && namePanel(enter);
   fill(
     root,
     heading(player ? "Your account" : "Sign in"),
-    stay && note("That page is for its players and their club."),
+    stay && note("Sign in to open that page."),
     naming,
     h("div", { class: "columns" }, panels),
   );
@@ -117,6 +118,7 @@ function profilePanel(player) {
   return panel(
     "Profile",
     note(player.guest ? "You are playing as a guest." : `Your username is ${player.username}.`),
+    h("a", { href: `#/player/${player.id}` }, "Your rating and figures, as others see them"),
     form("Save name", name, rename),
     h("div", { class: "row" }, button("Sign out", signOut), button("Delete account", erase)),
   );

@@ -1,7 +1,7 @@
 // A club's members and bans, with the controls that the player's role allows.
 
 import { button, h, redraw } from "../draw/dom.js";
-import { capital, playerName } from "../draw/words.js";
+import { capital, nameAmong } from "../draw/words.js";
 import { attempt, chosen, notify } from "../shell/notices.js";
 import { api, session } from "../shell/session.js";
 import { note, panel, select } from "../shell/widgets.js";
@@ -13,8 +13,11 @@ export function createMembers(path, { onInvite, onChange }) {
   const [list, bans] = [h("ul", { class: "rows" }), h("ul", { class: "rows" })];
   const banned = panel("Banned", note("The join code does not let these players in."), bans);
 
+  let everyone = [];
+  const nameOf = (player) => nameAmong(player, everyone);
+
   const remove = attempt(async (player) => {
-    const name = playerName(player);
+    const name = nameOf(player);
     const question = `Remove ${name} from the club? Without a ban, they can rejoin with the code.`;
     const answer = await chosen(question, { remove: "Remove member", ban: "Remove and ban" });
     if (!answer) return;
@@ -24,7 +27,7 @@ export function createMembers(path, { onInvite, onChange }) {
   });
   const liftBan = attempt(async (player) => {
     await api.delete(`${path}/bans/${player.id}`);
-    notify(`${playerName(player)} may join again.`);
+    notify(`${nameOf(player)} may join again.`);
     await onChange();
   });
 
@@ -35,10 +38,10 @@ export function createMembers(path, { onInvite, onChange }) {
         menu.value = before;
         throw error;
       });
-      notify(`${playerName(player)} is now ${role === "member" ? "a" : "an"} ${role}.`);
+      notify(`${nameOf(player)} is now ${role === "member" ? "a" : "an"} ${role}.`);
       await onChange();
     });
-    const named = { "aria-label": `Role of ${playerName(player)}`, "data-key": player.id };
+    const named = { "aria-label": `Role of ${nameOf(player)}`, "data-key": player.id };
     const menu = select(ROLES, before, { ...named, onchange: change });
     return menu;
   }
@@ -55,22 +58,24 @@ export function createMembers(path, { onInvite, onChange }) {
   }
 
   function draw(club, members, outcasts) {
+    everyone = [...members, ...outcasts].map(({ player }) => player);
     redraw(list, [club.role, members], () => members.map((each) => memberRow(each, club.role)));
     banned.hidden = outcasts.length === 0;
     redraw(bans, outcasts, () =>
       outcasts.map(({ player }) => row(player, action("Unban", player, liftBan))),
     );
   }
+
+  function row(player, controls) {
+    const you = player.id === session.player?.id && " (you)";
+    const link = h("a", { href: `#/player/${player.id}` }, h("bdi", null, nameOf(player)));
+    const name = h("strong", { class: "grow" }, link, you);
+    return h("li", null, name, h("span", { class: "row" }, controls));
+  }
+
+  function action(verb, player, act, looks) {
+    const named = { "aria-label": `${verb} ${nameOf(player)}`, "data-key": verb + player.id };
+    return button(verb, () => act(player), { ...named, class: looks });
+  }
   return { list, banned, draw };
-}
-
-function row(player, controls) {
-  const you = player.id === session.player?.id && " (you)";
-  const name = h("strong", { class: "grow" }, h("bdi", null, playerName(player)), you);
-  return h("li", null, name, h("span", { class: "row" }, controls));
-}
-
-function action(verb, player, act, looks) {
-  const named = { "aria-label": `${verb} ${playerName(player)}`, "data-key": verb + player.id };
-  return button(verb, () => act(player), { ...named, class: looks });
 }

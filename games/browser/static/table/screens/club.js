@@ -1,5 +1,5 @@
 import { button, fill, h, redraw } from "../draw/dom.js";
-import { playerName } from "../draw/words.js";
+import { nameAmong } from "../draw/words.js";
 import { createGameList } from "../shell/game-list.js";
 import { attempt, confirmed, report } from "../shell/notices.js";
 import { tableOptions } from "../shell/options.js";
@@ -17,7 +17,7 @@ export async function clubScreen(root, { id, signal, fail }) {
   let asked = 0;
 
   const onInvite = attempt(async (player) => {
-    const view = await api.create("/games", { ...options.settings(), club: id });
+    const view = await api.create("/games", { ...options.settings("duo"), club: id });
     // If the invite is refused, the table is still there to invite from.
     await api.post(`/games/${view.id}/invites`, { player: player.id }).catch(report);
     location.hash = `#/game/${view.id}`;
@@ -86,7 +86,9 @@ function joinCode(code, renew) {
 
 function leaderboard(standings) {
   if (!standings.length) return note("The first finished game starts the leaderboard.");
-  const row = (stats) => [playerName(stats.player), ...figures(stats).map(([, value]) => value)];
+  const players = standings.map(({ player }) => player);
+  const link = (player) => h("a", { href: `#/player/${player.id}` }, nameAmong(player, players));
+  const row = (stats) => [link(stats.player), ...figures(stats).map(([, value]) => value)];
   const columns = ["Player", ...figures().map(([label]) => label)];
-  return dataTable("Leaderboard", columns, standings.map(row));
+  return h("div", { class: "wide" }, dataTable("Leaderboard", columns, standings.map(row)));
 }

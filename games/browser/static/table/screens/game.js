@@ -4,15 +4,18 @@ import { randomHex } from "../api.js";
 import { fill, h } from "../draw/dom.js";
 import { createFelt } from "../draw/felt.js";
 import { createTrumps } from "../draw/trumps.js";
-import { SEATS, describe } from "../draw/words.js";
+import { describe } from "../draw/words.js";
+import { createRoom, isGathering } from "../lobby/room.js";
 import { createDock } from "../play/dock.js";
 import { arrowsLeadBack, isPointing, keepingFocus } from "../play/focus.js";
 import { createHand } from "../play/hand.js";
 import { createHints } from "../play/hints.js";
+import { leavingQuestion } from "../play/leaving.js";
 import { openGame } from "../play/line.js";
 import { newsOf } from "../play/news.js";
 import { createPacer } from "../play/pacer.js";
 import { createPassing, passToMe } from "../play/passing.js";
+import { createPhrases } from "../play/phrases.js";
 import { createPrompt } from "../play/prompt.js";
 import { createSidebar } from "../play/sidebar.js";
 import { createTools } from "../play/tools.js";
@@ -53,6 +56,7 @@ export function gameScreen(root, { id, signal, fail }) {
     onRematch: attempt(async () => (location.hash = `#/game/${(await game.rematch()).id}`)),
   });
   const prompt = createPrompt({ signal });
+  const phrases = createPhrases({ signal, onSay: (phrase) => game.say(phrase), onChange: draw });
   const tools = createTools({
     onSort() {
       game.toggleSort();
@@ -61,7 +65,13 @@ export function gameScreen(root, { id, signal, fail }) {
     },
     onPace: attempt(() => game.togglePace()),
     onHint: () => hints.ask(view.turn.number),
+    onSay: phrases.open,
     onResume: attempt(() => game.resume()),
+  });
+  const onLeave = attempt(async () => {
+    if (!(await confirmed(leavingQuestion(view), "Leave for good"))) return;
+    await game.leave();
+    location.hash = "#/";
   });
   const sidebar = createSidebar({
     id,
@@ -70,12 +80,9 @@ export function gameScreen(root, { id, signal, fail }) {
       await game.cut(view, randomHex(16));
       notify("You have cut the next deal.");
     }),
-    onLeave: attempt(async () => {
-      if (!(await confirmed(leavingQuestion(view), "Leave for good"))) return;
-      await game.leave();
-      location.hash = "#/";
-    }),
+    onLeave,
   });
+  const room = createRoom({ id, signal, onSay: phrases.open, onLeave });
   const trumps = createTrumps();
   const felt = createFelt(hand.element, dock.element, trumps.element);
   const bar = h("div", { class: "bar" }, prompt.elements, tools.element);
@@ -83,6 +90,7 @@ export function gameScreen(root, { id, signal, fail }) {
 
   function draw() {
     if (!view || signal.aborted) return;
+    if (isGathering(view)) return room.draw(view, phrases);
     const [turn, events] = [view.turn?.number, game.recentEvents()];
     const local = {
       sent: sent && sent.turn === turn ? sent : null,
@@ -91,10 +99,9 @@ export function gameScreen(root, { id, signal, fail }) {
       received: passToMe(view, events),
       news: newsOf(view, events),
       sortedBy: game.sortedBy(),
-      events,
     };
     const drawAll = () => {
-      felt.draw(view);
+      felt.draw(view, {}, phrases.said);
       for (const part of [hand, trumps, dock, prompt, tools, sidebar]) part.draw(view, local);
     };
     const next = () =>
@@ -103,24 +110,25 @@ export function gameScreen(root, { id, signal, fail }) {
   }
 
   function show(next, events) {
-    if (!view) loading.replaceWith(...table);
+    if (!view || isGathering(view) !== isGathering(next)) {
+      fill(root, title, isGathering(next) ? room.element : table);
+      scrollTo(0, 0);
+    }
     view = next;
-    const news = events.map((event) => describe(event, view)).filter(Boolean);
+    const heard = phrases.hear(view, events);
+    const news = heard.map((event) => describe(event, view)).filter(Boolean);
     if (news.length) announce(news.join(" "));
     draw();
   }
 
-  const loading = note("Finding your table…");
-  fill(root, heading("The table", { class: "spoken" }), loading);
-  const onView = createPacer(show, signal);
-  const game = openGame(id, { signal, onView, onEarlierEvents: draw, onRefused: fail });
-  arrowsLeadBack(felt.element, signal);
-}
+  function onRefused(error) {
+    const unseated = error.status === 404 && view?.you && isGathering(view);
+    fail(unseated ? new Error("The host removed you from this table, or you left it.") : error);
+  }
 
-function leavingQuestion({ status, mode, seats, you }) {
-  if (status === "waiting") return "Leaving closes this table, and withdraws its invite.";
-  const stays = (seat) => seat !== you.seat && seats[seat].player && !seats[seat].left;
-  if (SEATS.some(stays)) return "A bot will take your seat for the rest of the game.";
-  const last = mode === "duo" ? "You are the last person here, so leaving" : "Leaving";
-  return `${last} ends this game. To finish it later, just close the page.`;
+  const title = heading("The table", { class: "spoken" });
+  fill(root, title, note("Finding your table…"));
+  const onView = createPacer(show, signal);
+  const game = openGame(id, { signal, onView, onEarlierEvents: draw, onRefused });
+  arrowsLeadBack(felt.element, signal);
 }

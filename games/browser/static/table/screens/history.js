@@ -3,10 +3,12 @@ import { rulesSentence, rulesSummary } from "../draw/table-rules.js";
 import { capital, outcome } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
 import { createComment } from "../history/review.js";
+import { createPeople } from "../people/at-table.js";
 import { mountReplay } from "../replay.js";
 import { createGameList } from "../shell/game-list.js";
+import { withOwnSeat } from "../shell/own-seat.js";
 import { api, session } from "../shell/session.js";
-import { figures, heading, note, panel } from "../shell/widgets.js";
+import { figureList, heading, note, panel } from "../shell/widgets.js";
 
 export async function historyScreen(root, { signal }) {
   const link = (href, text) => h("a", { href }, text);
@@ -17,11 +19,11 @@ export async function historyScreen(root, { signal }) {
   const none = note("No games yet. ", link("#/", "Deal the first one"), ".");
   const games = createGameList("/games?limit=20", { signal, none });
   const [stats, played] = await Promise.all([api.get("/me/stats", { signal }), games.refresh()]);
-  const figure = ([label, value]) => h("div", null, h("dt", null, label), h("dd", null, value));
+  const mine = link(`#/player/${session.player.id}`, "Your profile");
   fill(
     root,
-    heading("History"),
-    played > 0 && h("dl", { class: "panel stats" }, figures(stats).map(figure)),
+    h("div", { class: "row title" }, heading("History"), mine, link("#/leaderboard", "Leaderboard")),
+    played > 0 && h("div", { class: "panel" }, figureList(stats)),
     panel("Your games", games.element),
   );
 }
@@ -29,8 +31,11 @@ export async function historyScreen(root, { signal }) {
 /** `details` are the version to open at, and then "review" to open that hand's review too. */
 export async function replayScreen(root, { id, details: [start, mode], signal }) {
   const path = `/games/${id}`;
-  const view = await api.get(path, { signal });
+  const latest = await api.get(path, { signal });
   const events = await api.all(`${path}/events?limit=1000`, { signal });
+  const view = withOwnSeat(latest, events);
+  const people = createPeople({ signal });
+  people.draw(view);
   let version = /^\d+$/.test(start) ? Number(start) : null;
   let reviewed = [];
   const stage = h("div");
@@ -58,6 +63,7 @@ export async function replayScreen(root, { id, details: [start, mode], signal })
     ),
     stage,
     notes.element,
+    people.element,
     panel("Rules", note(rulesSentence(view.rules))),
   );
 
@@ -75,7 +81,10 @@ export async function replayScreen(root, { id, details: [start, mode], signal })
     events,
     version,
     beside: comment.element,
-    viewAt: (seq) => api.get(`${path}/replay`, { query: { version: seq }, signal }),
+    async viewAt(seq) {
+      const then = await api.get(`${path}/replay`, { query: { version: seq }, signal });
+      return { ...then, facing: view.facing };
+    },
     onVersion(seq) {
       version = seq;
       notes.choose(hand());

@@ -1,52 +1,72 @@
 import { cardArt } from "../draw/cards.js";
 import { button, fill, h } from "../draw/dom.js";
+import { playNow } from "../lobby/play-now.js";
 import { gameRows } from "../shell/game-list.js";
 import { attempt, report } from "../shell/notices.js";
 import { tableOptions } from "../shell/options.js";
+import { loadPresets } from "../shell/presets.js";
 import { api, ensurePlayer, session } from "../shell/session.js";
-import { heading, note, panel } from "../shell/widgets.js";
+import { field, form, heading, note, panel } from "../shell/widgets.js";
 
 const FAN = ["TS", "JD", "QC", "KH", "AS"];
 const MOST_GAMES = 5;
 
 export async function homeScreen(root, { signal }) {
-  const options = await tableOptions("solo", { signal });
-  const play = attempt(async () => {
+  const options = await tableOptions("table", { signal });
+  const presets = await loadPresets({ signal });
+  signal.throwIfAborted();
+  const open = attempt(async (mode) => {
     await ensurePlayer();
-    const view = await api.create("/games", options.settings());
+    const view = await api.create("/games", options.settings(mode));
     location.hash = `#/game/${view.id}`;
   }, options.refused);
-  const duo = panel(
-    "With a friend",
-    note("Found a club, share its code, and take on the bots together as partners."),
-    h("a", { class: "button", href: "#/clubs" }, "Play Duo"),
+  const fan = FAN.map((card) => cardArt(card, []));
+  const pitch = h(
+    "div",
+    { class: "pitch" },
+    h("div", { class: "fan" }, fan),
+    heading("Spades"),
+    h("p", null, "With people or bots. No account needed."),
+    playNow(presets, { signal }),
   );
-  fill(
-    root,
+  const ownTable = h(
+    "div",
+    { class: "own-table" },
     h(
-      "section",
-      { class: "welcome" },
-      h(
-        "div",
-        { class: "pitch" },
-        h(
-          "div",
-          { class: "fan" },
-          FAN.map((card) => cardArt(card, [])),
-        ),
-        heading("Spades"),
-        h("p", null, "You and a bot partner against two more. No account needed."),
-        button("Play solo", play, { class: "primary large" }),
-      ),
-      options.element,
+      "div",
+      { class: "row" },
+      button("Play with friends", () => open("table"), { class: "primary" }),
+      button("Play solo", () => open("solo"), { class: "primary" }),
     ),
-    duo,
+    options.element,
   );
+  const others = h("div", { class: "columns" }, codePanel(), duoPanel());
+  const leaderboard = h("a", { href: "#/leaderboard" }, "See the leaderboard");
+  fill(root, h("section", { class: "welcome" }, pitch, ownTable), others, leaderboard);
   if (!session.player) return;
   api.all("/games?status=active,waiting", { signal }).then((unfinished) => {
     const seated = unfinished.filter((game) => game.your_seat);
     if (!seated.length) return;
     const more = seated.length > MOST_GAMES && h("a", { href: "#/history" }, "All your games");
-    duo.before(panel("Carry on playing", gameRows(seated.slice(0, MOST_GAMES)), more));
+    others.before(panel("Carry on playing", gameRows(seated.slice(0, MOST_GAMES)), more));
   }, report);
+}
+
+function codePanel() {
+  const code = field("Table code", "code", { autocomplete: "off", autocapitalize: "characters" });
+  const join = form("Join table", code, (typed) => {
+    // A whole link that is pasted here ends with its code.
+    const last = typed.code.split("/").at(-1);
+    location.hash = `#/table/${encodeURIComponent(last.replace(/\s/g, ""))}`;
+  });
+  join.classList.add("inline");
+  return panel("Join friends", join);
+}
+
+function duoPanel() {
+  return panel(
+    "In a club",
+    note("Found a club, share its code, and take on the bots together as partners."),
+    h("a", { class: "button", href: "#/clubs" }, "Play Duo"),
+  );
 }

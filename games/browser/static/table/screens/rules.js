@@ -60,8 +60,15 @@ export async function rulesScreen(root, { signal }) {
       ),
       section(
         "The clock",
-        "Duo has a turn clock. When it runs out, a bot moves for you. After two timeouts in a " +
+        "Play with others has a clock. When it runs out, a bot moves for you. After two timeouts in a " +
           "row you are away, and the bot carries on until you come back.",
+      ),
+      section(
+        "With other people",
+        "Play now finds you a table. Play with friends opens one, with a link to pass on. " +
+          "Whoever follows the link after the start takes a bot's seat at the next deal.",
+        "A rated game is between four registered players. If you leave one, or let a bot play " +
+          "much of it for you, you are rated as if you had lost.",
       ),
       section(
         "Keyboard",

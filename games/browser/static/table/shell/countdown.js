@@ -16,13 +16,22 @@ export function countdown(time, label) {
   return element;
 }
 
-function tick(element) {
-  const left = secondsUntil(element.dataset.until);
-  const [hours, minutes] = [Math.floor(left / 3600), Math.floor(left / 60) % 60];
-  const two = (number) => `${number}`.padStart(2, "0");
-  const text = `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(left % 60)}`;
-  if (element.textContent !== text) element.textContent = text;
-  element.classList.toggle("urgent", left <= URGENT_SECONDS);
+/** Counts up from `since`, a time in milliseconds on this device's clock. */
+export function stopwatch(since, label) {
+  const element = h("span", { class: "countdown", role: "timer", title: label });
+  element.dataset.since = since;
+  tick(element);
+  return element;
 }
 
-setInterval(() => document.querySelectorAll("[data-until]").forEach(tick), 250);
+function tick(element) {
+  const { until, since } = element.dataset;
+  const seconds = until ? secondsUntil(until) : Math.max(0, Math.floor((Date.now() - since) / 1000));
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const two = (number) => `${number}`.padStart(2, "0");
+  const text = `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+  if (element.textContent !== text) element.textContent = text;
+  element.classList.toggle("urgent", Boolean(until) && seconds <= URGENT_SECONDS);
+}
+
+setInterval(() => document.querySelectorAll("[data-until], [data-since]").forEach(tick), 250);

@@ -2,7 +2,7 @@
 
 import { button, h, redraw } from "../draw/dom.js";
 import { rulesSummary } from "../draw/table-rules.js";
-import { capital, playerName, teamOf } from "../draw/words.js";
+import { capital, listOf, nameAmong, teamOf, teamsFrom } from "../draw/words.js";
 import { attempt } from "./notices.js";
 import { api, session } from "./session.js";
 
@@ -41,13 +41,15 @@ function summaryOf(game) {
   const over = ["finished", "abandoned"].includes(game.status);
   const people = Object.entries(game.players).filter(([, player]) => player);
   const mine = people.find(([, player]) => player.id === session.player?.id)?.[0];
+  const players = people.map(([, player]) => player);
+  const scores = teamsFrom(mine ?? "south").map((team) => game.teams[team].score);
   return {
     href: `#/${over ? "replay" : "game"}/${game.id}`,
     badge: standing(game, mine),
     mode: capital(game.mode),
-    names: people.map(([, player]) => playerName(player)).join(" and "),
+    names: listOf(players.map((player) => nameAmong(player, players))),
     terms: `${dates.format(new Date(game.created_at))} · ${rulesSummary(game.rules)}`,
-    score: `${game.teams.north_south.score} to ${game.teams.east_west.score}`,
+    score: scores.join(" to "),
   };
 }
 
@@ -71,6 +73,8 @@ function standing(game, mine) {
   if (game.status === "abandoned") return ["Abandoned", ""];
   if (mine && !game.your_seat) return ["You left", ""];
   if (game.status === "finished") {
+    // In solo and Duo the people are all on South's team. At a table they may be on both.
+    if (!mine && game.mode === "table") return ["Finished", ""];
     return game.winner === teamOf(mine ?? "south") ? ["Won", "good"] : ["Lost", ""];
   }
   if (game.status !== "active") return [capital(game.status), ""];

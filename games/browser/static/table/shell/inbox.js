@@ -1,8 +1,9 @@
-// The player's own stream: invites to them, answers to theirs, and turns at their other tables.
+// The player's own stream: invites to them, answers to theirs, their ticket, and their turns.
 
 import { button, h } from "../draw/dom.js";
 import { rulesSentence } from "../draw/table-rules.js";
-import { clockName, playerName } from "../draw/words.js";
+import { capital, clockName, playerName } from "../draw/words.js";
+import { hearTicket, queue, renewTicket, setTicket } from "../lobby/queue.js";
 import { removeBanner, showBanner } from "./banners.js";
 import { attempt, notify, report } from "./notices.js";
 import { checkTable, forgetTables, recheckTables } from "./other-tables.js";
@@ -20,12 +21,14 @@ let { token } = api;
 
 const stream = keepStream({
   wanted: () => Boolean(api.token),
-  // A host is likely to wait in another tab, where only the title can call them back.
-  evenHidden: () => sent.size > 0,
+  // A host or one who queues is likely to wait in another tab, where the title calls them back.
+  evenHidden: () => sent.size > 0 || Boolean(queue.ticket),
   open(signal) {
     const onMessage = (name, data) => {
       if (name === "invite" || name === "table_invite") receive(data);
       if (name === "your_turn") checkTable(data.game);
+      if (name === "ticket") hearTicket(data);
+      if (name === "heartbeat") renewTicket();
     };
     api.follow("/me/stream", { signal, onMessage, onOpen: recheck }).catch(report);
   },
@@ -33,6 +36,7 @@ const stream = keepStream({
 
 export function openInbox() {
   stream.refresh();
+  queue.addEventListener("change", stream.refresh);
   session.addEventListener("change", () => {
     if (token === api.token) return;
     token = api.token;
@@ -40,6 +44,7 @@ export function openInbox() {
     sent = new Set();
     remember("sent", []);
     forgetTables();
+    setTicket(null);
     stream.restart();
   });
 }
@@ -88,8 +93,8 @@ function tellGuest(invite) {
   received.add(id);
   showBanner(id, {
     name: `Invite from ${host}`,
-    headline: [h("bdi", null, host), " invites you to be their partner"],
-    detail: [h("bdi", null, invite.club.name), ` · ${terms}`],
+    headline: [h("bdi", null, host), ` invites you to sit ${capital(invite.seat)}`],
+    detail: [invite.club && [h("bdi", null, invite.club.name), " · "], terms],
     until: invite.expires_at,
     onTime: () => tellGuest({ ...invite, status: "expired" }),
     actions: [

@@ -9,11 +9,15 @@ import { ruleFields } from "./rule-fields.js";
 import { recall, remember } from "./storage.js";
 import { labelled, select } from "./widgets.js";
 
-const USUAL = { bot_level: "expert", turn_seconds: 30 };
+const USUAL = { bot_level: "expert", turn_seconds: 30, hints: false };
 const CUSTOM = "custom";
 const LEVELS = [
   ["casual", "Casual"],
   ["expert", "Expert"],
+];
+const HINTS = [
+  [false, "Off"],
+  [true, "On"],
 ];
 const CLOCKS = [
   [15, "15 s"],
@@ -23,8 +27,11 @@ const CLOCKS = [
   [86400, "1 day"],
 ];
 
-/** `settings()` gives the body for `POST /games`, and `refused(error)` shows why that failed. */
-export async function tableOptions(mode, { signal }) {
+/**
+ * `shared` is the mode for playing with others, `duo` or `table`. `settings(mode)` gives the body
+ * for `POST /games`, and `refused(error)` shows why that failed.
+ */
+export async function tableOptions(shared, { signal }) {
   const presets = await loadPresets({ signal });
   const chosen = { ...USUAL, ...presets[0].rules, ...recall("options") };
   const fields = ruleFields((name, value) => choose({ [name]: value }));
@@ -86,24 +93,29 @@ export async function tableOptions(mode, { signal }) {
     return labelled(label, select(choices, chosen[name], { onchange }));
   }
 
-  function settings() {
+  function settings(mode) {
     return {
       mode,
       bot_level: chosen.bot_level,
       pace: recall("pace", "normal"),
-      turn_seconds: mode === "duo" ? chosen.turn_seconds : null,
+      turn_seconds: mode === "solo" ? null : chosen.turn_seconds,
+      hints: mode !== "table" || chosen.hints,
       rules: rules(),
     };
   }
 
   const menus = [menu("bot_level", "Bot level", LEVELS)];
-  if (mode === "duo") menus.push(menu("turn_seconds", "Turn clock", CLOCKS));
+  if (shared === "duo") menus.push(menu("turn_seconds", "Turn clock", CLOCKS));
+  const withFriends = shared === "table" && [
+    menu("turn_seconds", "Clock with friends", CLOCKS),
+    menu("hints", "Hints with friends", HINTS),
+  ];
   // The sentence is last, so that as it grows it moves no control.
   const element = h(
     "div",
     { class: "options", role: "group", "aria-label": "Table options" },
-    labelled("Game", preset),
-    h("div", { class: "row" }, menus),
+    h("div", { class: "row" }, labelled("Game", preset), menus),
+    withFriends && h("div", { class: "row" }, withFriends),
     more,
     problem,
     sentence,

@@ -1,7 +1,7 @@
 // Calling the player back to a table that is not on show, where a clock runs or a bot stands in.
 
 import { button, h } from "../draw/dom.js";
-import { clockName, playerName } from "../draw/words.js";
+import { SEATS, clockName, listOf, seatName } from "../draw/words.js";
 import { removeBanner, showBanner } from "./banners.js";
 import { api } from "./session.js";
 
@@ -22,7 +22,7 @@ export function showingTable(id) {
   if (left && left !== id) checkTable(left);
 }
 
-/** Bring a game's banner up to date. `acceptedBy` names a partner who has just sat down. */
+/** Bring a game's banner up to date. `acceptedBy` names a player who has just sat down. */
 export async function checkTable(id, acceptedBy = null) {
   const { token } = api;
   if (id === onShow || untimed.has(id) || !token) return;
@@ -57,10 +57,12 @@ function forget(id) {
   removeBanner(id);
 }
 
-function callTo({ id, seats, turn, you, turn_seconds }) {
-  const partner = Object.entries(seats).find(([seat, { player }]) => player && seat !== you.seat);
-  const game = partner ? `game with ${playerName(partner[1].player)}` : "solo game";
-  const until = turn.seat === you.seat ? turn.deadline : null;
+function callTo(view) {
+  const { id, mode, seats, turn, you, turn_seconds } = view;
+  const others = SEATS.filter((seat) => seats[seat].player && seat !== you.seat);
+  const names = listOf(others.map((seat) => seatName(view, seat)));
+  const game = names ? `game with ${names}` : `${mode === "solo" ? "solo " : ""}game`;
+  const until = turn?.seat === you.seat ? turn.deadline : null;
   if (seats[you.seat].away) {
     return { name: `You are away from your ${game}`, detail: "A bot plays until you are back." };
   }

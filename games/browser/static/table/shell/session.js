@@ -37,7 +37,7 @@ export async function ensurePlayer() {
 }
 
 // The saved player is drawn at once. Meanwhile the server says whether the token still works.
-const checked = api.token && api.get("/me").then(setPlayer, () => {});
+export const checked = api.token && api.get("/me").then(setPlayer, () => {});
 
 onChangeElsewhere("session", () => {
   const { token = null, player = null } = recall("session") ?? {};

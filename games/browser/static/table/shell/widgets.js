@@ -75,12 +75,19 @@ export function dataTable(name, columns, rows) {
   );
 }
 
+export function figureList(stats) {
+  const figure = ([label, value]) => h("div", null, h("dt", null, label), h("dd", null, value));
+  return h("dl", { class: "stats" }, figures(stats).map(figure));
+}
+
 /** A player's figures, as label and value. */
 export function figures(stats = {}) {
   const percent = (rate) => (typeof rate === "number" ? `${Math.round(rate * 100)}%` : "–");
   return Object.entries({
     Wins: stats.wins,
     Games: stats.games,
+    Left: stats.left,
+    "Win rate": percent(stats.win_rate),
     "Bids made": percent(stats.contract_rate),
     "Nils made": percent(stats.nil_rate),
     "Bags a hand": stats.bags_per_hand?.toFixed(1) ?? "–",

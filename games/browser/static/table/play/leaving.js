@@ -1,0 +1,18 @@
+// What leaving would do, to ask before it is done.
+
+import { SEATS } from "../draw/words.js";
+
+export function leavingQuestion({ status, mode, rated, code, seats, you }) {
+  if (!you) return "Leaving gives up the seat that is kept for you.";
+  const stays = (seat) => seat !== you.seat && seats[seat].player && !seats[seat].left;
+  const others = SEATS.some(stays);
+  if (status === "waiting") {
+    if (others) return "Leaving frees your seat.";
+    return "Leaving closes this table, and withdraws any invite.";
+  }
+  if (rated) return "Leaving forfeits this rated game, and may keep you out of the queue a while.";
+  if (others && code) return "A bot will take your seat, and the game counts as one that you left.";
+  if (others) return "A bot will take your seat for the rest of the game.";
+  if (mode === "solo") return "Leaving ends this game. To finish it later, just close the page.";
+  return "You are the last person here, so leaving ends this game.";
+}
