@@ -2,12 +2,14 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.play import eventually
 from tests.support.queueing import registered
 
 
+@pytest.mark.slow
 def test_a_wait_is_shown_renewed_and_cancelled_and_then_ends_at_a_table(visit, server, ada, bo):
     ada.found_club(bo)
     tab = visit(ada)
@@ -50,6 +52,7 @@ def test_a_wait_is_shown_renewed_and_cancelled_and_then_ends_at_a_table(visit, s
         player.post(f"{game}/leave")
 
 
+@pytest.mark.slow
 def test_a_no_show_is_explained_and_changes_a_rating(visit, server):
     me, *others = registered(server.nobody, 4)
     tab = visit(me)

@@ -6,14 +6,15 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tab import advance, to_play
-from tests.support.play import eventually, is_over
+from tests.support.play import is_over
 
 BOTTOM = re.compile("bottom")
+PHONE = {"width": 375, "height": 553}
 
 
 @pytest.mark.slow
 def test_four_browsers_meet_by_a_link_play_a_hand_and_all_reach_one_rematch(visit, ada):
-    host = visit(ada, permissions=["clipboard-read", "clipboard-write"])
+    host = visit(ada, permissions=["clipboard-read", "clipboard-write"], viewport=PHONE)
     host.page.get_by_label("Clock with friends").select_option("300")
     host.page.get_by_text("House rules").click()
     host.page.get_by_label("Most hands").fill("1")
@@ -24,7 +25,7 @@ def test_four_browsers_meet_by_a_link_play_a_hand_and_all_reach_one_rematch(visi
 
     tabs = {"south": host}
     for seat, name in {"north": "Bo", "west": "Cy", "east": "Di"}.items():
-        tabs[seat] = visit(route=route)
+        tabs[seat] = visit(route=route, viewport=PHONE)
         tabs[seat].submit("Take a seat", Your_name=name)
         expect(host.group(seat.title())).to_contain_text(name)
     game = host.game()
@@ -34,15 +35,13 @@ def test_four_browsers_meet_by_a_link_play_a_hand_and_all_reach_one_rematch(visi
         expect(tab.group(seat.title())).to_have_class(BOTTOM)
         expect(tab.button("Hint")).to_have_count(0)
 
-    players = {seat: tab.player() for seat, tab in tabs.items()}
-    while not is_over(view := ada.get(game)):
-        seat = view["turn"]["seat"]
-        if view["phase"] == "bidding":
-            choice = "[data-bid='3']"
-        else:
-            choice = f"[data-card='{players[seat].get(game)['you']['legal_cards'][0]}']"
-        tabs[seat].page.locator(f"button{choice}:enabled").press("Enter")
-        eventually(lambda: ada.get(game)["version"] > view["version"])
+    view = ada.get(game)
+    while not is_over(view):
+        page = tabs[view["turn"]["seat"]].page
+        choices = "[data-bid='3']" if view["phase"] == "bidding" else ".hand button"
+        with page.expect_response(re.compile("/(bids|plays)$")) as answer:
+            page.locator(f"{choices}:enabled").first.press("Enter")
+        view = answer.value.json()
 
     for seat, tab in tabs.items():
         ours = view["teams"]["north_south" if seat in ("north", "south") else "east_west"]
@@ -61,6 +60,7 @@ def test_four_browsers_meet_by_a_link_play_a_hand_and_all_reach_one_rematch(visi
     assert {tab.game() for tab in tabs.values()} == {f"/games/{ada.get(game)['rematch']}"}
 
 
+@pytest.mark.slow
 def test_the_host_moves_invites_removes_and_starts(visit, server, ada, bo):
     ada.found_club(server.nobody.guest("Cy"))
     game, code = ada.table(turn_seconds=600)
@@ -89,6 +89,7 @@ def test_the_host_moves_invites_removes_and_starts(visit, server, ada, bo):
     expect(host.button("Copy link")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_one_who_drops_in_sits_at_the_next_deal_and_always_at_the_bottom(visit, server, ada, bo):
     game, code = ada.table(turn_seconds=600, rules={"blind_nil": False})
     bo.post(f"/tables/{code}/join")

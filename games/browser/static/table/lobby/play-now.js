@@ -77,7 +77,7 @@ export function playNow(presets, { signal }) {
 }
 
 function waitSentence({ rated, with: partner }) {
-  if (partner) return "Looking for a game. Your partner must pick you, and the same options.";
+  if (partner) return "Your partner must pick you too, with the same options.";
   if (rated) return "Looking for three more people. A rated game has no bots.";
-  return "Looking for players. Bots will soon take any seats that are left.";
+  return "Looking for players. Bots soon take any empty seats.";
 }

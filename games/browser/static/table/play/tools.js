@@ -19,6 +19,7 @@ export function createTools({ onSort, onPace, onHint, onSay, onResume }) {
     sort.hidden = fast.hidden = isAway(view);
     hint.hidden = isAway(view) || !view.hints;
     say.hidden = isAway(view) || view.mode === "solo";
+    element.classList.toggle("crowded", !hint.hidden && !say.hidden);
     const present = SEATS.filter((seat) => view.seats[seat].player && !view.seats[seat].left);
     say.disabled = present.length < 2;
     redraw(order, [sortedBy], () => `by ${sortedBy}`);

@@ -26,7 +26,7 @@ export async function homeScreen(root, { signal }) {
     { class: "pitch" },
     h("div", { class: "fan" }, fan),
     heading("Spades"),
-    h("p", null, "With people or bots. No account needed."),
+    h("p", null, "No account needed."),
     playNow(presets, { signal }),
   );
   const ownTable = h(
