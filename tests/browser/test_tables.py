@@ -9,7 +9,7 @@ from tests.browser.tab import advance, to_play
 from tests.support.play import is_over
 
 BOTTOM = re.compile("bottom")
-PHONE = {"width": 375, "height": 553}
+PHONE = {"width": 375, "height": 667}
 
 
 @pytest.mark.slow
