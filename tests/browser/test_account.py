@@ -68,7 +68,7 @@ def test_a_guest_registers_signs_out_and_signs_in(visit, server, username):
     tab.button("Sign out").click()
     expect(tab.link("Sign in")).to_be_visible()
 
-    expect(tab.open(game).main).to_contain_text("That page is for its players")
+    expect(tab.open(game).main).to_contain_text("Sign in to open that page.")
     form = tab.submit("Sign in", Username=username, Password="wrong")
     expect(form.get_by_role("alert")).to_have_text(re.compile(r"password.*\.$"))
     tab.submit("Sign in", Username=username, Password=PASSWORD)
