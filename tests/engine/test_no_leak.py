@@ -14,7 +14,7 @@ from games.engine.rules import Bid
 from games.engine.seats import SEATS, TEAMS, team_of
 from games.engine.tricks import sure_tricks
 from tests.engine.strategies import seeded_rules
-from tests.engine.table import BLIND_NIL, PLAYERS, VARIANTS, Table
+from tests.engine.table import BLIND_NIL, PLAYER_IDS, PLAYERS, VARIANTS, Table
 
 
 def other_world(log, seat, rng):
@@ -67,12 +67,12 @@ def observed(log, seat):
     return seen
 
 
-def leaks(table):
+def leaks(table, seats=("south", "west", None)):
     """What gave something away to a person, a bot or a spectator, up to the second hand's play."""
     found, rng = set(), Random(0)
     while table.state.turn_number < 64 and not table.state.over:
         if table.state.hand.phase != "playing" or table.state.turn_number % 5 == 0:
-            for seat in ("south", "west", None):
+            for seat in seats:
                 real = observed(table.events, seat)
                 other = observed(other_world(table.events, seat, rng), seat)
                 found |= {part for part in real if real[part] != other[part]}
@@ -89,6 +89,43 @@ def test_nothing_leaks(variant, blind_nil):
 @pytest.mark.parametrize("seed", range(8))
 def test_nothing_leaks_under_house_rules(seed):
     assert leaks(Table(seed, mode="duo", **vars(seeded_rules(Random(seed))))) == set()
+
+
+def test_nothing_leaks_to_any_of_four_people():
+    assert leaks(Table(mode="table", nil_pass=2), (*SEATS, None)) == set()
+
+
+def seen_by(log, player):
+    """What one person reads of a log: each event as the seat that they held at the time."""
+    state = replay(log)
+    shown = [events.redact(event, state.seat_of(player, event.seq)) for event in log]
+    return shown, view.table_view(state, state.seat_of(player), PLAYERS)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_as_people_come_and_go_each_knows_only_the_hands_dealt_to_them(seed):
+    table = Table(seed, mode="table", seated=["south", "west"], target_score=10_000)
+    table.do(commands.Start())
+    rng, own_seats, changes = Random(seed), {"west": "west", "north": "west", "east": "east"}, set()
+    while table.state.hand_number < 4:
+        who = rng.choice(list(own_seats))
+        state, player, seat = table.state, PLAYER_IDS[who], own_seats[who]
+        if rng.random() > 0.12:
+            changes |= {event.type for event in table.move()}
+            continue
+        if state.seat_of(player):
+            command = commands.Leave(seat)
+        elif seat not in state.holders:
+            command = commands.ReserveSeat(seat, player)
+        else:
+            continue
+        changes.add(table.do(command)[0].type)
+        for player in PLAYER_IDS.values():
+            dealt = table.state.seat_of(player, table.state.hand.dealt_seq)
+            other = other_world(table.events, dealt, rng)
+            assert seen_by(table.events, player) == seen_by(other, player)
+
+    assert changes >= {"seat_left", "seat_reserved", "seat_taken"}
 
 
 def passing():

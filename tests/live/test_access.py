@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.live.listening import the_rest, up_to
+from tests.live.listening import events_in, the_rest, up_to
 from tests.support import sse
 from tests.support.client import API
 from tests.support.play import game_id
@@ -117,6 +117,25 @@ def test_removal_from_the_club_closes_a_watchers_stream_but_not_a_players(ada, b
         )
         assert up_to(seated, None, type="deck_cut")
     assert cy.refusal("GET", f"{game}/stream") == (404, "not_found")
+
+
+@pytest.mark.parametrize("how", ["removed", "leaves", "gives up a reservation"])
+def test_the_stream_of_one_who_loses_their_place_at_a_table_closes(ada, bo, how):
+    game, code = ada.table()
+    if how == "gives up a reservation":
+        ada.post(f"{game}/start")
+    bo.post(f"/tables/{code}/join")
+    with sse.stream(bo, f"{game}/stream") as gone, sse.stream(ada, f"{game}/stream") as staying:
+        up_to(gone, "view")
+        if how == "removed":
+            ada.delete(f"{game}/players/{bo.id}")
+        else:
+            bo.post(f"{game}/leave")
+        ada.patch(game, pace="fast")
+
+        assert "pace_changed" not in [event["type"] for event in events_in(the_rest(gone))]
+        assert up_to(staying, None, type="pace_changed")
+    assert bo.refusal("GET", f"{game}/stream") == (404, "not_found")
 
 
 def test_a_stream_with_no_news_closes_too(hurried):

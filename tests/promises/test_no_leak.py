@@ -10,17 +10,22 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, resolve
 
 from clubs.api.base import Route
-from games.engine.commands import Leave, Look
+from games.engine.commands import Leave, Look, ReserveSeat
 from games.engine.events import PUBLIC_FIELDS
 from games.engine.rules import Rules
+from games.engine.state import State
+from games.lobby.models import TableCode
 from games.models import Game
 from games.store.loading import load
+from tests.live.listening import events_in
 from tests.promises.twins import Script, twin_of
+from tests.support import sse
 from tests.support.client import API, Caller
 from tests.support.logs import store, stored
 from tests.support.quick import play_on
 
 CARDS = sorted({*Rules().deck.cards, "BJ", "LJ"})
+CODE = "7KQ4M9"
 
 
 class Scene(NamedTuple):
@@ -42,6 +47,16 @@ def scene_of(ada, bo, cy, outsider, club, clock):
 
     def others_exchanged():
         return duo(nil_pass=2).bid(4, 0, 3, 5).until(1, "playing", "south")
+
+    def four(**rules):
+        return Script({"south": ada, "west": cy, "north": bo, "east": outsider}, "table", **rules)
+
+    def reserved():
+        table = Script({"south": ada, "north": bo}, "table").until(1, "playing", tricks=2)
+        return table.do(ReserveSeat("west", outsider.id))
+
+    def coming_back():
+        return four().do(Leave("east")).until(1, "playing").do(ReserveSeat("east", outsider.id))
 
     scenes = {
         "solo, face down": lambda: (solo().until(1, "bidding", "south"), ada, None),
@@ -70,6 +85,32 @@ def scene_of(ada, bo, cy, outsider, club, clock):
         "after the others' exchange": lambda: (others_exchanged(), ada, "south"),
         "spectator of a pass": lambda: (passing(1, "north"), cy, None),
         "outsider": lambda: (duo().until(1, "playing", "south"), outsider, None),
+        "table, South to pass": lambda: (
+            four(nil_pass=2).bid(4, 3, 0, 3).until(1, "passing", "south"),
+            ada,
+            "south",
+        ),
+        "table, West to play": lambda: (four().until(1, "playing", "west", 1), cy, "west"),
+        "table, North face down": lambda: (four().do(Look("south")).do(Look("east")), bo, None),
+        "table, East waiting": lambda: (four().until(1, "playing", "west", 2), outsider, "east"),
+        "table, leaver who looked": lambda: (
+            four().until(1, "playing", tricks=1).do(Leave("east")).until(1, "playing", tricks=3),
+            outsider,
+            "east",
+        ),
+        "table, leaver whose seat is another's": lambda: (
+            Script({"south": ada, "west": cy}, "table")
+            .do(Leave("west"))
+            .do(ReserveSeat("west", bo.id))
+            .until(2, "playing"),
+            cy,
+            None,
+        ),
+        "table, reserved": lambda: (reserved().until(1, "playing", "west", 3), outsider, None),
+        "table, dropped in": lambda: (reserved().until(2, "playing", "west"), outsider, "west"),
+        "table, about to come back": lambda: (coming_back(), outsider, None),
+        "table, came back": lambda: (coming_back().until(2, "playing", "east"), outsider, "east"),
+        "table, spectator": lambda: (reserved(), cy, None),
     }
     assert list(scenes) == SCENES
     return lambda name: Scene(*scenes[name]())
@@ -90,6 +131,17 @@ SCENES = [
     "after the others' exchange",
     "spectator of a pass",
     "outsider",
+    "table, South to pass",
+    "table, West to play",
+    "table, North face down",
+    "table, East waiting",
+    "table, leaver who looked",
+    "table, leaver whose seat is another's",
+    "table, reserved",
+    "table, dropped in",
+    "table, about to come back",
+    "table, came back",
+    "table, spectator",
 ]
 
 
@@ -104,6 +156,7 @@ def probes(game, state, club_id, viewer_id):
         *(f"/hands/{number}/review" for number in (1, 2, 3)),
     ]
     elsewhere = ["/games", f"/games?club={club_id}", "/me/stream", "/me/stats", "/invites"]
+    elsewhere += ["/me/stats?days=1", "/invites?all=true", f"/tables/{CODE}"]
     posts = [
         *(("plays", {"card": card}) for card in CARDS),
         *(("plays", {"card": "AS", "turn": number}) for number in (1, turn - 1, turn + 1)),
@@ -122,6 +175,7 @@ def probes(game, state, club_id, viewer_id):
         *(("GET", game + path, None) for path in of_the_game),
         *(("GET", path, None) for path in [*elsewhere, f"/clubs/{club_id}/leaderboard"]),
         *(("POST", f"{game}/{route}", body) for route, body in posts),
+        *(("POST", f"/tables/{CODE}/join", {"seat": seat}) for seat in ("west", "east")),
         ("PATCH", game, {"pace": "fast"}),
         ("DELETE", f"{game}/players/{viewer_id}", None),
         ("HEAD", game, None),
@@ -158,7 +212,9 @@ def telltales(scene, club):
     for each in (record, twin_of(record, scene.known_seat)):
         with undone():
             with patch("games.audit.form._check_hash", lambda seq, event, before: event["hash"]):
-                store(each, club["id"] if state.settings.mode == "duo" else None)
+                store(each, None if state.settings.mode == "solo" else club["id"])
+            if state.settings.mode == "table":
+                TableCode.objects.create(code=CODE, game_id=each["game"])
             worlds.append([observe(scene, *probe) for probe in asked])
     differing = [probe for probe, one, other in zip(asked, *worlds, strict=True) if one != other]
     return differing, asked
@@ -167,6 +223,23 @@ def telltales(scene, club):
 @pytest.mark.parametrize("name", SCENES)
 def test_a_viewer_cannot_tell_the_twins_apart(scene_of, club, name):
     assert telltales(scene_of(name), club)[0] == []
+
+
+@pytest.mark.parametrize("name", ["table, dropped in", "table, came back"])
+def test_a_seat_shows_nothing_of_a_hand_that_its_bot_played(scene_of, club, name):
+    """Twins cannot differ in a hand that is played out, so this looks for its cards directly."""
+    script, viewer, seat = scene_of(name)
+    game, dealt = store(script.record(), club["id"]), script.state.hand.dealt_seq
+    heard = sse.parse(viewer.send("GET", f"{game}/stream?after=0").text.splitlines())
+    looks = [each.seq for each in script.events if each.type == "hand_seen"]
+    [_, own] = [seq for seq in looks if script.events[seq - 1].data.seat == seat]
+
+    for events in (viewer.all_of(f"{game}/events"), events_in(heard)):
+        assert [each["seq"] for each in events if each["data"].get("cards")] == [own]
+    for version in looks:
+        then = viewer.get(f"{game}/replay", version=version)
+        assert (bool(then["you"]), then["hands"]) == (version > dealt, None)
+    assert viewer.get(f"{game}/hands/1/review")["moves"] == []
 
 
 def routes_of(probes):
@@ -228,6 +301,18 @@ def test_a_viewers_own_cards_do_show(scene_of, club):
     assert routes_of(caught) >= {"events", "stream", "replay", "hint", "plays"}
 
 
+def test_showing_a_reserved_seats_cards_is_caught(scene_of, club, monkeypatch):
+    seat_of = State.seat_of
+
+    def too_soon(state, player, seq=None):
+        return seat_of(state, player, seq) or state.reservation_of(player)
+
+    scene = scene_of("table, reserved")
+    monkeypatch.setattr(State, "seat_of", too_soon)
+
+    assert routes_of(telltales(scene, club)[0]) >= {"events", "stream", "replay", "join"}
+
+
 def all_routes(patterns, prefix=""):
     for each in patterns:
         if isinstance(each, URLResolver):
@@ -243,7 +328,7 @@ def test_every_route_of_a_game_is_probed(scene_of, club):
     probed = {resolve(API + path.partition("?")[0]).route for _, path, _ in asked}
 
     routes = all_routes(get_resolver().url_patterns)
-    of_a_game = {route for route in routes if route.startswith("api/v1/games")}
+    of_a_game = {route for route in routes if route.startswith(("api/v1/games", "api/v1/tables"))}
     assert of_a_game
     assert of_a_game <= probed
 

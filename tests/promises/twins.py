@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from games.bots.casual import Casual
 from games.bots.turn import take_turn
-from games.engine.commands import CreateGame, MakeBid, TakeSeat
+from games.engine.commands import CreateGame, MakeBid, Start, TakeSeat
 from games.engine.deal import RandomChance
 from games.engine.decide import perform
 from games.engine.events import chained
@@ -21,14 +21,16 @@ from games.store.table import now
 class Script:
     """A seeded game, played on the engine alone."""
 
-    def __init__(self, people, **rules):
+    def __init__(self, people, mode="", **rules):
         self.rng = Random(2)
         self.state, self.events = State(), []
-        mode = "duo" if "north" in people else "solo"
+        mode = mode or ("duo" if "north" in people else "solo")
         settings = Settings(mode, Rules(**rules), bot_level="casual", turn_seconds=30)
         self.do(CreateGame(settings, first_dealer="west"))
         for seat, caller in people.items():
             self.do(TakeSeat(seat, caller.id))
+        if self.state.hand is None:
+            self.do(Start())
 
     def do(self, command):
         chance = RandomChance(self.rng)
