@@ -1,7 +1,7 @@
 """Who plays: players, their devices' tokens, and their clubs."""
 
 from typing import Any, ClassVar
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -19,6 +19,11 @@ NOTE_LENGTH = 500
 validate_username = RegexValidator(
     r"\A[A-Za-z0-9_.@+-]+\Z", "A username holds only the letters A to Z, digits and _ . @ + -"
 )
+
+
+def tag_of(player_id: UUID | str) -> str:
+    """Four characters that tell two players of one name apart."""
+    return str(player_id)[:4].upper()
 
 
 class PlayerManager(BaseUserManager["Player"]):

@@ -81,8 +81,12 @@ class Game(models.Model):
 
     @property
     def players(self) -> str:
-        """Everyone who has sat here, by name."""
-        names = [str(sitter.player) for sitter in self.sitters.all() if sitter.latest]
+        """Everyone who has sat here or is about to, by name."""
+        names = [
+            f"{sitter.player} (reserved)" if sitter.reserved else str(sitter.player)
+            for sitter in self.sitters.all()
+            if sitter.latest
+        ]
         return str(get_text_list(names, "and"))
 
 

@@ -17,7 +17,7 @@ class Player(Shape):
 
 def show_named(player_id: UUID | str, name: str | None) -> dict[str, Any]:
     shown_id = str(player_id)
-    return {"id": shown_id, "display_name": name or None, "tag": shown_id[:4].upper()}
+    return {"id": shown_id, "display_name": name or None, "tag": models.tag_of(shown_id)}
 
 
 def show_player(player: models.Player) -> dict[str, Any]:

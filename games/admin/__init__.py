@@ -1,5 +1,5 @@
-"""Games and players in the admin. Events and tokens have no pages, by design."""
+"""Games, players and reports in the admin. Events and tokens have no pages, by design."""
 
-from games.admin import games, groups, players
+from games.admin import games, groups, players, reports
 
-__all__ = ["games", "groups", "players"]
+__all__ = ["games", "groups", "players", "reports"]

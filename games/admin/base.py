@@ -1,4 +1,4 @@
-"""What the pages of games and invites share."""
+"""What the pages of games, invites and reports share."""
 
 from typing import Any
 

@@ -5,11 +5,14 @@ from typing import Any
 from django.core.paginator import Paginator
 
 from clubs.admin.marks import marked
+from clubs.models import Player
+from games.admin.seats import seat_rows
 from games.admin.timeline import TEAM_NAMES, bid_in_words, ending, for_staff, timeline
 from games.engine.events import Json
 from games.engine.evolve import replay
+from games.engine.facts import SeatReserved, SeatTaken
 from games.engine.rules import Rules
-from games.engine.seats import TEAMS, Seat, team_of
+from games.engine.seats import TEAMS
 from games.engine.view import table_view
 from games.models import Game
 from games.store import log
@@ -19,16 +22,19 @@ HANDS_A_PAGE = 25
 
 def game_page(game: Game, page: str | None) -> dict[str, Any]:
     events = log.events(game.pk, upto=game.version)
-    people = [sitter.player for sitter in game.sitters.all()]
-    players = {str(each.pk): {"id": each.pk, "name": str(each)} for each in people}
+    # From the log, as one who gave up a seat before the deal, or a reservation, is no sitter.
+    ids = {each.data.player for each in events if isinstance(each.data, SeatTaken | SeatReserved)}
+    people = {str(each.pk): each for each in Player.objects.filter(pk__in=ids)}
     state = replay(events)
-    view = table_view(state, None, players)
+    view = table_view(state, None, {pk: {"id": pk} for pk in people})
     public = [for_staff(event, over=state.over) for event in events]
-    names = {str(each.pk): str(each) for each in people}
+    names = {pk: str(each) for pk, each in people.items()}
     return {
         "table": view,
         "outcome": _outcome(view, public[-1]),
-        "seats": [_seat(game, seat, shown, public) for seat, shown in view["seats"].items()],
+        "seats": seat_rows(state, view, public, people),
+        "host": marked(people[state.host]) if state.host else None,
+        "queued": state.settings.queued,
         "house_rules": _house_rules(view["rules"]),
         "team_names": TEAM_NAMES.values(),
         "score_rows": [_score_row(row) for row in view["scoresheet"]],
@@ -56,19 +62,7 @@ def _outcome(view: Json, last: Json) -> str:
     if view["turn"]:
         verb = {"bidding": "bid", "passing": "pass"}.get(view["phase"], "play")
         return f"Hand {view['hand_number']}, {view['turn']['seat'].title()} to {verb}"
-    return "Waiting for a partner"
-
-
-def _seat(game: Game, seat: Seat, shown: Json, events: list[Json]) -> Json:
-    movers = [event["data"].get("by") for event in events if event["data"].get("seat") == seat]
-    counts = {by: movers.count(by) for by in ("player", "timeout", "away", "bot")}
-    sitters = [marked(each.player) for each in game.sitters.all() if each.seat == seat]
-    return shown | {
-        "seat": seat,
-        "sitters": sitters,
-        "team": TEAM_NAMES[team_of(seat)],
-        "moves": counts,
-    }
+    return "Waiting for players" if view["mode"] == "table" else "Waiting for a partner"
 
 
 def _score_row(row: Json) -> Json:

@@ -24,14 +24,16 @@ ALLOWS = {
     "change_game": "End games, set damaged ones aside and bring them back",
     "view_invite": "See invites",
     "change_invite": "Cancel invites",
+    "view_report": "See reports",
+    "change_report": "Dismiss reports, and act on them if allowed to change players",
 }
-_LOOKING = ("view_club", "view_player", "view_game", "view_invite")
+_LOOKING = ("view_club", "view_player", "view_game", "view_invite", "view_report")
 GROUPS = {
     "Auditors": _LOOKING,
     "Club managers": (
         *_LOOKING,
         *("add_club", "change_club", "change_player", "delete_player"),
-        *("change_game", "change_invite"),
+        *("change_game", "change_invite", "change_report"),
     ),
 }
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -16,6 +17,7 @@ from rest_framework.exceptions import APIException
 
 from common.admin.base import ServiceAdmin, reason
 from common.problems import Problem, invalid
+from games.admin.seats import holders_in_words
 from games.admin.timeline import for_staff
 from games.engine.events import Event, Json
 from games.engine.evolve import evolve
@@ -44,6 +46,11 @@ def urls(games: ServiceAdmin) -> list[URLPattern]:
     ]
 
 
+def replay_context(game: Game) -> dict[str, Any]:
+    """For a page that includes `replay_options.html` and `replay_table.html`."""
+    return {"game": game, "seats": holders_in_words(game)}
+
+
 def _guarded(
     games: ServiceAdmin, view: Callable[[HttpRequest, UUID], HttpResponse]
 ) -> Callable[..., HttpResponse]:
@@ -58,12 +65,7 @@ def _guarded(
 
 def _page(games: ServiceAdmin, request: HttpRequest, game_id: UUID) -> HttpResponse:
     game = get_object_or_404(games.get_queryset(request), pk=game_id)
-    sitters = game.sitters.all()
-    seats = {
-        seat: ", then ".join(str(each.player) for each in sitters if each.seat == seat) or "bot"
-        for seat in SEATS
-    }
-    context = games.page_context(request, "Replay", original=game, seats=seats)
+    context = games.page_context(request, "Replay", original=game, **replay_context(game))
     return TemplateResponse(request, "admin/games/game/replay.html", context)
 
 
@@ -132,5 +134,6 @@ def _position(request: HttpRequest, table: Table) -> Json:
         raise invalid("seat", f"A seat is one of: {', '.join(SEATS)}.")
     if not table.state.over:
         raise Problem("game_not_over", "A seat's view shows its cards, so it waits for the end.")
-    seen = table_view(table_at(table, version).state, seat, {each: {} for each in table.names})
+    then = table_at(table, version)
+    seen = table_view(then.state, seat, {each: {} for each in then.names})
     return view | {"you": seen["you"], "hands": None}

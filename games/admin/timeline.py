@@ -4,8 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from django.utils.text import get_text_list
+
 from games.engine.events import Event, Json, redact
 from games.engine.facts import CardsPassed
+from games.engine.seats import SEATS
 
 TEAM_NAMES = {"north_south": "North-South", "east_west": "East-West"}
 _ENDINGS = {
@@ -14,6 +17,7 @@ _ENDINGS = {
     "max_hands": "The last hand was played",
     "everyone_left": "Everybody left",
     "no_partner": "No partner came",
+    "no_show": "A player left or timed out before the first card",
     "idle": "Nobody moved for too long",
     "hand_limit": "The limit on hands was reached",
     "ended_by_admin": "Ended by staff",
@@ -21,10 +25,10 @@ _ENDINGS = {
 _SUITS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 _JOKERS = {"BJ": "Big joker", "LJ": "Little joker"}
 _OF_A_SEAT = {
-    "seat_taken": "{who} sits down",
     "seat_away": "{who} is marked away, and a bot stands in",
     "seat_back": "{who} is back",
     "seat_left": "{who} leaves the game",
+    "said": "{who} says “{phrase}”",
     "deck_cut": "{who} cuts the next deal with {text}",
     "clock_restarted": "The server could not take moves, so the clock starts afresh for {who}",
 }
@@ -66,6 +70,41 @@ class Chapter:
         return sum(move.by == "timeout" for line in self.lines for move in line.moves)
 
 
+@dataclass
+class Seating:
+    """Who is where as the timeline goes on. Players are kept by id, as two may share a name."""
+
+    names: Mapping[str, str]
+    seated: dict[str, str] = field(default_factory=dict)
+    reserved: dict[str, str] = field(default_factory=dict)
+
+    def who(self, seat: str) -> str:
+        return f"{self._name(self.seated[seat]) if seat in self.seated else 'Bot'} ({seat.title()})"
+
+    def change(self, kind: str, data: Json) -> str:
+        """Follow a `seat_taken`, `seat_reserved` or `seat_freed`, and put it in words."""
+        seat, player = data["seat"], data.get("player", "")
+        place, reserver = seat.title(), self.reserved.pop(seat, None)
+        if kind == "seat_reserved":
+            self.reserved[seat] = player
+            return f"{self._name(player)} reserves {place} for the next deal"
+        if kind == "seat_freed":
+            if reserver:
+                return f"{self._name(reserver)} gives up the reservation of {place}"
+            who, gone = self.who(seat), self.seated.pop(seat, None)
+            if gone in self.seated.values():
+                return f"{place} is free again"
+            return f"{who} leaves the table, or is sent away by the host"
+        moves = player in self.seated.values()
+        self.seated[seat] = player
+        if reserver:
+            return f"{self.who(seat)} takes over from the bot"
+        return f"{self._name(player)} moves to {place}" if moves else f"{self.who(seat)} sits down"
+
+    def _name(self, player: str) -> str:
+        return self.names.get(player, "Unknown player")
+
+
 def for_staff(event: Event, *, over: bool) -> Json:
     """As a spectator sees it, but with the cards of a pass once the game is `over`."""
     fact = event.data
@@ -74,14 +113,11 @@ def for_staff(event: Event, *, over: bool) -> Json:
 
 def timeline(events: Iterable[Json], names: Mapping[str, str]) -> list[Chapter]:
     """`events` are redacted, and `names` are the players' by id."""
-    chapters, commitment = [Chapter(0)], ""
-    seated: dict[str, str] = {}
+    chapters, commitment, seating = [Chapter(0)], "", Seating(names)
     for event in events:
         kind, data = event["type"], event["data"]
         if kind == "hand_dealt":
             chapters.append(Chapter(data["hand_number"]))
-        elif kind == "seat_taken":
-            seated[data["seat"]] = names.get(data["player"], "Unknown player")
         chapter = chapters[-1]
         if kind in ("hand_seen", "bid_made", "cards_passed", "card_played"):
             _add_move(chapter, event)
@@ -89,7 +125,7 @@ def timeline(events: Iterable[Json], names: Mapping[str, str]) -> list[Chapter]:
             chapter.lines[-1].winner = data["seat"].title()
             chapter.tricks += 1
         else:
-            line = Line(event["seq"], _time(event), _in_words(kind, data, seated))
+            line = Line(event["seq"], _time(event), _in_words(kind, data, seating))
             line.proofs = _proofs(kind, data, commitment)
             chapter.lines.append(line)
         if kind in ("seat_away", "seat_left"):
@@ -130,13 +166,20 @@ def _card_in_words(card: str) -> str:
     return _JOKERS.get(card) or card[0].replace("T", "10") + _SUITS[card[1]]
 
 
-def _in_words(kind: str, data: Json, seated: Mapping[str, str]) -> str:
+def _in_words(kind: str, data: Json, seating: Seating) -> str:
     if kind in _OF_A_SEAT:
-        who = f"{seated.get(data['seat'], 'Bot')} ({data['seat'].title()})"
-        return _OF_A_SEAT[kind].format(who=who, text=data.get("text"))
+        who, phrase = seating.who(data["seat"]), data.get("phrase", "").replace("_", " ")
+        return _OF_A_SEAT[kind].format(who=who, text=data.get("text"), phrase=phrase.capitalize())
     match kind:
+        case "seat_taken" | "seat_reserved" | "seat_freed":
+            return seating.change(kind, data)
         case "game_created":
             return "The table opens"
+        case "game_started":
+            bots = [seat.title() for seat in SEATS if seat not in seating.seated]
+            return "The game starts" + (
+                f", with a bot at {get_text_list(bots, 'and')}" if bots else ""
+            )
         case "hand_dealt":
             cut = f"cut with {data['cut']}" if data["cut"] else "uncut"
             return f"{data['dealer'].title()} deals, {cut}"

@@ -27,7 +27,7 @@ class StatusFilter(FixedFilter):
 class InviteAdmin(ReadOnlyAdmin):
     list_display = (
         *("__str__", "host_name", "guest_name", "club_name"),
-        *("table", "status_now", "created_at"),
+        *("table", "seat_name", "status_now", "created_at"),
     )
     list_filter = (StatusFilter, ClubFilter)
     lookups = ("status", "club")
@@ -40,7 +40,7 @@ class InviteAdmin(ReadOnlyAdmin):
     ordering = ("-created_at",)
     actions = ("cancel",)
     fields = readonly_fields = (
-        *("status_now", "host_name", "guest_name", "club_name", "table"),
+        *("status_now", "host_name", "guest_name", "club_name", "table", "seat_name"),
         *("created_at", "expires_at", "closed_at", "id"),
     )
 
@@ -61,6 +61,10 @@ class InviteAdmin(ReadOnlyAdmin):
     @admin.display(description="Player", ordering="player")
     def guest_name(self, invite: Invite) -> str:
         return marked(invite.player)
+
+    @admin.display(description="Seat")
+    def seat_name(self, invite: Invite) -> str:
+        return invite.seat.title()
 
     @admin.display(description="Game")
     def table(self, invite: Invite) -> str:

@@ -14,6 +14,7 @@ from games.engine.cards import ALL_CARDS
 PASSWORD = "quiet river 77"
 CLUBS, PLAYERS = "/admin/clubs/club/", "/admin/clubs/player/"
 GAMES, INVITES = "/admin/games/game/", "/admin/games/invite/"
+REPORTS = "/admin/clubs/report/"
 ACTIONS, GROUPS = "/admin/clubs/staffaction/", "/admin/auth/group/"
 
 

@@ -16,6 +16,7 @@ from tests.admin.desk import (
     INVITES,
     PASSWORD,
     PLAYERS,
+    REPORTS,
     Desk,
     page,
     said,
@@ -23,7 +24,7 @@ from tests.admin.desk import (
 )
 from tests.support.queries import recorded_queries
 
-LISTS = (CLUBS, PLAYERS, GAMES, INVITES, ACTIONS)
+LISTS = (CLUBS, PLAYERS, GAMES, INVITES, REPORTS, ACTIONS)
 
 
 @pytest.fixture
@@ -124,7 +125,7 @@ def test_lists_and_a_clubs_page_take_a_constant_number_of_queries(root, nobody, 
                 newcomer.post("/clubs/join", code=club["join_code"])
             ada.delete(f"/clubs/{club['id']}/members/{banned.id}?ban=true")
             root.save(page(CLUBS, club), newcomer=guest.id)
-            root.act(PLAYERS, "deactivate", banned)
+            root.act(REPORTS, "suspend", host.post("/reports", player=banned.id, reason="abuse"))
 
     def queries(path):
         with recorded_queries() as run:
@@ -147,7 +148,9 @@ def test_names_holding_html_stay_text(root, nobody):
     club = host.found_club(partner, banned, name=name)
     host.delete(f"/clubs/{club['id']}/members/{banned.id}?ban=true")
     game = host.duo(club, partner)
+    report = host.post("/reports", player=partner.id, reason="name", game=game[-36:], note=name)
     answers = [
+        root.choose(REPORTS, "reset_name", report),
         root.choose(GAMES, "audit", game),
         root.choose(PLAYERS, "erase", host),
         root.choose(PLAYERS, "sign_out", banned, confirmed="yes"),
@@ -198,7 +201,7 @@ def test_a_date_that_the_database_refuses_is_a_bad_lookup(root):
 
 
 def test_an_unknown_object_is_not_found(root):
-    for path in (CLUBS, PLAYERS, GAMES, INVITES):
+    for path in (CLUBS, PLAYERS, GAMES, INVITES, REPORTS):
         for missing in (uuid4(), "x", "%00"):
             assert "exist" in said(root.client.get(f"{path}{missing}/change/", follow=True))
     for what in ("replay", "events", "position"):

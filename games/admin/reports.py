@@ -1,0 +1,140 @@
+"""The queue of reports. Each page has its game's replay."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import F, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.html import format_html
+
+from clubs.admin.fields import staff_member
+from clubs.admin.marks import marked
+from clubs.models import Outcome, Reason, Report, tag_of
+from clubs.services import reports
+from common.admin.actions import confirmed
+from common.admin.base import link_to, note, short_id
+from common.admin.filters import FixedFilter
+from games.admin import replay
+from games.admin.base import ReadOnlyAdmin
+from games.models import Game
+from games.services import figures, staff
+
+
+class OutcomeFilter(FixedFilter):
+    title = parameter_name = "outcome"
+    options = {value: (str(label), Q(outcome=value)) for value, label in Outcome.choices}
+
+
+class ReasonFilter(FixedFilter):
+    title = parameter_name = "reason"
+    options = {value: (str(label), Q(reason=value)) for value, label in Reason.choices}
+
+
+def _whom(report: Report) -> str:
+    return str(report.player)
+
+
+@admin.register(Report)
+class ReportAdmin(ReadOnlyAdmin):
+    change_form_template = "admin/clubs/report/change_form.html"
+    list_display = ("__str__", "about", "reason", "by", "game", "outcome", "created_at")
+    list_filter = (OutcomeFilter, ReasonFilter)
+    lookups = ("outcome", "reason")
+    search_fields = tuple(
+        f"{who}__{name}" for who in ("player", "reporter") for name in ("display_name", "username")
+    )
+    id_fields = ("id", "game_id", "player__id", "reporter__id")
+    search_help_text = "A player's name, or the id of a report, a game or a player."
+    # The open ones come first, the oldest at the top.
+    ordering = (F("closed_at").desc(nulls_first=True), "created_at")
+    actions = ("dismiss", "reset_name", "suspend")
+    fields = readonly_fields = (
+        *("about", "name", "conduct", "reason", "note", "by", "game"),
+        *("created_at", "outcome", "closed_at"),
+    )
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
+        rows: QuerySet[Report] = super().get_queryset(request)
+        return rows.select_related("player", "reporter")
+
+    def has_sanction_permission(self, request: HttpRequest) -> bool:
+        changes_players = request.user.has_perm("clubs.change_player")
+        return changes_players and self.has_intervene_permission(request)
+
+    def buttons(self, request: HttpRequest, obj: Report) -> list[str]:
+        if obj.outcome != Outcome.OPEN:
+            return []
+        in_reach = staff.may_manage(staff_member(request), obj.player)
+        return ["dismiss", "reset_name", "suspend"] if in_reach else ["dismiss"]
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        games, game_id = self.admin_site.get_model_admin(Game), context["original"].game_id
+        if game_id and games.has_view_permission(request):
+            context |= replay.replay_context(games.get_queryset(request).get(pk=game_id))
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    @admin.display(description="Player", ordering="player__display_name")
+    def about(self, report: Report) -> str:
+        return marked(report.player)
+
+    @admin.display(description="Reported by", ordering="reporter__display_name")
+    def by(self, report: Report) -> str:
+        return marked(report.reporter)
+
+    def game(self, report: Report) -> str | None:
+        return link_to(Game(pk=report.game_id)) if report.game_id else None
+
+    @admin.display(description="So far")
+    def conduct(self, report: Report) -> str:
+        stats, theirs = figures.stats_of(report.player), report.player.reports
+        return format_html(
+            'Games finished {}, left {}. <a href="{}?q={}">Reports {}, reporters {}</a>',
+            stats["games"],
+            stats["left"],
+            self.address("changelist"),
+            report.player_id,
+            theirs.count(),
+            theirs.values("reporter").distinct().count(),
+        )
+
+    @confirmed(
+        menu="Dismiss selected reports",
+        button="Dismiss",
+        warning="The report is closed, and nothing happens to the player.",
+        done="Dismissed",
+        permission="intervene",
+        remark=_whom,
+    )
+    def dismiss(self, request: HttpRequest, report: Report) -> None:
+        reports.close(report=report, outcome=Outcome.DISMISSED)
+
+    @confirmed(
+        menu="Reset the names in selected reports",
+        button="Reset the name",
+        warning="The report is closed, and the player's name becomes “Player” and their tag. "
+        "They can choose another.",
+        done="Name reset",
+        permission="sanction",
+        remark=_whom,
+    )
+    def reset_name(self, request: HttpRequest, report: Report) -> None:
+        name = f"Player {tag_of(report.player_id)}"
+        staff.rename(player=report.player, display_name=name, by=staff_member(request))
+        reports.close(report=report, outcome=Outcome.NAME_RESET)
+        note(request, report.player, f"Name reset, on report {short_id(report)}.")
+
+    @confirmed(
+        menu="Suspend the players in selected reports",
+        button="Suspend the player",
+        warning="The report is closed, and the player is deactivated: they cannot sign in or "
+        "play until they are reactivated on their own page.",
+        done="Player suspended",
+        permission="sanction",
+        remark=_whom,
+    )
+    def suspend(self, request: HttpRequest, report: Report) -> None:
+        staff.set_active(player=report.player, active=False, by=staff_member(request))
+        reports.close(report=report, outcome=Outcome.SUSPENDED)
+        note(request, report.player, f"Deactivated, on report {short_id(report)}.")

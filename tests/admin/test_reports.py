@@ -1,0 +1,103 @@
+"""The queue of reports."""
+
+import pytest
+from django.contrib.auth.models import Permission
+
+from clubs.models import Report
+from tests.admin.desk import ACTIONS, GAMES, PLAYERS, REPORTS, Desk, id_of, page, text
+
+
+def report(by, player, **more):
+    return by.post("/reports", **{"player": player.id, "reason": "name"} | more)["id"]
+
+
+def outcome(filed):
+    return Report.objects.get(pk=filed).outcome
+
+
+def test_the_oldest_open_report_is_first_and_any_can_be_found(manager, ada, bo, cy, clock):
+    filed = []
+    for by, player, reason in [(ada, bo, "name"), (cy, bo, "abuse"), (ada, cy, "quitting")]:
+        filed.append(report(by, player, reason=reason))
+        clock.advance(seconds=1)
+    manager.act(REPORTS, "dismiss", filed[0])
+
+    rows = manager.get(REPORTS).context["cl"].result_list
+
+    assert [str(row.pk) for row in rows] == [*filed[1:], filed[0]]
+    assert manager.listed(REPORTS, outcome="open", q=bo.id) == {filed[1]}
+    assert manager.listed(REPORTS, reason="quitting") == manager.listed(REPORTS, q="cy ada")
+    assert "Reports 2, reporters 2" in text(manager.html(page(REPORTS, filed[0])))
+
+
+def test_a_report_is_beside_its_replay_for_those_who_may_see_games(auditor, ada, bo, club):
+    game = ada.duo(club, bo)
+    bo.post(f"{game}/leave")
+    filed = report(ada, bo, reason="quitting", game=id_of(game), note="Ran off")
+    bo.patch("/me", display_name="Bob")
+    narrow = Desk("narrow")
+    narrow.player.user_permissions.add(Permission.objects.get(codename="view_report"))
+
+    html = auditor.html(page(REPORTS, filed))
+
+    for words in ("Player: Bob", "Name at the time: Bo ", "Ran off", "finished 0, left 1"):
+        assert words in text(html)
+    assert f'data-events="{page(GAMES, game, "events")}"' in html
+    assert "data-events" not in narrow.html(page(REPORTS, filed))
+    assert auditor.listed(REPORTS, q=id_of(game)[:8]) == {filed}
+
+
+def test_dismissing_leaves_the_player_alone_and_closes_the_report_for_good(manager, ada, bo):
+    filed = report(ada, bo)
+
+    assert manager.act(REPORTS, "dismiss", filed) == "Dismissed: 1 report."
+
+    for action in ("dismiss", "reset_name", "suspend"):
+        assert "closed already" in manager.act(REPORTS, action, filed)
+    assert (outcome(filed), bo.get("/me")["display_name"]) == ("dismissed", "Bo")
+    assert (manager.history(REPORTS, filed), manager.history(PLAYERS, bo)) == (
+        ["manager Dismissed."],
+        [],
+    )
+    assert report(ada, bo) != filed
+
+
+def test_resetting_a_name(manager, ada, bo):
+    filed = report(ada, bo)
+
+    manager.act(REPORTS, "reset_name", filed)
+
+    assert bo.get("/me")["display_name"] == f"Player {bo.player['tag']}"
+    assert (outcome(filed), manager.history(REPORTS, filed)) == (
+        "name_reset",
+        ["manager Name reset."],
+    )
+    assert manager.history(PLAYERS, bo) == [f"manager Name reset, on report {filed[:8]}."]
+
+
+def test_a_suspension_lasts_until_the_player_is_reactivated(manager, ada, bo):
+    filed = report(ada, bo, reason="abuse")
+
+    manager.act(REPORTS, "suspend", filed)
+
+    assert (outcome(filed), bo.refusal("GET", "/me")) == ("suspended", (401, "not_authenticated"))
+    assert manager.history(PLAYERS, bo) == [f"manager Deactivated, on report {filed[:8]}."]
+    assert "Player suspended." in manager.html(ACTIONS, kind="report")
+    manager.act(PLAYERS, "reactivate", bo)
+    assert bo.get("/me")
+
+
+@pytest.mark.parametrize("action", ["reset_name", "suspend"])
+def test_a_report_gives_no_power_over_a_player_that_staff_lack(manager, auditor, ada, bo, action):
+    of_bo, of_staff = report(ada, bo), report(ada, auditor)
+    clerk = Desk("clerk")
+    clerk.player.user_permissions.add(Permission.objects.get(codename="change_report"))
+
+    for desk in (auditor, clerk):
+        desk.choose(REPORTS, action, of_bo, confirmed="yes")
+    auditor.choose(REPORTS, "dismiss", of_bo, confirmed="yes")
+
+    assert "Only a superuser" in manager.act(REPORTS, action, of_staff)
+    assert (outcome(of_bo), outcome(of_staff)) == ("open", "open")
+    assert bo.get("/me")["display_name"] == "Bo"
+    assert clerk.act(REPORTS, "dismiss", of_bo) == "Dismissed: 1 report."
