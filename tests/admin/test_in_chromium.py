@@ -21,6 +21,14 @@ from tests.admin.tables import tamper
 bid = Event.objects.filter(type="bid_made", game__jokers=True, game__deuces=False).earliest("at")
 tamper(f"/games/{bid.game_id}", bid.seq, data=bid.data | {"by": "away"})
 """
+REPORT = """
+from clubs.models import Player
+from clubs.services.reports import file_report
+from games.models import Sitter
+sat = Sitter.objects.filter(game__status="finished", game__jokers=False).first()
+by = Player.objects.exclude(pk=sat.player_id).first()
+file_report(by=by, player_id=sat.player_id, reason="cheating", game_id=sat.game_id, note="Lucky")
+"""
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +37,7 @@ def signed_in(tmp_path_factory):
         create = ("createsuperuser", "--noinput", "--username", "root")
         assert server.run(*create, DJANGO_SUPERUSER_PASSWORD=PASSWORD).returncode == 0
         assert server.run("demo").returncode == 0
-        assert server.run("shell", "-c", FORGERY).returncode == 0
+        assert server.run("shell", "-c", FORGERY + REPORT).returncode == 0
         expect.set_options(timeout=PATIENCE)
         context = browser.new_context(base_url=server.url)
         page = context.new_page()
@@ -63,6 +71,21 @@ def open_first(page):
 
 def cards(page, group):
     return page.get_by_role("group", name=group, exact=True).locator("[data-card]")
+
+
+def test_a_report_is_judged_beside_its_replay(page):
+    open_section(page, "Reports")
+    open_first(page)
+    expect(page.locator("#replay .felt")).to_be_visible()
+
+    page.get_by_label("View as").select_option("west")
+    page.get_by_role("button", name="Next hand").click()
+    expect(page).to_have_url(re.compile(r"/report/.*version=\d+&seat=west"))
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.get_by_role("heading", name="Dismiss", level=1)).to_be_visible()
+    page.get_by_role("button", name="Dismiss").click()
+
+    expect(page.locator(".field-outcome")).to_contain_text("Dismissed")
 
 
 def test_a_complaint_is_settled_by_timeline_audit_and_record(page):
