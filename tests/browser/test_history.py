@@ -67,7 +67,7 @@ def test_a_review_lists_each_move_and_leads_to_it(visit, past):
     rows = tab.page.get_by_role("list", name="Your moves").get_by_role("listitem")
     expect(rows).to_have_count(14)
     for row, move in zip(rows.all(), moves, strict=True):
-        agreed = move["expert"] == {"bid": move["bid"], "card": move["card"]}
+        agreed = move["expert"] == {part: move[part] for part in ("bid", "card", "cards")}
         expect(row).to_contain_text("As the expert would" if agreed else move["reason"])
     rows.nth(5).get_by_role("button").click()
     expect(tab.group("Trick").locator(f"[data-card='{moves[5]['card']}']")).to_be_visible()
