@@ -10,7 +10,7 @@ from django.db import connections, transaction
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
-APPS = ("clubs", "games")
+APPS = ("clubs", "games", "lobby", "ratings")
 #: Django makes other permissions too, which allow nothing here.
 ALLOWS = {
     "view_club": "See clubs and their members",
@@ -26,8 +26,13 @@ ALLOWS = {
     "change_invite": "Cancel invites",
     "view_report": "See reports",
     "change_report": "Dismiss reports, and act on them if allowed to change players",
+    "view_ticket": "See the queue",
+    "view_rating": "See ratings",
 }
-_LOOKING = ("view_club", "view_player", "view_game", "view_invite", "view_report")
+_LOOKING = (
+    *("view_club", "view_player", "view_game", "view_invite"),
+    *("view_report", "view_ticket", "view_rating"),
+)
 GROUPS = {
     "Auditors": _LOOKING,
     "Club managers": (

@@ -15,6 +15,7 @@ PASSWORD = "quiet river 77"
 CLUBS, PLAYERS = "/admin/clubs/club/", "/admin/clubs/player/"
 GAMES, INVITES = "/admin/games/game/", "/admin/games/invite/"
 REPORTS = "/admin/clubs/report/"
+TICKETS, RATINGS = "/admin/lobby/ticket/", "/admin/ratings/rating/"
 ACTIONS, GROUPS = "/admin/clubs/staffaction/", "/admin/auth/group/"
 
 

@@ -16,7 +16,9 @@ from tests.admin.desk import (
     INVITES,
     PASSWORD,
     PLAYERS,
+    RATINGS,
     REPORTS,
+    TICKETS,
     Desk,
     page,
     said,
@@ -24,7 +26,7 @@ from tests.admin.desk import (
 )
 from tests.support.queries import recorded_queries
 
-LISTS = (CLUBS, PLAYERS, GAMES, INVITES, REPORTS, ACTIONS)
+LISTS = (CLUBS, PLAYERS, GAMES, INVITES, REPORTS, TICKETS, RATINGS, ACTIONS)
 
 
 @pytest.fixture
@@ -126,6 +128,7 @@ def test_lists_and_a_clubs_page_take_a_constant_number_of_queries(root, nobody, 
             ada.delete(f"/clubs/{club['id']}/members/{banned.id}?ban=true")
             root.save(page(CLUBS, club), newcomer=guest.id)
             root.act(REPORTS, "suspend", host.post("/reports", player=banned.id, reason="abuse"))
+            host.post("/queue", **{"with": guest.id})
 
     def queries(path):
         with recorded_queries() as run:

@@ -1,0 +1,42 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html_join
+
+from clubs.admin.marks import marked
+from common.admin.base import link_to
+from games.admin.base import ReadOnlyAdmin
+from games.models import Game
+from games.ratings.models import Rating, RatingChange
+
+GAMES_SHOWN = 50
+
+
+@admin.register(Rating)
+class RatingAdmin(ReadOnlyAdmin):
+    list_display = ("__str__", "player_name", "value", "games", "rated_at")
+    search_fields = ("player__display_name", "player__username")
+    id_fields = ("player__id",)
+    search_help_text = "A player's name or id."
+    ordering = ("-mu",)
+    actions = None
+    fields = readonly_fields = ("player_name", "value", "mu", "sigma", "games", "latest_changes")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Rating]:
+        return Rating.objects.select_related("player")
+
+    @admin.display(description="Player", ordering="player__display_name")
+    def player_name(self, rating: Rating) -> str:
+        return marked(rating.player)
+
+    @admin.display(ordering="mu")
+    def value(self, rating: Rating) -> int:
+        return rating.skill.value
+
+    def latest_changes(self, rating: Rating) -> str:
+        changes = RatingChange.objects.filter(player=rating.pk).order_by("-games")[:GAMES_SHOWN]
+        lines = (
+            (f"{each.rated_at:%Y-%m-%d %H:%M}", link_to(Game(pk=each.game_id)), f"{each.change:+}")
+            for each in changes
+        )
+        return format_html_join("", "<div>{}, {}: {}</div>", lines)
