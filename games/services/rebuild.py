@@ -3,13 +3,14 @@
 The work is done without a lock, and only what differs is written, so that play goes on beside it.
 """
 
+from collections.abc import Collection
 from uuid import UUID
 
 from common.db import write_transaction
 from games.audit.form import AuditFailure, read_chain
 from games.engine.evolve import replay
 from games.engine.state import State
-from games.models import Game, Result, Standing
+from games.models import Event, Game, Result, Standing
 from games.services.audit import stored_log
 from games.services.mismatch import projection_fault
 from games.services.plans import sweep_at
@@ -39,6 +40,15 @@ def rebuild_game(game_id: UUID, *, accept_log: bool = False) -> bool:
             if Game.objects.filter(pk=game_id, version=game.version).exists():
                 _write(game, state, log_hash)
                 return True
+
+
+def games_without_results(game_ids: Collection[UUID]) -> list[UUID]:
+    """Those that are over, in the order that they ended, which is what their results must keep."""
+    games = Game.objects.filter(pk__in=game_ids) if game_ids else Game.objects.all()
+    endings = Event.objects.filter(
+        game__in=games.filter(result=None), type__in=("game_finished", "game_abandoned")
+    )
+    return list(endings.order_by("at").values_list("game", flat=True))
 
 
 def rebuild_standings(player_id: UUID) -> None:

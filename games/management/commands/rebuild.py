@@ -1,6 +1,7 @@
 """`spades-api rebuild [GAME_ID…]`: make the projections again from the logs."""
 
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
 from django.core.management import CommandError
@@ -8,7 +9,12 @@ from django.template.defaultfilters import pluralize
 
 from games.management.selection import GamesCommand, known_games
 from games.services.features import FEATURES
-from games.services.rebuild import NotRebuilt, rebuild_game, rebuild_standings
+from games.services.rebuild import (
+    NotRebuilt,
+    games_without_results,
+    rebuild_game,
+    rebuild_standings,
+)
 
 
 class Command(GamesCommand):
@@ -33,6 +39,9 @@ class Command(GamesCommand):
         self.verbosity, accepted = verbosity, known_games(accept_log)
         named = known_games(game_ids) + accepted
         rebuilt = changed = left = 0
+        for game_id in games_without_results(named):
+            with suppress(NotRebuilt):  # reported below
+                changed += rebuild_game(game_id, accept_log=game_id in accepted)
         for game_id in self.games(named):
             try:
                 changed += rebuild_game(game_id, accept_log=game_id in accepted)
