@@ -13,6 +13,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Gauge, Histogram, genera
 
 from common.problems import Problem
 from games import notify
+from games.lobby.models import Ticket
 from games.models import Game
 from games.services import sweeper
 from spades_api.errors import problem_response
@@ -31,6 +32,7 @@ GAMES = Gauge("spades_games", "Games that are not over, from the database.", ["s
 QUEUE_DEPTH = Gauge(
     "spades_queue_depth", "Games that are due, and wait for a worker or its commit."
 )
+WAITING_TICKETS = Gauge("spades_waiting_tickets", "Players who are waiting to be found a game.")
 QUEUED_TASKS = Gauge("spades_queued_tasks", "Tasks in Redis that no worker has taken.")
 
 
@@ -52,6 +54,7 @@ def _measure() -> None:
     readings: list[tuple[Gauge, Callable[[], float]]] = [
         (OLDEST_OVERDUE, sweeper.longest_wait),
         (QUEUE_DEPTH, unfinished.filter(sweep_at__lte=timezone.now()).count),
+        (WAITING_TICKETS, Ticket.objects.waiting().count),
         *(
             (GAMES.labels(each), unfinished.filter(status=each).count)
             for each in ("waiting", "active")

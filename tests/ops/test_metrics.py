@@ -98,3 +98,13 @@ def test_games_new_players_and_the_queue_are_counted(
     for kind in ("guest", "registered"):
         name = "spades_new_players_total"
         assert after(name, kind=kind) - before(name, kind=kind) == 1
+
+
+def test_waiting_tickets_are_counted(ada, bo, cy, clock, opened):
+    ada.post("/queue")
+    clock.advance(seconds=60)
+    bo.post("/queue")
+    cy.post("/queue")
+    cy.delete("/queue")
+
+    assert scrape(ada.http)("spades_waiting_tickets") == 1

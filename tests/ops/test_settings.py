@@ -67,6 +67,7 @@ def load(monkeypatch):
         ("SPADES_INVITE_SECONDS", "5m"),
         pytest.param("SPADES_INVITE_SECONDS", "9" * 5000, id="huge"),
         ("SPADES_PROXY_COUNT", "-1"),
+        ("SPADES_QUEUE_SECONDS", "soon"),
         ("SPADES_RATE_LIMITS", "no\nthanks"),
         ("SPADES_METRICS_TOKEN", "hunter2"),
         ("SPADES_LOG_FORMAT", "xml"),
