@@ -1,7 +1,11 @@
 """Getting games from the queue in tests. No sweeper runs, so a test runs the passes itself."""
 
+from datetime import timedelta
 from uuid import uuid4
 
+from django.db.models import F
+
+from games.lobby.models import Ticket
 from games.services.sweeper import sweep_features
 
 
@@ -31,6 +35,8 @@ def rated_game(players, *, pairs=0):
         queue_together(*players[place : place + 2], **request)
     for player in players[2 * pairs :]:
         player.post("/queue", **request)
+    # As if they had waited until anyone will do.
+    Ticket.objects.waiting().update(created_at=F("created_at") - timedelta(seconds=60))
     sweep_features()
     [game] = {game_of(player) for player in players}
     return game
