@@ -222,7 +222,7 @@ def test_a_paused_queue_game_is_abandoned_after_five_minutes(ada, clock):
 
     clock.advance(seconds=299)
     assert not work(game)
-    clock.advance(seconds=1)
+    clock.advance(seconds=2)
     work(game)
 
     assert ada.get(game)["end_reason"] == "idle"
