@@ -12,6 +12,7 @@ from random import Random
 
 from games import notify, tasks
 from games.engine.deal import RandomChance
+from games.lobby.queue import matcher, matches
 from games.services import schedule, tables, thinking
 from games.services.sweeper import Sweeper
 from games.store import table
@@ -20,6 +21,9 @@ from tests.support.play import is_over, my_turn, service_was_up
 
 DROPPED, REPEATED, DELAYED = 0.15, 0.15, 0.15
 LIMIT = timedelta(hours=2)
+KINDS = ("solo", "duo", "table", "queue")
+#: The most at a table of people, where nearly every move takes several requests.
+HANDS = 2
 
 
 class Network:
@@ -103,10 +107,44 @@ class Simulation:
         patch.setattr(thinking, "Random", lambda: rng)
         patch.setattr(notify, "queue_due", self._queue_due)
         patch.setattr(schedule, "think", self._think_slowly)
+        patch.setattr(matches, "MAX_HANDS", HANDS)
         self._sweeper = Sweeper()
 
-    def play(self, host, partner, club, until=is_over):
+    def play(self, kind, four, club, until=is_over):
         """Give the game and its players, once each of them has seen a view that is wanted."""
+        self._give_up = self.clock.moment + LIMIT
+        self._sweep()
+        game, callers = self._queue(four[:3]) if kind == "queue" else self._open(kind, four, club)
+        players = [Player(caller, game, self.network) for caller in callers]
+        for player in players:
+            player.act()
+        while not all(until(player.view) for player in players):
+            assert self.clock.moment < self._give_up, f"The table stalled at {stored(game).last()}."
+            self.network.deliver_one()
+        return game, players
+
+    def _queue(self, callers):
+        """Three ask until they hear of a match. Late copies of their requests go on arriving."""
+        heard = {}
+
+        def ask(caller):
+            if not heard.get(caller):
+                self.network.later(self.rng.uniform(0.5, 2), partial(ask, caller))
+                self.network.send("request", partial(arrive, caller))
+
+        def arrive(caller):
+            if game := caller.post("/queue")["game"]:
+                self.network.send("answer", partial(heard.update, {caller: f"/games/{game}"}))
+
+        for caller in callers:
+            ask(caller)
+        while len(heard) < len(callers):
+            assert self.clock.moment < self._give_up, "The queue stalled."
+            self.network.deliver_one()
+        [game] = set(heard.values())
+        return game, callers
+
+    def _open(self, kind, four, club):
         rng = self.rng
         settings = {
             "pace": rng.choice(("instant", "fast")),
@@ -117,22 +155,24 @@ class Simulation:
                 "jokers": rng.random() < 0.5,
             },
         }
-        callers = rng.choice(([host], [host, partner]))
-        game = host.duo(club, partner, **settings) if partner in callers else host.solo(**settings)
-        players = [Player(caller, game, self.network) for caller in callers]
-        for player in players:
-            player.act()
-        self._sweep()
-        give_up = self.clock.moment + LIMIT
-        while not all(until(player.view) for player in players):
-            assert self.clock.moment < give_up, f"The table stalled at {stored(game).last()}."
-            self.network.deliver_one()
-        return game, players
+        host, partner, *_ = four
+        if kind == "solo":
+            return host.solo(**settings), [host]
+        if kind == "duo":
+            return host.duo(club, partner, **settings), [host, partner]
+        settings["rules"]["max_hands"] = HANDS
+        game, code = host.table(**settings)
+        callers = four[: rng.randint(2, 4)]
+        for caller in callers:
+            caller.post(f"/tables/{code}/join")
+        host.post(f"{game}/start")
+        return game, callers
 
     def _sweep(self):
         self.network.later(0.3, self._sweep)
         service_was_up()
         self._sweeper.sweep()
+        matcher.run_pass()
 
     def _queue_due(self, game_ids, asked_at):
         self.network.send("task", partial(tasks.play_due, list(map(str, game_ids)), asked_at))

@@ -5,23 +5,35 @@ import os
 
 import pytest
 
+from games.lobby.models import Ticket
 from games.services.audit import audit_game
-from tests.ops.simulation import Simulation
+from tests.ops.simulation import KINDS, Simulation
 from tests.support.logs import moves_of, row_of
 from tests.support.play import game_id
 
-FIRST, _, LAST = os.environ.get("SIMULATION_SEEDS", "0-1").partition("-")
+FIRST, _, LAST = os.environ.get("SIMULATION_SEEDS", "0-3").partition("-")
+SEEDS = [
+    pytest.param(seed, marks=[pytest.mark.slow] if seed > 1 else [])
+    for seed in range(int(FIRST), int(LAST or FIRST) + 1)
+]
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("casual_queue")]
 
 
-@pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1))
-def test_a_game_ends_whole_however_its_messages_travel(seed, ada, bo, club, clock, caplog):
+@pytest.fixture
+def four(ada, bo, cy, outsider):
+    return [ada, bo, cy, outsider]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_game_ends_whole_however_its_messages_travel(seed, four, club, clock, caplog):
     print(f"To repeat this: SIMULATION_SEEDS={seed} pytest {os.path.relpath(__file__)}")
+
+    kind = KINDS[seed % len(KINDS)]
 
     with pytest.MonkeyPatch.context() as patch:
         simulation = Simulation(seed, clock, patch)
-        game, players = simulation.play(ada, bo, club)
+        game, players = simulation.play(kind, four, club)
 
     assert [each.exc_info for each in caplog.records if each.levelno >= logging.ERROR] == []
     assert row_of(game).get().status == "finished"
@@ -32,14 +44,17 @@ def test_a_game_ends_whole_however_its_messages_travel(seed, ada, bo, club, cloc
     assert all(move.items() <= moves[move["turn"] - 1].items() for move in acknowledged)
     by_players = {move["turn"] for move in moves if move["by"] == "player"}
     assert by_players == {move["turn"] for move in acknowledged}
-    assert len(+simulation.network.happened) == 9  # each mishap, to tasks, requests and answers
+    tickets = list(Ticket.objects.values_list("game", flat=True))
+    assert tickets == [game_id(game)] * (len(players) if kind == "queue" else 0)
+    # Each mishap, to requests and answers; and to tasks, which four people may never need.
+    assert len(+simulation.network.happened) >= (6 if len(players) == 4 else 9)
 
 
-def test_a_seed_plays_the_same_game_again(ada, bo, club, clock):
+def test_a_seed_plays_the_same_game_again(four, club, clock):
     def opening():
         with pytest.MonkeyPatch.context() as patch:
             simulation = Simulation(5, clock, patch)
-            game, _ = simulation.play(ada, bo, club, until=lambda view: view["version"] > 40)
+            game, _ = simulation.play("duo", four, club, until=lambda view: view["version"] > 40)
         row_of(game).update(sweep_at=None)  # or the next run would play this table too
         return moves_of(game)
 
