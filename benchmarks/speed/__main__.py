@@ -24,6 +24,8 @@ MEASURES = {
     "streams": "quiet_server.idle_streams",
     "late": "late_in_a_game.late_in_a_game",
     "history": "long_history.as_history_grows",
+    "matcher": "many_players.a_pass_of_the_matcher",
+    "players": "many_players.as_players_grow",
     "clock": "quiet_server.punctual_clock",
     "bursts": "bursts.beside_bursts",
 }

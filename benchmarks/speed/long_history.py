@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from statistics import median
-from typing import Any
+from typing import Any, Protocol
 from uuid import uuid4
 
 from django.db import connection
@@ -32,6 +32,10 @@ KINDS = ("view", "move", "game list", "leaderboard")
 GAMES_A_CLUB = 10
 HANDS_A_GAME = 10  # the same in both databases, so that a page of games weighs the same
 WARMING_ROUNDS = 2
+
+
+class Database(Protocol):
+    async def cost(self, kind: str) -> Cost: ...
 
 
 class History:
@@ -102,13 +106,13 @@ async def as_history_grows(options: Options) -> None:
         await second.settle()
         with closing(small.wire), closing(large.wire):
             for kind in KINDS:
-                await _compare(kind, small, large, rounds)
+                await compare(kind, small, large, rounds)
         less, more = await asyncio.gather(*(h.idle_cpu_ms(idle_seconds) for h in (small, large)))
     note(f"idle streams: {less:.2f} then {more:.2f} CPU-ms a second")
     figure("idle streams with ten times the history", f"{more / less:.2f} x")
 
 
-async def _compare(kind: str, small: History, large: History, rounds: int) -> None:
+async def compare(kind: str, small: Database, large: Database, rounds: int) -> None:
     costs = [
         (await large.cost(kind), await small.cost(kind)) for _ in range(WARMING_ROUNDS + rounds)
     ]
