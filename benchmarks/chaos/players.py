@@ -8,14 +8,18 @@ import time
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from games.engine.seats import SEATS
 from tests.support.client import API, Caller
-from tests.support.play import is_over
+from tests.support.play import eventually, is_over
+from tests.support.queueing import game_of, registered, seat_of
 
 TARGET_SCORE = 200
 TIMEOUT_SECONDS = 20
 RETRY_SECONDS = 0.5
 #: Seconds for a turn, and who is idle. All but the last run out within a long fault.
 DUO_CLOCKS = ((2, "north"), (6, None), (11, None), (3, "north"), (30, None))
+
+_ONE_FOUR_AT_A_TIME = threading.Lock()  # in the queue, so that they are matched with each other
 
 
 class Exchange(NamedTuple):
@@ -160,7 +164,11 @@ class Table(threading.Thread):
 
 
 def open_table(room: Room, nobody: Caller, number: int, pace: str) -> Table:
-    """Half are Duo, some with an idle partner. One in five has expert bots."""
+    """Half are Duo, some with an idle partner. Of the rest, two in five are solo, two are tables
+    of two to four people, and one is a rated game from the queue. One in five has expert bots.
+    """
+    if number % 10 == 4:
+        return _from_the_queue(room, nobody)
     host = nobody.guest()
     settings = {
         "pace": pace,
@@ -171,6 +179,13 @@ def open_table(room: Room, nobody: Caller, number: int, pace: str) -> Table:
             "jokers": number % 4 == 0,
         },
     }
+    if number % 10 in (2, 8):
+        game, code = host.table(**settings)
+        people = {"south": host} | {seat: nobody.guest() for seat in SEATS[1 : 2 + number % 3]}
+        for seat, player in people.items():
+            player.post(f"/tables/{code}/join", seat=seat)
+        host.post(f"{game}/start")
+        return Table(room, game, people)
     if number % 2 == 0:
         return Table(room, host.solo(**settings), {"south": host})
     partner = nobody.guest()
@@ -178,3 +193,12 @@ def open_table(room: Room, nobody: Caller, number: int, pace: str) -> Table:
     seconds, idle = DUO_CLOCKS[number // 2 % len(DUO_CLOCKS)]
     game = host.duo(club, partner, turn_seconds=seconds, **settings)
     return Table(room, game, {"south": host, "north": partner}, idle)
+
+
+def _from_the_queue(room: Room, nobody: Caller) -> Table:
+    four = registered(nobody, 4)
+    with _ONE_FOUR_AT_A_TIME:
+        for player in four:
+            player.post("/queue", preset="quick", rated=True)
+        game = eventually(lambda: game_of(four[0]))
+    return Table(room, game, {seat_of(player, game): player for player in four})

@@ -13,6 +13,7 @@ from benchmarks.chaos import promises, report
 from benchmarks.chaos.faults import FAULTS, KNOWN, Service
 from benchmarks.chaos.players import Room, Table, open_table
 from benchmarks.chaos.promises import STALL_SECONDS, Outage, Stored
+from benchmarks.chaos.queueing import Waiters
 from games.engine.clock import PAUSES
 from games.engine.settings import Pace
 from tests.support.client import Caller
@@ -54,16 +55,21 @@ def run(plan: Plan, folder: Path) -> list[str]:
 def _play(plan: Plan, service: Service, room: Room) -> list[str]:
     tables = _seat(plan, service, room)
     _go_round(tables)
-    outages = []
-    for name in plan.faults:
-        print(f"{name} ...", flush=True)
-        outages.append(_strike(name, plan, service, room, tables))
-        _go_round(tables)
+    outages, unmatched = [], []
+    nobody = Caller.over_http(service.cluster.webs[0].url)
+    with nobody.http:
+        waiters = Waiters(nobody)
+        for name in plan.faults:
+            print(f"{name} ...", flush=True)
+            waiters.queue()
+            outages.append(_strike(name, plan, service, room, tables))
+            unmatched += [f"{name}: {sentence}" for sentence in waiters.are_matched()]
+            _go_round(tables)
     print("playing every game to its end ...", flush=True)
     room.hurry.set()
     _watch(tables, lambda table: not table.is_alive(), FINISH_SECONDS)
     room.closed.set()
-    return list(_judge(service, room, tables, outages))
+    return [*_judge(service, room, tables, outages), *unmatched]
 
 
 def _seat(plan: Plan, service: Service, room: Room) -> list[Table]:
@@ -71,13 +77,12 @@ def _seat(plan: Plan, service: Service, room: Room) -> list[Table]:
         nobody = Caller.over_http(service.cluster.webs[number % 2].url)
         nobody.http.headers["X-Forwarded-For"] = f"192.0.2.{number % 250}"
         with nobody.http:
-            return open_table(room, nobody, number, plan.pace)
+            table = open_table(room, nobody, number, plan.pace)
+        table.start()  # at once, as a rated game whose first clock runs out is abandoned
+        return table
 
     with ThreadPoolExecutor(4) as pool:
-        tables = list(pool.map(seat, range(plan.tables)))
-    for table in tables:
-        table.start()
-    return tables
+        return list(pool.map(seat, range(plan.tables)))
 
 
 def _strike(name: str, plan: Plan, service: Service, room: Room, tables: list[Table]) -> Outage:

@@ -5,6 +5,7 @@ import pytest
 from benchmarks.chaos import promises
 from benchmarks.chaos.players import Acknowledged, Exchange
 from benchmarks.chaos.promises import Outage, Stored
+from benchmarks.chaos.queueing import tickets_were_kept
 from benchmarks.chaos.run import Plan, run
 from tests.ops.manual import needs_postgres
 
@@ -42,6 +43,16 @@ def stored(move=MOVE, digest="hash"):
 )
 def test_a_move_that_was_lost_changed_or_repeated_is_noticed(told, log, kept):
     assert (not list(promises.moves_are_kept(told, log))) == kept
+
+
+@pytest.mark.parametrize(
+    ("ids", "games", "kept"),
+    [("ab", "gg", True), ("xb", "gg", False), ("ab", "gh", False), ("ab", [None, None], False)],
+)
+def test_a_ticket_that_was_lost_or_left_waiting_is_noticed(ids, games, kept):
+    latest = [{"id": one, "game": game, "status": ""} for one, game in zip(ids, games, strict=True)]
+
+    assert (not list(tickets_were_kept(["a", "b"], latest))) == kept
 
 
 def test_a_stall_counts_from_when_the_parts_are_back_until_the_next_fault():

@@ -5,9 +5,6 @@ from uuid import uuid4
 
 from django.db.models import F
 
-from games.lobby.models import Ticket
-from games.services.sweeper import sweep_features
-
 
 def registered(nobody, count):
     def register():
@@ -30,6 +27,10 @@ def queue_together(one, other, **request):
 
 def rated_game(players, *, pairs=0):
     """The path of a `quick` game of these four, of whom the first `pairs` twos queue together."""
+    # Imported here, so that the rest of this file serves before Django is set up.
+    from games.lobby.models import Ticket
+    from games.services.sweeper import sweep_features
+
     request = {"preset": "quick", "rated": True}
     for place in range(0, 2 * pairs, 2):
         queue_together(*players[place : place + 2], **request)
