@@ -32,7 +32,7 @@ class BlockRoute(Route):
         blocks.block(player=self.player, other_id=player_id)
         return Response(status=204)
 
-    @operation("unblock_player")
+    @operation("unblock_player", errors=["not_found"])
     def delete(self, request: Request, player_id: UUID) -> Response:
         """Lift the caller's block, if there is one."""
         self.body()

@@ -1,5 +1,6 @@
 """Opening a stream. It is an ordinary request up to the first batch; `games.live` does the rest."""
 
+import threading
 from uuid import UUID
 
 from django.http import StreamingHttpResponse
@@ -21,15 +22,18 @@ from games.services.access import readable
 
 EVENT_STREAM = "text/event-stream"
 _STREAM = {(200, EVENT_STREAM): OpenApiResponse(str, "Server-sent events.")}
+#: So that streams opened at once cannot all pass the cap before any is counted.
+_admitting = threading.Lock()
 
 
 class StreamRoute(TableRoute):
     authentication_classes = (BearerAuthentication, TicketAuthentication)
 
     def stream(self, feed: Feed) -> StreamingHttpResponse:
-        limits.STREAMS.check(lambda: hub.streams_of(self.player.pk))
-        open_files.check_room_for_stream(hub.open_streams())
-        asgi.keep_open(self.request.META, feed)
+        with _admitting:
+            limits.STREAMS.check(lambda: hub.streams_of(self.player.pk))
+            open_files.check_room_for_stream(hub.open_streams())
+            asgi.keep_open(self.request.META, feed)
         headers = {"X-Accel-Buffering": "no"}
         return StreamingHttpResponse([feed.take()], content_type=EVENT_STREAM, headers=headers)
 

@@ -78,6 +78,8 @@ def rebuild() -> None:
     """Games end meanwhile, so only the last few, and the ratings, are done under the lock."""
     recount = Recount()
     _rewrite_changes(recount)
+    if not (recount.wrong_ratings() or _strays().exists()):
+        return
     with write_transaction():
         results.lock()
         _rewrite_changes(recount)

@@ -14,11 +14,12 @@ pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 PATIENCE = 30_000
 PHONE = {"width": 375, "height": 553}
-#: Alters the first bid of the game with Jokers alone, as somebody with the database's keys could.
+#: Alters a person's bid in the game with Jokers alone, as somebody with the database's keys could.
 FORGERY = """
 from games.models import Event
 from tests.admin.tables import tamper
-bid = Event.objects.filter(type="bid_made", game__jokers=True, game__deuces=False).earliest("at")
+bids = Event.objects.filter(type="bid_made", game__jokers=True, game__deuces=False)
+bid = bids.filter(data__by="player").earliest("at")
 tamper(f"/games/{bid.game_id}", bid.seq, data=bid.data | {"by": "away"})
 """
 REPORT = """

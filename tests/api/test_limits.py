@@ -71,6 +71,7 @@ SPENDING = {
     ),
     "REPORTS": lambda w, n: (w.owner, "POST", "/reports", {"player": w["mate"], "reason": "name"}),
     "BLOCKS": lambda w, n: (w.owner, "PUT", f"/me/blocks/{w.nobody.guest().id}"),
+    "NEW_TICKETS": lambda w, n: (w.owner, "POST", "/queue", {"preset": ["quick", "whiz"][n % 2]}),
     "HINTS": lambda w, n: (w.owner, "GET", f"/games/{w['playing']}/hint"),
     "REVIEWS": lambda w, n: (w.owner, "GET", f"/games/{w['scored']}/hands/1/review"),
     "REPLAYS": lambda w, n: (w.owner, "GET", f"/games/{w['over']}/{['replay', 'record'][n % 2]}"),

@@ -74,7 +74,7 @@ def test_of_connections_racing_one_turn_one_wins_and_the_rest_are_told_why(serve
 
 
 def on_reconnecting(device, game):
-    """The player's part of the view from each door, and their cards from both feeds of events."""
+    """The player's part of the view from each route, and their cards from both feeds of events."""
     with sse.stream(device, f"{game}/stream", after=0) as messages:
         *streamed, last = sse.until(messages, lambda message: message.name == "view")
     views = [device.get(game), device.get(f"{game}/replay"), last.data]
