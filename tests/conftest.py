@@ -14,6 +14,8 @@ from tests.support.server import ROOT, Server
 
 #: Their tests touch no database.
 PURE_FOLDERS = {ROOT / "tests" / name for name in ("bots", "engine", "golden")}
+#: Their tests start processes.
+SLOW_FOLDERS = {ROOT / "tests" / name for name in ("live", "ops")}
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` reads the marks
@@ -22,7 +24,8 @@ def pytest_collection_modifyitems(items):
         in_a_browser = "browser" in item.fixturenames
         if in_a_browser or item.path.parent in PURE_FOLDERS:
             item.add_marker("once")
-        if in_a_browser and not item.get_closest_marker("smoke"):
+        with_processes = "server" in item.fixturenames or item.path.parent in SLOW_FOLDERS
+        if (in_a_browser or with_processes) and not item.get_closest_marker("smoke"):
             item.add_marker("slow")
 
 

@@ -284,6 +284,7 @@ def test_the_real_server_caps_streams_and_is_not_fooled_by_a_forwarded_address(t
             stream.close()
 
 
+@pytest.mark.slow
 def test_the_setting_lifts_the_cap_on_streams(server):
     ada = server.nobody.guest()
     opening = ada.http.build_request("GET", "/api/v1/me/stream", headers=ada.headers)

@@ -126,6 +126,7 @@ def test_rules_and_flags_go_on_top_of_the_preset():
         ('casual casual --rules {"blind_nil":true} --preset whiz', "whiz has no blind_nil"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_argument_gets_one_line(arguments, cause):
     done = arena(*arguments.split())
     [line] = done.stderr.splitlines()

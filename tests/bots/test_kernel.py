@@ -64,6 +64,7 @@ def test_legal_bids_and_turns_to_pass_match_the_engine():
         assert tally(board.auction.to_pass, board.seat) == view.pass_count
 
 
+@pytest.mark.slow
 def test_scores_and_bags_match_the_engine_under_house_rules(run):
     for states, after in hands(house=True):
         position = Position(face_up(replace(states[-1], scoresheet=())))
@@ -95,6 +96,7 @@ def test_endings_match_the_engine():
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_scores_and_bags_match_the_engine(run, values):
     penalties = 0
     for states, after in hands():

@@ -114,6 +114,7 @@ def check(claims, clause, view, card):
     return pattern
 
 
+@pytest.mark.slow
 def test_the_reason_for_any_legal_card_is_true():
     met = set()
     for view in views("playing", count=4000) + views("playing", count=2000, house=True):

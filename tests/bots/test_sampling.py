@@ -3,6 +3,7 @@
 from statistics import mean
 
 import numpy as np
+import pytest
 
 from games.bots.encoding import Position
 from games.bots.kernel.bits import TRUMPS, count
@@ -25,6 +26,7 @@ def guesses(position, number, swaps=10):
         yield dict(zip(SEATS, hands, strict=True))
 
 
+@pytest.mark.slow
 def test_every_guess_deals_the_right_cards_in_the_right_numbers_and_respects_voids():
     for state in states()[:400] + varied_states(240):
         view, deck = seat_view(state, state.to_move), state.rules.deck

@@ -1,6 +1,5 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tab import advance, events_of, to_play
@@ -96,7 +95,6 @@ def test_a_member_watches_without_a_hand_until_removed(visit, ada, bo):
     expect(tab.main).to_contain_text("There is no such game")
 
 
-@pytest.mark.smoke
 def test_names_stay_text(visit, server):
     markup = "<img src=x onerror=alert(1)>"
     host, friend = server.nobody.guest(markup), server.nobody.guest("<b>Bo</b>")

@@ -125,6 +125,7 @@ STILL_VALID += [("turn_seconds", None), ("card", "AS")]
 
 
 @pytest.mark.parametrize("name", ["standard", "both", "abandoned"])
+@pytest.mark.slow
 def test_damage_to_any_field_is_caught_at_its_event_and_no_secret_is_quoted(name):
     log, rng = log_of(name), Random(name)
     for type in sorted({event["type"] for event in log}):
