@@ -27,7 +27,13 @@ ENDLESS = {"stream_game", "stream_me"}
 #: Each of these gets a guest of its own, so that none revokes the token that the others use.
 AS_A_GUEST = {"register", "log_out", "delete_me"}
 #: Each of these gets a part of the world of its own, or it would end what the others use.
-ENDING = {"leave_game": "bidding", "decline_invite": "received", "cancel_invite": "sent"}
+ENDING = {
+    "leave_game": "bidding",
+    "decline_invite": "received",
+    "cancel_invite": "sent",
+    "start_game": "shared",
+    "remove_player": "shared",
+}
 #: Another operation may replace the password or the join code before these get their turn.
 NEEDING_A_SECRET = {"log_in", "join_club"}
 TURNED_AWAY = {400, 401, 403, 404}
@@ -51,10 +57,10 @@ def settings_for(row, world):
         f'headers.Authorization = "Bearer {caller.token}"',
         *(f'parameters."path.{each}" = "{value}"' for each, value in ids.items()),
         *(
-            f'parameters."body.{each}" = {{dictionary = "{name}", probability = 0.9}}'
+            f'parameters."body.{each}" = {{dictionary = "{name}_{each}", probability = 0.9}}'
             for each in known
         ),
-        *(f'[dictionaries.{name}]\nvalues = ["{value}"]' for value in known.values()),
+        *(f'[dictionaries.{name}_{each}]\nvalues = ["{value}"]' for each, value in known.items()),
     ]
 
 
