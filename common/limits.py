@@ -3,6 +3,7 @@
 SPADES_LIMITS changes any of them, and SPADES_RATE_LIMITS=off lifts them all.
 """
 
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -49,7 +50,9 @@ class Rate:
     def _refused_here(self, key: str) -> float | None:
         """Count in this process. If that is over the limit, when its window ends."""
         limit = RateLimitItemPerSecond(self.most, self.seconds)
-        return None if _local.hit(limit, key) else _local.get_window_stats(limit, key).reset_time
+        with _counting:
+            allowed = _local.hit(limit, key)
+        return None if allowed else _local.get_window_stats(limit, key).reset_time
 
     def _refused_by_all(self, key: str) -> float | None:
         """The same in Redis. While there is none, each process's own count still holds."""
@@ -145,6 +148,8 @@ def spend_login(address: str, username: str) -> None:
 
 
 _local = FixedWindowRateLimiter(MemoryStorage())
+# MemoryStorage restarts its expiry timer without a lock, and raises if two threads do so at once.
+_counting = threading.Lock()
 
 
 @cache

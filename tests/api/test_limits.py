@@ -1,6 +1,8 @@
 """Every rate limit and cap. Each is lowered to two here; the docs' test holds the real figures."""
 
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from types import SimpleNamespace
 from uuid import uuid4
@@ -300,3 +302,23 @@ def status_of(caller, request):
     answer = caller.http.send(request, stream=True)
     answer.close()
     return answer.status_code
+
+
+def test_two_threads_never_restart_the_counters_timer_at_once(settings, monkeypatch):
+    settings.RATE_LIMITS, settings.REDIS_URL = True, ""
+
+    class SlowToStart(threading.Timer):
+        def __init__(self, *arguments):
+            super().__init__(*arguments)
+            time.sleep(0.02)
+
+        def start(self):
+            time.sleep(0.05)
+            super().start()
+
+    limits._local.storage.timer.join()
+    monkeypatch.setattr(threading, "Timer", SlowToStart)
+    with ThreadPoolExecutor(4) as threads:
+        spent = [threads.submit(limits.REQUESTS.spend, who) for who in range(4)]
+
+    assert [each.exception() for each in spent] == [None] * 4
