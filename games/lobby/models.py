@@ -159,6 +159,7 @@ class Ticket(models.Model):
         default_permissions = ("view",)
         indexes = [
             models.Index(fields=["player", "closed_at"], name="tickets_of_a_player"),
+            models.Index(fields=["player", "id"], name="latest_ticket"),
             models.Index(fields=["id"], condition=Q(status="waiting"), name="waiting_tickets"),
         ]
         constraints = [

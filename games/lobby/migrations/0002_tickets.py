@@ -83,6 +83,7 @@ class Migration(migrations.Migration):
                 "default_permissions": ("view",),
                 "indexes": [
                     models.Index(fields=["player", "closed_at"], name="tickets_of_a_player"),
+                    models.Index(fields=["player", "id"], name="latest_ticket"),
                     models.Index(
                         condition=models.Q(("status", "waiting")),
                         fields=["id"],
