@@ -307,18 +307,19 @@ def status_of(caller, request):
 def test_two_threads_never_restart_the_counters_timer_at_once(settings, monkeypatch):
     settings.RATE_LIMITS, settings.REDIS_URL = True, ""
 
-    class SlowToStart(threading.Timer):
-        def __init__(self, *arguments):
-            super().__init__(*arguments)
-            time.sleep(0.02)
+    starting, at_once = [], []
 
+    class SlowToStart(threading.Timer):
         def start(self):
+            starting.append(self)
             time.sleep(0.05)
+            at_once.append(len(starting))
             super().start()
+            starting.pop()
 
     limits._local.storage.timer.join()
     monkeypatch.setattr(threading, "Timer", SlowToStart)
     with ThreadPoolExecutor(4) as threads:
-        spent = [threads.submit(limits.REQUESTS.spend, who) for who in range(4)]
+        list(threads.map(limits.REQUESTS.spend, range(4)))
 
-    assert [each.exception() for each in spent] == [None] * 4
+    assert max(at_once) == 1
