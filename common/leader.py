@@ -15,10 +15,10 @@ class Leader:
     """Without Redis, or while it is away, every process leads."""
 
     def __init__(self, name: str) -> None:
-        self._name = f"{settings.CELERY_TASK_DEFAULT_QUEUE}:leader:{name}"
+        key = f"{settings.CELERY_TASK_DEFAULT_QUEUE}:leader:{name}"
         self._lock = None
         if settings.REDIS_URL:
-            self._lock = redis_link.client().lock(self._name, timeout=LEASE_SECONDS)
+            self._lock = redis_link.client().lock(key, timeout=LEASE_SECONDS)
         self._leading, self._next_check = True, 0.0
 
     def leads(self) -> bool:

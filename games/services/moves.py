@@ -71,9 +71,10 @@ def change_pace(*, table: Table, player: Player, pace: Pace | None = None) -> Ta
 
 def leave(*, table: Table, player: Player) -> Table:
     def act(table: Table) -> None:
-        gone = table.state.has_sat(str(player.pk)) and not leaving(table, player)
-        if not gone:
-            table.perform(leaving(table, player) or commands.Leave(require_seat(table, player)))
+        if command := leaving(table, player):
+            table.perform(command)
+        elif not table.state.has_sat(str(player.pk)):
+            require_seat(table, player)  # refuses a spectator; one who has left changes nothing
 
     return change(table, act)
 
