@@ -41,6 +41,9 @@ class Feature:
         `table.game.status` is still the old one, and empty for a game that is being opened.
         """
 
+    def hear(self, kind: str, data: Json) -> None:
+        """In the transaction of something that the core or another feature has told of."""
+
     def games_awaiting(self, player: Player) -> Iterable[UUID]:
         """Games that `forget` will change, besides those in which the player sits."""
         return ()
@@ -71,3 +74,12 @@ class Feature:
 
 
 FEATURES: list[Feature] = []
+
+
+def tell(kind: str, data: Json) -> None:
+    """Tell every feature of something, such as `invite.created`, in the transaction that does it.
+
+    Call it once for each thing. `data` may leave the server, so it holds ids and nothing secret.
+    """
+    for feature in FEATURES:
+        feature.hear(kind, data)
