@@ -51,6 +51,18 @@ class Feature:
     def forget(self, player: Player) -> None:
         """In the transaction that deletes the account, with the player's games locked."""
 
+    def export(self, player: Player) -> dict[str, Any]:
+        """More keys for `/me/export`: what the feature holds about the player, with no secret."""
+        return {}
+
+    def prune(self, now: datetime, *, dry_run: bool) -> dict[str, int]:
+        """Delete what is no longer needed, and count it by plural name, such as `tickets`.
+
+        A dry run only counts. `common.retention.remove` does either to a query. A guest
+        whom one of the feature's rows points to with `PROTECT` is never pruned.
+        """
+        return {}
+
     def sweep(self) -> None:
         """Do what has fallen due. It runs twice a second, and perhaps in several processes."""
 
