@@ -6,6 +6,7 @@ from functools import cache, reduce
 from games.bots.kernel.bits import SIDE_SUITS, TRUMPS, Cards, highest
 from games.bots.kernel.board import (
     BLIND_NIL,
+    LOOK,
     Board,
     MoveCode,
     after_bid,
@@ -69,12 +70,16 @@ def setup_of(view: SeatView) -> Setup:
 class Position:
     """What the seat on turn knows: the hand's moves so far, where they lead, and its own cards."""
 
-    def __init__(self, view: SeatView) -> None:
+    def __init__(self, view: SeatView, endless: bool = False) -> None:
+        """An `endless` position is one of a game that no score and no hand can end."""
         self.view = view
         self._bits = bits = bits_of(view.rules.deck)
         first = left_of(view.dealer)
         bidders = clockwise_from(first)[: len(view.bids)]
-        self.opening = new_board(setup_of(view), SEATS.index(first))
+        setup = setup_of(view)
+        if endless:
+            setup = setup._replace(target=NEVER, losing_score=-NEVER, hands_left=NEVER)
+        self.opening = new_board(setup, SEATS.index(first))
         self.history = [encode_bid(view.bids[seat]) for seat in bidders]
         board = reduce(after_bid, self.history, self.opening)
         passes = {each.seat: each.cards for each in view.passes}
@@ -100,3 +105,11 @@ class Position:
         if isinstance(move, Bid):
             return encode_bid(move)
         return self.encode(move if isinstance(move, tuple) else [move])
+
+    def choice(self, code: MoveCode) -> Choice | None:
+        """The move that `code` stands for now. None is looking at face-down cards."""
+        if self.view.phase != "bidding":
+            return self.names(code) if self.view.phase == "passing" else self.name(code)
+        if code == LOOK:
+            return None
+        return Bid(0, blind=True) if code == BLIND_NIL else Bid(code)

@@ -1,62 +1,118 @@
 """The `expert` level: try each sensible move on many guessed deals, and keep the best."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import permutations
 from random import Random
 
 import numpy as np
 
 from games.bots.casual import bid_by_rule, card_by_rule
-from games.bots.encoding import Position
+from games.bots.encoding import Choice, Position
 from games.bots.kernel import compiled
 from games.bots.kernel.bidding import TRUMP_HONOURS, TWO_TOP_TRUMPS, estimate, room_to_bid
 from games.bots.kernel.bits import SUITS, highest, lowest
 from games.bots.kernel.board import BLIND_NIL, LOOK, NIL, MoveCode
+from games.bots.kernel.outcome import POINTS_WEIGHT, WIN
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.reading import bid_nil, equals
-from games.bots.kernel.search import Figures, Plan
+from games.bots.kernel.search import CONTRACT_MADE, NIL_MADE, POINTS, WON, Figures, Plan
 from games.bots.manners import may_bid_blind, may_bid_nil, sensible_cards
 from games.engine.cards import Card
+from games.engine.rules import Bid
+from games.engine.seats import SEATS, Seat
 from games.engine.view import SeatView
 
 #: The budget of one decision. It is a count, not a time, so a seed reproduces a game.
 STEPS = 160_000
+#: On how many deals `weigh` tries each move.
+DEALS_TO_WEIGH = 1536
 #: How far from the count of the hand a bid is still tried. The score can call for a stretch.
 BID_RANGE = 3
 
 
+@dataclass(frozen=True)
+class Option:
+    """A move, and how the hand went after it on the guessed deals."""
+
+    move: Choice | None  # None for looking at face-down cards, and then bidding
+    points: float  # what the hand adds to the team's lead, each bag charged its share of a penalty
+    contract: float  # the chance that the team makes its contract
+    nils: Mapping[Seat, float | None]  # the chance of each seat's nil, or None if it has bid none
+    win: float  # the chance of winning the game
+    worth: float  # ranks the options: `points` alone, or else it rises with `win` and `points`
+
+
+@dataclass(frozen=True)
 class Expert:
+    #: Play each hand for the points that it gains on the opponents, and not to win the game.
+    for_points: bool = False
+
     def bids_blind(self, view: SeatView, rng: Random) -> bool:
-        if not may_bid_blind(view):
-            return False
-        return self._best(Position(view), [LOOK, BLIND_NIL], rng) == BLIND_NIL
+        return may_bid_blind(view) and self._best(Position(view), rng) == BLIND_NIL
 
     def bid(self, view: SeatView, rng: Random) -> int:
-        position = Position(view)
-        return self._best(position, _bids_to_try(position), rng)
+        return self._best(Position(view), rng)
 
     def pass_cards(self, view: SeatView, rng: Random) -> tuple[Card, ...]:
         position = Position(view)
-        return position.names(self._best(position, _passes_to_try(position), rng))
+        return position.names(self._best(position, rng))
 
     def play(self, view: SeatView, rng: Random) -> Card:
         position = Position(view)
-        return position.name(self._best(position, _cards_to_try(position), rng))
+        return position.name(self._best(position, rng))
+
+    def weigh(self, position: Position, rng: Random, also: Choice | None = None) -> list[Option]:
+        """The move that the expert makes with `rng`, then the others and `also` by falling `worth`.
+
+        All are measured on the same deals. A later move may measure a little better than the
+        first, since a small lead does not overrule the expert's first thought. `also` changes no
+        other move's figures, and has those of a card that it equals.
+        """
+        seen, seed = self._as_seen(position), rng.getrandbits(64)
+        moves = _moves_to_try(seen)
+        best, _ = _search(seen, moves, Plan(STEPS, self.for_points, 0), seed)
+        rows = {move: row for row, move in enumerate(moves)}
+        if also is not None and (code := position.code(also)) not in rows:
+            same = equals(position.board, position.hand, code) if isinstance(also, Card) else 0
+            rows[code] = next((rows[move] for move in moves if move & same), len(moves))
+            if rows[code] == len(moves):
+                moves.append(code)
+        _, figures = _search(position, moves, Plan(STEPS, self.for_points, DEALS_TO_WEIGH), seed)
+        options = [self._option(position, move, figures[row]) for move, row in rows.items()]
+        return [options.pop(best), *sorted(options, key=lambda option: -option.worth)]
 
     def points_lost(self, position: Position, best: MoveCode, move: MoveCode, rng: Random) -> float:
         """How far `move` falls short of `best` in expected points, or 0 if it does not."""
-        _, points = _search(position, [best, move], Plan(STEPS, in_points=True), rng)
-        return max(0.0, float(points[0] - points[1]))
+        plan = Plan(STEPS, True, DEALS_TO_WEIGH)
+        _, figures = _search(position, [best, move], plan, rng.getrandbits(64))
+        return max(0.0, float(figures[0, POINTS] - figures[1, POINTS]))
 
-    def _best(self, position: Position, moves: Sequence[MoveCode], rng: Random) -> MoveCode:
+    def _as_seen(self, position: Position) -> Position:
+        return Position(position.view, endless=True) if self.for_points else position
+
+    def _best(self, position: Position, rng: Random) -> MoveCode:
+        seen = self._as_seen(position)
+        moves = _moves_to_try(seen)
         if len(moves) == 1:
             return moves[0]
-        best, _ = _search(position, moves, Plan(STEPS, in_points=False), rng)
+        best, _ = _search(seen, moves, Plan(STEPS, self.for_points, 0), rng.getrandbits(64))
         return moves[best]
+
+    def _option(self, position: Position, code: MoveCode, figures: Figures) -> Option:
+        move, view = position.choice(code), position.view
+        bids = {**view.bids, view.seat: move} if isinstance(move, Bid) else view.bids
+        nils = {
+            seat: float(chance) if seat in bids and bids[seat].nil else None
+            for seat, chance in zip(SEATS, figures[NIL_MADE:], strict=True)
+        }
+        points, win = float(figures[POINTS]), float(figures[WON])
+        worth = points if self.for_points else WIN * win + POINTS_WEIGHT * points
+        return Option(move, points, float(figures[CONTRACT_MADE]), nils, win, worth)
 
 
 def _search(
-    position: Position, moves: Sequence[MoveCode], plan: Plan, rng: Random
+    position: Position, moves: Sequence[MoveCode], plan: Plan, seed: int
 ) -> tuple[int, Figures]:
     return compiled.search(
         position.opening,
@@ -64,8 +120,19 @@ def _search(
         position.hand,
         np.array(moves, np.int64),
         plan,
-        np.random.default_rng(rng.getrandbits(64)),
+        np.random.default_rng(seed),
     )
+
+
+def _moves_to_try(position: Position) -> list[MoveCode]:
+    view = position.view
+    if view.phase == "playing":
+        return _cards_to_try(position)
+    if view.phase == "passing":
+        return _passes_to_try(position)
+    if view.cards is None:
+        return [LOOK, BLIND_NIL] if may_bid_blind(view) else [LOOK]
+    return _bids_to_try(position)
 
 
 def _bids_to_try(position: Position) -> list[MoveCode]:

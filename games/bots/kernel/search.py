@@ -24,7 +24,7 @@ from games.bots.kernel.board import (
     passing,
 )
 from games.bots.kernel.evidence import Evidence, Numbers, gather
-from games.bots.kernel.outcome import WIN, Totals, lead_in_points, totals_after, worth
+from games.bots.kernel.outcome import WIN, Totals, lead_in_points, totals_after, win_chance, worth
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.policy import choose_card
 from games.bots.kernel.reading import contract, contract_wins_game, need, nil_stake, on_nil
@@ -49,11 +49,15 @@ NIL_DOUBT = 0.2
 CONTRACT_DOUBT = 0.17
 #: When the contract would win the game, no prize such as a broken nil is worth a risk to it.
 MISSED_WIN_COST = 5 * WIN
+#: The columns of a move's figures. `NIL_MADE` is the first of four, one for each seat.
+POINTS, WON, CONTRACT_MADE, NIL_MADE = range(4)
+COLUMNS = NIL_MADE + SEAT_COUNT
 
 
 class Plan(NamedTuple):
     steps: int  # the budget: moves played out or read back, summed over the deals
-    in_points: bool  # measure every move to the end in points, instead of racing them to win
+    in_points: bool  # play for points, and not for the win
+    deals: int  # if not 0, measure every move on this many deals instead of racing them
 
 
 class Race(NamedTuple):
@@ -62,29 +66,33 @@ class Race(NamedTuple):
     running: Numbers
     totals: Figures
     squared_gaps: Figures  # [one, other]
+    figures: Figures  # [move, column]
 
 
 def search(
     opening: Board, history: Numbers, hand: Cards, moves: Numbers, plan: Plan, rng: Generator
 ) -> tuple[int, Figures]:
-    """The index of the best of `moves`, and the mean result of each that ran to the end.
+    """The index of the best of `moves`, and each move's mean figures if `plan.deals` is set.
 
     `moves[0]` is the rule's choice, and `history` is the hand so far.
     """
     evidence, size = gather(opening, history, hand), len(moves)
-    race = Race(np.zeros(size, np.int64), np.zeros(size), np.zeros((size, size)))
+    race = Race(
+        np.zeros(size, np.int64), np.zeros(size), np.zeros((size, size)), np.zeros((size, COLUMNS))
+    )
     race.running.fill(1)
     deals, steps, running, best = 0, 0, size, 0
-    while steps < plan.steps and running > 1:
-        _run_batch(evidence, moves, race, plan.in_points, rng)
+    while deals < plan.deals if plan.deals else steps < plan.steps and running > 1:
+        _run_batch(evidence, moves, race, plan, rng)
         deals += BATCH
         steps += _batch_steps(evidence, running)
         best = _leader(race, deals)
-        if not plan.in_points and deals > BATCH:
+        if not plan.deals and deals > BATCH:
             running -= _drop_worse_moves(race, best, deals)
     for move in range(size):
-        race.totals[move] /= max(1, deals)
-    return best, race.totals
+        for column in range(COLUMNS):
+            race.figures[move, column] /= max(1, deals)
+    return best, race.figures
 
 
 @compilable
@@ -100,9 +108,7 @@ def _batch_steps(evidence: Evidence, running: int) -> int:
 
 
 @compilable
-def _run_batch(
-    evidence: Evidence, moves: Numbers, race: Race, in_points: bool, rng: Generator
-) -> None:
+def _run_batch(evidence: Evidence, moves: Numbers, race: Race, plan: Plan, rng: Generator) -> None:
     """Try every running move on the same deals, so that luck cancels out of the gaps."""
     deal, hands = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
     fits, results = np.zeros(SEAT_COUNT), np.zeros(len(moves))
@@ -114,8 +120,27 @@ def _run_batch(
                 for seat in range(SEAT_COUNT):
                     hands[seat] = deal[seat]
                 end = play_out(evidence.board, hands, moves[move])
-                results[move] = _result(evidence.board, end, in_points)
+                results[move] = _result(evidence.board, end, plan.in_points)
+                if plan.deals:
+                    _add_figures(race.figures, move, evidence.board, end)
         _record(race, results)
+
+
+@compilable
+def _add_figures(figures: Figures, move: int, start: Board, end: Board) -> None:
+    seat, setup = start.seat, start.setup
+    us, them = seat & 1, left_of(seat) & 1
+    (score, bags), theirs = totals_after(end, us), totals_after(end, them)
+    doubt, loss = _doubt(end, seat) if bidding(start) else (0.0, 0)
+    before = lead_in_points(
+        setup, (setup.scores[us], setup.bags[us]), (setup.scores[them], setup.bags[them])
+    )
+    figures[move, POINTS] += lead_in_points(setup, (score, bags), theirs) - doubt * loss - before
+    figures[move, WON] += (1 - doubt) * win_chance(setup, (score, bags), theirs)
+    figures[move, WON] += doubt * win_chance(setup, (score - loss, bags), theirs)
+    figures[move, CONTRACT_MADE] += (need(end, seat) <= 0) * (1 if on_nil(end, seat) else 1 - doubt)
+    for each in range(SEAT_COUNT):
+        figures[move, NIL_MADE + each] += on_nil(end, each) * (1 - doubt if each == seat else 1)
 
 
 @compilable
