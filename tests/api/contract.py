@@ -1,15 +1,16 @@
 """Hold real answers to the OpenAPI schema."""
 
 import re
+from contextlib import suppress
 from functools import cache
 
 import jsonschema_rs
+from django.urls import Resolver404, resolve
 
 from spades_api.schema import Generator
 from tests.api.routes import route_key
 
 TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
-_ID_OR_NUMBER = re.compile(r"(?<=/)([0-9a-fA-F-]{36}|\d+)(?=/|$)")
 
 
 @cache
@@ -26,7 +27,11 @@ def operations():
 
 
 def key_of(method, path):
-    return route_key(method, _ID_OR_NUMBER.sub("*", path.removesuffix("/")))
+    """The key of the route that a real request goes to, whatever its ids look like."""
+    path = path.removesuffix("/")
+    with suppress(Resolver404):
+        path = f"/{resolve(path).route}"
+    return route_key(method, path)
 
 
 def shape(node):
