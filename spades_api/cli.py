@@ -13,7 +13,7 @@ from django.db import DatabaseError, OperationalError
 from spades_api import databases, environment, store_settings
 
 #: These need no settings, no data folder and no database.
-STANDALONE = ("verify", "arena")
+STANDALONE = ("verify", "arena", "advise")
 #: These may well be the first thing run, so they set up an empty database as `serve` does.
 FIRST_STEPS = ("createsuperuser", "demo")
 #: These would prove nothing on a new database, so they refuse one and create nothing.

@@ -43,7 +43,7 @@ def _for_bid(position: Position, bid: Bid) -> str:
         return f"{choice} is all that this table's rules allow you"
     if room <= 1 and view.rules.bidding == "free":
         return f"your partner has bid {TRICKS_PER_HAND - room}, so add as little as you safely can"
-    return f"you hold {_holding(position)}, and simulated deals favour {choice}"
+    return f"you hold {_holding(position)}, which suits {choice}"
 
 
 def _for_pass(position: Position, cards: Sequence[Card]) -> str:

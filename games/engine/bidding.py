@@ -21,7 +21,7 @@ def legal_bids(state: State, seat: Seat) -> tuple[int, ...]:
 
 def allowed_bids(rules: Rules, cards: Sequence[Card], partner: Bid | None) -> tuple[int, ...]:
     """The cards matter only in Whiz and Mirror, which are always dealt face up."""
-    if rules.bidding in ("whiz", "mirror"):
+    if rules.bids_count_spades:
         spades = len(rules.deck.of_suit(cards, SPADES))
         return (0, spades) if rules.bidding == "whiz" and spades else (spades,)
     if rules.bidding == "suicide":
@@ -31,6 +31,13 @@ def allowed_bids(rules: Rules, cards: Sequence[Card], partner: Bid | None) -> tu
         return contract if partner.nil else (0,)
     least = 0 if partner is None else max(0, rules.min_contract - partner.tricks)
     return tuple(range(least, TRICKS_PER_HAND + 1))
+
+
+def list_bids(bids: Sequence[int]) -> str:
+    """Allowed bids in words, such as "Nil or 4 to 13"."""
+    numbers = [str(each) for each in bids if each]
+    span = [f"{numbers[0]} to {numbers[-1]}"] if len(numbers) > 1 else numbers
+    return " or ".join(["Nil"] * (0 in bids) + span)
 
 
 def is_dealt_face_down(state: State, seat: Seat) -> bool:

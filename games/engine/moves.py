@@ -1,7 +1,7 @@
 """Decide a bid, a pass or a card. One function a command, guards first."""
 
 from games.engine import commands, facts, seating
-from games.engine.bidding import legal_bids, why_no_blind_nil
+from games.engine.bidding import legal_bids, list_bids, why_no_blind_nil
 from games.engine.cards import SUIT_NAMES, Card
 from games.engine.commands import Move, Refusal
 from games.engine.draft import Draft
@@ -101,9 +101,7 @@ def _check_blind_nil(draft: Draft, command: commands.MakeBid) -> None:
 def _check_bid(state: State, seat: Seat, tricks: int) -> None:
     legal = legal_bids(state, seat)
     if tricks not in legal:
-        numbers = [str(each) for each in legal if each]
-        span = [f"{numbers[0]} to {numbers[-1]}"] if len(numbers) > 1 else numbers
-        choices = " or ".join(["Nil"] * (0 in legal) + span)
+        choices = list_bids(legal)
         raise Refusal("bid_not_allowed", f"By this table's rules you may bid only {choices}.")
 
 

@@ -1,7 +1,10 @@
 """Named sets of rules, and how a table's rules follow from a preset and a few options."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 from typing import Any, NamedTuple
+
+import msgspec
 
 from games.engine.rules import Rules
 
@@ -52,6 +55,15 @@ PRESETS = {
         {"bidding": "suicide", "losing_score": -200},
     ),
 }
+
+
+def check_options(options: Mapping[str, Any]) -> None:
+    """Raise ValueError for an unknown option, or for a value of the wrong type or range."""
+    known = [option.name for option in fields(Rules)]
+    for name in options:
+        if name not in known:
+            raise ValueError(f"{name!r} is not an option: give {', '.join(known)}")
+    msgspec.convert(options, Rules)
 
 
 def choose_rules(options: Mapping[str, Any], preset: str = "standard") -> Rules:

@@ -64,6 +64,10 @@ class Rules:
         return deck_for(self.deuces, self.jokers, self.jjdd)
 
     @property
+    def bids_count_spades(self) -> bool:
+        return self.bidding in ("whiz", "mirror")
+
+    @property
     def contradiction(self) -> Contradiction | None:
         """The first two options that cannot go together."""
         fixed_bids, no_blind = self.bidding != "free", not self.blind_nil

@@ -2,16 +2,14 @@
 
 from random import Random
 
-from msgspec.structs import asdict
-
 from clubs.models import Player
 from common import limits
 from common.problems import Problem, not_found
+from games.bots import advice
 from games.bots.encoding import Choice
 from games.engine.events import Event, Json
 from games.engine.evolve import evolve
 from games.engine.facts import BidMade, CardPlayed, CardsPassed
-from games.engine.rules import Bid
 from games.engine.state import State
 from games.engine.view import seat_view
 from games.services import thinking
@@ -37,16 +35,7 @@ def hint(table: Table, player: Player) -> Json:
         raise Problem("cards_face_down", "Look at your cards first: a hint would give them away.")
     _require_the_expert("Hints")
     limits.HINTS.spend(player.pk)
-    from games.bots import advice  # numba is slow to import, and most requests never need it
-
-    found = advice.hint(view, _rng(table, state))
-    return {
-        "turn": state.turn_number,
-        "bid": asdict(found.bid) if found.bid else None,
-        "card": found.card,
-        "cards": list(found.cards) if found.cards else None,
-        "reason": found.reason,
-    }
+    return {"turn": state.turn_number, **advice.show_hint(advice.hint(view, _rng(table, state)))}
 
 
 def review(table: Table, player: Player, hand_number: int) -> Json:
@@ -81,8 +70,6 @@ def _require_the_expert(what: str) -> None:
 
 
 def _review_move(table: Table, before: State, event: Event) -> Json:
-    from games.bots import advice
-
     fact = event.data
     assert isinstance(fact, MoveMade)
     made = _move_in(fact)
@@ -90,8 +77,8 @@ def _review_move(table: Table, before: State, event: Event) -> Json:
     return {
         "turn": fact.turn,
         "seq": event.seq,
-        **_show_move(made),
-        "expert": _show_move(verdict.best),
+        **advice.show_move(made),
+        "expert": advice.show_move(verdict.best),
         "points_lost": verdict.points_lost,
         "reason": verdict.reason,
     }
@@ -101,14 +88,6 @@ def _move_in(fact: MoveMade) -> Choice:
     if isinstance(fact, CardsPassed):
         return tuple(fact.cards)
     return fact.card if isinstance(fact, CardPlayed) else fact.bid
-
-
-def _show_move(move: Choice) -> Json:
-    return {
-        "bid": asdict(move) if isinstance(move, Bid) else None,
-        "card": move if isinstance(move, str) else None,
-        "cards": list(move) if isinstance(move, tuple) else None,
-    }
 
 
 def _rng(table: Table, state: State) -> Random:

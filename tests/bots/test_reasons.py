@@ -133,7 +133,7 @@ def test_the_reason_for_any_legal_card_is_true():
 def test_the_reason_for_a_bid_is_true():
     holding = re.compile(
         r"You hold (\w+) trumps?(?: \(up to (.+)\))?, (\w+) side aces? and (\w+) side kings?,"
-        r" and simulated deals favour a bid of (\d+)\."
+        r" which suits a bid of (\d+)\."
     )
     for view in views("bidding", count=1500) + views("bidding", count=500, house=True):
         tricks = view.legal_bids[-1]

@@ -1,6 +1,5 @@
 import json
 from argparse import SUPPRESS, ArgumentTypeError
-from dataclasses import fields
 from typing import Any
 
 import msgspec
@@ -10,7 +9,7 @@ from tqdm import tqdm
 from games.bots.arena.match import Match, Side, parse_side, usable_cores
 from games.bots.arena.report import as_text, summarise
 from games.bots.levels import LEVELS
-from games.engine.presets import PRESETS, choose_rules
+from games.engine.presets import PRESETS, check_options, choose_rules
 from games.engine.rules import Rules
 
 
@@ -64,13 +63,9 @@ def _rules(arguments: dict[str, Any]) -> Rules:
 def _options(text: str) -> dict[str, Any]:
     try:
         options = msgspec.json.decode(text, type=dict[str, Any])
-        msgspec.convert(options, Rules)  # checks each option's type and range
+        check_options(options)
     except (ValueError, RecursionError) as error:
         raise ArgumentTypeError(f"not a JSON object of rule options: {error}") from None
-    known = [option.name for option in fields(Rules)]
-    for name in options:
-        if name not in known:
-            raise ArgumentTypeError(f"{name!r} is not an option: give {', '.join(known)}")
     return options
 
 

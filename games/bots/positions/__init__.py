@@ -1,0 +1,1 @@
+"""A position as a person writes it down, checked and turned into the view that a bot gets."""

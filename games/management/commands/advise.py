@@ -1,0 +1,47 @@
+"""`spades-api advise`: a hint for each position on standard input, with no database."""
+
+import json
+import signal
+import sys
+from argparse import SUPPRESS
+from random import Random
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from games.bots.advice import hint, show_hint
+from games.bots.levels import LEVELS
+from games.bots.positions.form import BadPosition, read_position
+from games.bots.positions.replay import view_of
+from games.engine.events import Json
+
+
+class Command(BaseCommand):
+    help = "Read one position a line, as JSON, and answer each with a hint or an error."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.usage = SUPPRESS  # so that a bad argument gets one line
+        parser.add_argument(
+            "--level", choices=list(LEVELS), default="expert", help="default: expert"
+        )
+        parser.add_argument("--seed", metavar="S", type=int, default=0, help="default: 0")
+
+    def handle(self, *args: Any, level: str, seed: int, **options: Any) -> None:
+        # Like any filter, end quietly on Ctrl-C or when the reader goes away.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        with open(sys.stdin.fileno(), encoding="utf-8", errors="replace", closefd=False) as lines:
+            for line in lines:
+                if position := line.lstrip("\ufeff").strip():
+                    self.stdout.write(json.dumps(answer(position, level, seed)))
+                    self.stdout.flush()
+
+
+def answer(line: str, level: str, seed: int) -> Json:
+    """Each line starts from the seed, so its answer does not depend on the lines before it."""
+    try:
+        view = view_of(read_position(line))
+    except BadPosition as error:
+        return {"error": str(error)}
+    return show_hint(hint(view, Random(seed), level))
