@@ -14,6 +14,7 @@ from django.utils import timezone
 from common.api.fields import NAME_LENGTH
 
 NOTE_LENGTH = 500
+KEY_LENGTH = 255
 
 # ASCII alone, so that no two usernames look alike and every database folds their case alike.
 validate_username = RegexValidator(
@@ -82,6 +83,23 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return f"Token of {self.created_at:%Y-%m-%d}"
+
+
+class IdempotencyKey(models.Model):
+    """The `Idempotency-Key` of a request that made something."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=KEY_LENGTH)
+    request_digest = models.CharField(max_length=64)
+    made = models.UUIDField(null=True)  # null only inside the request's transaction
+    expires_at = models.DateTimeField(null=True)  # when it may be pruned, if ever
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["player", "key"], name="one_use_a_key")]
+
+    def __str__(self) -> str:
+        return f"Key of {self.made}"
 
 
 class Club(models.Model):

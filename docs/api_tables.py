@@ -13,14 +13,14 @@ from typing import Any
 from django.conf import settings
 
 from clubs.api.players import PASSWORD_LENGTH
-from clubs.models import NOTE_LENGTH
+from clubs.models import KEY_LENGTH, NOTE_LENGTH
 from clubs.services.accounts import TICKET_LIFE
 from common import limits
 from common.api.base import MAX_PAGE_SIZE, PageQuery
 from common.api.fields import NAME_LENGTH
 from common.api.json import MAX_DEPTH
 from common.problems import CODES
-from games.api.inputs import KEY_LENGTH, MAX_EVENTS, EventsQuery
+from games.api.inputs import MAX_EVENTS, EventsQuery
 from spades_api.middleware import MAX_BODY_BYTES
 from spades_api.schema import Generator
 

@@ -8,5 +8,9 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
+        from games.services.features import FEATURES
+        from games.services.idempotency import IdempotencyKeys
+
+        FEATURES.append(IdempotencyKeys())
         # After every migrate, because SQLite drops a table's triggers when it alters the table.
         post_migrate.connect(triggers.install, sender=self)

@@ -27,8 +27,6 @@ class Game(models.Model):
     creator = models.ForeignKey(
         Player, models.PROTECT, null=True, related_name="created_games", db_index=False
     )
-    idempotency_key = models.CharField(max_length=255, blank=True)
-    request_digest = models.CharField(max_length=64, blank=True)
     labels = models.JSONField(default=dict)  # what features show in every view, such as a code
     set_aside = models.BooleanField(default=False)  # by staff, because its log is damaged
 
@@ -67,13 +65,6 @@ class Game(models.Model):
             models.Index(
                 fields=["sweep_at"], condition=Q(sweep_at__isnull=False), name="games_to_sweep"
             ),
-        ]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["creator", "idempotency_key"],
-                condition=~Q(idempotency_key=""),
-                name="one_game_a_key",
-            )
         ]
 
     def __str__(self) -> str:

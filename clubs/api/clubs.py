@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from clubs.api import shapes
 from clubs.api.base import Route
+from clubs.api.creation import creation
 from clubs.models import Role
 from clubs.services import clubs
 from common import limits
@@ -45,11 +46,11 @@ class ClubsRoute(Route):
         mine = self.player.memberships.current().select_related("club")
         return self.page(mine, shapes.show_club, order=("pk",))
 
-    @operation(
+    @creation(
         "create_club",
         body=NewClub,
         answer=shapes.Club,
-        status=201,
+        again=lambda route, made: shapes.show_club(clubs.membership_of(route.player, made)),
         errors=["limit_reached"],
         example={"name": "Tuesday Spades"},
     )

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from typing import Any
+from uuid import UUID
 
 from rest_framework.response import Response
 
 from clubs.api.base import Route
+from clubs.api.creation import creation
 from clubs.models import Token
 from clubs.services import accounts
 from common.api.openapi import Handler, operation
 from games.api.inputs import ViewQuery
 from games.api.shapes import GameView
 from games.engine.cards import Order
-from games.services.access import table_for
+from games.services.access import readable, table_for
 from games.services.rendering import show_view
 from games.store.loading import GameRow, game_row, select_games
 from games.store.table import Table
@@ -26,6 +28,17 @@ def view_operation(
 ) -> Callable[[Handler], Handler]:
     """Describe a route that answers with the caller's view."""
     return operation(name, answer=GameView, parameters=[ViewQuery, *parameters], **more)
+
+
+def game_creation(name: str, **more: Any) -> Callable[[Handler], Handler]:
+    """Describe a route that opens a game. Its keys never expire, as in the first release."""
+
+    def again(route: TableRoute, game_id: UUID) -> Any:
+        return route.view(readable(game_id, route.player)).data
+
+    return creation(
+        name, answer=GameView, parameters=[ViewQuery], again=again, lasting=True, **more
+    )
 
 
 class TableRoute(Route):

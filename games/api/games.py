@@ -1,6 +1,6 @@
 """Creating, listing and reading games."""
 
-from hashlib import blake2b
+from hashlib import blake2b, sha256
 from uuid import UUID
 
 import orjson
@@ -14,16 +14,28 @@ from clubs.api.base import Route
 from clubs.services.clubs import membership_of
 from common.api.openapi import operation, page_of
 from games.api import inputs
-from games.api.base import AT_THE_TABLE, MoveRoute, TableRoute, view_operation
+from games.api.base import AT_THE_TABLE, MoveRoute, TableRoute, game_creation, view_operation
 from games.api.event_shapes import EventPage
 from games.api.shapes import GameSummary
+from games.engine.codec import encode_rules
+from games.engine.settings import Settings
 from games.services import moves, tables
 from games.services.access import readable
 from games.services.history import listed_games
 from games.services.rendering import show_event, show_summary, show_view
 from games.store import log
 
-CREATING = ("not_a_member", "idempotency_key_reused", "limit_reached")
+CREATING = ("not_a_member", "limit_reached")
+
+
+def _settings_digest(route: Route) -> str:
+    """Of the rules in their stored form, so that a key still matches after an upgrade."""
+    body = route.body(inputs.NewGame)
+    asked = vars(body["settings"]) | {"rules": encode_rules(body["settings"].rules)[1]}
+    for name in ("hints", "queued", "rated", "pairs"):  # the first release had none of them
+        if asked[name] == getattr(Settings, name):
+            del asked[name]
+    return sha256(orjson.dumps([asked, body["club_id"]], option=orjson.OPT_SORT_KEYS)).hexdigest()
 
 
 class GamesRoute(TableRoute):
@@ -46,18 +58,17 @@ class GamesRoute(TableRoute):
             name="games.Game -created_at -id",
         )
 
-    @view_operation(
+    @game_creation(
         "create_game",
         body=inputs.NewGame,
-        status=201,
-        parameters=[inputs.IDEMPOTENCY_KEY],
+        digest=_settings_digest,
         errors=CREATING,
         example={"mode": "solo", "pace": "fast", "rules": {"jokers": True}},
     )
     def post(self, request: Request) -> Response:
         """Open a table. Solo is dealt at once; Duo waits for a partner, a `table` for anyone."""
-        body, key = self.body(inputs.NewGame), inputs.idempotency_key(request)
-        return self.view(tables.create_game(host=self.player, idempotency_key=key, **body), 201)
+        body = self.body(inputs.NewGame)
+        return self.view(tables.create_game(host=self.player, **body), 201)
 
 
 class GameRoute(MoveRoute):

@@ -3,11 +3,9 @@
 from typing import Any, get_args
 
 from django.core.validators import RegexValidator
-from drf_spectacular.utils import OpenApiParameter
 from msgspec.inspect import type_info
 from rest_framework import serializers
 from rest_framework.fields import empty
-from rest_framework.request import Request
 
 from common.api.base import PageQuery
 from common.api.fields import Body, Boolean, Choice, Id, Integer, Shape, Text
@@ -25,20 +23,6 @@ from games.engine.settings import Mode, Pace, Settings, TurnSeconds
 SHARED_TURN_SECONDS = 30
 MAX_EVENTS = 1000
 MAX_DAYS = 36_500
-KEY_LENGTH = 255
-
-IDEMPOTENCY_KEY = OpenApiParameter(
-    "Idempotency-Key",
-    location=OpenApiParameter.HEADER,
-    description=f"Up to {KEY_LENGTH} ASCII characters. A repeat gives the same game.",
-)
-
-
-def idempotency_key(request: Request) -> str:
-    key: str = request.META.get("HTTP_IDEMPOTENCY_KEY", "")
-    if len(key) > KEY_LENGTH or not (key.isascii() and key.isprintable()):
-        raise invalid("Idempotency-Key", f"A key is up to {KEY_LENGTH} printable ASCII characters.")
-    return key
 
 
 def _seen_number(what: str) -> Integer:

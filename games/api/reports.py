@@ -5,11 +5,11 @@ from rest_framework.response import Response
 from rest_framework.serializers import UUIDField
 
 from clubs.api.base import Route
+from clubs.api.creation import creation
 from clubs.models import NOTE_LENGTH, Reason
 from clubs.services import reports
 from common import limits
 from common.api.fields import Body, Choice, Id, Shape, Text
-from common.api.openapi import operation
 from common.problems import invalid
 from games.services.access import is_party, readable
 
@@ -34,12 +34,11 @@ class Report(Shape):
 class ReportsRoute(Route):
     tag = "safety"
 
-    @operation(
+    @creation(
         "report_player",
         body=NewReport,
         answer=Report,
-        status=201,
-        errors=["not_found"],
+        again=lambda route, made: {"id": str(made)},
         example={"player": "7d1c5a3e-92b4-4f60-8c17-5e0b6a9d4f22", "reason": "name"},
     )
     def post(self, request: Request) -> Response:

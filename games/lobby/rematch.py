@@ -19,7 +19,7 @@ from games.services.changes import locked, save
 from games.store.table import Table
 
 
-def rematch(*, game_id: UUID, player: Player, idempotency_key: str = "") -> Table:
+def rematch(*, game_id: UUID, player: Player) -> Table:
     old = readable(game_id, player)
     if not old.state.has_sat(str(player.pk)):
         raise Problem("forbidden", "Only a player of this game can ask for a rematch.")
@@ -28,8 +28,7 @@ def rematch(*, game_id: UUID, player: Player, idempotency_key: str = "") -> Tabl
     # Everyone who could ask is locked, so their requests come one at a time.
     with invites.holding([sitter.player for sitter in old.state.sitters]):
         lock_player(player)
-        made = tables.already_created(player, idempotency_key, game_id.hex)
-        return made or _join_the_one_opened(old, player) or _open(old, player, idempotency_key)
+        return _join_the_one_opened(old, player) or _open(old, player)
 
 
 def _join_the_one_opened(old: Table, player: Player) -> Table | None:
@@ -44,11 +43,10 @@ def _join_the_one_opened(old: Table, player: Player) -> Table | None:
     return table
 
 
-def _open(old: Table, host: Player, idempotency_key: str) -> Table:
+def _open(old: Table, host: Player) -> Table:
     settings = replace(old.state.settings, queued=False, rated=False, pairs=())
     seat, others = _seats(old.state, str(host.pk))
-    key = {"idempotency_key": idempotency_key, "request_digest": old.game.pk.hex}
-    table = tables.open_table(Game(club_id=old.game.club_id, **key), host, settings, seat)
+    table = tables.open_table(Game(club_id=old.game.club_id), host, settings, seat)
     if settings.mode == "solo":
         return table
     Rematch.objects.update_or_create(of_id=old.game.pk, defaults={"game_id": table.game.pk})

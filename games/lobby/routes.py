@@ -6,9 +6,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.api.base import Route
+from clubs.api.creation import creation
 from common.api.openapi import operation, page_of
-from games.api import inputs
-from games.api.base import AT_THE_TABLE, TableRoute, view_operation
+from games.api.base import AT_THE_TABLE, TableRoute, game_creation, view_operation
 from games.api.games import CREATING
 from games.lobby import invites
 from games.lobby.rematch import rematch
@@ -21,11 +21,11 @@ _ANSWERING = ("not_found", "forbidden", "invite_expired", "invite_closed")
 class GameInvitesRoute(Route):
     tag = "invites"
 
-    @operation(
+    @creation(
         "create_invite",
         body=NewInvite,
         answer=Invite,
-        status=201,
+        again=lambda route, made: show_invite(invites.find(invite_id=made, player=route.player)),
         errors=[*AT_THE_TABLE, *SEATING, "wrong_phase", "seat_held", "not_a_member"],
         example={"player": "7d1c5a3e-92b4-4f60-8c17-5e0b6a9d4f22"},
     )
@@ -91,18 +91,21 @@ class CancelRoute(Route):
         return Response(show_invite(invites.cancel(invite_id=invite_id, player=self.player)))
 
 
+def _rematch_digest(route: Route) -> str:
+    """The old game's id, as the first release stored it."""
+    route.body()
+    return str(route.kwargs["game_id"].hex)
+
+
 class RematchRoute(TableRoute):
     tag = "games"
 
-    @view_operation(
+    @game_creation(
         "create_rematch",
-        status=201,
-        parameters=[inputs.IDEMPOTENCY_KEY],
+        digest=_rematch_digest,
         errors=["not_found", "forbidden", "game_not_over", *CREATING, *SEATING],
     )
     def post(self, request: Request, game_id: UUID) -> Response:
         """Open a table with the same settings and invite the others, or sit at the one opened."""
         self.body()
-        key = inputs.idempotency_key(request)
-        table = rematch(game_id=game_id, player=self.player, idempotency_key=key)
-        return self.view(table, 201)
+        return self.view(rematch(game_id=game_id, player=self.player), 201)

@@ -1,10 +1,7 @@
 """Opening a table, sitting down at one, and ending one from outside."""
 
 import secrets
-from hashlib import sha256
 from uuid import UUID
-
-import orjson
 
 from clubs.models import Player
 from clubs.services.accounts import lock_player
@@ -12,45 +9,20 @@ from clubs.services.clubs import is_member
 from common import limits
 from common.db import write_transaction
 from common.problems import Problem
-from games.engine.codec import encode_rules
 from games.engine.commands import Abandon, CreateGame, FreeSeat, Leave, ReserveSeat, TakeSeat
 from games.engine.seats import SEATS, Seat
 from games.engine.settings import Settings
 from games.engine.state import State
 from games.models import Game, Sitter
-from games.services.access import readable
 from games.services.changes import locked, save
 from games.store.table import Table
 
 
-def create_game(
-    *, host: Player, settings: Settings, club_id: UUID | None = None, idempotency_key: str = ""
-) -> Table:
-    """A new table with `host` at South; or, for a key seen before, the table that it made."""
-    digest = _digest(settings, club_id)
+def create_game(*, host: Player, settings: Settings, club_id: UUID | None = None) -> Table:
+    """A new table with `host` at South."""
     with write_transaction():
         lock_player(host)
-        if made := already_created(host, idempotency_key, digest):
-            return made
-        game = Game(club_id=club_id, idempotency_key=idempotency_key, request_digest=digest)
-        return open_table(game, host, settings)
-
-
-def _digest(settings: Settings, club_id: UUID | None) -> str:
-    """Of the rules in their stored form, so that a key still matches after an upgrade."""
-    asked = vars(settings) | {"rules": encode_rules(settings.rules)[1]}
-    for name in ("hints", "queued", "rated", "pairs"):  # the first release had none of them
-        if asked[name] == getattr(Settings, name):
-            del asked[name]
-    return sha256(orjson.dumps([asked, club_id], option=orjson.OPT_SORT_KEYS)).hexdigest()
-
-
-def already_created(host: Player, key: str, digest: str) -> Table | None:
-    """The table that this key made. The caller holds the host's lock."""
-    game = host.created_games.filter(idempotency_key=key).first() if key else None
-    if game and game.request_digest != digest:
-        raise Problem("idempotency_key_reused", "That key was first sent with other settings.")
-    return readable(game.pk, host) if game else None
+        return open_table(Game(club_id=club_id), host, settings)
 
 
 def open_table(game: Game, host: Player, settings: Settings, seat: Seat = "south") -> Table:

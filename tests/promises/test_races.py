@@ -174,6 +174,15 @@ def test_two_creates_with_one_key(race, nobody):
     assert race(prepare, alike=True) == {(201, 201, (1, 1))}
 
 
+def test_two_clubs_with_one_key(race, nobody):
+    def prepare():
+        ada = Person(nobody)
+        found = ada.will("POST", "/clubs", {"name": "Friday"}, headers={"Idempotency-Key": "once"})
+        return found, found, ada.player.memberships.count
+
+    assert race(prepare, alike=True) == {(201, 201, 1)}
+
+
 def test_a_create_against_deleting_the_account(race, nobody):
     def prepare():
         ada = Person(nobody)

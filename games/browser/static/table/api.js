@@ -58,7 +58,7 @@ export class SpadesClient {
     return this.request("DELETE", path, options);
   }
 
-  /** Open a table or a rematch. However often it has to be sent, the key makes it one game. */
+  /** Make a game, a club or the like. However often it has to be sent, the key makes it one. */
   create(path, body = {}, options = {}) {
     const headers = { "Idempotency-Key": randomHex(16) };
     return this.post(path, body, { headers, repeatable: true, ...options });

@@ -46,7 +46,7 @@ export function createRoom({ id, signal, onSay, onLeave }) {
     const choices = (await knownPlayers({ signal })).filter(([each]) => !here.includes(each));
     const menu = labelled("Player", select(choices, null, { name: "player" }));
     const send = form("Send invite", menu, async (body) => {
-      await api.post(`${path}/invites`, { ...body, seat });
+      await api.create(`${path}/invites`, { ...body, seat });
       dialog.close();
     });
     const nobody = note("Nobody else shares a club or a past game with you. Send the link instead.");

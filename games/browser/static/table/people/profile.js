@@ -64,7 +64,7 @@ function safety(player, game) {
     field("Note for staff (optional)", "note", { required: false, autocomplete: "off" }),
   ];
   const send = form("Send report", fields, async (body) => {
-    await api.post("/reports", { ...body, player: player.id, game }, { repeatable: true });
+    await api.create("/reports", { ...body, player: player.id, game });
     report.open = false;
     summary.focus();
     fill(told, "Thank you. Staff will look at your report.");

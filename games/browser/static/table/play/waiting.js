@@ -50,5 +50,5 @@ function partnerPicker(view, signal) {
 function inviteForm(view, players, chosen) {
   const choices = players.map((player) => [player.id, nameAmong(player, players)]);
   const partner = labelled("Partner", select(choices, chosen, { name: "player" }));
-  return form("Invite", partner, (body) => api.post(`/games/${view.id}/invites`, body));
+  return form("Invite", partner, (body) => api.create(`/games/${view.id}/invites`, body));
 }

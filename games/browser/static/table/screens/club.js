@@ -19,7 +19,7 @@ export async function clubScreen(root, { id, signal, fail }) {
   const onInvite = attempt(async (player) => {
     const view = await api.create("/games", { ...options.settings("duo"), club: id });
     // If the invite is refused, the table is still there to invite from.
-    await api.post(`/games/${view.id}/invites`, { player: player.id }).catch(report);
+    await api.create(`/games/${view.id}/invites`, { player: player.id }).catch(report);
     location.hash = `#/game/${view.id}`;
   }, options.refused);
   const members = createMembers(path, { onInvite, onChange: refresh });

@@ -5,9 +5,9 @@ import { field, form, heading, note, panel } from "../shell/widgets.js";
 
 export async function clubsScreen(root, { signal }) {
   const clubs = session.player ? await api.all("/clubs", { signal }) : [];
-  const enter = (path) => async (body) => {
+  const enter = (send) => async (body) => {
     await ensurePlayer();
-    const club = await api.post(path, body);
+    const club = await send(body);
     location.hash = `#/club/${club.id}`;
   };
   const code = field("Join code", "code", { autocomplete: "off", autocapitalize: "characters" });
@@ -28,8 +28,8 @@ export async function clubsScreen(root, { signal }) {
     h(
       "div",
       { class: "columns" },
-      panel("Join a club", form("Join club", code, enter("/clubs/join"))),
-      panel("Found a club", form("Found club", name, enter("/clubs"))),
+      panel("Join a club", form("Join club", code, enter((body) => api.post("/clubs/join", body)))),
+      panel("Found a club", form("Found club", name, enter((body) => api.create("/clubs", body)))),
     ),
   );
 }

@@ -1,0 +1,95 @@
+"""A POST that makes something, and honours `Idempotency-Key`."""
+
+import json
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from functools import wraps
+from hashlib import sha256
+from typing import Any, cast
+from uuid import UUID
+
+from django.utils import timezone
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.api.base import Route
+from clubs.models import KEY_LENGTH, IdempotencyKey
+from common.api.openapi import Handler, operation
+from common.db import write_transaction
+from common.problems import Problem, invalid
+
+KEY_LIFE = timedelta(days=7)
+
+_HEADER = OpenApiParameter(
+    "Idempotency-Key",
+    location=OpenApiParameter.HEADER,
+    description=f"Up to {KEY_LENGTH} ASCII characters. A repeat makes nothing, and gives what "
+    "the first request made, as it is now.",
+)
+
+
+def _request_digest(route: Route) -> str:
+    """Of the route, its ids and the body, whatever the body's spacing and order."""
+    asked = [type(route).__name__, route.kwargs, route.request.data]
+    return sha256(json.dumps(asked, sort_keys=True, default=str).encode()).hexdigest()
+
+
+def creation(
+    name: str,
+    *,
+    again: Callable[[Any, UUID], Any],
+    digest: Callable[[Any], str] = _request_digest,
+    lasting: bool = False,
+    parameters: Sequence[Any] = (),
+    errors: Sequence[str] = (),
+    **more: Any,
+) -> Callable[[Handler], Handler]:
+    """Like `operation`, for a handler that answers 201 with an object that has an `id`.
+
+    For a repeat, `again(route, id)` gives the answer's body. No answer is stored, so a repeat
+    shows no erased name and nothing that the caller has lost the right to see. Two requests are
+    the same if `digest(route)` is. A `lasting` key is never pruned.
+    """
+    describe = operation(
+        name,
+        status=201,
+        parameters=[*parameters, _HEADER],
+        errors=[*errors, "not_found", "idempotency_key_reused"],
+        **more,
+    )
+
+    def decorate(handler: Handler) -> Handler:
+        @wraps(handler)
+        def post(route: Route, request: Request, **ids: Any) -> Any:
+            if not (key := _key_of(request)):
+                return handler(route, request, **ids)
+            asked = digest(route)
+            expires_at = None if lasting else timezone.now() + KEY_LIFE
+            # The key's row comes first: a twin request waits on it, and a refusal rolls it back.
+            with write_transaction():
+                used, is_new = IdempotencyKey.objects.get_or_create(
+                    player=route.player,
+                    key=key,
+                    defaults={"request_digest": asked, "expires_at": expires_at},
+                )
+                if is_new:
+                    answer = handler(route, request, **ids)
+                    used.made = answer.data["id"]
+                    used.save(update_fields=["made"])
+                    return answer
+            if used.request_digest != asked:
+                detail = "That key was first sent with another request."
+                raise Problem("idempotency_key_reused", detail)
+            return Response(again(route, cast(UUID, used.made)), 201)
+
+        return describe(cast(Handler, post))
+
+    return decorate
+
+
+def _key_of(request: Request) -> str:
+    key: str = request.META.get("HTTP_IDEMPOTENCY_KEY", "")
+    if len(key) > KEY_LENGTH or not (key.isascii() and key.isprintable()):
+        raise invalid("Idempotency-Key", f"A key is up to {KEY_LENGTH} printable ASCII characters.")
+    return key
