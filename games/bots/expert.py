@@ -16,7 +16,17 @@ from games.bots.kernel.board import BLIND_NIL, LOOK, NIL, MoveCode
 from games.bots.kernel.outcome import POINTS_WEIGHT, WIN
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.reading import bid_nil, equals
-from games.bots.kernel.search import CONTRACT_MADE, NIL_MADE, POINTS, WON, Figures, Plan
+from games.bots.kernel.search import (
+    BAGS,
+    CONTRACT_MADE,
+    NIL_MADE,
+    POINTS,
+    THEIR_BAGS,
+    THEY_ARE_SET,
+    WON,
+    Figures,
+    Plan,
+)
 from games.bots.manners import may_bid_blind, may_bid_nil, sensible_cards
 from games.engine.cards import Card
 from games.engine.rules import Bid
@@ -41,6 +51,9 @@ class Option:
     nils: Mapping[Seat, float | None]  # the chance of each seat's nil, or None if it has bid none
     win: float  # the chance of winning the game
     worth: float  # ranks the options: `points` alone, or else it rises with `win` and `points`
+    set_them: float  # the chance that the opponents miss their contract
+    bags: float  # the team's bags in this hand
+    their_bags: float
 
 
 @dataclass(frozen=True)
@@ -108,7 +121,8 @@ class Expert:
         }
         points, win = float(figures[POINTS]), float(figures[WON])
         worth = points if self.for_points else WIN * win + POINTS_WEIGHT * points
-        return Option(move, points, float(figures[CONTRACT_MADE]), nils, win, worth)
+        side_figures = (float(figures[column]) for column in (THEY_ARE_SET, BAGS, THEIR_BAGS))
+        return Option(move, points, float(figures[CONTRACT_MADE]), nils, win, worth, *side_figures)
 
 
 def _search(

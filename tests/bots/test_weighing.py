@@ -51,3 +51,9 @@ def test_for_points_it_does_not_gamble_to_save_the_game():
     view = written("QS 8S 3S KH 9H 4H QC 9C 5C KD TD 6D 3D", bids="3 4 3", scores=(380, 450))
     assert Expert().bid(view, Random(0)) == 0
     assert Expert(for_points=True).bid(view, Random(0)) > 0
+
+
+def test_the_opponents_contract_and_the_bags_are_measured():
+    every_trump = "AS KS QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S"
+    [only] = weigh(written(every_trump, bids="4 2 1 2"))
+    assert (only.contract, only.set_them, only.bags, only.their_bags) == (1, 1, 8, 0)

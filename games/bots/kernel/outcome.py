@@ -25,13 +25,21 @@ def totals_after(board: Board, team: int) -> Totals:
     setup, short = board.setup, need(board, team)
     tricks = contract(board, team)
     points = -POINTS_PER_TRICK * tricks if short > 0 else points_if_made(setup, tricks)
-    new_bags = max(0, -short)
+    new_bags = bags_taken(board, team)
     for seat in (team, partner_of(team)):
         if bid_nil(board, seat):
             points += nil_stake(board, seat) * (1 if on_nil(board, seat) else -1)
-            new_bags += 0 if setup.nil_tricks_help else tally(board.won, seat)
     penalties, bags = divmod(setup.bags[team] + new_bags, setup.bag_limit)
     return setup.scores[team] + points + new_bags - setup.bag_penalty * penalties, bags
+
+
+@compilable
+def bags_taken(board: Board, team: int) -> int:
+    bags = max(0, -need(board, team))
+    for seat in (team, partner_of(team)):
+        if bid_nil(board, seat) and not board.setup.nil_tricks_help:
+            bags += tally(board.won, seat)
+    return bags
 
 
 @compilable

@@ -24,7 +24,15 @@ from games.bots.kernel.board import (
     passing,
 )
 from games.bots.kernel.evidence import Evidence, Numbers, gather
-from games.bots.kernel.outcome import WIN, Totals, lead_in_points, totals_after, win_chance, worth
+from games.bots.kernel.outcome import (
+    WIN,
+    Totals,
+    bags_taken,
+    lead_in_points,
+    totals_after,
+    win_chance,
+    worth,
+)
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.policy import choose_card
 from games.bots.kernel.reading import contract, contract_wins_game, need, nil_stake, on_nil
@@ -50,7 +58,7 @@ CONTRACT_DOUBT = 0.17
 #: When the contract would win the game, no prize such as a broken nil is worth a risk to it.
 MISSED_WIN_COST = 5 * WIN
 #: The columns of a move's figures. `NIL_MADE` is the first of four, one for each seat.
-POINTS, WON, CONTRACT_MADE, NIL_MADE = range(4)
+POINTS, WON, CONTRACT_MADE, THEY_ARE_SET, BAGS, THEIR_BAGS, NIL_MADE = range(7)
 COLUMNS = NIL_MADE + SEAT_COUNT
 
 
@@ -139,6 +147,9 @@ def _add_figures(figures: Figures, move: int, start: Board, end: Board) -> None:
     figures[move, WON] += (1 - doubt) * win_chance(setup, (score, bags), theirs)
     figures[move, WON] += doubt * win_chance(setup, (score - loss, bags), theirs)
     figures[move, CONTRACT_MADE] += (need(end, seat) <= 0) * (1 if on_nil(end, seat) else 1 - doubt)
+    figures[move, THEY_ARE_SET] += need(end, them) > 0
+    figures[move, BAGS] += bags_taken(end, us)
+    figures[move, THEIR_BAGS] += bags_taken(end, them)
     for each in range(SEAT_COUNT):
         figures[move, NIL_MADE + each] += on_nil(end, each) * (1 - doubt if each == seat else 1)
 
