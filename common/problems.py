@@ -1,6 +1,10 @@
 """Every way in which the API says no: a stable code, its HTTP status and its title."""
 
+from typing import Any
+
 from rest_framework.exceptions import APIException, ValidationError
+
+from common.reasons import because
 
 CODES: dict[str, tuple[int, str]] = {
     "malformed": (400, "The request cannot be read"),
@@ -52,8 +56,11 @@ class Problem(APIException):
         self.retry_after = retry_after
 
 
-def invalid(field: str, detail: str) -> ValidationError:
-    return ValidationError({field: [detail]})
+def invalid(
+    field: str, detail: str, reason_code: str = "invalid", **params: Any
+) -> ValidationError:
+    """`reason_code` and `params` say the same as `detail`, as `common.reasons` lists them."""
+    return ValidationError({field: [detail]}, because(reason_code, **params))
 
 
 def not_found(what: str) -> Problem:

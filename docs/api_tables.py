@@ -20,6 +20,7 @@ from common.api.base import MAX_PAGE_SIZE, PageQuery
 from common.api.fields import NAME_LENGTH
 from common.api.json import MAX_DEPTH
 from common.problems import CODES
+from common.reasons import REASONS
 from games.api.inputs import MAX_EVENTS, EventsQuery
 from spades_api.middleware import MAX_BODY_BYTES
 from spades_api.schema import Generator
@@ -96,6 +97,11 @@ def _errors() -> Iterator[Row]:
         yield [f"`{code}`", str(status), Note(f"{title}.")]
 
 
+def _reasons() -> Iterator[Row]:
+    for code, (meaning, *params) in REASONS.items():
+        yield [f"`{code}`", ", ".join(f"`{name}`" for name in params), meaning]
+
+
 def _routes(own: list[str], prefixes: list[str]) -> Iterator[Row]:
     """Each route belongs to the table that names the longest prefix of its path."""
     for template, operations in _schema()["paths"].items():
@@ -165,6 +171,7 @@ def _sizes() -> Iterator[Row]:
 
 _SOURCES: dict[str, Any] = {
     "errors": _errors,
+    "reasons": _reasons,
     "routes": _routes,
     "fields": _fields,
     "events": _events,

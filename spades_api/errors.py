@@ -13,6 +13,7 @@ from rest_framework import exceptions
 from common import outages
 from common.api.openapi import PROBLEM_JSON
 from common.problems import CODES, Problem
+from common.reasons import Reason, because
 
 _SERVER_ERROR = "Something went wrong on the server, and it has been logged."
 
@@ -76,7 +77,7 @@ def _as_problem(error: Exception) -> Problem | None:
     return None
 
 
-def _field_errors(detail: Any, field: str = "") -> Iterator[dict[str, str]]:
+def _field_errors(detail: Any, field: str = "") -> Iterator[dict[str, Any]]:
     if isinstance(detail, dict):
         for name, inner in detail.items():
             path = field if name == "non_field_errors" and field else f"{field}.{name}"
@@ -85,7 +86,14 @@ def _field_errors(detail: Any, field: str = "") -> Iterator[dict[str, str]]:
         for inner in detail:
             yield from _field_errors(inner, field)
     else:
-        yield {"field": field, "code": str(detail.code), "detail": str(detail)}
+        reason = detail.code if isinstance(detail.code, Reason) else because("invalid")
+        yield {
+            "field": field,
+            "code": str(detail.code),
+            "detail": str(detail),
+            "reason_code": reason.reason_code,
+            "reason_params": reason.params,
+        }
 
 
 def _for_the_api(request: HttpRequest) -> bool:

@@ -8,6 +8,7 @@ from drf_spectacular.openapi import AutoSchema
 
 from common.api.fields import Body
 from common.problems import CODES
+from common.reasons import REASONS
 from games.api.examples import examples
 from games.engine import cards, seats, state
 from games.engine.presets import PRESETS
@@ -22,6 +23,7 @@ INVITESTATUS = InviteStatus.values
 TICKETSTATUS = TicketStatus.values
 PRESETID = tuple(PRESETS)
 ERRORCODE = tuple(CODES)
+ERRORREASON = tuple(REASONS)
 
 
 #: Each tag with its description, in the order that a newcomer needs them.

@@ -174,7 +174,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         name: f"spades_api.schema.{name.upper()}"
         for name in (
-            *("Card", "Seat", "Team", "ErrorCode", "PresetId"),
+            *("Card", "Seat", "Team", "ErrorCode", "ErrorReason", "PresetId"),
             *("GameStatus", "InviteStatus", "TicketStatus"),
         )
     },

@@ -90,6 +90,9 @@ def creation(
 
 def _key_of(request: Request) -> str:
     key: str = request.META.get("HTTP_IDEMPOTENCY_KEY", "")
-    if len(key) > KEY_LENGTH or not (key.isascii() and key.isprintable()):
-        raise invalid("Idempotency-Key", f"A key is up to {KEY_LENGTH} printable ASCII characters.")
+    detail = f"A key is up to {KEY_LENGTH} printable ASCII characters."
+    if len(key) > KEY_LENGTH:
+        raise invalid("Idempotency-Key", detail, "too_long", max=KEY_LENGTH)
+    if not (key.isascii() and key.isprintable()):
+        raise invalid("Idempotency-Key", detail, "bad_character")
     return key

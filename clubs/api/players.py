@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.validators import RegexValidator
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -14,9 +15,13 @@ from common.api.base import client_address
 from common.api.fields import NAME_LENGTH, Body, Boolean, Name, Text
 from common.api.json import show_time
 from common.api.openapi import operation
+from common.reasons import because
 
 PASSWORD_LENGTH = 256
 _PASSWORD_RULES = "8 characters or more, not all digits, and not a common password."
+_USERNAME = RegexValidator(
+    validate_username.regex, validate_username.message, because("bad_username")
+)
 
 
 def _password(**options: Any) -> Text:
@@ -33,7 +38,7 @@ class Credentials(Body):
 
 
 class Registration(NewGuest):
-    username = Text(max_length=NAME_LENGTH, validators=[validate_username])
+    username = Text(max_length=NAME_LENGTH, validators=[_USERNAME])
     password = _password(help_text=_PASSWORD_RULES)
 
 

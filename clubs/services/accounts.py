@@ -199,5 +199,7 @@ def _hash_new_password(password: str, *, field: str) -> str:
     try:
         validate_password(password)
     except ValidationError as error:
-        raise invalid(field, " ".join(error.messages)) from None
+        first = error.error_list[0]  # Django's codes are the reasons
+        params = {"min": first.params["min_length"]} if first.params else {}
+        raise invalid(field, " ".join(error.messages), str(first.code), **params) from None
     return make_password(password)

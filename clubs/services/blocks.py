@@ -14,7 +14,7 @@ from common.problems import invalid, not_found
 
 def block(*, player: Player, other_id: UUID) -> None:
     if other_id == player.pk:
-        raise invalid("player_id", "You cannot block yourself.")
+        raise invalid("player_id", "You cannot block yourself.", "yourself")
     with write_transaction():
         lock_player(player)
         if not Player.objects.filter(pk=other_id, erased_at=None).exists():

@@ -15,7 +15,7 @@ def file_report(
 ) -> Report:
     """The same report again, while the first is open, gives the first."""
     if player_id == by.pk:
-        raise invalid("player", "You cannot report yourself.")
+        raise invalid("player", "You cannot report yourself.", "yourself")
     with write_transaction():
         # Both are held, so that no name or note is stored after its account was erased.
         both = Player.objects.filter(pk__in=[by.pk, player_id], erased_at=None).order_by("pk")

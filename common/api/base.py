@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from rest_framework import serializers
-from rest_framework.exceptions import MethodNotAllowed
+from rest_framework.exceptions import MethodNotAllowed, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
@@ -18,6 +18,7 @@ from rest_framework.views import APIView
 
 from common.api.fields import Body, Shape
 from common.api.pages import Row, page_after
+from common.api.reasons import with_reasons
 from common.pools import Pool
 
 MAX_PAGE_SIZE = 200
@@ -91,7 +92,10 @@ def _household(address: str) -> str | None:
 
 
 def _checked(shape: type[Shape], data: Any) -> dict[str, Any]:
-    return cast(dict[str, Any], _checker(shape).run_validation(data))
+    try:
+        return cast(dict[str, Any], _checker(shape).run_validation(data))
+    except ValidationError as error:
+        raise ValidationError(with_reasons(error.detail, _checker(shape))) from None
 
 
 @cache

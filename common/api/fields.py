@@ -9,6 +9,8 @@ from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ValidationError
 
 from common.api.paths import IdConverter
+from common.problems import invalid
+from common.reasons import because
 
 NAME_LENGTH = 64
 
@@ -27,10 +29,11 @@ class Body(Shape):
 
     def to_internal_value(self, data: Any) -> Any:
         if not isinstance(data, Mapping):
-            raise ValidationError({"non_field_errors": ["Must be a JSON object."]})
+            raise invalid("non_field_errors", "Must be a JSON object.", "not_an_object")
         if unknown := [name for name in data if name not in self.fields]:
             known = ", ".join(self.fields) or "none"
-            detail = ErrorDetail(f"Unknown field. The fields here are: {known}.", "unknown")
+            reason = because("unknown_field", code="unknown", fields=list(self.fields))
+            detail = ErrorDetail(f"Unknown field. The fields here are: {known}.", reason)
             raise ValidationError({_printable(name): [detail] for name in unknown[:20]})
         return super().to_internal_value(data)
 
@@ -52,7 +55,7 @@ class Boolean(serializers.BooleanField):
 class Text(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):
-            raise ValidationError("Must be a string.")
+            raise ValidationError("Must be a string.", because("not_a_string"))
         return super().to_internal_value(data)
 
 
@@ -64,7 +67,8 @@ class Name(Text):
 class Choice(serializers.ChoiceField):
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str) or data not in self.choices:
-            raise ValidationError(f"Must be one of: {', '.join(self.choices)}.", "invalid_choice")
+            reason = because("not_a_choice", code="invalid_choice", choices=list(self.choices))
+            raise ValidationError(f"Must be one of: {', '.join(self.choices)}.", reason)
         return data
 
 
@@ -79,9 +83,13 @@ class Id(serializers.UUIDField):
 def validate_name(name: str) -> None:
     kinds = {unicodedata.category(letter) for letter in set(name) - _BLANKS}
     if kinds & {"Cc", "Zl", "Zp"} or _DIRECTION_OVERRIDES.intersection(name):
-        raise ValidationError("A name cannot hold line breaks or control characters.")
+        raise ValidationError(
+            "A name cannot hold line breaks or control characters.", because("bad_character")
+        )
     if kinds <= {"Cf", "Zs", "Mn"}:
-        raise ValidationError("A name needs at least one visible character.")
+        raise ValidationError(
+            "A name needs at least one visible character.", because("invisible_name")
+        )
 
 
 def _printable(name: str) -> str:

@@ -10,6 +10,7 @@ from rest_framework import serializers
 
 from common.api.fields import Shape
 from common.problems import CODES
+from common.reasons import REASONS
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -37,6 +38,8 @@ class FieldError(Shape):
     field = serializers.CharField(help_text="A nested field is dotted, as in `rules.jokers`.")
     code = serializers.CharField()
     detail = serializers.CharField()
+    reason_code = serializers.ChoiceField(list(REASONS), help_text="`detail`, for a program.")
+    reason_params = serializers.DictField(help_text="The values that go with `reason_code`.")
 
 
 class Problem(Shape):

@@ -25,7 +25,9 @@ def page_after(
         try:
             rows = rows.filter(_beyond(order, signer.unsign_object(cursor)))
         except signing.BadSignature:
-            raise invalid("cursor", "This is not a cursor that this list's `next` gave.") from None
+            raise invalid(
+                "cursor", "This is not a cursor that this list's `next` gave.", "bad_cursor"
+            ) from None
     found = list(rows.order_by(*order)[: size + 1])
     if len(found) <= size:
         return found, None

@@ -122,7 +122,7 @@ def _position(request: HttpRequest, table: Table) -> Json:
     try:
         version = int(request.GET.get("version", latest))
     except ValueError:
-        raise invalid("version", "A version is a whole number.") from None
+        raise invalid("version", "A version is a whole number.", "not_an_integer") from None
     if 1 < version <= latest:
         # Stop at this very event. A bot looks and bids in one command, and they are two steps.
         table = replace(table, state=replace(table.state, version=version))
@@ -131,7 +131,9 @@ def _position(request: HttpRequest, table: Table) -> Json:
         return view
     seat = next((each for each in SEATS if each == asked), None)
     if seat is None:
-        raise invalid("seat", f"A seat is one of: {', '.join(SEATS)}.")
+        raise invalid(
+            "seat", f"A seat is one of: {', '.join(SEATS)}.", "not_a_choice", choices=SEATS
+        )
     if not table.state.over:
         raise Problem("game_not_over", "A seat's view shows its cards, so it waits for the end.")
     then = table_at(table, version)

@@ -10,6 +10,7 @@ from rest_framework.fields import empty
 from common.api.base import PageQuery
 from common.api.fields import Body, Boolean, Choice, Id, Integer, Shape, Text
 from common.problems import invalid
+from common.reasons import because
 from games.api.rules import RuleOptions, chosen_rules, strict_field
 from games.bots.levels import LEVELS
 from games.engine import state
@@ -66,7 +67,7 @@ class NewGame(Body):
         club_id = attrs.pop("club")
         rules = chosen_rules(attrs.pop("rules", {}), attrs.pop("preset", "standard"))
         if attrs["mode"] == "duo" and club_id is None:
-            raise invalid("club", "A Duo table needs a club.")
+            raise invalid("club", "A Duo table needs a club.", "duo_needs_club")
         if attrs["mode"] != "solo":
             attrs["turn_seconds"] = attrs["turn_seconds"] or SHARED_TURN_SECONDS
         attrs.setdefault("hints", attrs["mode"] != "table")
@@ -88,7 +89,7 @@ class NewBid(Body):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs["blind"] and attrs["tricks"]:
-            raise invalid("blind", "Only Nil, 0 tricks, can be bid blind.")
+            raise invalid("blind", "Only Nil, 0 tricks, can be bid blind.", "only_nil_is_blind")
         return attrs
 
 
@@ -101,7 +102,8 @@ class TypedCard(Text):
         try:
             return parse_card(text)
         except ValueError as error:
-            raise serializers.ValidationError(f"{text!r} is not a card. {error}") from None
+            detail = f"{text!r} is not a card. {error}"
+            raise serializers.ValidationError(detail, because("not_a_card")) from None
 
 
 class NewPlay(Body):
@@ -123,7 +125,11 @@ class NewPhrase(Body):
 class NewCut(NewLook):
     text = Text(
         trim_whitespace=False,
-        validators=[RegexValidator(rf"\A{CUT_TEXT}\Z", "A cut is 1 to 64 lower-case hex digits.")],
+        validators=[
+            RegexValidator(
+                rf"\A{CUT_TEXT}\Z", "A cut is 1 to 64 lower-case hex digits.", because("bad_cut")
+            )
+        ],
     )
 
 

@@ -22,7 +22,9 @@ class PresetsRoute(Route):
         """The named sets of rules."""
         query, keys = self.query(PageQuery), list(PRESETS)
         if query.get("cursor", keys[0]) not in keys:
-            raise invalid("cursor", "This is not a cursor that this list's `next` gave.")
+            raise invalid(
+                "cursor", "This is not a cursor that this list's `next` gave.", "bad_cursor"
+            )
         start = keys.index(query.get("cursor", keys[0]))
         shown, rest = keys[start : start + query["limit"]], keys[start + query["limit"] :]
         more = self.link("cursor", rest[0]) if rest else None

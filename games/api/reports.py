@@ -46,7 +46,7 @@ class ReportsRoute(Route):
         body = self.body(NewReport)
         limits.REPORTS.spend(self.player.pk)
         if body["game"] and not is_party(readable(body["game"], self.player), body["player"]):
-            raise invalid("game", "That player has had no seat in this game.")
+            raise invalid("game", "That player has had no seat in this game.", "player_not_in_game")
         report = reports.file_report(
             by=self.player,
             player_id=body["player"],

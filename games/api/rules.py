@@ -7,6 +7,7 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.serializers import CharField
 
 from common.api.fields import Body, Boolean, Choice, Integer, Shape
+from common.reasons import because
 from games.api import shapes
 from games.engine.presets import PRESETS, choose_rules
 from games.engine.rules import Rules
@@ -39,7 +40,8 @@ class RuleOptions(Body):
 def chosen_rules(options: dict[str, Any], preset: str) -> Rules:
     rules = choose_rules(options, preset)
     if found := rules.contradiction:
-        raise ValidationError({"rules": {name: [found.detail] for name in found.options}})
+        reason = because("rules_conflict", options=found.options)
+        raise ValidationError({"rules": {name: [found.detail] for name in found.options}}, reason)
     return rules
 
 

@@ -121,6 +121,7 @@ class GameSummary(_Game):
 class GameView(_Game):
     """The table as the caller may see it."""
 
+    revision = IntegerField(help_text="Of two views of a game, the newer has the higher.")
     bot_level = ChoiceField(list(LEVELS))
     pace = one_of(settings.Pace)
     turn_seconds = IntegerField(allow_null=True)

@@ -70,5 +70,5 @@ class PlayerStreamRoute(StreamRoute):
 def _last_event_id(request: Request) -> int | None:
     sent: str = request.META.get("HTTP_LAST_EVENT_ID", "").strip()
     if sent and not (sent.isascii() and sent.isdigit() and len(sent) < 20):
-        raise invalid("Last-Event-ID", "Must be the `seq` of an event.")
+        raise invalid("Last-Event-ID", "Must be the `seq` of an event.", "not_an_integer")
     return int(sent) if sent else None

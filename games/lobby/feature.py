@@ -11,8 +11,8 @@ from rest_framework.serializers import CharField, UUIDField
 from clubs.models import Player
 from games.engine.events import Json, to_datetime
 from games.lobby import invites, shapes, tables
-from games.lobby.holds import close_all, open_invites
-from games.lobby.models import Invite, InviteQuerySet, InviteStatus, Rematch, TableCode
+from games.lobby.holds import close_all
+from games.lobby.models import Invite, InviteStatus, Rematch, TableCode
 from games.lobby.shapes import show_invite
 from games.services.features import Feature, Notice
 from games.store.table import Table
@@ -28,22 +28,29 @@ class Lobby(Feature):
         }
 
     def view_fields(self, table: Table, viewer: UUID) -> Json:
-        state, invited, rematch = table.state, [], None
+        state = table.state
         if state.status == "waiting":
-            invited = _shown(open_invites(table.game.pk))
-        elif state.over and state.settings.mode != "solo":
-            opened = Rematch.objects.filter(of=table.game.pk).first()
-            rematch = str(opened.game_id) if opened else None
-        return _fields(table, viewer, invited) | {"rematch": rematch}
+            sent = _sent(table)
+            held = [each for each in sent if each.status_now == InviteStatus.PENDING]
+            return _while_waiting(table, viewer, sent, held)
+        fields = _fields(table, viewer, [], table.game.labels.get("invite_changes", 0))
+        ended_with_others = state.over and state.settings.mode != "solo"
+        if ended_with_others and (opened := Rematch.objects.filter(of=table.game.pk).first()):
+            fields["rematch"] = str(opened.game_id)
+            fields["revision"] += opened.number
+        return fields
 
     def replay_fields(self, then: Table, viewer: UUID) -> Json:
         if then.state.status != "waiting":
             return self.view_fields(then, viewer)
         moment = to_datetime(then.state.at)
-        sent = Invite.objects.filter(game=then.game.pk, created_at__lte=moment)
-        held = _shown(sent.filter(expires_at__gt=moment).exclude(closed_at__lte=moment))
-        invited = [invite | {"status": "pending"} for invite in held]
-        return _fields(then, viewer, invited) | {"rematch": None}
+        sent = [each for each in _sent(then) if each.created_at <= moment]
+        held = [
+            each
+            for each in sent
+            if min(each.expires_at, each.closed_at or each.expires_at) > moment
+        ]
+        return _while_waiting(then, viewer, sent, held)
 
     def at_milestone(self, table: Table) -> None:
         game, state = table.game, table.state
@@ -53,7 +60,12 @@ class Lobby(Feature):
         if by_code and state.over:
             TableCode.objects.filter(game=game.pk).delete()
         if game.status == "waiting" and state.status != "waiting":
-            close_all(Invite.objects.filter(game=game.pk), InviteStatus.CANCELLED)
+            sent = Invite.objects.filter(game=game.pk)
+            close_all(sent, InviteStatus.CANCELLED)
+            # None can change again. Kept in the game's row, so that no move has to count them.
+            if count := sent.count():
+                game.labels = game.labels | {"invite_changes": 2 * count}
+                game.save(update_fields=["labels"])
 
     def games_awaiting(self, player: Player) -> Iterable[UUID]:
         theirs = invites.invites_of(player).filter(status=InviteStatus.PENDING)
@@ -76,15 +88,23 @@ class Lobby(Feature):
                 yield Notice(player_id, name, shown, invite.closed_at or lapsed_at)
 
 
-def _shown(found: InviteQuerySet) -> list[Json]:
-    return [show_invite(invite) for invite in found.shown().order_by("created_at", "seat")]
+def _sent(table: Table) -> list[Invite]:
+    return list(Invite.objects.filter(game=table.game.pk).shown().order_by("created_at", "seat"))
 
 
-def _fields(table: Table, viewer: UUID, invited: list[Json]) -> Json:
+def _while_waiting(table: Table, viewer: UUID, sent: list[Invite], held: list[Invite]) -> Json:
+    """An invite changes twice: it is sent, and it closes, which may be by time alone."""
+    invited = [show_invite(invite) | {"status": "pending"} for invite in held]
+    return _fields(table, viewer, invited, changes=2 * len(sent) - len(held))
+
+
+def _fields(table: Table, viewer: UUID, invited: list[Json], changes: int) -> Json:
     state = table.state
     seated = state.seat_of(str(viewer)) and not state.over
     return {
         "invite": invited[0] if invited and state.settings.mode == "duo" else None,
         "invites": invited,
         "code": table.game.labels.get("code") if seated else None,
+        "rematch": None,
+        "revision": changes,
     }

@@ -47,7 +47,7 @@ def invite(*, game_id: UUID, host: Player, player_id: UUID, seat: Seat | None = 
     with holding([host.pk, player_id]), locked(game_id) as table:
         require_host(table, host, "invites")
         if player_id == host.pk:
-            raise invalid("player", "You cannot invite yourself.")
+            raise invalid("player", "You cannot invite yourself.", "yourself")
         if table.state.over:
             raise Problem("game_over", "This game is over.")
         if table.state.status != "waiting":
@@ -117,7 +117,7 @@ def offer_seat(
     game, state = table.game, table.state
     duo, held = state.settings.mode == "duo", open_invites(game.pk)
     if duo and seat not in (None, "north"):
-        raise invalid("seat", "In Duo the partner sits North.")
+        raise invalid("seat", "In Duo the partner sits North.", "duo_partner_sits_north")
     if (held if duo else held.filter(player=player_id)).exists():
         raise Problem("seat_held", "An invite is holding the seat. Cancel it first.")
     if state.seat_of(str(player_id)):

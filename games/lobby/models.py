@@ -106,6 +106,7 @@ class Rematch(models.Model):
 
     of = models.OneToOneField(Game, models.PROTECT, primary_key=True, related_name="+")
     game = models.OneToOneField(Game, models.PROTECT, related_name="+")
+    number = models.IntegerField(default=1)  # how many have been opened
 
     class Meta:
         default_permissions = ()

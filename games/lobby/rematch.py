@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from uuid import UUID
 
+from django.db.models import F
+
 from clubs.models import Player
 from clubs.services.accounts import lock_player
 from common.problems import Problem
@@ -49,7 +51,8 @@ def _open(old: Table, host: Player) -> Table:
     table = tables.open_table(Game(club_id=old.game.club_id), host, settings, seat)
     if settings.mode == "solo":
         return table
-    Rematch.objects.update_or_create(of_id=old.game.pk, defaults={"game_id": table.game.pk})
+    if not Rematch.objects.filter(of=old.game).update(game=table.game, number=F("number") + 1):
+        Rematch.objects.create(of=old.game, game=table.game)
     # Stamped with the table, so that its first version replays with the invites.
     now = to_datetime(table.state.at)
     for their_seat, player_id in others.items():

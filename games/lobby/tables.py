@@ -73,7 +73,7 @@ def remove(*, game_id: UUID, host: Player, player_id: UUID) -> None:
         require_host(table, host, "removes a player")
         _require_waiting(table)
         if player_id == host.pk:
-            raise invalid("player_id", "You cannot remove yourself. Leave instead.")
+            raise invalid("player_id", "You cannot remove yourself. Leave instead.", "yourself")
         if seat := table.state.seat_of(str(player_id)):
             table.perform(FreeSeat(seat))
             Removal.objects.create(game_id=game_id, player_id=player_id)

@@ -25,7 +25,11 @@ class Ratings(Feature):
             changes = dict(
                 RatingChange.objects.filter(game=table.game.pk).values_list("seat", "change")
             )
-        return {"rating_changes": dict.fromkeys(SEATS, 0) | changes if changes else None}
+        return {
+            "rating_changes": dict.fromkeys(SEATS, 0) | changes if changes else None,
+            # They come with the game's last event, and only `rebuild` changes them after that.
+            "revision": table.game.labels.get("recounts", 0),
+        }
 
     def at_milestone(self, table: Table) -> None:
         if table.state.settings.rated and table.state.over:

@@ -8,12 +8,12 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from common.db import write_transaction
-from games.models import Result
+from games.models import Game, Result
 from games.ratings import ledger
 from games.ratings.models import Rating, RatingChange, SkillColumns
 from games.ratings.skill import Skill
 from games.store import results
-from games.store.loading import state_at_rest
+from games.store.loading import lock, state_at_rest
 from games.store.table import DamagedGame
 
 _BATCH = 200
@@ -92,7 +92,11 @@ def rebuild() -> None:
 def _rewrite_changes(recount: Recount) -> None:
     for game_id, due in recount.wrong_games():
         with write_transaction():
+            lock([game_id])
             results.lock()
+            game = Game.objects.only("labels").get(pk=game_id)
+            game.labels["recounts"] = game.labels.get("recounts", 0) + 1
+            game.save(update_fields=["labels"])
             RatingChange.objects.filter(game=game_id).delete()
             RatingChange.objects.bulk_create(due)
 

@@ -28,7 +28,10 @@ class Feature:
         return {}
 
     def view_fields(self, table: Table, viewer: UUID) -> Json:
-        """More fields for a view. Every move shows one, so a game in play should cost no query."""
+        """More fields for a view. Every move shows one, so a game in play should cost no query.
+
+        If they can change without an event, give the number of changes so far as `revision`.
+        """
         return {}
 
     def replay_fields(self, then: Table, viewer: UUID) -> Json:

@@ -16,7 +16,7 @@ from games.engine.seats import SEATS
 from games.models import Game, Sitter
 from games.services.access import games_of
 from games.services.features import FEATURES
-from games.services.rendering import bare_view
+from games.services.rendering import bare_view, joined
 from games.store import log
 from games.store.table import Table, reading
 
@@ -53,7 +53,8 @@ def table_at(table: Table, version: int) -> Table:
     """The table as it stood at the end of the command that wrote event `version`."""
     game_id, latest = table.game.pk, table.state.version
     if not 1 <= version <= latest:
-        raise invalid("version", f"This game's versions run from 1 to {latest}.")
+        detail = f"This game's versions run from 1 to {latest}."
+        raise invalid("version", detail, "no_such_version", min=1, max=latest)
     version = max(version, _HOST_SEATED)
     # The events of one command share their time, and there are never many.
     rows = log.rows(game_id, upto=min(version + 20, latest))
@@ -74,9 +75,7 @@ def replay_view(table: Table, viewer: UUID, version: int, order: Order = "suit")
     hand, deck = then.state.hand, then.state.rules.deck
     hands = {seat: deck.sorted(hand.cards[seat] if hand else (), order) for seat in SEATS}
     view = bare_view(then, viewer, order) | {"hands": hands if table.state.over else None}
-    for feature in FEATURES:
-        view |= feature.replay_fields(then, viewer)
-    return view
+    return view | joined(then, (feature.replay_fields(then, viewer) for feature in FEATURES))
 
 
 def record_of(table: Table) -> Json:

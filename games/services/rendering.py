@@ -1,6 +1,6 @@
 """Games as a caller may see them. REST and the streams both show them from here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from uuid import UUID
 
 import orjson
@@ -38,9 +38,17 @@ def bare_view(table: Table, viewer: UUID, order: Order) -> Json:
 
 
 def feature_fields(table: Table, viewer: UUID) -> Json:
+    return joined(table, (feature.view_fields(table, viewer) for feature in FEATURES))
+
+
+def joined(table: Table, parts: Iterable[Json]) -> Json:
+    """The features' fields together. `revision` counts the events and all their own changes."""
     fields: Json = {}
-    for feature in FEATURES:
-        fields |= feature.view_fields(table, viewer)
+    revision = table.state.version
+    for part in parts:
+        fields |= part
+        revision += part.get("revision", 0)
+    fields["revision"] = revision
     return fields
 
 

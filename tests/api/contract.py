@@ -7,6 +7,7 @@ from functools import cache
 import jsonschema_rs
 from django.urls import Resolver404, resolve
 
+from common.reasons import REASONS
 from spades_api.schema import Generator
 from tests.api.routes import route_key
 
@@ -61,6 +62,8 @@ def check_answer(answer):
         check_value(answer.json(), body)
     if answer.is_error:
         assert f"`{answer.json()['code']}`" in documented["description"]
+        for error in answer.json().get("errors", ()):
+            assert tuple(error["reason_params"]) == REASONS[error["reason_code"]][1:], error
 
 
 def _name(node):

@@ -58,6 +58,7 @@ def named_fields(answer):
     assert all(
         f"{each['field']}: {each['detail']}" in problem["detail"] for each in problem["errors"]
     )
+    assert "invalid" not in [each["reason_code"] for each in problem["errors"]], problem
     return {each["field"] for each in problem["errors"]}
 
 

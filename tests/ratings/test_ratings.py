@@ -117,6 +117,15 @@ def test_audit_finds_each_kind_of_damage_and_rebuild_repeats_the_ratings(season,
         assert stored() == right
 
 
+def test_a_rebuild_raises_the_revision_of_the_views_that_it_changes(season, four):
+    RatingChange.objects.filter(game=game_id(season[0])).update(change=0)
+    before = [four[3].get(game)["revision"] for game in season[:2]]
+
+    run("rebuild")
+
+    assert [four[3].get(game)["revision"] for game in season[:2]] == [before[0] + 1, before[1]]
+
+
 def test_ratings_come_back_from_the_logs_alone(season):
     right = stored()
     for model in (Rating, RatingChange, Result):

@@ -86,9 +86,10 @@ def lock_free_players(player_ids: Iterable[UUID]) -> list[Player]:
 
 def _check_request(player: Player, preset: str, rated: bool, partner_id: UUID | None) -> None:
     if partner_id == player.pk:
-        raise invalid("with", "You cannot be your own partner.")
+        raise invalid("with", "You cannot be your own partner.", "yourself")
     if rated and preset not in RATED_PRESETS:
-        raise invalid("preset", f"A rated game is {' or '.join(RATED_PRESETS)}.")
+        detail = f"A rated game is {' or '.join(RATED_PRESETS)}."
+        raise invalid("preset", detail, "preset_not_rated", choices=list(RATED_PRESETS))
     if rated and player.guest:
         raise Problem("registration_required", "Register to play rated games.")
 

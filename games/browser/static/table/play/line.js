@@ -24,7 +24,7 @@ export function openGame(id, { signal, onView, onEarlierEvents, onRefused }) {
 
   function receive(view, events) {
     const known = latest?.version ?? view.version;
-    if (view.version < known || signal.aborted) return;
+    if (view.revision < latest?.revision || signal.aborted) return;
     const passes = view.rules.nil_pass || view.rules.blind_nil_pass;
     if (!latest && (view.turn_seconds || passes)) fetchEarlier(view).catch(report);
     latest = view;
@@ -61,8 +61,8 @@ export function openGame(id, { signal, onView, onEarlierEvents, onRefused }) {
 
   // The stream draws the table. An answer only shows when the stream has silently fallen behind.
   async function expectNews(request) {
-    const { version } = await request;
-    setTimeout(() => version > latest.version && stream.restart(), GRACE_MS);
+    const { revision } = await request;
+    setTimeout(() => revision > latest.revision && stream.restart(), GRACE_MS);
   }
   const post = (route, body) =>
     expectNews(api.post(`${path}/${route}`, body, { repeatable: true, signal }));
