@@ -51,6 +51,7 @@ class Game(models.Model):
     due_at = models.DateTimeField(null=True)
     deadline = models.DateTimeField(null=True)  # of the turn, while a person's clock runs
     sweep_at = models.DateTimeField(null=True)  # when a worker should next look at the game
+    waiting_since = models.DateTimeField(null=True)  # while a person who is not away has the turn
     plan = models.TextField(blank=True)  # a bot's next moves, secret until they are made
     # The state as JSON, hidden cards included. Empty means: replay the log.
     snapshot = models.TextField(blank=True)
@@ -64,6 +65,11 @@ class Game(models.Model):
             ),
             models.Index(
                 fields=["sweep_at"], condition=Q(sweep_at__isnull=False), name="games_to_sweep"
+            ),
+            models.Index(
+                fields=["waiting_since"],
+                condition=Q(waiting_since__isnull=False),
+                name="turns_waiting",
             ),
         ]
 

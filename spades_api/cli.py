@@ -15,7 +15,7 @@ from spades_api import databases, environment, store_settings
 #: These need no settings, no data folder and no database.
 STANDALONE = ("verify", "arena", "advise")
 #: These may well be the first thing run, so they set up an empty database as `serve` does.
-FIRST_STEPS = ("createsuperuser", "demo")
+FIRST_STEPS = ("createsuperuser", "demo", "webhook")
 #: These would prove nothing on a new database, so they refuse one and create nothing.
 ON_STORED_GAMES = ("audit", "rebuild", "backup")
 

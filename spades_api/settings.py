@@ -20,6 +20,7 @@ if not env.text("DATABASE_URL"):
 REDIS_URL = env.text("REDIS_URL")
 INVITE_SECONDS = env.number("SPADES_INVITE_SECONDS", 300, least=1, most=86_400)
 QUEUE_SECONDS = env.number("SPADES_QUEUE_SECONDS", 15, least=0, most=3600)
+NUDGE_SECONDS = env.number("SPADES_NUDGE_SECONDS", 10, least=0, most=86_400)
 RATE_LIMITS = env.choice("SPADES_RATE_LIMITS", "on", "off") == "on"
 LIMITS = env.limits("SPADES_LIMITS")
 PROXY_COUNT = env.number("SPADES_PROXY_COUNT", 0, least=0, most=10)
@@ -73,6 +74,7 @@ INSTALLED_APPS = [
     "games",
     "games.lobby",
     "games.ratings",
+    "games.webhooks",
     "games.browser",
     "clubs",
     "common",

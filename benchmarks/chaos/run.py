@@ -14,6 +14,7 @@ from benchmarks.chaos.faults import FAULTS, KNOWN, Service
 from benchmarks.chaos.players import Room, Table, open_table
 from benchmarks.chaos.promises import STALL_SECONDS, Outage, Stored
 from benchmarks.chaos.queueing import Waiters
+from benchmarks.chaos.webhooks import Backend, endings_were_told
 from games.engine.clock import PAUSES
 from games.engine.settings import Pace
 from tests.support.client import Caller
@@ -42,12 +43,14 @@ def run(plan: Plan, folder: Path) -> list[str]:
         env = production_environment(postgres.url, redis.url, SPADES_PROXY_COUNT=1)
         migrated = manage("migrate", env=env)
         assert migrated.returncode == 0, migrated.stderr
-        with Cluster(folder, env) as cluster:
+        with Backend() as backend, Cluster(folder, env) as cluster:
+            backend.subscribe(env)
             eventually(cluster.ready, 90)
             ports = [web.port for web in cluster.webs]
             room = Room(ports, PAUSES[plan.pace] / 1000, hurried_pause=plan.tables * 0.005)
             try:
-                return _play(plan, Service(cluster, postgres, redis), room)
+                broken = _play(plan, Service(cluster, postgres, redis), room)
+                return broken + _judge_webhook(backend, postgres.url)
             finally:
                 room.closed.set()
 
@@ -174,6 +177,14 @@ def _judge(
     report.faults(outages, stalls, room.exchanges, logs)
     report.totals(tables, logs)
     print(audit.stdout.strip(), flush=True)
+
+
+def _judge_webhook(backend: Backend, url: str) -> list[str]:
+    backend.recover(_read_logs(url))
+    print(backend.summary(), flush=True)
+    # The logs are read last, so that they hold whatever was told of.
+    deliveries = list(backend.deliveries)
+    return [f"webhook: {each}" for each in endings_were_told(_read_logs(url), deliveries)][:10]
 
 
 def _read_logs(url: str) -> dict[str, list[Stored]]:

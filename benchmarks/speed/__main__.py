@@ -28,6 +28,7 @@ MEASURES = {
     "players": "many_players.as_players_grow",
     "clock": "quiet_server.punctual_clock",
     "bursts": "bursts.beside_bursts",
+    "webhooks": "hanging_receiver.beside_a_hanging_receiver",
 }
 
 

@@ -22,14 +22,14 @@ async def _against_the_peer(kind: Kind, options: Options) -> None:
     """
     tables, rounds = options.size((20, 5), quick=(2, 1))
     async with Service(options.folder) as service:
-        await _play(service, kind, tables)  # to warm up
+        await first_hand(service, kind, tables)  # to warm up
         if options.profile:
             return await _profile(service, options.profile, kind, tables, 2 * rounds)
         async with Peer(options.folder) as peer:
             await peer.play(tables, MOVES_IN_A_HAND)
             costs = []
             for _ in range(rounds):
-                note(f"this code:    {(ours := await _play(service, kind, tables))}")
+                note(f"this code:    {(ours := await first_hand(service, kind, tables))}")
                 note(f"boardgame.io: {(theirs := await peer.play(tables, MOVES_IN_A_HAND))}")
                 costs.append((ours.cpu_ms, theirs.cpu_ms))
     ours_ms, theirs_ms = map(median, zip(*costs, strict=True))
@@ -41,7 +41,7 @@ duo_tables = partial(_against_the_peer, seating.duo)
 tables_of_four = partial(_against_the_peer, seating.four)
 
 
-async def _play(service: Service, kind: Kind, count: int, hands: int = 1) -> Cost:
+async def first_hand(service: Service, kind: Kind, count: int, hands: int = 1) -> Cost:
     tables = await seating.open_tables(service.port, kind, count)
     async with Crowd(service.port, tables) as crowd:
         await service.settle(0.1)
@@ -58,6 +58,6 @@ async def _profile(service: Service, name: str, kind: Kind, tables: int, hands: 
     record = ["py-spy", "record", "--gil", "--nonblocking", "--rate=250", "--format=raw"]
     with subprocess.Popen([*record, f"--output={stacks}", f"--pid={service.pids[name]}"]) as spy:
         try:
-            note(f"this code: {await _play(service, kind, tables, hands)}")
+            note(f"this code: {await first_hand(service, kind, tables, hands)}")
         finally:
             spy.send_signal(signal.SIGINT)

@@ -61,8 +61,8 @@ class Service(Side):
         self._layout, self._source, self._web_settings = layout, source, web_settings
 
     def start(self) -> None:
-        manage = [sys.executable, str(self._source / "manage.py")]
-        env = clean_environment(
+        manage = self._manage = [sys.executable, str(self._source / "manage.py")]
+        env = self._env = clean_environment(
             PYTHONPATH=self._source, SPADES_DATA_DIR=self.folder, SPADES_RATE_LIMITS="off"
         )
         if self._layout == "embedded":
@@ -71,12 +71,16 @@ class Service(Side):
         self.run_postgres()
         env["DATABASE_URL"] = self.database_url
         env["REDIS_URL"] = self.run("redis", RedisServer(self.folder)).url
-        subprocess.run([*manage, "migrate", "--verbosity=0"], env=env, check=True)
+        self.manage("migrate", "--verbosity=0")
         if self._layout == "full":
             for name in ("worker", "sweeper"):
                 self.run(name, Process([*manage, name], self.folder / f"{name}.log", env))
         web = WebProcess("web", self.folder, env | self._web_settings, manage)
         self.port = self.run("web", web).port
+
+    def manage(self, *words: str) -> str:
+        """Run a one-off command on its data, and give what that prints."""
+        return subprocess.check_output([*self._manage, *words], env=self._env, text=True)
 
 
 def release_source() -> Path:

@@ -12,8 +12,8 @@ from common.problems import Problem, invalid, not_found
 
 def file_report(
     *, by: Player, player_id: UUID, reason: str, game_id: UUID | None, note: str
-) -> Report:
-    """The same report again, while the first is open, gives the first."""
+) -> tuple[Report, bool]:
+    """The report, and whether it is new. The same again, while it is open, gives the first."""
     if player_id == by.pk:
         raise invalid("player", "You cannot report yourself.", "yourself")
     with write_transaction():
@@ -24,7 +24,7 @@ def file_report(
         if player_id not in found:
             raise not_found("player")
         player = found[player_id]
-        report, _ = Report.objects.get_or_create(
+        return Report.objects.get_or_create(
             reporter=by,
             player=player,
             name=player.display_name,
@@ -33,7 +33,6 @@ def file_report(
             note=note,
             outcome=Outcome.OPEN,
         )
-    return report
 
 
 def close(*, report: Report, outcome: Outcome) -> None:

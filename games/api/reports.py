@@ -7,11 +7,11 @@ from rest_framework.serializers import UUIDField
 from clubs.api.base import Route
 from clubs.api.creation import creation
 from clubs.models import NOTE_LENGTH, Reason
-from clubs.services import reports
 from common import limits
 from common.api.fields import Body, Choice, Id, Shape, Text
 from common.problems import invalid
 from games.services.access import is_party, readable
+from games.services.reports import report_player
 
 
 class NewReport(Body):
@@ -47,7 +47,7 @@ class ReportsRoute(Route):
         limits.REPORTS.spend(self.player.pk)
         if body["game"] and not is_party(readable(body["game"], self.player), body["player"]):
             raise invalid("game", "That player has had no seat in this game.", "player_not_in_game")
-        report = reports.file_report(
+        report = report_player(
             by=self.player,
             player_id=body["player"],
             reason=body["reason"],

@@ -13,6 +13,7 @@ from django.utils import timezone
 from clubs.models import Membership, Player
 from clubs.services.accounts import lock_player
 from common import limits
+from common.api.json import show_time
 from common.db import write_transaction
 from common.problems import Problem, invalid, not_found
 from games import notify
@@ -24,6 +25,7 @@ from games.lobby.models import Invite, InviteQuerySet, InviteStatus
 from games.models import Sitter
 from games.services.access import is_party, readable, require_host
 from games.services.changes import locked
+from games.services.features import tell
 from games.store.loading import lock
 from games.store.table import Table
 
@@ -130,7 +132,7 @@ def offer_seat(
     close_all(Invite.objects.filter(game=game, expires_at__lte=now), InviteStatus.EXPIRED)
     notify.changed(game.pk, host.pk, player_id)
     rules_version, rules = encode_rules(state.rules)
-    return Invite.objects.create(
+    invite = Invite.objects.create(
         game=game,
         club_id=game.club_id,
         host=host,
@@ -142,6 +144,10 @@ def offer_seat(
         created_at=now,
         expires_at=now + timedelta(seconds=settings.INVITE_SECONDS),
     )
+    ids = {"invite": invite.pk, "game": game.pk, "host": host.pk, "player": player_id}
+    told = {name: str(each) for name, each in ids.items()}
+    tell("invite.created", told | {"expires_at": show_time(invite.expires_at)})
+    return invite
 
 
 def _close(invite: Invite, status: InviteStatus) -> bool:

@@ -6,7 +6,7 @@ from clubs.models import Player
 from clubs.services import accounts, blocks, clubs, reports
 from common.db import write_transaction
 from games.services.changes import locked
-from games.services.features import FEATURES
+from games.services.features import FEATURES, tell
 from games.services.tables import leaving, unfinished_games
 from games.store.loading import lock
 from games.store.table import DamagedGame
@@ -15,7 +15,7 @@ from games.store.table import DamagedGame
 def delete_account(*, player: Player) -> None:
     """Take the player out of unfinished games and clubs, and erase their name. Logs stay whole."""
     with write_transaction():
-        Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+        held = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
         seated = unfinished_games(player)
         # All at once, since a game that ends takes the results' lock, which comes after games'.
         lock([*seated, *(game for each in FEATURES for game in each.games_awaiting(player))])
@@ -29,3 +29,5 @@ def delete_account(*, player: Player) -> None:
         blocks.forget(player=player)
         reports.forget(player=player)
         accounts.erase(player=player)
+        if not held.erased_at:  # two requests may race
+            tell("player.deleted", {"player": str(player.pk)})

@@ -15,7 +15,7 @@ from games.services.features import FEATURES
 from games.services.plans import Plan, sweep_at
 from games.store.append import append
 from games.store.loading import load, lock
-from games.store.projection import Columns
+from games.store.projection import Columns, waiting_since
 from games.store.table import Table, now
 
 #: A commit that takes longer has used up some of the clock that it starts.
@@ -58,7 +58,11 @@ def save(tables: Sequence[Table], plans: Mapping[UUID, Plan] | None = None) -> l
 
     def schedule(table: Table) -> Columns:
         plan = plans.get(table.game.pk) if plans else None
-        return {"plan": plan.stored() if plan else "", "sweep_at": sweep_at(table.state, plan)}
+        return {
+            "plan": plan.stored() if plan else "",
+            "sweep_at": sweep_at(table.state, plan),
+            "waiting_since": waiting_since(table.state),
+        }
 
     new = {table.game.pk: table.unsaved for table in tables}
     started = now()

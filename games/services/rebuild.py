@@ -89,6 +89,7 @@ def _has_snapshot(game: Game, state: State) -> bool:
 def _write(game: Game, state: State, log_hash: str) -> None:
     columns = projection.fixed_columns(state) | projection.moving_columns(state)
     columns |= projection.cache_columns(game.pk, state)
+    columns["waiting_since"] = projection.waiting_since(state)
     Game.objects.filter(pk=game.pk).update(
         **columns, log_hash=log_hash, sweep_at=sweep_at(state), plan="", set_aside=False
     )

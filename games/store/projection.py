@@ -1,6 +1,7 @@
 """What a state implies for the rows beside the log."""
 
 from collections import Counter
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 from zlib import crc32
@@ -49,6 +50,15 @@ def moving_columns(state: State) -> Columns:
         "due_at": to_datetime(due.at) if due else None,
         "deadline": to_datetime(deadline) if deadline else None,
     }
+
+
+def waiting_since(state: State) -> datetime | None:
+    """When the turn began, if it waits for a person.
+
+    It is not audited, since a game that has not moved since an older version does not have it.
+    """
+    waits = state.to_move and state.stand_in(state.to_move) == "timeout"
+    return to_datetime(state.turn_started_at) if waits else None
 
 
 def cache_columns(game_id: UUID, state: State, scoresheet: str = "") -> Columns:

@@ -16,6 +16,7 @@ CLUBS, PLAYERS = "/admin/clubs/club/", "/admin/clubs/player/"
 GAMES, INVITES = "/admin/games/game/", "/admin/games/invite/"
 REPORTS = "/admin/clubs/report/"
 TICKETS, RATINGS = "/admin/lobby/ticket/", "/admin/ratings/rating/"
+WEBHOOKS, MESSAGES = "/admin/webhooks/webhook/", "/admin/webhooks/message/"
 ACTIONS, GROUPS = "/admin/clubs/staffaction/", "/admin/auth/group/"
 
 

@@ -20,7 +20,7 @@ LISTS = {
     model: f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
     for model in admin.site._registry
 }
-SECRET_COLUMNS = {"snapshot", "plan", "data", "password", "digest"}
+SECRET_COLUMNS = {"snapshot", "plan", "data", "password", "digest", "secret", "url"}
 
 
 @pytest.fixture
@@ -86,7 +86,7 @@ def test_a_forged_ending_turns_no_card_up(root, live):
 def test_no_url_lookup_reaches_a_secret(root, rf, model):
     paths = list(paths_to_secrets(model))
     model_admin = admin.site.get_model_admin(model)
-    assert any(path.endswith("snapshot") for path in paths)
+    assert any(path.endswith(("snapshot", "secret")) for path in paths)
 
     for path in paths:
         for ending in ("", "__contains", "__gt", "__regex", "__hands__west__icontains"):

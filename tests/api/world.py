@@ -27,7 +27,7 @@ def register(caller, username):
 def everything_stored():
     models = [
         model
-        for app in ("clubs", "games", "lobby", "ratings")
+        for app in ("clubs", "games", "lobby", "ratings", "webhooks")
         for model in apps.get_app_config(app).get_models()
     ]
     return {model.__name__: list(model.objects.order_by("pk").values()) for model in models}

@@ -7,7 +7,9 @@ from benchmarks.chaos.players import Acknowledged, Exchange
 from benchmarks.chaos.promises import Outage, Stored
 from benchmarks.chaos.queueing import tickets_were_kept
 from benchmarks.chaos.run import Plan, run
+from benchmarks.chaos.webhooks import endings_were_told
 from tests.ops.manual import needs_postgres
+from tests.support.receiver import Delivery
 
 MOVE = {"turn": 1, "seat": "south", "tricks": 3, "by": "player"}
 TOLD = Acknowledged(MOVE, 5, "hash")
@@ -53,6 +55,30 @@ def test_a_ticket_that_was_lost_or_left_waiting_is_noticed(ids, games, kept):
     latest = [{"id": one, "game": game, "status": ""} for one, game in zip(ids, games, strict=True)]
 
     assert (not list(tickets_were_kept(["a", "b"], latest))) == kept
+
+
+def ended(game="over", digest="hash", message_id="1", answer=204):
+    message = {"type": "game.ended", "data": {"game": game, "log_hash": digest}}
+    return Delivery("/", {"webhook-id": message_id}, message, answer)
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("deliveries", "right"),
+    [
+        ([ended(answer=500), ended(), ended()], True),
+        ([], False),
+        ([ended(answer="hang")], False),
+        ([ended(digest="another")], False),
+        ([ended(), ended(message_id="2")], False),
+        ([ended(), ended("in play", message_id="2")], False),
+        ([ended(), ended()._replace(message=None)], False),
+    ],
+)
+def test_an_ending_that_was_not_told_or_wrongly_told_is_noticed(deliveries, right):
+    logs = {"over": [Stored(9, "game_abandoned", 0, {}, "hash")], "in play": [stored()]}
+
+    assert (not list(endings_were_told(logs, deliveries))) == right
 
 
 def test_a_stall_counts_from_when_the_parts_are_back_until_the_next_fault():

@@ -68,6 +68,7 @@ def load(monkeypatch):
         pytest.param("SPADES_INVITE_SECONDS", "9" * 5000, id="huge"),
         ("SPADES_PROXY_COUNT", "-1"),
         ("SPADES_QUEUE_SECONDS", "soon"),
+        ("SPADES_NUDGE_SECONDS", "-1"),
         ("SPADES_RATE_LIMITS", "no\nthanks"),
         ("SPADES_METRICS_TOKEN", "hunter2"),
         ("SPADES_LOG_FORMAT", "xml"),
