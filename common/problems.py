@@ -30,6 +30,8 @@ CODES: dict[str, tuple[int, str]] = {
     "invite_closed": (409, "The invite is closed"),
     "game_not_over": (409, "The game is not over"),
     "last_owner": (409, "The club needs an owner"),
+    "tournament_not_open": (409, "The tournament is not open"),
+    "no_boards_left": (409, "No boards are left"),
     "limit_reached": (409, "A limit is reached"),
     "too_large": (413, "The request is too large"),
     "card_not_held": (422, "Card not held"),

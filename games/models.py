@@ -11,7 +11,7 @@ from django.utils.text import get_text_list
 
 from clubs.models import Club, Player
 from games.engine.seats import Seat, Team
-from games.engine.settings import Mode
+from games.engine.settings import Mode, OpenMode
 from games.engine.state import Status
 
 
@@ -31,7 +31,7 @@ class Game(models.Model):
     set_aside = models.BooleanField(default=False)  # by staff, because its log is damaged
 
     # From here on, everything is written with the events and can be rebuilt from them.
-    mode = models.CharField(max_length=8, choices=_choices(Mode))
+    mode = models.CharField(max_length=16, choices=_choices(Mode))
     rules = models.JSONField(default=dict)  # as its first event holds them
     preset = models.CharField(max_length=16, blank=True)  # the one with exactly these rules
     deuces = models.BooleanField(default=False)
@@ -204,7 +204,7 @@ class GameFigures(Figures):
     game = models.ForeignKey(Game, models.PROTECT, related_name="figures", db_index=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="game_figures")
     # What figures can be filtered by.
-    mode = models.CharField(max_length=8, choices=_choices(Mode))
+    mode = models.CharField(max_length=8, choices=_choices(OpenMode))
     bot_level = models.CharField(max_length=32)
     counted_at = models.DateTimeField()  # when the game finished, or the player left it
 

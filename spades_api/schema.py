@@ -10,9 +10,11 @@ from common.api.fields import Body
 from common.problems import CODES
 from common.reasons import REASONS
 from games.api.examples import examples
-from games.engine import cards, seats, state
+from games.engine import cards, seats, settings, state
 from games.engine.presets import PRESETS
 from games.lobby.models import InviteStatus, TicketStatus
+from games.tournaments.examples import examples as tournament_examples
+from games.tournaments.models import Outcome, Status
 
 # Enums that several fields share, so that each is named once.
 CARD = cards.ALL_CARDS
@@ -21,6 +23,10 @@ TEAM = tuple(seats.TEAMS)
 GAMESTATUS = get_args(state.Status)
 INVITESTATUS = InviteStatus.values
 TICKETSTATUS = TicketStatus.values
+TOURNAMENTSTATUS = Status.values
+BOARDOUTCOME = Outcome.values
+MODE = get_args(settings.Mode)
+OPENMODE = get_args(settings.OpenMode)
 PRESETID = tuple(PRESETS)
 ERRORCODE = tuple(CODES)
 ERRORREASON = tuple(REASONS)
@@ -35,6 +41,7 @@ TAGS = {
     "tables": "Tables of one to four people: joining by a code, choosing seats and starting.",
     "queue": "Finding a game with strangers, alone or with a friend.",
     "ratings": "Players' profiles, and the leaderboard of rated games.",
+    "tournaments": "Duplicate: the daily and clubs' own, in which all play the same deals.",
     "invites": "Offering a seat to one player.",
     "streams": "Live updates, as server-sent events.",
     "advice": "The expert bot's hints and reviews.",
@@ -84,7 +91,7 @@ class Generator(SchemaGenerator):
         enums = {name: shape["enum"] for name, shape in shapes.items() if "enum" in shape}
         for name in shapes.keys() - enums.keys():
             shapes[name] = _tidied(shapes[name], enums)
-        for name, example in examples().items():
+        for name, example in (examples() | tournament_examples()).items():
             shapes[name]["examples"] = [example]
             if page := shapes.get(f"{name}Page"):
                 page["examples"] = [{"results": [example], "next": None}]

@@ -75,6 +75,7 @@ INSTALLED_APPS = [
     "games.lobby",
     "games.ratings",
     "games.webhooks",
+    "games.tournaments",
     "games.browser",
     "clubs",
     "common",
@@ -178,6 +179,7 @@ SPECTACULAR_SETTINGS = {
         for name in (
             *("Card", "Seat", "Team", "ErrorCode", "ErrorReason", "PresetId"),
             *("GameStatus", "InviteStatus", "TicketStatus"),
+            *("Mode", "OpenMode", "TournamentStatus", "BoardOutcome"),
         )
     },
 }

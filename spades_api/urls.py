@@ -10,6 +10,7 @@ urlpatterns = [
     path("api/v1/", include("games.api.urls")),
     path("api/v1/", include("games.lobby.urls")),
     path("api/v1/", include("games.ratings.urls")),
+    path("api/v1/", include("games.tournaments.urls")),
     path("api/v1/", include("clubs.api.urls")),
     path("api/schema", api_docs.SchemaRoute.as_view(), name="schema"),
     path("api/docs", api_docs.docs_page),

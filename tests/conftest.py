@@ -7,8 +7,10 @@ from django.test import TransactionTestCase
 from django.utils import timezone
 
 from common import redis_link
+from games.bots import levels
 from games.lobby.queue import matches
 from games.store import triggers
+from tests.support.boards import Dice
 from tests.support.client import Caller
 from tests.support.server import ROOT, Server
 
@@ -98,6 +100,14 @@ def casual_queue(monkeypatch):
     """The queue's games get bots that neither think nor pause."""
     quick = replace(matches.SETTINGS, bot_level="casual", pace="instant")
     monkeypatch.setattr(matches, "SETTINGS", quick)
+
+
+@pytest.fixture
+def dice_boards(monkeypatch):
+    """Tournaments' boards get bots that neither compile nor take time to think."""
+    quick = replace(levels.LEVELS["expert"], thinking_millis={})
+    monkeypatch.setitem(levels.LEVELS, "expert", quick)
+    monkeypatch.setattr(levels, "expert_for_points", Dice)
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from rest_framework import serializers
@@ -78,6 +79,18 @@ class Id(serializers.UUIDField):
         if not (isinstance(data, str) and re.fullmatch(IdConverter.regex, data)):
             self.fail("invalid")
         return super().to_internal_value(data)
+
+
+class Time(serializers.DateTimeField):
+    """To the millisecond, as answers show it. With no offset it is UTC."""
+
+    default_error_messages = {"invalid": "Must be a time such as 2026-01-31T19:00:00Z."}
+
+    def to_internal_value(self, value: Any) -> datetime:
+        if not (isinstance(value, str) and value.isprintable()):
+            self.fail("invalid")
+        moment = super().to_internal_value(value.strip().upper())
+        return moment.replace(microsecond=moment.microsecond // 1000 * 1000)
 
 
 def validate_name(name: str) -> None:

@@ -25,14 +25,16 @@ def page_after(
         try:
             rows = rows.filter(_beyond(order, signer.unsign_object(cursor)))
         except signing.BadSignature:
-            raise invalid(
-                "cursor", "This is not a cursor that this list's `next` gave.", "bad_cursor"
-            ) from None
+            raise bad_cursor() from None
     found = list(rows.order_by(*order)[: size + 1])
     if len(found) <= size:
         return found, None
     key = [str(getattr(found[size - 1], column.lstrip("-"))) for column in order]
     return found[:size], signer.sign_object(key)
+
+
+def bad_cursor() -> Exception:
+    return invalid("cursor", "This is not a cursor that this list's `next` gave.", "bad_cursor")
 
 
 def _beyond(order: Sequence[str], key: Sequence[str]) -> Q:

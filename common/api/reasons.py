@@ -12,6 +12,7 @@ _UNREADABLE = (
     (serializers.IntegerField, "not_an_integer"),
     (serializers.BooleanField, "not_a_boolean"),
     (serializers.UUIDField, "not_an_id"),
+    (serializers.DateTimeField, "not_a_time"),
 )
 
 

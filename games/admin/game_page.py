@@ -55,6 +55,8 @@ def _house_rules(rules: Json) -> list[str]:
 def _outcome(view: Json, last: Json) -> str:
     if view["winner"]:
         return f"{TEAM_NAMES[view['winner']]} won"
+    if view["status"] == "finished":
+        return "Tied"
     if view["status"] == "abandoned":
         return ending(last["data"]["reason"])
     if view["paused"]:

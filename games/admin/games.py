@@ -17,6 +17,7 @@ from games.admin.game_page import game_page
 from games.engine.presets import PRESETS
 from games.models import Game
 from games.services import audit, damage, tables
+from games.services.access import SEALED, is_sealed
 from games.services.history import with_sitters
 from games.store.table import reading
 
@@ -75,6 +76,8 @@ class GameAdmin(ReadOnlyAdmin):
     def buttons(self, request: HttpRequest, obj: Game) -> list[str]:
         if obj.set_aside:
             return ["audit", "bring_back"]
+        if obj.ended_at and is_sealed(obj):
+            return ["audit", "set_aside"]
         return ["audit", "download" if obj.ended_at else "end", "set_aside"]
 
     def render_change_form(
@@ -82,11 +85,14 @@ class GameAdmin(ReadOnlyAdmin):
     ) -> HttpResponse:
         game = context["original"]
         context |= {"variant": self.variant(game), "club": self.club_name(game)}
-        try:
-            with reading(game.pk):
-                context |= game_page(game, request.GET.get("hands"))
-        except Problem as refusal:
-            context["damage"] = refusal.detail
+        if is_sealed(game):
+            context["sealed"] = SEALED
+        else:
+            try:
+                with reading(game.pk):
+                    context |= game_page(game, request.GET.get("hands"))
+            except Problem as refusal:
+                context["damage"] = refusal.detail
         return super().render_change_form(request, context, *args, **kwargs)
 
     @admin.display(description="Status")
@@ -99,6 +105,8 @@ class GameAdmin(ReadOnlyAdmin):
 
     @admin.display(description="NS : EW")
     def score(self, game: Game) -> str:
+        if is_sealed(game):
+            return "Sealed"
         return f"{game.north_south_score} : {game.east_west_score}"
 
     @admin.display(description="Replay")

@@ -10,7 +10,7 @@ from django.db import connections, transaction
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
-APPS = ("clubs", "games", "lobby", "ratings")
+APPS = ("clubs", "games", "lobby", "ratings", "tournaments")
 #: Django makes other permissions too, which allow nothing here.
 ALLOWS = {
     "view_club": "See clubs and their members",
@@ -28,17 +28,20 @@ ALLOWS = {
     "change_report": "Dismiss reports, and act on them if allowed to change players",
     "view_ticket": "See the queue",
     "view_rating": "See ratings",
+    "view_tournament": "See tournaments",
+    "view_entrant": "See the entrants of tournaments",
+    "change_entrant": "Strike entrants from the standings",
 }
 _LOOKING = (
     *("view_club", "view_player", "view_game", "view_invite"),
-    *("view_report", "view_ticket", "view_rating"),
+    *("view_report", "view_ticket", "view_rating", "view_tournament", "view_entrant"),
 )
 GROUPS = {
     "Auditors": _LOOKING,
     "Club managers": (
         *_LOOKING,
         *("add_club", "change_club", "change_player", "delete_player"),
-        *("change_game", "change_invite", "change_report"),
+        *("change_game", "change_invite", "change_report", "change_entrant"),
     ),
 }
 

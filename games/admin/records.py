@@ -10,6 +10,7 @@ from django.utils.http import content_disposition_header
 
 from common.problems import Problem
 from games.models import Game
+from games.services.access import require_unsealed
 from games.services.history import record_of
 from games.store.loading import game_rows
 
@@ -38,6 +39,7 @@ def download(request: HttpRequest, games: list[Game]) -> HttpResponse:
 
 def _record(game: Game) -> bytes:
     try:
+        require_unsealed(game)
         [row] = game_rows([game.pk])
         return orjson.dumps(record_of(row.table()))
     except Problem as refusal:

@@ -25,6 +25,7 @@ from games.engine.seats import SEATS
 from games.engine.state import State
 from games.engine.view import table_view
 from games.models import Game
+from games.services.access import require_unsealed
 from games.services.history import replay_view, table_at
 from games.store import log
 from games.store.loading import load
@@ -74,7 +75,9 @@ def _as_json(
 ) -> HttpResponse:
     try:
         with reading(game_id):
-            return JsonResponse(show(request, _table(game_id)))
+            table = _table(game_id)
+            require_unsealed(table.game)
+            return JsonResponse(show(request, table))
     except APIException as refusal:
         return JsonResponse({"detail": reason(refusal)}, status=refusal.status_code)
 

@@ -21,6 +21,7 @@ _ENDINGS = {
     "idle": "Nobody moved for too long",
     "hand_limit": "The limit on hands was reached",
     "ended_by_admin": "Ended by staff",
+    "tournament_closed": "The tournament closed",
 }
 _SUITS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 _JOKERS = {"BJ": "Big joker", "LJ": "Little joker"}
@@ -188,6 +189,8 @@ def _in_words(kind: str, data: Json, seating: Seating) -> str:
             return "; ".join(f"{name} {got['points']:+}, to {got['score']}" for name, got in teams)
         case "pace_changed":
             return f"The pace changes to {data['pace']}"
+        case "game_finished" if data["winner"] is None:
+            return f"The game is tied. {ending(data['reason'])}"
         case "game_finished":
             return f"{TEAM_NAMES[data['winner']]} win the game. {ending(data['reason'])}"
         case "game_abandoned":

@@ -19,7 +19,7 @@ from games.engine.facts import Phrase
 from games.engine.forms import CUT_TEXT
 from games.engine.presets import PRESETS
 from games.engine.rules import TRICKS_PER_HAND
-from games.engine.settings import Mode, Pace, Settings, TurnSeconds
+from games.engine.settings import Mode, OpenMode, Pace, Settings, TurnSeconds
 
 SHARED_TURN_SECONDS = 30
 MAX_EVENTS = 1000
@@ -49,7 +49,7 @@ class WordList(serializers.ListField):
 
 
 class NewGame(Body):
-    mode = Choice(get_args(Mode), default=Settings.mode)
+    mode = Choice(get_args(OpenMode), default=Settings.mode)
     club = Id(default=None, allow_null=True, help_text="Duo needs one. Its members may watch.")
     bot_level = Choice(list(LEVELS), default=Settings.bot_level)
     pace = Choice(get_args(Pace), default=Settings.pace)

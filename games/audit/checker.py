@@ -178,7 +178,7 @@ def _check_setup(state: State, cause: Event) -> None:
         if mode != "table" and not in_order:
             seating = " then ".join(SEATINGS[mode])
             raise AuditFailure(cause.seq, f"A {mode} game seats {seating}, and nobody else.")
-    elif not state.people:
+    elif not state.people and not state.is_board:  # nobody sits in par's game
         raise AuditFailure(cause.seq, "The host must take a seat before anything else happens.")
 
 
@@ -186,7 +186,10 @@ def _check_creation(first: Event) -> None:
     if not isinstance(first.data, facts.GameCreated):
         raise AuditFailure(1, "A log starts with game_created.")
     mode, queued = first.data.mode, first.data.queued
-    if mode != "solo" and first.data.turn_seconds is None:
+    if mode == "duplicate":
+        if first.data.turn_seconds or first.data.hints or first.data.rules.get("max_hands") != 1:
+            raise AuditFailure(1, "A duplicate game is one hand, with no clock and no hints.")
+    elif mode != "solo" and first.data.turn_seconds is None:
         raise AuditFailure(1, f"A {mode} game always has a turn clock.")
     if (queued and mode != "table") or (first.data.rated and not queued):
         raise AuditFailure(1, "Only a table is matched by the queue, and only such a one is rated.")
@@ -199,8 +202,10 @@ def _check_server_step(state: State, cause: Event) -> None:
     fact = cause.data
     if isinstance(fact, facts.MoveMade) and fact.by == "timeout":
         _check_due(state, cause, "timeout")
-    elif isinstance(fact, facts.GameAbandoned) and fact.reason != "ended_by_admin":
-        _check_due(state, cause, fact.reason)
+    elif isinstance(fact, facts.GameAbandoned):
+        by_the_close = state.is_board and fact.reason == "tournament_closed"
+        if fact.reason != "ended_by_admin" and not by_the_close:
+            _check_due(state, cause, fact.reason)
 
 
 def _check_due(state: State, cause: Event, what: str) -> None:

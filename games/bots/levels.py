@@ -46,6 +46,13 @@ def bot_for(name: str) -> Bot:
     return LEVELS[name].load()
 
 
+def expert_for_points() -> Bot:
+    """The expert as it plays a tournament's board: for the hand's points, and not to win a game."""
+    from games.bots.expert import Expert
+
+    return Expert(for_points=True)
+
+
 def warm_up(names: Iterable[str] = LEVELS) -> None:
     """Ask for one bid from each level that needs it. The expert compiles, or loads its cache."""
     for name in names:

@@ -10,6 +10,8 @@ PAUSES: dict[Pace, int] = {"normal": 1000, "fast": 300, "instant": 0}
 DAY = 24 * 60 * 60 * 1000
 WAIT_FOR_PARTNER = DAY
 WAIT_FOR_A_MOVE = 30 * DAY
+#: Longer than any tournament, whose close ends its boards.
+WAIT_ON_A_BOARD = 60 * DAY
 #: Strangers from the queue are not kept waiting for each other's return.
 WAIT_IN_A_PAUSED_QUEUE_GAME = 5 * 60 * 1000
 #: A timeout needs the service to have been up for this much of the end of its clock.
@@ -40,7 +42,8 @@ def next_due(state: State) -> Due | None:
         return Due(state.created_at + WAIT_FOR_PARTNER, "no_partner")
     if state.paused and state.settings.queued:
         return Due(state.turn_started_at + WAIT_IN_A_PAUSED_QUEUE_GAME, "idle")
-    idle = Due(state.person_moved_at + WAIT_FOR_A_MOVE, "idle")
+    wait = WAIT_ON_A_BOARD if state.is_board else WAIT_FOR_A_MOVE
+    idle = Due(state.person_moved_at + wait, "idle")
     by = state.stand_in(state.to_move)
     if by == "timeout":
         at = turn_deadline(state)

@@ -1,6 +1,6 @@
 """What can be asked of a game, and how it says no."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from games.engine.cards import Card
 from games.engine.facts import AbandonReason, By, Phrase
@@ -22,6 +22,7 @@ class Refusal(Exception):
 class CreateGame:
     settings: Settings
     first_dealer: Seat
+    seed: str = field(default="", repr=False)  # of the first deal, if that is already settled
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class FreeSeat:
 
 @dataclass(frozen=True)
 class Start:
-    """Deal at a `table`, with bots in the empty seats."""
+    """Deal with bots in the empty seats: at a `table`, or in all four for a board's par."""
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def perform(
 def _create_game(draft: Draft, command: commands.CreateGame) -> None:
     if draft.state.version:
         raise Refusal("wrong_phase", "This game has already been created.")
-    settings, seed = command.settings, draft.chance.seed()
+    settings, seed = command.settings, command.seed or draft.chance.seed()
     rules_version, rules = encode_rules(settings.rules)
     draft.add(
         facts.GameCreated(
@@ -72,6 +72,8 @@ def _look(draft: Draft, command: commands.Look) -> None:
 def _cut(draft: Draft, command: commands.Cut) -> None:
     _check_hand_number(draft.state, command.hand_number)
     seating.check_present(draft.state, command.seat)
+    if draft.state.is_board:
+        raise Refusal("forbidden", "A board is dealt alike to everyone, so nobody cuts.")
     if command.seat in draft.state.cuts:
         raise Refusal("already_cut", "You have already cut the next deal.")
     if not re.fullmatch(CUT_TEXT, command.text):

@@ -6,7 +6,7 @@ from games.engine.deal import Chance, commitment, deal
 from games.engine.events import Event
 from games.engine.evolve import evolve
 from games.engine.rules import MAX_HANDS
-from games.engine.scoring import ending, score_team
+from games.engine.scoring import ending, leader, score_team
 from games.engine.seats import SEATS, TEAMS, Seat, clockwise_from, left_of
 from games.engine.state import Hand, State
 
@@ -56,7 +56,9 @@ class Draft:
 
     def finish_hand(self) -> None:
         self._score_hand()
-        if over := ending(self.state.rules, self.state.scores, self.hand.number):
+        if self.state.is_board:
+            self.add(facts.GameFinished(leader(self.state.scores), "max_hands"))
+        elif over := ending(self.state.rules, self.state.scores, self.hand.number):
             self.add(facts.GameFinished(*over))
         elif self.hand.number >= MAX_HANDS:
             self.abandon("hand_limit")

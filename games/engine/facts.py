@@ -34,7 +34,13 @@ from games.engine.settings import Mode, Pace, Settings, TurnSeconds
 
 By = Literal["player", "bot", "timeout", "away"]
 AbandonReason = Literal[
-    "everyone_left", "no_partner", "idle", "hand_limit", "ended_by_admin", "no_show"
+    "everyone_left",
+    "no_partner",
+    "idle",
+    "hand_limit",
+    "ended_by_admin",
+    "no_show",
+    "tournament_closed",
 ]
 Phrase = Literal["hello", "good_luck", "well_played", "thanks", "sorry", "oops"]
 
@@ -199,7 +205,7 @@ class PaceChanged(Fact, frozen=True):
 
 
 class GameFinished(Fact, frozen=True):
-    winner: Public[Team]
+    winner: Public[Annotated[Team | None, described("Null only if a tournament's board is tied.")]]
     reason: Public[Annotated[FinishReason, OPEN_LIST]]
 
 

@@ -62,14 +62,19 @@ def contract_tricks(rules: Rules, bids: Sequence[Bid], tricks: Sequence[int]) ->
     return sum(won for bid, won in pairs if rules.nil_tricks_help or not bid.nil)
 
 
+def leader(scores: Mapping[Team, int]) -> Team | None:
+    low, high = sorted(scores.values())
+    return None if low == high else max(scores, key=scores.__getitem__)
+
+
 def ending(
     rules: Rules, scores: Mapping[Team, int], hands_scored: int
 ) -> tuple[Team, FinishReason] | None:
     """The winner and why the game is over, if it is. A tie always plays on."""
     low, high = sorted(scores.values())
-    if low == high:
+    winner = leader(scores)
+    if winner is None:
         return None
-    winner = max(scores, key=scores.__getitem__)
     if high >= rules.target_score:
         return winner, "target_reached"
     if rules.losing_score is not None and low <= rules.losing_score:

@@ -51,8 +51,9 @@ def free_seat(draft: Draft, command: commands.FreeSeat) -> None:
 
 
 def start(draft: Draft, command: commands.Start) -> None:
-    if draft.state.settings.mode != "table":
-        raise Refusal("wrong_phase", "Solo and Duo start by themselves.")
+    for_par = draft.state.is_board and not draft.state.sitters
+    if draft.state.settings.mode != "table" and not for_par:
+        raise Refusal("wrong_phase", "Only a table waits to be started.")
     if draft.state.status == "waiting":
         _deal_first_hand(draft)
 
@@ -109,6 +110,6 @@ def _check_free(state: State, seat: Seat) -> None:
 
 
 def _deal_first_hand(draft: Draft) -> None:
-    if draft.state.settings.mode == "table":
+    if draft.state.settings.mode == "table" or not draft.state.sitters:
         draft.add(facts.GameStarted())
     draft.deal()

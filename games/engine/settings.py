@@ -8,7 +8,9 @@ from msgspec import Meta
 from games.engine.rules import Rules
 from games.engine.seats import SEATS, Seat, Team
 
-Mode = Literal["solo", "duo", "table"]
+#: What anyone can open. A `duplicate` game is one board of a tournament, which opens it.
+OpenMode = Literal["solo", "duo", "table"]
+Mode = Literal[OpenMode, "duplicate"]
 Pace = Literal["normal", "fast", "instant"]
 TurnSeconds = Annotated[int, Meta(ge=1, le=86_400)]
 
@@ -18,6 +20,7 @@ SEATINGS: dict[Mode, tuple[Seat, ...]] = {
     "solo": ("south",),
     "duo": ("south", "north"),
     "table": SEATS,
+    "duplicate": ("south",),
 }
 
 

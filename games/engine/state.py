@@ -94,6 +94,11 @@ class State:
         return self.status in ("finished", "abandoned")
 
     @property
+    def is_board(self) -> bool:
+        """Whether this is a duplicate game: one hand, on a deal that others play too."""
+        return self.settings.mode == "duplicate"
+
+    @property
     def dealt(self) -> Hand:
         """`hand`, for code that runs only after the first deal."""
         if self.hand is None:

@@ -163,6 +163,6 @@ def show_you(state: State, seat: Seat | None, order: Order) -> Json | None:
         "pass_count": view.pass_count if view else 0,
         "legal_cards": list(view.legal_cards) if view else [],
         "can_bid_blind": bidding and not why_no_blind_nil(state, seat),
-        "can_cut": not state.over and seat not in state.cuts,
+        "can_cut": not (state.over or state.is_board or seat in state.cuts),
         "sure_tricks": sure_tricks(state.rules.deck, cards) if bidding and cards else None,
     }

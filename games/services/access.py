@@ -9,8 +9,11 @@ from clubs.services.clubs import is_member
 from common.problems import Problem, not_found
 from games.engine.seats import Seat
 from games.models import Game
+from games.services.features import FEATURES
 from games.store.loading import GameRow, game_rows
 from games.store.table import Table
+
+SEALED = "This is a board of a tournament. Its cards and scores are sealed until that closes."
 
 
 def games_of(player: Player, *, unfinished: bool = False) -> QuerySet[Game]:
@@ -32,7 +35,19 @@ def table_for(row: GameRow | None, player: Player) -> Table:
     """An outsider gets 404, even for a game that is damaged."""
     if row and (is_party(row, player.pk) or is_member(player.pk, row.game.club_id)):
         return row.table()
+    if row and any(feature.opens_to(row.game, player) for feature in FEATURES):
+        return row.table()
     raise not_found("game")
+
+
+def is_sealed(game: Game) -> bool:
+    """Whether its cards and scores are kept from staff."""
+    return any(feature.seals(game) for feature in FEATURES)
+
+
+def require_unsealed(game: Game) -> None:
+    if is_sealed(game):
+        raise Problem("forbidden", SEALED)
 
 
 def require_host(table: Table, player: Player, to_do: str) -> None:

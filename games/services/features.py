@@ -7,6 +7,7 @@ from uuid import UUID
 
 from clubs.models import Player
 from games.engine.events import Json
+from games.models import Game
 from games.store.table import Table
 
 
@@ -46,6 +47,18 @@ class Feature:
 
     def hear(self, kind: str, data: Json) -> None:
         """In the transaction of something that the core or another feature has told of."""
+
+    def opens_to(self, game: Game, player: Player) -> bool:
+        """Whether the player may read a game that is over, with no seat in it and no club."""
+        return False
+
+    def seals(self, game: Game) -> bool:
+        """Whether the game's cards and scores are kept from staff, even once it is over."""
+        return False
+
+    def bot_secret(self, game_id: UUID) -> str | None:
+        """What the bots of a board draw their randomness from, if this feature dealt it."""
+        return None
 
     def games_awaiting(self, player: Player) -> Iterable[UUID]:
         """Games that `forget` will change, besides those in which the player sits."""

@@ -20,7 +20,7 @@ from games.models import Game, Uptime
 from games.services import uptime
 from games.services.changes import save
 from games.services.plans import LEAD_MILLIS, Plan, thinks_ahead
-from games.services.thinking import think, thinking_time
+from games.services.thinking import NotReady, think, thinking_time
 from games.store.loading import game_rows
 from games.store.table import DamagedGame, Table, now
 
@@ -30,6 +30,8 @@ logger = logging.getLogger(__name__)
 LONGEST_RUN = 8
 #: How long a game that fails is left alone.
 REST_MILLIS = 10_000
+#: And one that waits for its bot to warm up.
+WARM_UP_REST_MILLIS = 1000
 
 
 def play_due(game_ids: Collection[UUID], asked_at: int = 0) -> None:
@@ -109,9 +111,15 @@ def _apart(game_id: UUID) -> Iterator[None]:
         yield
     except (OperationalError, InterfaceError):
         raise  # not this game's doing, and the rest would fare no better
+    except NotReady:
+        _rest(game_id, WARM_UP_REST_MILLIS)
     except Exception as error:
         if not isinstance(error, DamagedGame):  # which has been logged
             logger.exception("A game could not be played", extra={"game": str(game_id)})
-        with write_transaction():
-            waiting = Game.objects.filter(pk=game_id).exclude(sweep_at=None)
-            waiting.update(sweep_at=to_datetime(now() + REST_MILLIS), plan="")
+        _rest(game_id, REST_MILLIS)
+
+
+def _rest(game_id: UUID, millis: int) -> None:
+    with write_transaction():
+        waiting = Game.objects.filter(pk=game_id).exclude(sweep_at=None)
+        waiting.update(sweep_at=to_datetime(now() + millis), plan="")

@@ -3,6 +3,8 @@
 import secrets
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from clubs.models import Player
 from clubs.services.accounts import lock_player
 from clubs.services.clubs import is_member
@@ -54,7 +56,9 @@ def take_seat(table: Table, seat: Seat, player: Player, *, capped: bool = True) 
 
 
 def check_room_for_a_game(player: Player) -> None:
-    limits.UNFINISHED_GAMES.check(lambda: len(unfinished_games(player)))
+    limits.UNFINISHED_GAMES.check(
+        lambda: _seats_held(player).exclude(game__mode="duplicate").count()
+    )
 
 
 def leaving(table: Table, player: Player) -> Leave | FreeSeat | None:
@@ -67,8 +71,11 @@ def leaving(table: Table, player: Player) -> Leave | FreeSeat | None:
 
 def unfinished_games(player: Player) -> list[UUID]:
     """The games in which the player still has a seat or a reservation."""
-    held = Sitter.objects.filter(player=player, unfinished=True, until_seq=None)
-    return list(held.values_list("game", flat=True))
+    return list(_seats_held(player).values_list("game", flat=True))
+
+
+def _seats_held(player: Player) -> QuerySet[Sitter]:
+    return Sitter.objects.filter(player=player, unfinished=True, until_seq=None)
 
 
 def end_game(*, game_id: UUID) -> Table:

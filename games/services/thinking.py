@@ -13,6 +13,7 @@ from games.engine.deal import RandomChance
 from games.engine.decide import perform
 from games.engine.settings import Settings
 from games.engine.state import State
+from games.services.features import FEATURES
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,10 @@ _warming_up: set[str] = set()
 _put_off = threading.Semaphore(0)
 
 
+class NotReady(Exception):
+    """The game must wait, as its bot is warming up and no other may stand in."""
+
+
 def thinking_time(settings: Settings) -> int:
     """The milliseconds that a bot's move is stretched to, so that timing reveals no forced card."""
     return levels.LEVELS[settings.bot_level].thinking_millis.get(settings.pace, 0)
@@ -29,6 +34,8 @@ def thinking_time(settings: Settings) -> int:
 
 def think(game_id: UUID, state: State) -> tuple[Move, State]:
     """A legal move for the seat on turn, and a scratch copy of the state after it."""
+    if state.is_board:
+        return _think_on_a_board(game_id, state)
     name: str = state.settings.bot_level
     while (fallback := levels.LEVELS[name].fallback) is not None:
         if name in _warming_up:
@@ -76,7 +83,15 @@ def is_ready(name: str) -> bool:
     return name not in _warming_up
 
 
-def _try_out(bot: Bot, state: State) -> tuple[Move, State]:
-    rng = Random()  # seeded by the system, never from the deal
+def _think_on_a_board(game_id: UUID, state: State) -> tuple[Move, State]:
+    """Every entrant must meet the same opponents, so the same moves get the same answers."""
+    if state.settings.bot_level in _warming_up:
+        raise NotReady
+    [secret] = filter(None, (feature.bot_secret(game_id) for feature in FEATURES))
+    return _try_out(levels.expert_for_points(), state, f"{secret}:{state.turn_number}")
+
+
+def _try_out(bot: Bot, state: State, seed: str | None = None) -> tuple[Move, State]:
+    rng = Random(seed)  # with none, by the system; never from the deal
     move = take_turn(bot, state, rng)
     return move, perform(state, move, at=state.at, chance=RandomChance(rng))[1]

@@ -110,7 +110,10 @@ def figures(state: State) -> dict[UUID, Columns]:
     """What a game adds to each player's figures.
 
     It counts for those who are in it when it finishes, and as left for those who have gone.
+    A tournament's board counts for nobody.
     """
+    if state.is_board:
+        return {}
     found: dict[UUID, Columns] = {}
     latest = {each.player: each for each in sorted(state.sitters, key=lambda each: each.from_seq)}
     for player, sitter in latest.items():

@@ -17,6 +17,8 @@ class Webhooks(Feature):
         self.courier = Courier()
 
     def at_milestone(self, table: Table) -> None:
+        if table.state.is_board and not table.state.sitters:
+            return  # par's game, which is nobody's news
         if table.state.hand and table.game.status in ("", "waiting"):
             self.hear("game.started", _game(table))
         if table.state.over and (webhooks := outbox.listening_for("game.ended")):
@@ -46,10 +48,11 @@ def _game(table: Table) -> Json:
 
 def _ending(table: Table) -> Json:
     state = table.state
-    return {
-        "status": state.status,
+    ending = {"status": state.status, "reason": state.end_reason}
+    if state.is_board:  # others have yet to play this deal
+        return ending | dict.fromkeys(("winner", "scores", "log_hash"))
+    return ending | {
         "winner": state.winner,
-        "reason": state.end_reason,
         "scores": state.scores,
         # `table.game` still has the hash from before these events.
         "log_hash": Game.objects.values_list("log_hash", flat=True).get(pk=table.game.pk),

@@ -12,5 +12,5 @@ def nobody(nobody):
 
 
 @pytest.fixture
-def world(nobody):
+def world(nobody, dice_boards):
     return World(nobody)

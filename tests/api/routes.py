@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from tests.api.world import PASSWORD
+from tests.support.boards import in_days
 
 
 class Row(NamedTuple):
@@ -34,6 +35,10 @@ def route_key(method, path):
 
 def _a_legal_card(world):
     return {"card": world.playing["you"]["legal_cards"][0]}
+
+
+def a_tournament(world):
+    return {"club": world["club"], "name": "Cup", "opens_at": in_days(1), "closes_at": in_days(2)}
 
 
 _LOGIN = {"username": "ada", "password": PASSWORD}
@@ -80,6 +85,13 @@ ROUTES = [
     Row("DELETE", "/queue", 204, 204, 204),
     Row("GET", "/players/{partner}", 200, 200, 200),
     Row("GET", "/leaderboard", 200, 200, 200),
+    Row("GET", "/tournaments", 200, 200, 200),
+    Row("POST", "/tournaments", 201, 403, 422, body=a_tournament),
+    Row("GET", "/tournaments/daily", 200, 200, 200),
+    Row("GET", "/tournaments/{tournament}", 200, 200, 404),
+    Row("POST", "/tournaments/{tournament}/play", 200, 200, 404),
+    Row("GET", "/tournaments/{tournament}/standings", 200, 200, 404),
+    Row("GET", "/tournaments/{begun}/boards/{board}", 200, 403, 404),
     Row("GET", "/presets", 200, 200, 200, 200),
     Row("GET", "/games", 200, 200, 200),
     Row("POST", "/games", 201, 201, 422, body=lambda world: {"club": world["club"]}),

@@ -15,6 +15,7 @@ from redis import Redis
 from common import limits, redis_link
 from common.api.base import client_address
 from common.problems import Problem
+from tests.api.routes import a_tournament
 from tests.api.world import PASSWORD, everything_stored
 from tests.support.play import eventually, run_bots
 from tests.support.server import Server, spare_port
@@ -65,6 +66,7 @@ SPENDING = {
     "NEW_CLUBS": lambda w, n: (w.owner, "POST", "/clubs", {"name": "Friday"}),
     "NEW_GAMES": lambda w, n: (w.owner, "POST", ["/games", f"/games/{w['over']}/rematch"][n % 2]),
     "NEW_INVITES": invite,
+    "NEW_TOURNAMENTS": lambda w, n: (w.owner, "POST", "/tournaments", a_tournament(w)),
     "SEAT_CHANGES": lambda w, n: (
         w.owner,
         "POST",

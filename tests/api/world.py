@@ -4,7 +4,9 @@ from copy import copy
 from functools import cached_property
 
 from django.apps import apps
+from django.db.models import Q
 
+from tests.support.boards import hold, play_board
 from tests.support.play import my_turn, play_until, run_bots
 
 PASSWORD = "queen of trumps"
@@ -27,10 +29,17 @@ def register(caller, username):
 def everything_stored():
     models = [
         model
-        for app in ("clubs", "games", "lobby", "ratings", "webhooks")
+        for app in ("clubs", "games", "lobby", "ratings", "tournaments", "webhooks")
         for model in apps.get_app_config(app).get_models()
     ]
-    return {model.__name__: list(model.objects.order_by("pk").values()) for model in models}
+    # The daily is made by whichever request first asks for it, a GET too.
+    dailies = {"Tournament": Q(day__isnull=False), "Board": Q(tournament__day__isnull=False)}
+    return {
+        model.__name__: list(
+            model.objects.exclude(dailies.get(model.__name__, Q())).order_by("pk").values()
+        )
+        for model in models
+    }
 
 
 class World:
@@ -101,6 +110,19 @@ class World:
     @cached_property
     def over(self):
         return self.owner.post(f"{self.owner.solo(club=self['club'])}/leave")
+
+    @cached_property
+    def tournament(self):
+        return self.owner.get(hold(self.owner, self.club))
+
+    @cached_property
+    def begun(self):
+        """A tournament of which the owner has finished the first `board`."""
+        event = hold(self.owner, self.club)
+        play_board(self.owner, event, bots=self.bots)
+        return self.owner.get(event)
+
+    board = "1"
 
     def _solo(self, done):
         game = self.owner.solo(club=self["club"])

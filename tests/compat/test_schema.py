@@ -1,6 +1,7 @@
 """Today's OpenAPI schema keeps everything in each release's, and the check can tell."""
 
 import json
+import re
 from functools import reduce
 
 import pytest
@@ -44,10 +45,10 @@ def test_todays_schema_keeps_all_that_the_release_had(nobody, release):
     found = breaks(read_json(release / "schema.json.gz"), today)
 
     # Only an invite to a `table` has no club, and a client gets those only by asking for them.
-    assert [
-        each for each in found if not each.endswith(".club was object, and is null or object")
-    ] == []
-    assert all("invite" in each for each in found)
+    no_club = r".*invite.*\.club was object, and is null or object"
+    # Only a tournament's board can be tied, and a client has one only by asking for it.
+    tied = r".*<game_finished>\.data\.winner was string, and is null or string"
+    assert [each for each in found if not re.fullmatch(f"{no_club}|{tied}", each)] == []
 
 
 NEEDED = {"in": "query", "name": "season", "required": True, "schema": {"type": "string"}}

@@ -1,0 +1,87 @@
+"""What the games of a tournament came to, copied to where the standings read it."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from common.db import write_transaction
+from common.problems import Problem
+from games.store.table import Table
+from games.tournaments.models import LABEL, Attempt, Entrant, Outcome, Tournament
+
+
+class Result(NamedTuple):
+    outcome: str
+    score: int | None = None
+
+
+def score_of(game: str) -> Any:
+    """The score of the game that this foreign key points to, as an expression."""
+    return F(f"{game}__north_south_score") - F(f"{game}__east_west_score")
+
+
+def earned(tournament: Tournament, attempts: QuerySet[Attempt]) -> Iterator[tuple[Attempt, Result]]:
+    """Each attempt, and what its game makes it. Nothing counts that happened after `closes_at`."""
+    rows = attempts.annotate(
+        status=F("game__status"),
+        reason=F("game__result__reason"),
+        ended_at=F("game__ended_at"),
+        points=score_of("game"),
+    )
+    for row in rows:
+        if row.ended_at is None:
+            yield row, Result(Outcome.PLAYING)
+        elif row.ended_at >= tournament.closes_at:
+            yield row, Result(Outcome.STOPPED)
+        elif row.status == "finished":
+            yield row, Result(Outcome.FINISHED, row.points)
+        else:
+            yield row, Result(Outcome.LEFT if row.reason == "everyone_left" else Outcome.STOPPED)
+
+
+def record(table: Table) -> None:
+    """In the transaction that ends a board's game. It costs the same in a field of any size."""
+    game, scores = table.game, table.state.scores
+    tournament = Tournament.objects.locked().get(pk=game.labels[LABEL]["id"])
+    if table.state.sitters:
+        for attempt, result in earned(tournament, Attempt.objects.filter(pk=game.pk)):
+            write(tournament, attempt.pk, result)
+    elif table.state.status == "finished":
+        par = scores["north_south"] - scores["east_west"]
+        tournament.boards.filter(par_game=game.pk).update(par=par)
+
+
+def write(tournament: Tournament, game_id: UUID, result: Result) -> None:
+    revision = next_revision(tournament)
+    Attempt.objects.filter(pk=game_id).update(**result._asdict(), revision=revision)
+
+
+def stop(tournament: Tournament, game_id: UUID) -> None:
+    """Use up a board whose game is damaged, and so cannot be ended."""
+    if Attempt.objects.filter(pk=game_id, outcome=Outcome.PLAYING).exists():
+        write(tournament, game_id, Result(Outcome.STOPPED))
+
+
+def next_revision(tournament: Tournament) -> int:
+    """The caller holds the tournament's lock, so revisions are committed in order."""
+    tournament.revision += 1
+    tournament.save(update_fields=["revision"])
+    return tournament.revision
+
+
+def strike(*, entrant: Entrant) -> None:
+    """For staff. The entrant plays on as a guest does, and is compared with by nobody."""
+    with write_transaction():
+        tournament = Tournament.objects.locked().get(pk=entrant.tournament_id)
+        now = timezone.now()
+        if now >= tournament.closes_at:
+            raise Problem("tournament_not_open", "The tournament has closed: its standings stay.")
+        ranked = Entrant.objects.filter(pk=entrant.pk, ranked=True)
+        if not ranked.update(ranked=False, struck_at=now):
+            raise Problem("forbidden", "This entrant is not in the standings.")
+        tournament.ranked -= 1
+        tournament.save(update_fields=["ranked"])
+        entrant.attempts.update(revision=next_revision(tournament))
