@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from common import pools
-from spades_api.schema import Generator
+from spades_api.published_schema import PublishedGenerator
 
 # drf-spectacular keeps its state on the views, so two builds at once would spoil each other.
 _building = threading.Lock()
@@ -20,7 +20,7 @@ _building = threading.Lock()
 
 @cache
 def _schema() -> bytes:
-    generator: Any = Generator
+    generator: Any = PublishedGenerator
     renderer: Any = OpenApiJsonRenderer
     return bytes(renderer().render(generator().get_schema(public=True), renderer_context={}))
 

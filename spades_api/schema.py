@@ -48,7 +48,7 @@ TAGS = {
     "history": "Replays, records and figures.",
     "safety": "Blocking a player, and reporting one to staff.",
 }
-_COMPONENTS = "#/components/schemas/"
+COMPONENTS = "#/components/schemas/"
 
 
 class RouteSchema(AutoSchema):
@@ -105,12 +105,12 @@ def _tidied(node: Any, enums: dict[str, list[str]]) -> Any:
         return [_tidied(each, enums) for each in node]
     if not isinstance(node, dict):
         return node
-    if node == {"$ref": f"{_COMPONENTS}Null"}:
+    if node == {"$ref": f"{COMPONENTS}Null"}:
         return {"type": "null"}
     for name, words in enums.items():
         if node.get("enum") == words:
             kept = {key: node[key] for key in ("default", "description") if key in node}
-            return {"$ref": _COMPONENTS + name, **kept}
+            return {"$ref": COMPONENTS + name, **kept}
     return {key: _tidied(value, enums) for key, value in node.items()}
 
 

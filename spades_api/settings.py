@@ -164,7 +164,7 @@ SPECTACULAR_SETTINGS = {
     "`POST /api/v1/auth/guest`, and send its token as `Authorization: Bearer TOKEN`. "
     "Fields, enum values, error codes and event types are open sets: ignore what you do not know.",
     "VERSION": "1",
-    "DEFAULT_GENERATOR_CLASS": "spades_api.schema.Generator",
+    "DEFAULT_GENERATOR_CLASS": "spades_api.published_schema.PublishedGenerator",
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,

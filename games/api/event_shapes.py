@@ -32,16 +32,20 @@ def _whole(kind: str) -> type[Shape]:
     return type(f"{fact.__name__}StoredEventData", (Shape,), fields_of(fact))
 
 
-def _union(name: str, data: dict[str, type[Shape]], **more: Any) -> Any:
-    members: Any = {kind: _event(name, kind, shape, more) for kind, shape in data.items()}
-    return PolymorphicProxySerializer(name, members, resource_type_field_name="type", many=True)
+def constant(word: str) -> Any:
+    """The field that tells a union's members apart."""
+    kind: Any = type("Tag", (CharField,), {})
+    return extend_schema_field({"type": "string", "const": word})(kind)()
+
+
+def _members(union: str, data: dict[str, type[Shape]], **more: Any) -> Any:
+    return {kind: _event(union, kind, shape, more) for kind, shape in data.items()}
 
 
 def _event(union: str, kind: str, data: type[Shape], more: dict[str, Any]) -> type[Shape]:
-    tag: Any = extend_schema_field({"type": "string", "const": kind})(type("Tag", (CharField,), {}))
     fields = {
         "seq": IntegerField(),
-        "type": tag(),
+        "type": constant(kind),
         "at": DateTimeField(),
         "data": data() if data().fields else _Empty(),
     }
@@ -50,9 +54,22 @@ def _event(union: str, kind: str, data: type[Shape], more: dict[str, Any]) -> ty
 
 def stored_events() -> Any:
     """A list of events as a record holds them."""
-    return _union("StoredEvent", {kind: _whole(kind) for kind in FACTS}, hash=CharField())
+    members = _members("StoredEvent", {kind: _whole(kind) for kind in FACTS}, hash=CharField())
+    return PolymorphicProxySerializer(
+        "StoredEvent", members, resource_type_field_name="type", many=True
+    )
+
+
+_EVENTS = _members("Event", _REDACTED)
+
+
+def event(*, many: bool = False) -> Any:
+    """As the caller may see it."""
+    return PolymorphicProxySerializer(
+        "Event", _EVENTS, resource_type_field_name="type", many=many or None
+    )
 
 
 class EventPage(Shape):
-    results = _union("Event", _REDACTED)
+    results = event(many=True)
     next = URLField(allow_null=True)

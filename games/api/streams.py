@@ -4,7 +4,7 @@ import threading
 from uuid import UUID
 
 from django.http import StreamingHttpResponse
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
 from clubs.api.authentication import BearerAuthentication, TicketAuthentication
@@ -13,6 +13,7 @@ from common.api.openapi import operation
 from common.problems import invalid
 from games.api import inputs
 from games.api.base import TableRoute
+from games.api.message_shapes import game_stream, player_stream
 from games.live import asgi
 from games.live.feed import Feed
 from games.live.game_feed import GameFeed
@@ -21,7 +22,6 @@ from games.live.player_feed import PlayerFeed, fill_player_feeds
 from games.services.access import readable
 
 EVENT_STREAM = "text/event-stream"
-_STREAM = {(200, EVENT_STREAM): OpenApiResponse(str, "Server-sent events.")}
 #: So that streams opened at once cannot all pass the cap before any is counted.
 _admitting = threading.Lock()
 
@@ -46,7 +46,7 @@ class GameStreamRoute(StreamRoute):
             OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER),
         ],
         errors=["not_found"],
-        also=_STREAM,
+        also={(200, EVENT_STREAM): game_stream()},
     )
     def get(self, request: Request, game_id: UUID) -> StreamingHttpResponse:
         """Follow a game: each `Event` as an unnamed message, then `view`, `heartbeat` and `end`."""
@@ -58,7 +58,7 @@ class GameStreamRoute(StreamRoute):
 
 
 class PlayerStreamRoute(StreamRoute):
-    @operation("stream_me", also=_STREAM)
+    @operation("stream_me", also={(200, EVENT_STREAM): player_stream()})
     def get(self, request: Request) -> StreamingHttpResponse:
         """Hear `invite`, `table_invite`, `ticket` and `your_turn`, starting with those pending."""
         feed = PlayerFeed(self.token)

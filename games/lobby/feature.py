@@ -78,6 +78,9 @@ class Lobby(Feature):
     def sweep(self) -> None:
         invites.expire_lapsed()
 
+    def notice_schema(self) -> dict[str, Any]:
+        return {"invite": shapes.Invite(), "table_invite": shapes.Invite()}
+
     def notices(self, player_ids: Collection[UUID], since: datetime) -> Iterable[Notice]:
         theirs = Invite.objects.filter(Q(host__in=player_ids) | Q(player__in=player_ids))
         recent = theirs.filter(Q(closed_at=None) | Q(closed_at__gte=since))

@@ -82,6 +82,10 @@ class Feature:
     def sweep(self) -> None:
         """Do what has fallen due. It runs twice a second, and perhaps in several processes."""
 
+    def notice_schema(self) -> dict[str, Any]:
+        """The serializer of each notice's data, by the notice's name."""
+        return {}
+
     def notices(self, player_ids: Collection[UUID], since: datetime) -> Iterable[Notice]:
         """Those that are open or closed after `since`, oldest first."""
         return ()

@@ -8,8 +8,10 @@ import jsonschema_rs
 from django.urls import Resolver404, resolve
 
 from common.reasons import REASONS
+from games.api.streams import EVENT_STREAM
 from spades_api.schema import Generator
 from tests.api.routes import route_key
+from tests.support.sse import parse
 
 TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
 
@@ -58,12 +60,20 @@ def check_answer(answer):
         assert answer.content == b""
         return
     body = documented["content"][answer.headers["content-type"]]["schema"]
-    if "$ref" in body:
+    if answer.headers["content-type"] == EVENT_STREAM:
+        for message in parse(answer.iter_lines()):
+            check_message(message, body)
+    elif "$ref" in body:
         check_value(answer.json(), body)
     if answer.is_error:
         assert f"`{answer.json()['code']}`" in documented["description"]
         for error in answer.json().get("errors", ()):
             assert tuple(error["reason_params"]) == REASONS[error["reason_code"]][1:], error
+
+
+def check_message(message, union):
+    fields = {"event": message.name or "message", "data": message.data}
+    check_value(fields | ({"id": str(message.id)} if message.id else {}), union)
 
 
 def _name(node):

@@ -5,10 +5,12 @@ import json
 import httpx
 import pytest
 from django.core.management import call_command
-from jsonschema_rs import ValidationError
+from jsonschema_rs import ValidationError, is_valid
 
 from common.problems import CODES
+from games.api.streams import EVENT_STREAM
 from games.engine.events import PUBLIC_FIELDS
+from spades_api.published_schema import PublishedGenerator
 from spades_api.schema import TAGS
 from tests.api.contract import check_answer, check_value, operations, schema, shape
 from tests.api.routes import ROUTES
@@ -16,7 +18,8 @@ from tests.api.routes import ROUTES
 
 def contents(operation):
     parts = [operation.get("requestBody", {}), *operation["responses"].values()]
-    return [each for part in parts for each in part.get("content", {}).values()]
+    bodies = [each for part in parts for each in part.get("content", {}).items()]
+    return [content for kind, content in bodies if kind != EVENT_STREAM]
 
 
 def test_the_schema_is_valid_has_no_warnings_and_is_what_is_served(nobody, tmp_path):
@@ -26,6 +29,22 @@ def test_the_schema_is_valid_has_no_warnings_and_is_what_is_served(nobody, tmp_p
     call_command("spectacular", file=str(file), **options)
 
     assert nobody.get("http://testserver/api/schema") == json.loads(file.read_text())
+
+
+@pytest.mark.once
+def test_the_published_schema_takes_new_words_in_answers_but_not_in_requests():
+    published = PublishedGenerator().get_schema(public=True)["components"]
+    view, page = (published["schemas"][name]["examples"][0] for name in ("GameView", "EventPage"))
+
+    def fits(name, value):
+        return is_valid({"$ref": f"#/components/schemas/{name}", "components": published}, value)
+
+    assert fits("GameView", view | {"mode": "new", "phase": "new", "trumps": ["new"]})
+    assert fits("EventPage", page)
+    assert fits("Event", page["results"][0] | {"type": "new", "data": {}})
+    assert not fits("Event", page["results"][0] | {"data": {}})
+    assert not fits("GameView", view | {"mode": None})
+    assert not fits("NewGame", {"mode": "new"})
 
 
 def test_every_operation_is_named_tagged_and_described():

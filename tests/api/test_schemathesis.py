@@ -71,7 +71,10 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(server, tmp_path)
     eventually(lambda: world.owner.send("GET", f"/games/{world['playing']}/hint").is_success, 300)
     lines = [line for row in ROUTES for line in settings_for(row, world)]
     (tmp_path / "schemathesis.toml").write_text("\n".join(lines))
+    # Not the published schema, which would take any word for an enum.
+    (tmp_path / "schema.json").write_text(json.dumps(schema()))
     options = {
+        "url": server.url,
         "checks": ",".join(CHECKS),
         "phases": "examples,fuzzing",
         "seed": 7,
@@ -82,7 +85,7 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(server, tmp_path)
         "request-timeout": 60,
         "report-har-path": "sent.har",
     }
-    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/api/schema"]
+    command = [sys.executable, "-m", "schemathesis.cli", "run", "schema.json"]
     command += [f"--{name}={value}" for name, value in options.items()]
 
     run = subprocess.run(

@@ -53,7 +53,10 @@ class _Comparison:
     def content(self, old, new, where, *, is_input):
         for kind, media in old.get("content", {}).items():
             if now := new.get("content", {}).get(kind):
-                yield from self.value(media["schema"], now["schema"], where, is_input=is_input)
+                was, now = media["schema"], now["schema"]
+                if kind == "text/event-stream" and was in now.get("anyOf", ()):
+                    continue  # still text, whose messages have gained types
+                yield from self.value(was, now, where, is_input=is_input)
             else:
                 yield f"{where} as {kind} is gone"
 
@@ -132,6 +135,8 @@ def _resolve(node, document):
         return node
     types = {name for choice in choices for name in _types(_resolve(choice, document))}
     choices = [choice for choice in choices if choice.get("type") != "null"]
+    if len(choices) == 2 and _words(_resolve(choices[0], document)):
+        choices.pop()  # an enum, and any other word: it was always an open set
     if len(choices) == 1 and "discriminator" not in node:
         return _resolve(choices[0], document) | node | {"type": sorted(types)}
     return node | {"oneOf": choices, "type": sorted(types)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
@@ -9,7 +10,7 @@ from django.db.models import Q
 from clubs.models import Player
 from games.lobby.models import Ticket, TicketStatus
 from games.lobby.queue import fair_play, matcher, tickets
-from games.lobby.queue.shapes import show_ticket
+from games.lobby.queue.shapes import QueueTicket, show_ticket
 from games.services.features import Feature, Notice
 from games.store.table import Table
 
@@ -24,6 +25,9 @@ class Queue(Feature):
 
     def sweep(self) -> None:
         matcher.run_pass()
+
+    def notice_schema(self) -> dict[str, Any]:
+        return {"ticket": QueueTicket()}
 
     def notices(self, player_ids: Collection[UUID], since: datetime) -> Iterable[Notice]:
         recent = Q(closed_at=None) | Q(closed_at__gte=since)
