@@ -2,10 +2,11 @@ PYTHON ?= python3
 HOST = 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
+GENERATORS := .venv/generators
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 export NUMBA_CACHE_DIR ?= $(CURDIR)/.venv/numba
 
-.PHONY: run test lint docs bench chaos kernel
+.PHONY: run test lint docs bench chaos kernel generators
 
 run: .venv/has-service
 	@exec $(BIN)/spades-api serve --host $(HOST) --port $(PORT)
@@ -32,6 +33,16 @@ chaos: kernel
 # Compile the expert once, or each of the many servers that these start would compile it again.
 kernel: .venv/has-test
 	$(BIN)/python -c 'from games.bots.levels import warm_up; warm_up()'
+
+# What the tests of examples/ need. The Python generator wants an older httpx than the other tests.
+generators: $(GENERATORS)/installed
+
+$(GENERATORS)/installed: $(wildcard examples/python/*.txt examples/typescript/package.json) | $(BIN)/python
+	$(BIN)/python -m venv $(GENERATORS)
+	$(GENERATORS)/bin/python -m pip install --quiet --disable-pip-version-check -r examples/python/requirements.txt
+	cp examples/typescript/package.json examples/typescript/.npmrc $(GENERATORS)
+	cd $(GENERATORS) && npm install --engine-strict
+	@touch $@
 
 # The pinned numpy and numba have no wheels for a later Python.
 $(BIN)/python:

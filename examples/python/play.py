@@ -1,0 +1,143 @@
+"""Sign in, find a game in the queue, and play it from the stream: `python play.py SERVER`."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeVar
+from uuid import UUID
+
+import httpx
+from httpx_sse import connect_sse
+from spades_api_client import AuthenticatedClient, Client
+from spades_api_client.api.moves import look_at_cards, make_bid, pass_cards, play_card
+from spades_api_client.api.players import create_guest
+from spades_api_client.api.queue import join_queue
+from spades_api_client.models import (
+    CardPlayedEvent,
+    EventMessage,
+    GameView,
+    NewBid,
+    NewGuest,
+    NewLook,
+    NewPass,
+    NewPlay,
+    NewQueueTicket,
+    Phase,
+    PresetId,
+    Problem,
+    Turn,
+    You,
+)
+from spades_api_client.types import Response
+
+Answer = TypeVar("Answer")
+
+#: The server sends a heartbeat every 15 seconds, so a longer silence is a dead connection.
+TIMEOUT = httpx.Timeout(30)
+PAUSE_SECONDS = 0.2
+
+
+class Refused(Exception):
+    def __init__(self, status: int, body: bytes) -> None:
+        super().__init__(f"{status} {body.decode()}")
+        self.status = status
+
+
+def wait_or_raise(status: int, retry_after: str | None, body: bytes) -> None:
+    if status != 429 and status < 500:
+        raise Refused(status, body)
+    time.sleep(int(retry_after or 1))
+
+
+def call(send: Callable[[], Response[Answer | Problem]]) -> Answer:
+    """Send a request until it is answered. It must be one that is safe to repeat."""
+    while True:
+        try:
+            answer = send()
+        except httpx.TransportError:
+            time.sleep(PAUSE_SECONDS)
+            continue
+        if answer.parsed is not None and not isinstance(answer.parsed, Problem):
+            return answer.parsed
+        wait_or_raise(answer.status_code, answer.headers.get("Retry-After"), answer.content)
+
+
+def sign_in(server: str) -> AuthenticatedClient:
+    nobody = Client(server, timeout=TIMEOUT)
+    guest = call(lambda: create_guest.sync_detailed(client=nobody, body=NewGuest("Ada")))
+    return AuthenticatedClient(server, token=guest.token, timeout=TIMEOUT)
+
+
+def find_game(client: AuthenticatedClient) -> UUID:
+    """Asking again keeps the place in the queue, and gives the game once there is one."""
+    wanted = NewQueueTicket(preset=PresetId.QUICK)
+    while not (game := call(lambda: join_queue.sync_detailed(client=client, body=wanted)).game):
+        time.sleep(1)
+    return game
+
+
+def follow(client: AuthenticatedClient, game: UUID) -> Iterator[EventMessage | GameView]:
+    """The game's events and views until its end, with no gap however often the line drops."""
+    last_id, path = "0", f"/api/v1/games/{game}/stream"
+    while True:
+        headers = {"Last-Event-ID": last_id}
+        try:
+            with connect_sse(client.get_httpx_client(), "GET", path, headers=headers) as source:
+                if (answer := source.response).is_error:
+                    wait_or_raise(
+                        answer.status_code, answer.headers.get("Retry-After"), answer.read()
+                    )
+                    continue
+                for sent in source.iter_sse():
+                    if sent.event == "message":
+                        last_id = sent.id
+                        fields = {"event": sent.event, "id": sent.id, "data": sent.json()}
+                        yield EventMessage.from_dict(fields)
+                    elif sent.event == "view":
+                        yield GameView.from_dict(sent.json())
+                    elif sent.event == "end":
+                        return
+        except httpx.TransportError:
+            pass
+        print("Reconnecting after event", last_id)
+        time.sleep(PAUSE_SECONDS)
+
+
+def move(client: AuthenticatedClient, view: GameView, you: You, turn: Turn) -> GameView:
+    """The numbers of the turn and of the hand are what make each request safe to repeat."""
+    if view.phase == Phase.PLAYING:
+        card = NewPlay(card=you.legal_cards[0], turn=turn.number)
+        return call(partial(play_card.sync_detailed, view.id, client=client, body=card))
+    if view.phase == Phase.PASSING:
+        cards = NewPass(cards=[*(you.cards or [])[: you.pass_count]], turn=turn.number)
+        return call(partial(pass_cards.sync_detailed, view.id, client=client, body=cards))
+    look = NewLook(hand_number=view.hand_number)
+    you = call(partial(look_at_cards.sync_detailed, view.id, client=client, body=look)).you or you
+    wanted = max(you.sure_tricks or 0, 1)
+    bid = NewBid(tricks=min(you.legal_bids, key=lambda bid: abs(bid - wanted)), turn=turn.number)
+    return call(partial(make_bid.sync_detailed, view.id, client=client, body=bid))
+
+
+def play(client: AuthenticatedClient, game: UUID) -> None:
+    revision = 0
+    for news in follow(client, game):
+        if isinstance(news, EventMessage):
+            event = news.data
+            card = [event.data.seat, event.data.card] if isinstance(event, CardPlayedEvent) else []
+            print(event.seq, event.type_, *card)
+        elif news.revision < revision:
+            continue  # older than the answer to the last move
+        elif news.ended_at:
+            print("Game", news.id, news.status, "- winner:", news.winner)
+        elif news.you and news.turn and news.turn.seat == news.you.seat:
+            try:
+                revision = move(client, news, news.you, news.turn).revision
+            except Refused as refusal:
+                if refusal.status != 409:  # the table moved on, and its view is on the way
+                    raise
+
+
+if __name__ == "__main__":
+    with sign_in(sys.argv[1]) as player:
+        play(player, find_game(player))

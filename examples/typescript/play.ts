@@ -1,0 +1,127 @@
+// Sign in, find a game in the queue, and play it from the stream: `node dist/play.js SERVER`.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { EventSourceParserStream } from "eventsource-parser/stream";
+import createClient from "openapi-fetch";
+import type { components, paths } from "./schema.js";
+
+type Schemas = components["schemas"];
+type View = Schemas["GameView"];
+
+/** The server sends a heartbeat every 15 seconds, so a longer silence is a dead connection. */
+const SILENCE_MS = 30_000;
+const PAUSE_MS = 200;
+
+const api = createClient<paths>({ baseUrl: process.argv[2] });
+
+class Refused extends Error {
+  constructor(readonly status: number, problem: unknown) {
+    super(JSON.stringify(problem));
+  }
+}
+
+async function waitOrThrow({ status, headers }: Response, problem: unknown) {
+  if (status !== 429 && status < 500) throw new Refused(status, problem);
+  await sleep(1000 * Number(headers.get("Retry-After") ?? 1));
+}
+
+/** Send a request until it is answered. It must be one that is safe to repeat. */
+async function call<Answer>(
+  send: (signal: AbortSignal) => Promise<{ data?: Answer; error?: unknown; response: Response }>,
+): Promise<Answer> {
+  while (true) {
+    const answer = await send(AbortSignal.timeout(SILENCE_MS)).catch(() => null);
+    if (answer?.data) return answer.data;
+    await (answer ? waitOrThrow(answer.response, answer.error) : sleep(PAUSE_MS));
+  }
+}
+
+async function signIn() {
+  const body = { display_name: "Ada" };
+  const { token } = await call((signal) => api.POST("/api/v1/auth/guest", { body, signal }));
+  api.use({ onRequest: ({ request }) => request.headers.set("Authorization", `Bearer ${token}`) });
+}
+
+/** Asking again keeps the place in the queue, and gives the game once there is one. */
+async function findGame(): Promise<string> {
+  while (true) {
+    const body = { preset: "quick" } as const;
+    const { game } = await call((signal) => api.POST("/api/v1/queue", { body, signal }));
+    if (game) return game;
+    await sleep(1000);
+  }
+}
+
+/** The game's messages until its end, with no gap however often the line drops. */
+async function* follow(game_id: string): AsyncGenerator<Schemas["GameStreamMessage"]> {
+  let after = 0;
+  while (true) {
+    const line = new AbortController();
+    const silence = setTimeout(() => line.abort(), SILENCE_MS);
+    try {
+      const { data, error, response } = await api.GET("/api/v1/games/{game_id}/stream", {
+        params: { path: { game_id }, query: { after } },
+        parseAs: "stream",
+        signal: line.signal,
+      });
+      if (!data) await waitOrThrow(response, error);
+      const text = data?.pipeThrough(new TextDecoderStream());
+      for await (const sent of text?.pipeThrough(new EventSourceParserStream()) ?? []) {
+        silence.refresh();
+        if (sent.event === "end") return;
+        const message = { event: sent.event ?? "message", id: sent.id, data: JSON.parse(sent.data) };
+        if (message.event === "message") after = Number(sent.id);
+        yield message as Schemas["GameStreamMessage"];
+      }
+    } catch (error) {
+      if (error instanceof Refused) throw error;
+    } finally {
+      clearTimeout(silence);
+    }
+    console.log("Reconnecting after event", after);
+    await sleep(PAUSE_MS);
+  }
+}
+
+/** The numbers of the turn and of the hand are what make each request safe to repeat. */
+async function move(view: View, you: Schemas["You"], turn: number): Promise<View> {
+  const params = { path: { game_id: view.id } };
+  if (view.phase === "playing") {
+    const body = { card: you.legal_cards[0], turn };
+    return call((signal) => api.POST("/api/v1/games/{game_id}/plays", { params, body, signal }));
+  }
+  if (view.phase === "passing") {
+    const body = { cards: (you.cards ?? []).slice(0, you.pass_count), turn };
+    return call((signal) => api.POST("/api/v1/games/{game_id}/passes", { params, body, signal }));
+  }
+  const look = { params, body: { hand_number: view.hand_number } };
+  const seen = await call((signal) => api.POST("/api/v1/games/{game_id}/look", { ...look, signal }));
+  const distance = (bid: number) => Math.abs(bid - Math.max(seen.you?.sure_tricks ?? 0, 1));
+  const [tricks] = you.legal_bids.toSorted((a, b) => distance(a) - distance(b));
+  const body = { tricks, turn };
+  return call((signal) => api.POST("/api/v1/games/{game_id}/bids", { params, body, signal }));
+}
+
+async function play(game: string) {
+  let revision = 0;
+  for await (const { event: name, data } of follow(game)) {
+    if (name === "message") {
+      const card = data.type === "card_played" ? [data.data.seat, data.data.card] : [];
+      console.log(data.seq, data.type, ...card);
+    } else if (name !== "view" || data.revision < revision) {
+      continue; // not a view, or older than the answer to the last move
+    } else if (data.ended_at) {
+      console.log("Game", data.id, data.status, "- winner:", data.winner);
+    } else if (data.you && data.turn?.seat === data.you.seat) {
+      try {
+        ({ revision } = await move(data, data.you, data.turn.number));
+      } catch (error) {
+        // With a 409 the table moved on, and its view is on the way.
+        if (!(error instanceof Refused && error.status === 409)) throw error;
+      }
+    }
+  }
+}
+
+await signIn();
+await play(await findGame());
