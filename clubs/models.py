@@ -14,6 +14,10 @@ from django.utils import timezone
 from common.api.fields import NAME_LENGTH
 
 NOTE_LENGTH = 500
+EMAIL_LENGTH = 254
+CLAIM_LENGTH = 255
+
+GUESTS = models.Q(username=None, from_identity=False, erased_at=None)
 KEY_LENGTH = 255
 
 # ASCII alone, so that no two usernames look alike and every database folds their case alike.
@@ -41,13 +45,21 @@ class PlayerManager(BaseUserManager["Player"]):
 
 
 class Player(AbstractBaseUser, PermissionsMixin):
-    """A guest has no username. An erased player is a nameless tombstone that old games point to."""
+    """A guest has neither a username nor an identity.
+
+    An erased player is a nameless tombstone that old games point to.
+    """
 
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     username = models.CharField(  # noqa: DJ001 - null, because many guests have none
         max_length=NAME_LENGTH, unique=True, null=True, validators=[validate_username]
     )
     display_name = models.CharField(max_length=NAME_LENGTH)
+    email = models.CharField(  # noqa: DJ001 - as above. Confirmed, and in lower case
+        max_length=EMAIL_LENGTH, unique=True, null=True, editable=False
+    )
+    # Registered by an identity, and so with no username, password or email.
+    from_identity = models.BooleanField(default=False, db_default=False, editable=False)
     is_active = models.BooleanField("active", default=True)
     is_staff = models.BooleanField("staff", default=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -71,13 +83,14 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     @property
     def guest(self) -> bool:
-        return self.username is None
+        return self.username is None and not self.from_identity
 
 
 class Token(models.Model):
     """One device's sign-in. Only a hash of the secret is kept."""
 
     digest = models.CharField(primary_key=True, max_length=64)
+    public_id = models.UUIDField(default=uuid4, editable=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="tokens")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -100,6 +113,49 @@ class IdempotencyKey(models.Model):
 
     def __str__(self) -> str:
         return f"Key of {self.made}"
+
+
+class Identity(models.Model):
+    """An account at an identity provider, which signs in as `player`."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="identities")
+    issuer = models.CharField(max_length=CLAIM_LENGTH)
+    subject = models.CharField(max_length=CLAIM_LENGTH)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_identity")]
+
+    def __str__(self) -> str:
+        return f"Identity at {self.issuer}"
+
+
+class Purpose(models.TextChoices):
+    CONFIRM = "confirm"
+    RESET = "reset"
+
+
+class MailCode(models.Model):
+    """A mail that was asked for, and once it is sent, a hash of its code."""
+
+    purpose = models.CharField(max_length=8, choices=Purpose)
+    # Null for a reset of an unknown address, which is stored only to take as long.
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="mail_codes")
+    email = models.CharField(max_length=EMAIL_LENGTH, blank=True)  # the address to confirm
+    # A hash of the password's hash and the email, so that any change of either voids the code.
+    credentials = models.CharField(max_length=64, blank=True)
+    digest = models.CharField(max_length=64, blank=True, db_index=True)
+    tries = models.IntegerField(default=0)
+    send_at = models.DateTimeField(null=True, db_index=True)  # null once sent or given up
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Code to {self.purpose}"
 
 
 class Club(models.Model):

@@ -94,6 +94,9 @@ class Cap:
 SIGN_UPS = Rate("new players", 100, 600)
 LOGINS = Rate("logins", 100, 300)
 JOINS_BY_ADDRESS = Rate("join codes from one address", 200, 600)
+MAILS_ASKED_FOR = Rate("mails asked for", 60, 600)
+# By email address, with confirmations and resets counted apart.
+MAILS = Rate("mails to one address", 5, 3600)
 # By address and username, or by player.
 PASSWORD_TRIES = Rate("password tries", 15, 300)
 # By player.
@@ -110,11 +113,13 @@ REPORTS = Rate("reports", 10, 3600)
 HINTS = Rate("hints", 120, 60)
 REVIEWS = Rate("hand reviews", 30, 60)
 REPLAYS = Rate("replays and records", 1200, 60)
+EXPORTS = Rate("exports", 10, 3600)
 
 CLUBS = Cap("clubs for one player", 50)
 UNFINISHED_GAMES = Cap("unfinished games for one player", 50)
 OPEN_INVITES = Cap("open invites from one player", 20)
 BLOCKS = Cap("blocks by one player", 500)
+IDENTITIES = Cap("identities for one player", 20)
 STREAMS = Cap("open streams for one player", 20, retry_after=5)
 PACE_CHANGES = Cap("changes of pace in one hand", 20)
 

@@ -28,8 +28,11 @@ PROBES = Pool("readiness probes and metrics", 1)
 
 # Hashing releases the GIL. The others hold it, so a second thread would only slow moves down.
 PASSWORDS = Pool("passwords to check", 2, waiting=32, retry_after=5)
+EXPORTS = Pool("exports", 1, waiting=8, retry_after=5)
 HINTS = Pool("hints", 1, waiting=32)
 REVIEWS = Pool("reviews", 1, waiting=32, retry_after=5)
 RECORDS = Pool("records and replays", 1, waiting=64)
+# These may wait a few seconds for a provider's keys.
+IDENTITIES = Pool("identities to check", 4, waiting=64, retry_after=5)
 # Two, so that one long audit or download does not shut the other pages.
 ADMIN = Pool("admin pages", 2, waiting=16, retry_after=5)

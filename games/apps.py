@@ -12,5 +12,9 @@ class GamesConfig(AppConfig):
         from games.services.idempotency import IdempotencyKeys
 
         FEATURES.append(IdempotencyKeys())
+        from games.services.features import FEATURES
+        from games.services.mailing import Mailing
+
+        FEATURES.append(Mailing())
         # After every migrate, because SQLite drops a table's triggers when it alters the table.
         post_migrate.connect(triggers.install, sender=self)

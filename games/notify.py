@@ -22,6 +22,7 @@ from common import redis_link
 
 CHANNEL = "spades:changed"
 PLAY_TASK = "games.play_due"
+MAIL_TASK = "games.send_mail"
 
 #: Nudges gather this long between messages to Redis.
 GATHER_SECONDS = 0.02
@@ -47,13 +48,14 @@ def changed(*topics: UUID | None) -> None:
 
 def queue_due(game_ids: Iterable[UUID], asked_at: int) -> bool:
     """Ask a worker to do what is due in these games. False if the broker is away."""
+    return queue(PLAY_TASK, [str(game_id) for game_id in game_ids], asked_at)
+
+
+def queue(task: str, *arguments: object) -> bool:
+    """Ask a worker to run a task. False if the broker is away."""
     return redis_link.attempt(
         lambda: current_app.send_task(
-            PLAY_TASK,
-            ([str(game_id) for game_id in game_ids], asked_at),
-            connection=_broker(),
-            retry=False,
-            ignore_result=True,
+            task, arguments, connection=_broker(), retry=False, ignore_result=True
         )
     )
 
@@ -62,8 +64,8 @@ def backlog() -> int:
     """How many tasks wait in Redis for a worker. 0 if there is no telling."""
     lengths: list[Any] = []
     if settings.REDIS_URL:
-        queue = settings.CELERY_TASK_DEFAULT_QUEUE
-        redis_link.attempt(lambda: lengths.append(redis_link.client().llen(queue)))
+        name = settings.CELERY_TASK_DEFAULT_QUEUE
+        redis_link.attempt(lambda: lengths.append(redis_link.client().llen(name)))
     return int(lengths[0]) if lengths else 0
 
 

@@ -7,9 +7,10 @@ from uuid import UUID
 from celery import shared_task
 from django.db import InterfaceError, OperationalError
 
+from clubs.services import mail
 from common import outages
 from common.db import refresh_connection
-from games.notify import PLAY_TASK
+from games.notify import MAIL_TASK, PLAY_TASK
 from games.services import schedule, uptime
 
 logger = logging.getLogger(__name__)
@@ -33,3 +34,9 @@ def play_due(game_ids: list[str], asked_at: int = 0) -> None:
 def step(game_id: str, turn: int) -> None:
     """For one game. The first release queued this, and its tasks may outlive an upgrade."""
     play_due([game_id])
+
+
+@shared_task(name=MAIL_TASK, ignore_result=True)
+def send_mail() -> None:
+    """It has no arguments: the addresses are in the database, and the codes are not yet made."""
+    mail.start_sending()

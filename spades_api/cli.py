@@ -17,7 +17,7 @@ STANDALONE = ("verify", "arena", "advise")
 #: These may well be the first thing run, so they set up an empty database as `serve` does.
 FIRST_STEPS = ("createsuperuser", "demo", "webhook")
 #: These would prove nothing on a new database, so they refuse one and create nothing.
-ON_STORED_GAMES = ("audit", "rebuild", "backup")
+ON_STORED_GAMES = ("audit", "rebuild", "backup", "prune")
 
 
 def main() -> None:

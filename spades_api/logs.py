@@ -1,7 +1,8 @@
 """Log lines, as JSON or as text, that name an error's cause and hold no secret.
 
 Our own exceptions quote no secret. Python, libraries and PostgreSQL quote whatever they were
-given, so anything in the shape of a card, a seed, a token or a URL's password is masked.
+given, so anything in the shape of a card, a seed, a token, a URL's password, an email address
+or a mail's code is masked.
 """
 
 import logging
@@ -29,6 +30,8 @@ _SECRET = re.compile(
     r"""\b(?:(?:[2-9TJQKA]|10)[CDHS]|[BL]J)\b  # a card
     | (?<![\w-])(?![a-z0-9]+(?:_[a-z0-9]+)+(?![\w-]))[\w-]{40,}  # a seed or token, not a long_name
     | (?<=://)[^/\s]+(?=@)  # the user and password in a URL
+    | (?<![\w.'%+=-])[\w.'%+=-]+@[\w-]+(?:\.[\w-]+)+  # an email address
+    | (?<=code=)\w+  # a mail's code
     """,
     re.VERBOSE,
 )

@@ -23,6 +23,7 @@ from common import db, open_files
 from games.live.hub import hub
 from games.services import thinking
 from spades_api import health, logs, preflight, probe_server, reporting
+from spades_api.environment import bad
 
 logger = logging.getLogger(__name__)
 
@@ -143,6 +144,10 @@ def prepare_apart(part: str) -> None:
     """What a web, worker or sweeper process does before it starts."""
     if not settings.REDIS_URL:
         raise CommandError(f"REDIS_URL must be set to run the {part} apart. Or use `serve`.")
+    if settings.MAIL_IS_ON and not settings.PUBLIC_URL:
+        raise bad(
+            "SPADES_PUBLIC_URL", f"must be set beside SPADES_EMAIL_URL to run the {part} apart."
+        )
     exit_on_signal()
     preflight.check_database()
     preflight.check_redis()

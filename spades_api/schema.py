@@ -35,6 +35,7 @@ ERRORREASON = tuple(REASONS)
 #: Each tag with its description, in the order that a newcomer needs them.
 TAGS = {
     "players": "Becoming a player, signing in and out, and your own account.",
+    "account": "Email, resetting a password, linked identities, devices and your data.",
     "games": "Opening tables, listing them and reading them.",
     "moves": "What a seated player does. Each answers with their view.",
     "clubs": "Clubs and their members.",

@@ -2,8 +2,8 @@
 
 from corsheaders.defaults import default_headers
 
+from spades_api import account_settings, logs, store_settings
 from spades_api import environment as env
-from spades_api import logs, store_settings
 
 # What a deployment sets
 
@@ -25,6 +25,14 @@ RATE_LIMITS = env.choice("SPADES_RATE_LIMITS", "on", "off") == "on"
 LIMITS = env.limits("SPADES_LIMITS")
 PROXY_COUNT = env.number("SPADES_PROXY_COUNT", 0, least=0, most=10)
 METRICS_TOKEN = env.secret("SPADES_METRICS_TOKEN", length=16)
+ADMIN_IS_ON = env.choice("SPADES_ADMIN", "on", "off") == "on"
+
+OIDC_PROVIDERS = account_settings.providers()
+PUBLIC_URL = account_settings.public_url()
+_mail = account_settings.mail()
+globals().update(_mail)
+MAIL_IS_ON = bool(_mail)
+EMAIL_TIMEOUT = 15
 
 _log_format = env.choice("SPADES_LOG_FORMAT", "json" if PRODUCTION else "text", "json", "text")
 _log_level = env.choice(

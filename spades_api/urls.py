@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
@@ -15,9 +16,12 @@ urlpatterns = [
     path("api/schema", api_docs.SchemaRoute.as_view(), name="schema"),
     path("api/docs", api_docs.docs_page),
     *health.urlpatterns,
-    path("admin/", admin.site.urls),
-    path("admin", RedirectView.as_view(url="/admin/")),
 ]
+if settings.ADMIN_IS_ON:
+    urlpatterns += [
+        path("admin/", admin.site.urls),
+        path("admin", RedirectView.as_view(url="/admin/")),
+    ]
 
 handler400 = "spades_api.errors.bad_request"
 handler404 = "spades_api.errors.not_found"

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from datetime import timedelta
 
@@ -12,6 +13,8 @@ from games.lobby.queue import matches
 from games.store import triggers
 from tests.support.boards import Dice
 from tests.support.client import Caller
+from tests.support.mailbox import shared_mailbox
+from tests.support.provider import shared_provider
 from tests.support.server import ROOT, Server
 
 #: Their tests touch no database.
@@ -113,5 +116,7 @@ def dice_boards(monkeypatch):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One real `spades-api serve` for the tests that do it no harm."""
-    with Server(tmp_path_factory.mktemp("server")) as running:
+    providers = {"SPADES_OIDC_PROVIDERS": json.dumps([shared_provider().entry])}
+    settings = shared_mailbox().environment | providers
+    with Server(tmp_path_factory.mktemp("server"), **settings) as running:
         yield running

@@ -67,7 +67,8 @@ class PlayerChoices(AutocompleteJsonView):
 
 def _told_apart(player: Player) -> str:
     """Display names are not unique."""
-    return f"{player} ({player.username or f'guest {short_id(player)}'})"
+    unnamed = f"{'guest' if player.guest else 'player'} {short_id(player)}"
+    return f"{player} ({player.username or unnamed})"
 
 
 def staff_member(request: HttpRequest) -> Player:

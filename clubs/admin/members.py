@@ -127,7 +127,7 @@ class PlayersInline(admin.TabularInline):  # type: ignore[type-arg]
         return marked(row.player)
 
     def username(self, row: Membership | Ban) -> str:
-        return row.player.username or "(guest)"
+        return row.player.username or ("(guest)" if row.player.guest else "(none)")
 
 
 class MembersInline(PlayersInline):

@@ -18,13 +18,13 @@ from common.api.openapi import operation
 from common.reasons import because
 
 PASSWORD_LENGTH = 256
-_PASSWORD_RULES = "8 characters or more, not all digits, and not a common password."
+PASSWORD_RULES = "8 characters or more, not all digits, and not a common password."
 _USERNAME = RegexValidator(
     validate_username.regex, validate_username.message, because("bad_username")
 )
 
 
-def _password(**options: Any) -> Text:
+def password_field(**options: Any) -> Text:
     return Text(max_length=PASSWORD_LENGTH, trim_whitespace=False, **options)
 
 
@@ -34,17 +34,17 @@ class NewGuest(Body):
 
 class Credentials(Body):
     username = Text(max_length=NAME_LENGTH)
-    password = _password()
+    password = password_field()
 
 
 class Registration(NewGuest):
     username = Text(max_length=NAME_LENGTH, validators=[_USERNAME])
-    password = _password(help_text=_PASSWORD_RULES)
+    password = password_field(help_text=PASSWORD_RULES)
 
 
 class PasswordChange(Body):
-    old_password = _password()
-    new_password = _password(help_text=_PASSWORD_RULES)
+    old_password = password_field()
+    new_password = password_field(help_text=PASSWORD_RULES)
 
 
 class Logout(Body):

@@ -7,6 +7,7 @@ from rest_framework import serializers
 
 from clubs import models
 from common.api.fields import Shape
+from common.api.json import show_time
 
 
 class Player(Shape):
@@ -26,11 +27,13 @@ def show_player(player: models.Player) -> dict[str, Any]:
 
 class Me(Player):
     username = serializers.CharField(allow_null=True)
-    guest = serializers.BooleanField()
+    guest = serializers.BooleanField(help_text="Whether this token is the only way in.")
+    email = serializers.CharField(allow_null=True, help_text="Null until one is confirmed.")
 
 
 def show_me(player: models.Player) -> dict[str, Any]:
-    return show_player(player) | {"username": player.username, "guest": player.guest}
+    own = {"username": player.username, "guest": player.guest, "email": player.email}
+    return show_player(player) | own
 
 
 class SignIn(Shape):
@@ -40,6 +43,33 @@ class SignIn(Shape):
 
 def show_sign_in(player: models.Player, token: str) -> dict[str, Any]:
     return {"token": token, "player": show_me(player)}
+
+
+class Identity(Shape):
+    id = serializers.UUIDField()
+    issuer = serializers.CharField()
+    subject = serializers.CharField(help_text="The player's id at the issuer.")
+    created_at = serializers.DateTimeField()
+
+
+def show_identity(identity: models.Identity) -> dict[str, Any]:
+    return {
+        "id": str(identity.pk),
+        "issuer": identity.issuer,
+        "subject": identity.subject,
+        "created_at": show_time(identity.created_at),
+    }
+
+
+class Device(Shape):
+    id = serializers.UUIDField()
+    created_at = serializers.DateTimeField(help_text="When it signed in.")
+    current = serializers.BooleanField(help_text="Whether it is the one that is asking.")
+
+
+def show_device(token: models.Token, *, current: models.Token) -> dict[str, Any]:
+    signed_in = show_time(token.created_at)
+    return {"id": str(token.public_id), "created_at": signed_in, "current": token == current}
 
 
 class Ticket(Shape):

@@ -19,7 +19,7 @@ from clubs import metrics
 from clubs.models import Player, Token
 from common import sql
 from common.db import write_transaction
-from common.problems import Problem, invalid
+from common.problems import Problem, invalid, not_found
 
 TICKET_LIFE = timedelta(minutes=2)
 _TICKET_SALT = "stream-ticket"
@@ -33,7 +33,7 @@ def create_guest(*, display_name: str | None = None) -> tuple[Player, str]:
     name = display_name or f"Guest {secrets.randbelow(9000) + 1000}"
     with write_transaction():
         player = Player.objects.create(display_name=name, password=make_password(None))
-        _count_new("guest")
+        count_new("guest")
         return player, issue_token(player)
 
 
@@ -41,7 +41,7 @@ def register(
     *, username: str, password: str, display_name: str | None = None, guest: Player | None = None
 ) -> tuple[Player, str]:
     """Give `guest`, or a new player, a username and a password."""
-    hashed = _hash_new_password(password, field="password")
+    hashed = hash_new_password(password, field="password")
     try:
         with write_transaction():
             player = lock_player(guest) if guest else Player(display_name=username)
@@ -51,13 +51,13 @@ def register(
             player.display_name = display_name or player.display_name
             player.save()
             if not guest:
-                _count_new("registered")
+                count_new("registered")
             return player, issue_token(player)
     except IntegrityError:
         raise Problem("username_taken", f"The username {username} is taken.") from None
 
 
-def _count_new(kind: str) -> None:
+def count_new(kind: str) -> None:
     transaction.on_commit(metrics.NEW_PLAYERS.labels(kind).inc)
 
 
@@ -83,16 +83,32 @@ def authenticate(*, username: str, password: str) -> Player | None:
 
 
 def change_password(*, token: Token, old_password: str, new_password: str) -> None:
-    if token.player.guest:
-        raise Problem("forbidden", "A guest has no password to change. Register first.")
-    if not token.player.check_password(old_password):
-        raise Problem("invalid_credentials", "The old password is wrong.")
+    check_password(player=token.player, password=old_password, called="old password")
     set_password(player=token.player, password=new_password, keep=token)
+
+
+def check_password(*, player: Player, password: str, called: str = "password") -> None:
+    """Before any change to the ways in to an account, for which a token is not enough."""
+    if player.guest:
+        raise Problem("forbidden", "This needs a password, and a guest has none. Register first.")
+    if player.username is None:
+        detail = "This needs a password, and an account that came from an identity has none."
+        raise Problem("forbidden", detail)
+    if not player.check_password(password):
+        raise Problem("invalid_credentials", f"The {called} is wrong.")
+
+
+def lock_with_password(player: Player) -> Player:
+    """`lock_player`, unless the password has changed since the slow `check_password`."""
+    locked = lock_player(player)
+    if locked.password != player.password:
+        raise Problem("invalid_credentials", "The password has just been changed.")
+    return locked
 
 
 def set_password(*, player: Player, password: str, keep: Token | None = None) -> None:
     """Set a password, and sign out every device but `keep`."""
-    player.password = _hash_new_password(password, field="new_password")
+    player.password = hash_new_password(password, field="new_password")
     with write_transaction():
         Player.objects.filter(pk=player.pk, erased_at=None).update(password=player.password)
         player.tokens.exclude(pk=keep.pk if keep else "").delete()
@@ -109,15 +125,30 @@ def log_out(*, token: Token) -> None:
         token.delete()
 
 
+def log_out_device(*, player: Player, device_id: UUID) -> None:
+    with write_transaction():
+        if not player.tokens.filter(public_id=device_id).delete()[0]:
+            raise not_found("device")
+
+
 def log_out_everywhere(*, player: Player) -> None:
     with write_transaction():
         player.tokens.all().delete()
+
+
+def drop_other_ways_in(*, player: Player) -> None:
+    """Leave only the password: no email, no code that was mailed, and no identity."""
+    with write_transaction():
+        Player.objects.filter(pk=player.pk).update(email=None)
+        player.mail_codes.all().delete()
+        player.identities.all().delete()
 
 
 def erase(*, player: Player) -> None:
     """Leave a tombstone. `games.services.accounts.delete_account` does the whole job."""
     with write_transaction():
         player.tokens.all().delete()
+        drop_other_ways_in(player=player)
         player.groups.clear()
         player.user_permissions.clear()
         Player.objects.filter(pk=player.pk).update(
@@ -133,20 +164,20 @@ def erase(*, player: Player) -> None:
 
 def lock_player(player: Player) -> Player:
     """Make one player's requests take turns. Lock order: player, game, club, membership."""
-    locked = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
-    if not locked.is_active:
+    locked = Player.objects.select_for_update(no_key=True).filter(pk=player.pk).first()
+    if locked is None or not locked.is_active:  # pruned, or erased
         raise Problem("not_authenticated", "This account is closed.")
     return locked
 
 
 def issue_token(player: Player) -> str:
     secret = secrets.token_urlsafe(32)
-    Token.objects.create(digest=_digest(secret), player=player)
+    Token.objects.create(digest=digest_of(secret), player=player)
     return secret
 
 
 def token_for_secret(secret: str) -> Token | None:
-    return _token(_digest(secret))
+    return _token(digest_of(secret))
 
 
 def issue_ticket(token: Token) -> tuple[str, datetime]:
@@ -172,7 +203,7 @@ def token_and_row(
     secret: str, statement: str, values: Sequence[object]
 ) -> tuple[Token | None, Sequence[Any]]:
     """The token, and in the same trip the one row of `statement`, or nulls."""
-    digest = _digest(secret)
+    digest = digest_of(secret)
     both = f"SELECT * FROM ({_TOKEN}) AS token LEFT JOIN ({statement}) AS along ON true"
     for player_id, username, name, *row in sql.read(both, [digest, *values]):
         return _token_from(digest, player_id, username, name), row
@@ -191,11 +222,11 @@ def _token_from(digest: str, player_id: UUID | str, *names: str) -> Token:
     return token
 
 
-def _digest(secret: str) -> str:
+def digest_of(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
 
-def _hash_new_password(password: str, *, field: str) -> str:
+def hash_new_password(password: str, *, field: str) -> str:
     try:
         validate_password(password)
     except ValidationError as error:

@@ -18,7 +18,7 @@ from clubs.admin.fields import staff_member
 from clubs.admin.history import NamedHistory
 from clubs.admin.marks import marked
 from clubs.admin.members import fate_of_clubs
-from clubs.models import Player
+from clubs.models import GUESTS, Player
 from common.admin.actions import confirmed
 from common.admin.base import ServiceAdmin, note, page_of, reason, short_id
 from common.admin.filters import FixedFilter
@@ -27,14 +27,15 @@ from games.admin.player_forms import AccessForm, NewPlayerForm, PasswordForm, Pl
 from games.services import figures, staff
 from games.services.access import games_of
 
+_ABOUT = ("username", "email", "id", "account", "created_at", "linked", "devices")
 _ACCESS = ("is_staff", "is_superuser", "groups")
 
 
 class AccountFilter(FixedFilter):
     title = parameter_name = "account"
     options = {
-        "registered": ("Registered", ~Q(username=None)),
-        "guest": ("Guest", Q(username=None, erased_at=None)),
+        "registered": ("Registered", ~GUESTS & Q(erased_at=None)),
+        "guest": ("Guest", GUESTS),
         "staff": ("Staff", Q(is_staff=True)),
         "deactivated": ("Deactivated", Q(is_active=False, erased_at=None)),
         "erased": ("Erased", ~Q(erased_at=None)),
@@ -47,11 +48,11 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
     list_display = ("name", "username", "short_id", "account", "is_active", "created_at")
     list_filter = (AccountFilter,)
     lookups = ("account",)
-    search_fields = ("display_name", "username")
+    search_fields = ("display_name", "username", "email")
     id_fields = ("id",)
-    search_help_text = "A player's name, username or id."
+    search_help_text = "A player's name, username, email or id."
     ordering = ("-created_at",)
-    actions = ("deactivate", "reactivate", "sign_out", "erase")
+    actions = ("deactivate", "reactivate", "sign_out", "drop_other_ways_in", "erase")
 
     def get_urls(self) -> list[URLPattern]:
         reset = self.admin_site.admin_view(self.reset_password)
@@ -69,7 +70,7 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Player | None = None) -> Any:
         if obj is None:
             return [(None, {"fields": ("username", "display_name", "password1", "password2")})]
-        about = ("display_name", "username", "id", "account", "created_at", "devices")
+        about = ("display_name", *_ABOUT)
         fieldsets: Any = [(None, {"fields": about}), ("Play", {"fields": ("clubs", "games")})]
         if obj.is_staff or _appoints(request, obj):
             fieldsets.append(("Access to this site", {"fields": _ACCESS}))
@@ -78,7 +79,7 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> Any:
         if obj is None:
             return ()
-        shown = ("username", "id", "account", "created_at", "devices", "clubs", "games")
+        shown = (*_ABOUT, "clubs", "games")
         return shown if _appoints(request, obj) else (*shown, *_ACCESS)
 
     def has_change_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
@@ -93,7 +94,12 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
             return []
         if obj == request.user:
             return ["sign_out"]
-        return ["sign_out", "deactivate" if obj.is_active else "reactivate", "erase"]
+        more = (
+            ["drop_other_ways_in"]
+            if obj.username and (obj.email or obj.identities.exists())
+            else []
+        )
+        return ["sign_out", *more, "deactivate" if obj.is_active else "reactivate", "erase"]
 
     def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterator[str]:
         player, asked, by = form.instance, form.cleaned_data, staff_member(request)
@@ -153,6 +159,11 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
             kind = "Superuser" if player.is_superuser else "Staff"
         return kind if player.is_active else f"{kind}, deactivated"
 
+    @admin.display(description="Identities")
+    def linked(self, player: Player) -> str:
+        theirs = player.identities.order_by("created_at").values_list("subject", "issuer")
+        return format_html_join(", ", "{} at {}", theirs) or "None"
+
     @admin.display(description="Devices signed in")
     def devices(self, player: Player) -> int:
         return player.tokens.count()
@@ -205,10 +216,20 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
         staff.sign_out(player=player, by=staff_member(request))
 
     @confirmed(
+        menu="Remove selected players' emails and identities",
+        button="Remove email and identities",
+        warning="Only their password signs in from then on. For an account that was taken over, "
+        "reset the password first.",
+        done="Email and identities removed",
+    )
+    def drop_other_ways_in(self, request: HttpRequest, player: Player) -> None:
+        staff.drop_other_ways_in(player=player, by=staff_member(request))
+
+    @confirmed(
         menu="Erase selected players",
         button="Erase",
         warning="This cannot be undone. They leave their clubs and unfinished games, and their "
-        "name and password are erased. Their games are kept, without the name.",
+        "name, password, email and identities are erased. Their games are kept, without the name.",
         done="Erased",
         permission="erase",
         remark=fate_of_clubs,
@@ -222,4 +243,4 @@ def _in_reach(request: HttpRequest, player: Player) -> bool:
 
 
 def _appoints(request: HttpRequest, player: Player) -> bool:
-    return staff_member(request).is_superuser and not player.guest
+    return staff_member(request).is_superuser and player.username is not None

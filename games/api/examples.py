@@ -26,6 +26,7 @@ _START = 1_769_886_245_123
 _GAME = UUID("0b8f6c52-3d1e-4a79-b5c4-81f2e7a90d36")
 _ADA = show_named("c3a94e10-6f2b-4d85-9a07-2be41d7c58f9", "Ada")
 _BO = show_named("7d1c5a3e-92b4-4f60-8c17-5e0b6a9d4f22", "Bo")
+_ISSUER = "https://accounts.google.com"
 _CLUB = {"id": "e5207b9a-41cd-4e38-a6f1-93d80c2b7a64", "name": "Tuesday Spades"}
 
 
@@ -82,7 +83,7 @@ def _advice() -> dict[str, Json]:
 
 
 def _people(rules: Json) -> dict[str, Json]:
-    me = _ADA | {"username": None, "guest": True}
+    me = _ADA | {"username": None, "guest": True, "email": None}
     figures = show_figures(
         Standing(
             games=4, wins=3, hands=40, contracts=40, contracts_made=35, nils=4, nils_made=3, bags=44
@@ -93,6 +94,18 @@ def _people(rules: Json) -> dict[str, Json]:
         "Me": me,
         "SignIn": {"token": "an-opaque-secret", "player": me},
         "Ticket": {"ticket": "an-opaque-ticket", "expires_at": format_time(_START)},
+        "Server": {"version": "1.0.0", "email": True, "oidc_issuers": [_ISSUER]},
+        "Identity": {
+            "id": "6b1e9c47-0d52-4a8f-b3e6-7f24c8a15d90",
+            "issuer": _ISSUER,
+            "subject": "110248495921238986420",
+            "created_at": format_time(_START),
+        },
+        "Device": {
+            "id": "a47d3f08-52c9-4e1b-86d0-3c9b5e72f1a4",
+            "created_at": format_time(_START),
+            "current": True,
+        },
         "Club": _CLUB | {"role": "owner", "join_code": "7KQ4M9XW2H"},
         "Member": {"player": _BO, "role": "member"},
         "Ban": {"player": _BO},

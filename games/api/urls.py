@@ -28,6 +28,7 @@ urlpatterns = [
     path("reports", reports.ReportsRoute.as_view()),
     path("me", account.MeRoute.as_view()),
     path("clubs/<id:club_id>/leaderboard", history.LeaderboardRoute.as_view()),
+    path("me/export", account.ExportRoute.as_view()),
     path("me/stats", history.StatsRoute.as_view()),
     path("me/stream", streams.PlayerStreamRoute.as_view()),
 ]

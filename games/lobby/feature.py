@@ -12,7 +12,7 @@ from clubs.models import Player
 from games.engine.events import Json, to_datetime
 from games.lobby import invites, shapes, tables
 from games.lobby.holds import close_all
-from games.lobby.models import Invite, InviteStatus, Rematch, TableCode
+from games.lobby.models import Invite, InviteStatus, Rematch, Removal, TableCode
 from games.lobby.shapes import show_invite
 from games.services.features import Feature, Notice
 from games.store.table import Table
@@ -74,6 +74,14 @@ class Lobby(Feature):
     def forget(self, player: Player) -> None:
         close_all(Invite.objects.filter(player=player), InviteStatus.DECLINED)
         close_all(Invite.objects.filter(host=player), InviteStatus.CANCELLED)
+
+    def export(self, player: Player) -> dict[str, Any]:
+        theirs = Invite.objects.filter(Q(host=player) | Q(player=player))
+        removals = Removal.objects.filter(player=player).order_by("pk")
+        return {
+            "invites": [show_invite(each) for each in theirs.shown().order_by("created_at")],
+            "removed_from": [*removals.values_list("game", flat=True)],
+        }
 
     def sweep(self) -> None:
         invites.expire_lapsed()

@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterable
 from typing import Any
 from uuid import UUID
 
+from clubs.models import Player
 from games.engine.events import Json
 from games.engine.seats import SEATS
 from games.ratings import ledger, recount
 from games.ratings.models import RatingChange
-from games.ratings.shapes import RatingChanges
+from games.ratings.shapes import RatingChanges, show_rating
 from games.ratings.skill import Skill
+from games.services.export import rows_of
 from games.services.features import Feature
 from games.store.table import Table
 
@@ -34,6 +36,14 @@ class Ratings(Feature):
     def at_milestone(self, table: Table) -> None:
         if table.state.settings.rated and table.state.over:
             ledger.apply_result(table.game.pk, table.state)
+
+    def export(self, player: Player) -> dict[str, Any]:
+        skill = ledger.skill_of(player.pk)
+        changes = RatingChange.objects.filter(player=player).order_by("games")
+        return {
+            "rating": show_rating(skill) if skill else None,
+            "rating_changes": rows_of(changes, "game", "seat", "change", "mu", "sigma", "rated_at"),
+        }
 
     def rating_of(self, player_id: UUID) -> int:
         return (ledger.skill_of(player_id) or Skill()).value

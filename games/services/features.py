@@ -5,7 +5,10 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from clubs.models import Player
+from common.retention import remove
 from games.engine.events import Json
 from games.models import Game
 from games.store.table import Table
@@ -71,13 +74,17 @@ class Feature:
         """More keys for `/me/export`: what the feature holds about the player, with no secret."""
         return {}
 
+    def spent(self, now: datetime) -> dict[str, QuerySet[Any]]:
+        """The rows that `prune` deletes unless it is overridden. They keep no guest."""
+        return {}
+
     def prune(self, now: datetime, *, dry_run: bool) -> dict[str, int]:
         """Delete what is no longer needed, and count it by plural name, such as `tickets`.
 
         A dry run only counts. `common.retention.remove` does either to a query. A guest
         whom one of the feature's rows points to with `PROTECT` is never pruned.
         """
-        return {}
+        return {name: remove(rows, dry_run=dry_run) for name, rows in self.spent(now).items()}
 
     def sweep(self) -> None:
         """Do what has fallen due. It runs twice a second, and perhaps in several processes."""

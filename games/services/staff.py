@@ -58,8 +58,7 @@ def reset_password(*, player: Player, password: str, by: Player) -> None:
 
 
 def check_resettable(player: Player) -> None:
-    if player.guest:
-        raise Problem("forbidden", "A guest has no username, and so no password.")
+    _require_password(player)
     # Even a game that they left, since its events still show them the hand that a bot now holds.
     if game := games_of(player).filter(status="active").first():
         raise Problem(
@@ -67,6 +66,13 @@ def check_resettable(player: Player) -> None:
             f"{game} is still in play, and whoever sets this player's password could sign in "
             "and see their cards. Wait for it to finish, or end it.",
         )
+
+
+def drop_other_ways_in(*, player: Player, by: Player) -> None:
+    """For an account that was taken over, since a new password leaves what the thief added."""
+    with _managing(player, by) as player:
+        _require_password(player)
+        accounts.drop_other_ways_in(player=player)
 
 
 def erase(*, player: Player, by: Player) -> None:
@@ -83,6 +89,7 @@ def grant(
             raise Problem("forbidden", "Only a superuser decides who is staff.")
         if player.guest:
             raise Problem("forbidden", "A guest cannot sign in here. They must register first.")
+        _require_password(player)
         if not (staff and superuser):
             _not_oneself(player, by, "take access away from")
         player.is_staff, player.is_superuser = staff, superuser
@@ -100,6 +107,12 @@ def _managing(player: Player, by: Player) -> Iterator[Player]:
         if not may_manage(by, locked):
             raise Problem("forbidden", "Only a superuser changes a staff account.")
         yield locked
+
+
+def _require_password(player: Player) -> None:
+    if player.username is None:
+        who = "A guest" if player.guest else "An account that came from an identity"
+        raise Problem("forbidden", f"{who} has no username, and so no password.")
 
 
 def _not_oneself(player: Player, by: Player, verb: str) -> None:

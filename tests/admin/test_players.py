@@ -2,7 +2,7 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group
 
-from clubs.models import Player
+from clubs.models import Identity, Player
 from games.services.audit import audit_game
 from tests.admin.desk import CLUBS, GAMES, PASSWORD, PLAYERS, page, said
 from tests.admin.tables import mid_hand
@@ -176,3 +176,29 @@ def test_a_superuser_cannot_lock_themselves_out(root, action):
     else:
         assert "your own account" in root.save(page(PLAYERS, root), is_superuser=[])
     assert root.get("/admin/auth/group/").status_code == 200
+
+
+def test_staff_see_and_remove_an_accounts_email_and_identities(manager, nobody, ada, dee):
+    Player.objects.filter(pk=dee.id).update(email="delia@example.com")
+    Identity.objects.create(player_id=dee.id, issuer="studio", subject="<b>7</b>")
+
+    assert manager.listed(PLAYERS, q="Delia@example.com") == {dee.id}
+    shown = manager.html(page(PLAYERS, dee))
+    assert "delia@example.com" in shown
+    assert "&lt;b&gt;7&lt;/b&gt; at studio" in shown
+
+    manager.act(PLAYERS, "drop_other_ways_in", dee)
+    assert (dee.get("/me")["email"], dee.all_of("/me/identities")) == (None, [])
+    assert logs_in(nobody, PASSWORD)
+
+
+def test_an_account_from_an_identity_is_registered_but_gets_no_password(root, ada):
+    Player.objects.filter(pk=ada.id).update(from_identity=True)
+    Identity.objects.create(player_id=ada.id, issuer="studio", subject="7")
+
+    assert ada.id in root.listed(PLAYERS, account="registered")
+    assert root.listed(PLAYERS, account="guest") == set()
+    assert "is_staff" not in root.html(page(PLAYERS, ada)).partition("<form")[2]
+    assert "no password" in reset(root, ada)
+    root.act(PLAYERS, "drop_other_ways_in", ada)
+    assert Identity.objects.exists()

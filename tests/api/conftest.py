@@ -2,6 +2,8 @@ import pytest
 
 from tests.api.contract import check_answer
 from tests.api.world import World
+from tests.support.mailbox import shared_mailbox
+from tests.support.provider import shared_provider
 
 
 @pytest.fixture
@@ -12,5 +14,7 @@ def nobody(nobody):
 
 
 @pytest.fixture
-def world(nobody, dice_boards):
+def world(nobody, settings, dice_boards):
+    settings.OIDC_PROVIDERS = [shared_provider().entry]
+    shared_mailbox().receive_from(settings)
     return World(nobody)

@@ -41,6 +41,14 @@ def a_tournament(world):
     return {"club": world["club"], "name": "Cup", "opens_at": in_days(1), "closes_at": in_days(2)}
 
 
+def _a_link(world):
+    return {"id_token": world.id_token(), "password": PASSWORD}
+
+
+def _a_reset(world):
+    return {"code": world.reset_code, "new_password": "king of trumps"}
+
+
 _LOGIN = {"username": "ada", "password": PASSWORD}
 _NEW_PASSWORD = {"old_password": PASSWORD, "new_password": "king of trumps"}
 
@@ -52,6 +60,21 @@ ROUTES = [
     Row("POST", "/auth/password", 204, 403, 403, body=_NEW_PASSWORD),
     Row("POST", "/auth/logout", 204, 204, 204),
     Row("POST", "/auth/stream-ticket", 201, 201, 201),
+    Row("POST", "/auth/oidc", 200, 200, 200, 200, lambda world: {"id_token": world.id_token()}),
+    Row("POST", "/auth/email/confirm", 204, 401, 401, body=lambda w: {"code": w.email_code}),
+    Row("POST", "/auth/reset", 204, 204, 204, 204, {"email": "ada@example.com"}),
+    # The first to ask uses the code up.
+    Row("POST", "/auth/reset/confirm", 401, 401, 401, 200, _a_reset),
+    Row("GET", "/server", 200, 200, 200, 200),
+    Row(
+        "POST", "/me/email", 204, 403, 403, body={"email": "ada@example.com", "password": PASSWORD}
+    ),
+    Row("GET", "/me/identities", 200, 200, 200),
+    Row("POST", "/me/identities", 201, 403, 403, body=_a_link),
+    Row("DELETE", "/me/identities/{identity}", 204, 404, 404),
+    Row("GET", "/me/devices", 200, 200, 200),
+    Row("DELETE", "/me/devices/{device}", 204, 404, 404),
+    Row("GET", "/me/export", 200, 200, 200),
     Row("GET", "/me", 200, 200, 200),
     Row("PATCH", "/me", 200, 200, 200, body={"display_name": "Eve"}),
     Row("DELETE", "/me", 204, 204, 204),

@@ -45,6 +45,8 @@ def wrong_bodies(good, node, prefix=""):
         field = shape(field)
         nullable = isinstance(field["type"], list)
         values = WRONG[field["type"][0] if nullable else field["type"]] + [None] * (not nullable)
+        if field.get("maxLength", 0) >= 1000:
+            values = [each * 20 if each == "x" * 1000 else each for each in values]
         values += [10**30, -(10**30)] if "maximum" in field else []
         yield from ((good | {name: value}, prefix + name) for value in values)
         if field["type"] == "object":

@@ -59,7 +59,7 @@ def test_a_trailing_slash_makes_no_difference(world):
         plain, slashed = (world.mate.send(method, path + end, body) for end in ("", "/"))
 
         assert slashed.status_code == plain.status_code == (400 if body else row.mate)
-        assert slashed.content == plain.content or path.endswith("/stream")
+        assert slashed.content == plain.content or path.endswith(("/stream", "/export"))
     assert world.mate.post("/clubs/", name="Friday")["name"] == "Friday"
 
 

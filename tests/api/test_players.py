@@ -57,6 +57,7 @@ def test_registering_makes_an_account(nobody):
         "display_name": "Ada",
         "username": "Ada",
         "guest": False,
+        "email": None,
     }
 
 

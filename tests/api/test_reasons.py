@@ -53,6 +53,7 @@ CASES = [
         "version invalid no_such_version",
         {"min": 1, "max": 2},
     ),
+    ("POST /auth/reset", {"email": "eve"}, "email invalid not_an_email", {}),
     ("POST /clubs", {"name": " "}, "name blank blank", {}),
     ("POST /clubs", {"name": "a\nb"}, "name invalid bad_character", {}),
     ("POST /clubs", {"name": "\u200b"}, "name invalid invisible_name", {}),

@@ -34,6 +34,8 @@ ENDING = {
     "start_game": "shared",
     "remove_player": "shared",
 }
+#: Each of these gets a world of its own, since another operation changes the owner's password.
+WITH_THE_PASSWORD = {"set_email", "confirm_email", "link_identity", "sign_out_device"}
 #: Another operation may replace the password or the join code before these get their turn.
 NEEDING_A_SECRET = {"log_in", "join_club"}
 TURNED_AWAY = {400, 401, 403, 404}
@@ -43,6 +45,8 @@ def settings_for(row, world):
     """An operation's section of schemathesis.toml: who calls it, and with which real ids."""
     name = operations()[row.key]["operationId"]
     [template] = [path for path in schema()["paths"] if route_key(row.method, path) == row.key]
+    if name in WITH_THE_PASSWORD:
+        world = World(world.nobody, bots=wait_for_bots, username=uuid4().hex)
     caller = world.nobody.guest() if name in AS_A_GUEST else world.owner
     path = row.path.format_map(world.without(ENDING[name]) if name in ENDING else world)
     if name == "remove_member":

@@ -2,12 +2,16 @@
 
 from copy import copy
 from functools import cached_property
+from uuid import uuid4
 
 from django.apps import apps
 from django.db.models import Q
 
+from clubs.services import mail
 from tests.support.boards import hold, play_board
+from tests.support.mailbox import shared_mailbox
 from tests.support.play import my_turn, play_until, run_bots
+from tests.support.provider import shared_provider
 
 PASSWORD = "queen of trumps"
 SHORT = {"target_score": 100}
@@ -123,6 +127,42 @@ class World:
         return self.owner.get(event)
 
     board = "1"
+
+    @cached_property
+    def device(self):
+        name = self.owner.player["username"]
+        other = self.nobody.post("/auth/login", username=name, password=PASSWORD)
+        return self.nobody.signed_in(other).get("/me/devices")["results"][0]
+
+    @cached_property
+    def identity(self):
+        return self.owner.post("/me/identities", id_token=self.id_token(), password=PASSWORD)
+
+    @cached_property
+    def email_code(self):
+        return self._ask_for_code(self.owner)[1]
+
+    @cached_property
+    def reset_code(self):
+        """Another player's, since using it signs them out."""
+        player = register(self.nobody, uuid4().hex)
+        email, code = self._ask_for_code(player)
+        player.post("/auth/email/confirm", code=code)
+        self.nobody.post("/auth/reset", email=email)
+        return self._mailed_code(email)
+
+    def id_token(self):
+        return shared_provider().token(uuid4().hex)
+
+    def _ask_for_code(self, player):
+        email = f"{uuid4().hex}@example.com"
+        player.post("/me/email", email=email, password=PASSWORD)
+        return email, self._mailed_code(email)
+
+    def _mailed_code(self, email):
+        if self.bots is run_bots:  # in process, where there is no worker
+            mail.send_due()
+        return shared_mailbox().code(email)
 
     def _solo(self, done):
         game = self.owner.solo(club=self["club"])

@@ -1,8 +1,13 @@
+import json
 import re
 
 from playwright.sync_api import expect
 
-PASSWORD = "queen of trumps"
+from tests.api.world import PASSWORD, register
+from tests.live.listening import the_rest
+from tests.support import sse
+from tests.support.mailbox import shared_mailbox
+from tests.support.provider import shared_provider
 
 
 def test_a_newcomer_chooses_a_name(visit):
@@ -73,3 +78,51 @@ def test_a_guest_registers_signs_out_and_signs_in(visit, server, username):
     expect(form.get_by_role("alert")).to_have_text(re.compile(r"password.*\.$"))
     tab.submit("Sign in", Username=username, Password=PASSWORD)
     expect(tab.button("Look at cards")).to_be_visible()
+
+
+def test_an_email_is_confirmed_and_then_resets_a_forgotten_password(visit, server, ada, username):
+    eve, address = register(server.nobody, username), f"{username}@example.com"
+    tab = visit(eve, "/account")
+    tab.submit("Add email", Email=address, Your_password=PASSWORD)
+    expect(tab.region("Email")).to_contain_text("a link is on its way")
+
+    elsewhere = visit(ada)
+    elsewhere.page.goto(shared_mailbox().link(address))
+    elsewhere.submit("Sign in", Username=username, Password=PASSWORD)
+    elsewhere.button("Sign in anyway").click()
+    expect(elsewhere.region("Email")).to_contain_text(f"Your email is {address}.")
+
+    tab.button("Sign out").click()
+    tab.link("Forgot your password?").click()
+    tab.submit("Send a link", Email=address.upper())
+    link = shared_mailbox().link(address)
+    tab.page.goto(link)
+    tab.submit("Set password", New_password="king of trumps")
+    expect(tab.main).to_contain_text(f"Your username is {username}.")
+    assert "code" not in tab.page.url
+    expect(elsewhere.link("Sign in")).to_be_visible()
+
+    elsewhere.page.goto(link)
+    form = elsewhere.submit("Set password", New_password="jack of trumps")
+    expect(form.get_by_role("alert")).to_contain_text("wrong, used or out of date")
+
+
+def test_a_device_is_signed_out_an_identity_unlinked_and_the_data_saved(visit, server, username):
+    eve, token = register(server.nobody, username), shared_provider().token(username)
+    eve.post("/me/identities", id_token=token, password=PASSWORD)
+    phone = eve.signed_in(server.nobody.post("/auth/oidc", id_token=token))
+    tab = visit(eve, "/account")
+
+    with sse.stream(phone, "/me/stream") as messages:
+        tab.region("Devices").get_by_role("button").click()
+        the_rest(messages)
+    expect(tab.region("Devices").get_by_role("listitem")).to_have_text([re.compile("This device")])
+
+    tab.region("Linked sign-ins").get_by_role("button").click()
+    tab.button("Unlink").click()
+    expect(tab.region("Linked sign-ins")).to_be_hidden()
+
+    with tab.page.expect_download() as download:
+        tab.button("Download my data").click()
+    held = json.loads(download.value.path().read_text())
+    assert (held["player"]["username"], held["identities"]) == (username, [])

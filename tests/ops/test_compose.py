@@ -78,7 +78,7 @@ def test_the_newcomers_lines_give_settings_that_pass_the_deployment_check(tmp_pa
 def test_every_setting_is_documented_and_can_be_set_through_compose():
     source = "".join(
         (ROOT / "spades_api" / f).read_text()
-        for f in ("settings.py", "environment.py", "store_settings.py")
+        for f in ("settings.py", "environment.py", "store_settings.py", "account_settings.py")
     )
     names = set(re.findall(r'"(SPADES_\w+|\w+_URL)"', source))
 

@@ -16,6 +16,8 @@ GAME = f"/api/v1/games/{uuid4()}"
 PATHS = {
     pools.PLAY: ["/", "/api/v1/auth/guest", GAME, f"{GAME}/plays", f"{GAME}/stream", "/x/healthz"],
     pools.PASSWORDS: [f"/api/v1/auth/{name}" for name in ("register", "login", "password")],
+    pools.IDENTITIES: ["/api/v1/auth/oidc", "/api/v1/me/identities"],
+    pools.EXPORTS: ["/api/v1/me/export"],
     pools.HINTS: [f"{GAME}/hint"],
     pools.REVIEWS: [f"{GAME}/hands/12/review"],
     pools.RECORDS: [f"{GAME}/record", f"{GAME}/replay", "/api/schema"],

@@ -1,5 +1,6 @@
 """A missing or bad setting stops start-up with one line that names it."""
 
+import json
 import os
 import runpy
 
@@ -12,6 +13,8 @@ from tests.support.server import ROOT, clean_environment
 pytestmark = pytest.mark.once
 
 REQUIRED = ("SPADES_SECRET_KEY", "SPADES_ALLOWED_HOSTS", "DATABASE_URL", "REDIS_URL")
+MAIL = {"SPADES_EMAIL_URL": "smtp://127.0.0.1:1", "SPADES_EMAIL_FROM": "spades@example.com"}
+PROVIDER = {"issuer": "studio", "audience": "spades", "jwks_url": "http://127.0.0.1:1/keys"}
 
 
 def production(**changes):
@@ -71,13 +74,36 @@ def load(monkeypatch):
         ("SPADES_NUDGE_SECONDS", "-1"),
         ("SPADES_RATE_LIMITS", "no\nthanks"),
         ("SPADES_METRICS_TOKEN", "hunter2"),
+        ("SPADES_ADMIN", "no"),
+        ("SPADES_EMAIL_URL", "mail.example.com:25"),
+        ("SPADES_EMAIL_URL", "consolemail://"),
+        ("SPADES_EMAIL_URL", "smtp://u:hunter2@"),
+        ("SPADES_EMAIL_URL", "smtp://u:hunter2@mail:port"),
+        ("SPADES_EMAIL_URL", "smtp://u:hunter2@[mail"),
+        ("SPADES_EMAIL_URL", "smtp://u:hunter2@mail?tls=1"),
+        ("SPADES_EMAIL_URL", "smtp+tls://u:hunter2@mail?EMAIL_USE_SSL=1"),
+        *(
+            ("SPADES_EMAIL_FROM", each)
+            for each in ("", "Spades", "a@b.example\nBcc: c", "a@b, c@d")
+        ),
+        ("SPADES_PUBLIC_URL", "spades.example.com"),
+        ("SPADES_PUBLIC_URL", "https://u:hunter2@spades.example.com"),
+        ("SPADES_PUBLIC_URL", "https://spades.example.com/#/"),
+        *(("SPADES_OIDC_PROVIDERS", each) for each in ("[", "{}", "[1]", '[{"issuer": "a"}]')),
+        *(
+            ("SPADES_OIDC_PROVIDERS", json.dumps([PROVIDER | change]))
+            for change in (
+                *({"issuer": ""}, {"audience": []}, {"audience": [1]}, {"secret": "hunter2"}),
+                *({"jwks_url": "file:///keys"}, {"jwks_url": None}),
+            )
+        ),
         ("SPADES_LOG_FORMAT", "xml"),
         ("SPADES_LOG_LEVEL", "loud"),
     ],
 )
 def test_a_bad_setting_is_named_and_no_secret_is_quoted(load, name, value):
     with pytest.raises(ImproperlyConfigured) as refusal:
-        load(production(**{name: value}))
+        load(production(**MAIL | {name: value}))
 
     (line,) = str(refusal.value).splitlines()
     assert line.startswith(name)
@@ -100,6 +126,27 @@ def test_a_limit_that_does_not_exist_stops_start_up(limits):
 
     (line,) = stopped.stderr.splitlines()
     assert (stopped.returncode, "SPADES_LIMITS" in line) == (1, True)
+
+
+def test_the_settings_of_accounts_are_read(load):
+    given = {
+        "SPADES_EMAIL_URL": "smtp://a%40b:p%2F1@mail:587?EMAIL_USE_TLS=True&EMAIL_USE_SSL=false",
+        "SPADES_PUBLIC_URL": "https://spades.example/play/",
+        "SPADES_OIDC_PROVIDERS": json.dumps([PROVIDER]),
+    }
+    found = load(production(**MAIL | given))
+
+    names = ("HOST_USER", "HOST_PASSWORD", "HOST", "PORT", "USE_TLS", "USE_SSL")
+    assert [found[f"EMAIL_{name}"] for name in names] == ["a@b", "p/1", "mail", 587, True, False]
+    assert found["PUBLIC_URL"] == "https://spades.example/play"
+    assert found["OIDC_PROVIDERS"] == [PROVIDER | {"audience": ["spades"]}]
+
+
+def test_mail_needs_a_public_url_outside_serve():
+    stopped = manage("worker", env=production(**MAIL))
+
+    (line,) = stopped.stderr.splitlines()
+    assert (stopped.returncode, "SPADES_PUBLIC_URL" in line) == (1, True)
 
 
 def test_production_keeps_nothing_on_disk(load, tmp_path):

@@ -5,9 +5,10 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from clubs.models import Player
+from common.api.json import show_time
 from games.lobby.models import Ticket, TicketStatus
 from games.lobby.queue import fair_play, matcher, tickets
 from games.lobby.queue.shapes import QueueTicket, show_ticket
@@ -23,6 +24,14 @@ class Queue(Feature):
     def forget(self, player: Player) -> None:
         tickets.close_all(Ticket.objects.filter(player=player))
 
+    def export(self, player: Player) -> dict[str, Any]:
+        theirs = Ticket.objects.filter(player=player).order_by("pk")
+        return {"tickets": [show_ticket(each) | _history(each) for each in theirs]}
+
+    def spent(self, now: datetime) -> dict[str, QuerySet[Any]]:
+        old = Ticket.objects.filter(closed_at__lt=now - tickets.KEPT)
+        return {"tickets": old.filter(Q(game=None) | Q(game__ended_at__isnull=False))}
+
     def sweep(self) -> None:
         matcher.run_pass()
 
@@ -35,3 +44,8 @@ class Queue(Feature):
             shown = show_ticket(ticket)
             lapsed_at = None if shown["status"] == TicketStatus.WAITING else ticket.expires_at
             yield Notice(ticket.player_id, "ticket", shown, ticket.closed_at or lapsed_at)
+
+
+def _history(ticket: Ticket) -> dict[str, str | None]:
+    times = {name: getattr(ticket, name) for name in ("created_at", "closed_at", "forfeited_at")}
+    return {name: at and show_time(at) for name, at in times.items()}

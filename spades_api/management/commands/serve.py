@@ -11,6 +11,8 @@ from games.services import sweeper
 from spades_api import environment, logs, preflight, processes, worker
 from spades_api.health import pulse
 
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
 
 class Command(BaseCommand):
     help = "Migrate, then run the web server, a Celery worker and the sweeper in one process."
@@ -23,7 +25,11 @@ class Command(BaseCommand):
         listener = processes.listen(host, port)
         if not environment.words("SPADES_ALLOWED_HOSTS"):
             # Whoever listens on every address means to be reached by any name.
-            settings.ALLOWED_HOSTS += ["*" if host in ("0.0.0.0", "::") else _in_url(host)]
+            settings.ALLOWED_HOSTS += ["*" if host in _EVERY_ADDRESS else _in_url(host)]
+        port = listener.getsockname()[1]
+        if not settings.PUBLIC_URL:
+            name = "localhost" if host in _EVERY_ADDRESS else _in_url(host)
+            settings.PUBLIC_URL = f"http://{name}:{port}"
         if settings.REDIS_URL:
             preflight.check_redis()
         call_command("migrate", verbosity=0, interactive=False)
@@ -35,16 +41,21 @@ class Command(BaseCommand):
         pulse.excused = redis_link.is_down  # the bots are then moved without it
         processes.in_background(worker.run)
         processes.in_background(partial(sweeper.run, stop=threading.Event()))
-        self._announce(f"http://{_in_url(host)}:{listener.getsockname()[1]}")
+        self._announce(f"http://{_in_url(host)}:{port}")
         processes.run_web(listener)
 
     def _announce(self, url: str) -> None:
         database = settings.DATABASES["default"]["NAME"]
+        admin = f"{url}/admin/" if settings.ADMIN_IS_ON else "off (SPADES_ADMIN)"
+        mail = (
+            f"links to {settings.PUBLIC_URL}" if settings.MAIL_IS_ON else "off (SPADES_EMAIL_URL)"
+        )
         self.stdout.write(
             f"Spades is running. Ctrl-C stops it.\n"
             f"  Play      {url}/\n"
             f"  API docs  {url}/api/docs\n"
-            f"  Admin     {url}/admin/\n"
+            f"  Admin     {admin}\n"
+            f"  Mail      {mail}\n"
             f"  Games are kept in {connection.display_name}: {database}"
         )
         self.stdout.flush()

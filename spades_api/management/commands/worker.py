@@ -8,7 +8,7 @@ from spades_api.health import pulse
 
 
 class Command(BaseCommand):
-    help = "Run one Celery worker, which moves the bots and plays timeouts."
+    help = "Run one Celery worker, which moves the bots, plays timeouts and sends mail."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:

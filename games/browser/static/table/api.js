@@ -35,7 +35,7 @@ export class SpadesClient {
     return Date.now() + this.#skew;
   }
 
-  /** `route` is `guest`, `register` or `login`. Keeps the token, and gives the player. */
+  /** `route` is under `/auth`, such as `guest` or `login`. Keeps the token, and gives the player. */
   async signIn(route, body, options) {
     const { token, player } = await this.post(`/auth/${route}`, body, options);
     this.token = token;

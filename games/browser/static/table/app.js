@@ -8,6 +8,7 @@ import { gameScreen } from "./screens/game.js";
 import { historyScreen, replayScreen } from "./screens/history.js";
 import { homeScreen } from "./screens/home.js";
 import { joinScreen } from "./screens/join.js";
+import { confirmScreen, resetScreen } from "./screens/mail-links.js";
 import { leaderboardScreen, playerScreen } from "./screens/players.js";
 import { rulesScreen } from "./screens/rules.js";
 import { openInbox } from "./shell/inbox.js";
@@ -23,6 +24,8 @@ const SCREENS = {
   "": { show: homeScreen },
   rules: { show: rulesScreen, title: "Rules" },
   account: { show: accountScreen, title: "Account" },
+  confirm: { show: confirmScreen, title: "Confirm your email", signedIn: true },
+  reset: { show: resetScreen, title: "Reset your password" },
   clubs: { show: clubsScreen, title: "Clubs" },
   history: { show: historyScreen, title: "History" },
   leaderboard: { show: leaderboardScreen, title: "Leaderboard", signedIn: true },
@@ -42,7 +45,9 @@ async function route() {
   visit?.abort();
   visit = new AbortController();
   const { signal } = visit;
-  const [name = "", id, ...details] = location.hash.split("/").slice(1);
+  const [path, search] = location.hash.split("?");
+  const [name = "", id, ...details] = path.split("/").slice(1);
+  const query = new URLSearchParams(search);
   const screen = Object.hasOwn(SCREENS, name) ? SCREENS[name] : null;
   const root = h("div", { class: `screen ${screen ? `${name || "home"}-screen` : ""}` });
   fill(main, root);
@@ -55,7 +60,7 @@ async function route() {
     if (!screen || (screen.byId && !UUID.test(id))) throw new Error("There is no such page.");
     const locked = (screen.byId || screen.signedIn) && !session.player;
     if (locked) await accountScreen(root, { stay: true, signal });
-    else await screen.show(root, { id, details, signal, fail: (error) => fail(root, error) });
+    else await screen.show(root, { id, details, query, signal, fail: (error) => fail(root, error) });
   } catch (error) {
     if (!signal.aborted) fail(root, error);
   }

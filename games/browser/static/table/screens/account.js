@@ -1,14 +1,13 @@
+import { deviceList, identityList } from "../account/devices.js";
+import { exportPanel } from "../account/export.js";
+import { password, username } from "../account/fields.js";
+import { emailPanel, ifMailIsOn } from "../account/mail.js";
 import { button, fill, h } from "../draw/dom.js";
 import { count } from "../draw/words.js";
 import { blockList } from "../people/block-list.js";
 import { attempt, confirmed, notify, patiently } from "../shell/notices.js";
 import { api, session, setPlayer, signIn } from "../shell/session.js";
 import { field, form, heading, note, panel } from "../shell/widgets.js";
-
-const username = () =>
-  field("Username", "username", { autocomplete: "username", autocapitalize: "none" });
-const password = (label, name, age) =>
-  field(label, name, { type: "password", autocomplete: `${age}-password` });
 
 /** With `stay`, this stands in for a page that needs a player, and signing in opens that page. */
 export function accountScreen(root, { stay = false, signal }) {
@@ -21,16 +20,23 @@ export function accountScreen(root, { stay = false, signal }) {
     if (location.hash === "#/account") location.hash = "#/clubs";
   }
 
-  const panels = player && !player.guest ? [passwordPanel()] : entryPanels(player, enter);
-  if (player) panels.push(profilePanel(player), blockList({ signal }));
+  const registered = player && !player.guest;
+  const panels = registered ? waysIn(player, { signal }) : entryPanels(player, enter, { signal });
+  const own = player && !stay;
+  if (own) panels.push(profilePanel(player), blockList({ signal }), exportPanel());
   const naming = !player && !stay && namePanel(enter);
   fill(
     root,
-    heading(player ? "Your account" : "Sign in"),
+    heading(own ? "Your account" : "Sign in"),
     stay && note("Sign in to open that page."),
     naming,
     h("div", { class: "columns" }, panels),
   );
+}
+
+function waysIn(player, { signal }) {
+  const byPassword = player.username && [passwordPanel(), ifMailIsOn(emailPanel(player), { signal })];
+  return [byPassword, deviceList({ signal }), identityList(player, { signal })];
 }
 
 function namePanel(enter) {
@@ -56,7 +62,7 @@ async function whatStaysBehind(guest) {
   );
 }
 
-function entryPanels(guest, enter) {
+function entryPanels(guest, enter, { signal }) {
   const nickname = field("Display name (optional)", "display_name", { required: false });
   const register = (fields) => {
     // The server keeps a guest's name, which is only worth keeping if they chose it.
@@ -73,6 +79,7 @@ function entryPanels(guest, enter) {
       "Have an account?",
       guest && note("This guest's games stay behind. Register to keep them."),
       form("Sign in", [username(), password("Password", "password", "current")], logIn),
+      ifMailIsOn(h("a", { href: "#/reset" }, "Forgot your password?"), { signal }),
     ),
     panel(
       "New here?",
@@ -115,9 +122,12 @@ function profilePanel(player) {
     await api.delete("/me");
     setPlayer(null);
   });
+  const known = player.username
+    ? `Your username is ${player.username}.`
+    : "You sign in through an app, so you have no username or password.";
   return panel(
     "Profile",
-    note(player.guest ? "You are playing as a guest." : `Your username is ${player.username}.`),
+    note(player.guest ? "You are playing as a guest." : known),
     h("a", { href: `#/player/${player.id}` }, "Your rating and figures, as others see them"),
     form("Save name", name, rename),
     h("div", { class: "row" }, button("Sign out", signOut), button("Delete account", erase)),

@@ -1,0 +1,34 @@
+"""The devices that are signed in to an account: one for each token."""
+
+from functools import partial
+from uuid import UUID
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.api import shapes
+from clubs.api.base import Route
+from clubs.services import accounts
+from common.api.base import PageQuery
+from common.api.openapi import operation, page_of
+
+
+class DevicesRoute(Route):
+    tag = "account"
+
+    @operation("list_devices", answer=page_of(shapes.Device), parameters=[PageQuery])
+    def get(self, request: Request) -> Response:
+        """The caller's tokens, newest first."""
+        show = partial(shapes.show_device, current=self.token)
+        return self.page(self.player.tokens.all(), show, order=("-created_at", "-public_id"))
+
+
+class DeviceRoute(Route):
+    tag = "account"
+
+    @operation("sign_out_device", errors=["not_found"])
+    def delete(self, request: Request, device_id: UUID) -> Response:
+        """Revoke one token. Its streams close."""
+        self.body()
+        accounts.log_out_device(player=self.player, device_id=device_id)
+        return Response(status=204)

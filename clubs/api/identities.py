@@ -1,0 +1,112 @@
+"""Signing in with Apple, Google or another provider, and the identities of an account."""
+
+from functools import cached_property, partial
+from hashlib import sha256
+from uuid import UUID
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.api import shapes
+from clubs.api.base import Route
+from clubs.api.creation import creation
+from clubs.api.players import NewGuest, password_field
+from clubs.services import accounts, id_tokens, identities
+from common import limits, pools
+from common.api.base import PageQuery, client_address
+from common.api.fields import Body, Text
+from common.api.openapi import operation, page_of
+
+_EXAMPLE = {"id_token": "a.signed.token", "nonce": "c0ffee"}
+
+
+class IdToken(Body):
+    id_token = Text(max_length=16_384, help_text="The provider's OpenID Connect ID token.")
+    nonce = Text(
+        max_length=512,
+        required=False,
+        allow_null=True,
+        trim_whitespace=False,
+        help_text="Exactly the token's `nonce`, if it has one.",
+    )
+
+
+class IdentitySignIn(IdToken, NewGuest):
+    pass
+
+
+class NewIdentity(IdToken):
+    password = password_field()
+
+
+class OidcRoute(Route):
+    tag = "players"
+    pool = pools.IDENTITIES
+    permission_classes = ()
+
+    @operation(
+        "sign_in_with_identity",
+        body=IdentitySignIn,
+        answer=shapes.SignIn,
+        errors=["invalid_credentials", "forbidden"],
+        example=_EXAMPLE,
+    )
+    def post(self, request: Request) -> Response:
+        """Sign in as the identity's player. A new identity upgrades a guest whose token is sent."""
+        body, address = self.body(IdentitySignIn), client_address(request)
+        id_tokens.require_providers()
+        limits.LOGINS.spend(address)
+        signed_in = identities.sign_in(
+            proof=id_tokens.verify(id_token=body["id_token"], nonce=body.get("nonce")),
+            display_name=body.get("display_name"),
+            caller=self.player if request.auth else None,
+            before_new_player=partial(limits.SIGN_UPS.spend, address),
+        )
+        return Response(shapes.show_sign_in(*signed_in))
+
+
+class IdentitiesRoute(Route):
+    tag = "account"
+    pool = pools.IDENTITIES
+
+    @operation("list_identities", answer=page_of(shapes.Identity), parameters=[PageQuery])
+    def get(self, request: Request) -> Response:
+        """The identities that sign in to the caller's account, oldest first."""
+        theirs = self.player.identities.all()
+        return self.page(theirs, shapes.show_identity, order=("created_at", "id"))
+
+    @creation(
+        "link_identity",
+        body=NewIdentity,
+        answer=shapes.Identity,
+        again=lambda route, made: shapes.show_identity(identities.identity_of(route.player, made)),
+        # Not of the body, which holds the password. It also runs the slow checks before the
+        # key's transaction begins.
+        digest=lambda route: sha256(ascii(route.proof).encode()).hexdigest(),
+        errors=["invalid_credentials", "forbidden", "identity_taken", "limit_reached"],
+        example=_EXAMPLE | {"password": "queen of trumps"},
+    )
+    def post(self, request: Request) -> Response:
+        """Let an identity sign in to this account too."""
+        identity = identities.link(player=self.player, proof=self.proof)
+        return Response(shapes.show_identity(identity), 201)
+
+    @cached_property
+    def proof(self) -> id_tokens.Proof:
+        """The identity to link, once the password and the token are checked."""
+        body = self.body(NewIdentity)
+        id_tokens.require_providers()
+        limits.PASSWORD_TRIES.spend(self.player.pk)
+        accounts.check_password(player=self.player, password=body.pop("password"))
+        return id_tokens.verify(**body)
+
+
+class IdentityRoute(Route):
+    tag = "account"
+
+    @operation("unlink_identity", errors=["not_found", "last_way_in"])
+    def delete(self, request: Request, identity_id: UUID) -> Response:
+        """Stop an identity from signing in to this account. Devices stay signed in."""
+        self.body()
+        identities.unlink(player=self.player, identity_id=identity_id)
+        return Response(status=204)

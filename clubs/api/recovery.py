@@ -1,0 +1,139 @@
+"""An account's email, and resetting its password by mail."""
+
+import unicodedata
+from typing import Any
+
+from django.core.validators import EmailValidator
+from django.utils.crypto import salted_hmac
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.api import shapes
+from clubs.api.base import Route
+from clubs.api.players import PASSWORD_RULES, password_field
+from clubs.models import EMAIL_LENGTH, Purpose
+from clubs.services import accounts, mail, recovery
+from common import limits, pools
+from common.api.base import client_address
+from common.api.fields import Body, Text
+from common.api.openapi import operation
+from common.reasons import because
+
+_ADDRESS = EmailValidator(code=because("not_an_email"))
+_CODE = "5d41c0ffee4b2a76b9719d911017c592"
+
+
+class Email(Text):
+    def __init__(self) -> None:
+        super().__init__(max_length=EMAIL_LENGTH, help_text="Trimmed, and in any letter case.")
+
+    def to_internal_value(self, data: Any) -> str:
+        address = unicodedata.normalize("NFC", super().to_internal_value(data).lower())
+        _ADDRESS(address)
+        # Django also takes quoted names and a few that SMTP cannot carry.
+        if not address.rpartition("@")[0].isascii() or '"' in address:
+            raise ValidationError(_ADDRESS.message, _ADDRESS.code)
+        return address
+
+
+class ResetRequest(Body):
+    email = Email()
+
+
+class EmailChange(ResetRequest):
+    password = password_field()
+
+
+class MailedCode(Body):
+    code = Text(max_length=128, help_text="What follows `code=` in the mail's link.")
+
+
+class PasswordReset(MailedCode):
+    new_password = password_field(help_text=PASSWORD_RULES)
+
+
+class EmailRoute(Route):
+    tag = "account"
+    pool = pools.PASSWORDS
+
+    @operation(
+        "set_email",
+        body=EmailChange,
+        errors=["invalid_credentials", "forbidden"],
+        example={"email": "ada@example.com", "password": "queen of trumps"},
+    )
+    def post(self, request: Request) -> Response:
+        """Ask for a mail whose code confirms the address. A taken address answers the same."""
+        body = self.body(EmailChange)
+        mail.require_mail()
+        limits.PASSWORD_TRIES.spend(self.player.pk)
+        accounts.check_password(player=self.player, password=body["password"])
+        _spend_mail(request, Purpose.CONFIRM, body["email"])
+        recovery.ask_to_confirm(player=self.player, email=body["email"])
+        return Response(status=204)
+
+
+class ConfirmEmailRoute(Route):
+    tag = "account"
+
+    @operation(
+        "confirm_email",
+        body=MailedCode,
+        errors=["invalid_credentials", "forbidden"],
+        example={"code": _CODE},
+    )
+    def post(self, request: Request) -> Response:
+        """Make the address the caller's `email`. Only the account that asked for it can."""
+        body = self.body(MailedCode)
+        mail.require_mail()
+        recovery.confirm_email(player=self.player, **body)
+        return Response(status=204)
+
+
+class ResetRoute(Route):
+    tag = "account"
+    authentication_classes = ()
+    permission_classes = ()
+
+    @operation(
+        "request_reset",
+        body=ResetRequest,
+        errors=["forbidden"],
+        example={"email": "ada@example.com"},
+    )
+    def post(self, request: Request) -> Response:
+        """Ask for a mail whose code resets the password. An unknown address answers the same."""
+        body = self.body(ResetRequest)
+        mail.require_mail()
+        _spend_mail(request, Purpose.RESET, body["email"])
+        recovery.ask_to_reset(**body)
+        return Response(status=204)
+
+
+class ConfirmResetRoute(Route):
+    tag = "account"
+    pool = pools.PASSWORDS
+    authentication_classes = ()
+    permission_classes = ()
+
+    @operation(
+        "reset_password",
+        body=PasswordReset,
+        answer=shapes.SignIn,
+        errors=["invalid_credentials", "forbidden"],
+        example={"code": _CODE, "new_password": "king of trumps"},
+    )
+    def post(self, request: Request) -> Response:
+        """Set a new password with a mail's code, and sign every other device out."""
+        body = self.body(PasswordReset)
+        mail.require_mail()
+        limits.LOGINS.spend(client_address(request))
+        return Response(shapes.show_sign_in(*recovery.reset_password(**body)))
+
+
+def _spend_mail(request: Request, purpose: Purpose, email: str) -> None:
+    limits.MAILS_ASKED_FOR.spend(client_address(request))
+    # Keyed, or Redis would confirm a guessed address. By purpose, or a stranger's confirmations,
+    # which a taken address never gets, could use up its owner's resets.
+    limits.MAILS.spend(salted_hmac(f"mail {purpose}", email, algorithm="sha256").hexdigest())

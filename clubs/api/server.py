@@ -1,0 +1,37 @@
+"""What this server offers, for a client to ask before it draws its sign-in page."""
+
+from functools import cache
+from importlib import metadata
+
+from django.conf import settings
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BooleanField, CharField, ListField
+
+from clubs.api.base import Route
+from clubs.services import id_tokens
+from common.api.fields import Shape
+from common.api.openapi import operation
+
+
+class Server(Shape):
+    version = CharField()
+    email = BooleanField(help_text="Whether it sends mail, and so can reset a password.")
+    oidc_issuers = ListField(child=CharField(), help_text="Those whose identity tokens it takes.")
+
+
+class ServerRoute(Route):
+    tag = "players"
+    authentication_classes = ()
+    permission_classes = ()
+
+    @operation("get_server", answer=Server)
+    def get(self, request: Request) -> Response:
+        """This server's version, and the ways of signing in that its operator has set up."""
+        offers = {"email": settings.MAIL_IS_ON, "oidc_issuers": id_tokens.issuers()}
+        return Response({"version": _version(), **offers})
+
+
+@cache
+def _version() -> str:
+    return metadata.version("spades-api")

@@ -1,0 +1,25 @@
+import pytest
+
+from tests.api.conftest import nobody  # noqa: F401 - holds every answer to the schema
+from tests.api.world import register
+from tests.support.mailbox import Mailbox
+from tests.support.provider import Provider
+
+
+@pytest.fixture
+def provider(settings):
+    with Provider() as running:
+        settings.OIDC_PROVIDERS = [running.entry]
+        yield running
+
+
+@pytest.fixture
+def mailbox(settings):
+    with Mailbox() as running:
+        running.receive_from(settings)
+        yield running
+
+
+@pytest.fixture
+def eve(nobody):  # noqa: F811
+    return register(nobody, "eve")
