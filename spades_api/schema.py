@@ -10,6 +10,7 @@ from common.api.fields import Body
 from common.problems import CODES
 from common.reasons import REASONS
 from games.api.examples import examples
+from games.bots import differences
 from games.engine import cards, seats, settings, state
 from games.engine.presets import PRESETS
 from games.lobby.models import InviteStatus, TicketStatus
@@ -28,6 +29,9 @@ BOARDOUTCOME = Outcome.values
 MODE = get_args(settings.Mode)
 OPENMODE = get_args(settings.OpenMode)
 PRESETID = tuple(PRESETS)
+ADVICECODE = get_args(differences.Code)
+ADVICECAUSE = get_args(differences.Cause)
+ADVICERISK = get_args(differences.Risk)
 ERRORCODE = tuple(CODES)
 ERRORREASON = tuple(REASONS)
 

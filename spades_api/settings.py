@@ -186,6 +186,7 @@ SPECTACULAR_SETTINGS = {
         name: f"spades_api.schema.{name.upper()}"
         for name in (
             *("Card", "Seat", "Team", "ErrorCode", "ErrorReason", "PresetId"),
+            *("AdviceCode", "AdviceCause", "AdviceRisk"),
             *("GameStatus", "InviteStatus", "TicketStatus"),
             *("Mode", "OpenMode", "TournamentStatus", "BoardOutcome"),
         )

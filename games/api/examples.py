@@ -9,11 +9,14 @@ from clubs.models import Player
 from games.api.rules import show_preset
 from games.audit.record import build_record
 from games.bots.casual import Casual
+from games.bots.explaining import NO_PARAMS, show_move
 from games.bots.turn import take_turn
+from games.bots.wording import sentence
 from games.engine.commands import Command, CreateGame, TakeSeat
 from games.engine.deal import RandomChance
 from games.engine.decide import perform
 from games.engine.events import Event, Json, chained, format_time
+from games.engine.seats import SEATS
 from games.engine.settings import Settings
 from games.engine.state import State
 from games.models import Game, Sitter, Standing
@@ -73,13 +76,22 @@ def _game_in_play() -> tuple[Table, list[Event]]:
 
 
 def _advice() -> dict[str, Json]:
-    best = {"bid": None, "card": "QH", "cards": None}
-    reason = "It is your lowest card that wins the trick."
-    move = {"turn": 8, "seq": 15, **best, "card": "AH", "expert": best, "points_lost": 4.5}
-    return {
-        "Hint": {"turn": 8, **best, "reason": reason},
-        "Review": {"hand_number": 1, "moves": [move | {"reason": reason}]},
+    best, made = show_move("QH"), show_move("4H")
+    params = {"tactic": "win", "other": made, "value": 0.84, "other_value": 0.71, "gain": 14.5}
+    reason = {
+        "reason": sentence(best, "contract", params),
+        "reason_code": "contract",
+        "reason_params": NO_PARAMS | params,
     }
+    alike = {"nil_chances": dict.fromkeys(SEATS), "set_chance": 0.12, "expected_opponent_bags": 1.1}
+    names = ("expected_points", "contract_chance", "win_chance", "expected_bags")
+    options = [
+        move | alike | dict(zip(names, figures, strict=True))
+        for move, figures in ((best, (9.2, 0.84, 0.53, 0.9)), (made, (-5.3, 0.71, 0.49, 0.6)))
+    ]
+    advice = {"turn": 8, **reason, "options": options}
+    move = {"seq": 15, **made, "expert": best, "points_lost": 14.5, "comparison": reason}
+    return {"Hint": best | advice, "Review": {"hand_number": 1, "moves": [move | advice]}}
 
 
 def _people(rules: Json) -> dict[str, Json]:

@@ -3,25 +3,27 @@
 Both see only a `SeatView`, so a move is judged on what its player could know.
 """
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field, replace
 from random import Random
+from typing import TYPE_CHECKING
 
-from msgspec.structs import asdict
-
+from games.bots import explaining
+from games.bots.differences import AVERAGE_BID, best_first, gain_over
 from games.bots.encoding import Choice, Position
+from games.bots.explaining import Reason, are_equal, show_move
 from games.bots.kernel.bidding import room_to_bid
-from games.bots.kernel.board import LOOK
-from games.bots.kernel.reading import equals
 from games.bots.levels import bot_for
-from games.bots.reasons import reason_for
 from games.bots.turn import Bot
 from games.engine.cards import Card
 from games.engine.events import Json
 from games.engine.rules import Bid
 from games.engine.view import SeatView
 
-#: Stands for "look, then bid" in a review that may not depend on the cards.
-AVERAGE_BID = 3
+if TYPE_CHECKING:
+    from games.bots.expert import Option
+
+BLIND_NIL = Bid(0, blind=True)
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,9 @@ class Hint:
     card: Card | None
     reason: str
     cards: tuple[Card, ...] | None = None  # of a pass
+    reason_code: str = "rule_of_thumb"
+    reason_params: Json = field(default_factory=dict)
+    options: tuple["Option", ...] = ()  # the hinted move first
 
 
 @dataclass(frozen=True)
@@ -37,30 +42,30 @@ class MoveReview:
     best: Choice
     points_lost: float
     reason: str
+    reason_code: str
+    reason_params: Json
+    options: tuple["Option", ...]  # the hint's, and the move that was made
+    comparison: Reason | None  # None if the move was the expert's
 
 
 def hint(view: SeatView, rng: Random, level: str = "expert") -> Hint:
     """The move for the seat on turn. With its cards face down, no move means: look at them."""
     position = Position(view)
-    best = _move_of(bot_for(level), position, rng)
-    reason = reason_for(position, best)
-    if isinstance(best, tuple):
-        return Hint(None, None, reason, best)
-    if isinstance(best, Bid):
-        return Hint(best if view.cards or best.blind else None, None, reason)
-    return Hint(None, best, reason)
-
-
-def show_hint(found: Hint) -> Json:
-    return {**show_move(found.bid or found.card or found.cards), "reason": found.reason}
-
-
-def show_move(move: Choice | None) -> Json:
-    return {
-        "bid": asdict(move) if isinstance(move, Bid) else None,
-        "card": move if isinstance(move, str) else None,
-        "cards": list(move) if isinstance(move, tuple) else None,
-    }
+    if level == "expert":
+        options, why = _advise(position, rng)
+        move = options[0].move
+    else:
+        options, move = [], _move_of(bot_for(level), view, rng)
+        why = explaining.unweighed(position, move)
+    return Hint(
+        bid=move if isinstance(move, Bid) else None,
+        card=move if isinstance(move, str) else None,
+        cards=move if isinstance(move, tuple) else None,
+        reason=why.text,
+        reason_code=why.code,
+        reason_params=why.params,
+        options=tuple(options),
+    )
 
 
 def review_move(view: SeatView, move: Choice, rng: Random) -> MoveReview:
@@ -70,33 +75,117 @@ def review_move(view: SeatView, move: Choice, rng: Random) -> MoveReview:
     share of the penalty. It is 0 for an equal move, and for one that scores no less.
     """
     position = Position(view)
-    best = _move_of(bot_for("expert"), position, rng)
-    same = position.code(move) == position.code(best)
-    lost = 0.0 if same else _points_lost(position, best, move, rng)
-    return MoveReview(best, round(lost, 1), reason_for(position, best))
+    chosen = position.choice(position.code(move))  # a pass, in the deck's order
+    options, why = _advise(position, rng)
+    made = next((option for option in options if option.move == chosen), None)
+    if made is None:
+        made = _weigh_one(position, rng, chosen)
+        options = _with(options, made)
+    best = options[0].move or _bid_after_looking(position)
+    lost = 0.0 if best == chosen else max(0.0, gain_over(options[0], made))
+    versus = None if best == chosen else explaining.comparison(position, options[0], made)
+    return MoveReview(best, lost, why.text, why.code, why.params, tuple(options), versus)
 
 
-def _move_of(bot: Bot, position: Position, rng: Random) -> Choice:
-    view = position.view
+def show_hint(found: Hint) -> Json:
+    return show_move(found.bid or found.card or found.cards) | _show_advice(found)
+
+
+def show_review(move: Choice, review: MoveReview) -> Json:
+    versus = review.comparison
+    return {
+        **show_move(move),
+        "expert": show_move(review.best),
+        "points_lost": review.points_lost,
+        **_show_advice(review),
+        "comparison": versus and _show_reason(versus.text, versus.code, versus.params),
+    }
+
+
+def _show_advice(advice: Hint | MoveReview) -> Json:
+    reason = _show_reason(advice.reason, advice.reason_code, advice.reason_params)
+    return reason | {"options": [_show_option(option) for option in advice.options]}
+
+
+def _show_reason(text: str, code: str, params: Json) -> Json:
+    return {"reason": text, "reason_code": code, "reason_params": params}
+
+
+def _show_option(option: "Option") -> Json:
+    return {
+        **show_move(option.move),
+        "expected_points": option.points,
+        "contract_chance": option.contract,
+        "nil_chances": dict(option.nils),
+        "win_chance": option.win,
+        "set_chance": option.set_them,
+        "expected_bags": option.bags,
+        "expected_opponent_bags": option.their_bags,
+    }
+
+
+def _advise(position: Position, rng: Random) -> tuple[list["Option"], Reason]:
+    """Where the expert's own moves are all alike, one that it rules out shows what is at stake."""
+    options = best_first(position, _weigh(position, rng))
+    why = explaining.decisive(position, options)
+    if why is None and (ruled_out := _ruled_out(position, options)):
+        worse = _weigh_one(position, rng, ruled_out)
+        if why := explaining.decisive(position, [options[0], worse]):
+            options = _with(options, worse)
+    return options, why or explaining.undecided(position, options)
+
+
+def _ruled_out(position: Position, options: list["Option"]) -> Choice | None:
+    """The lowest legal card, or the nearest legal bid, that was not weighed."""
+    view, moves = position.view, [option.move for option in options]
+    if view.cards is None:
+        return BLIND_NIL if 0 in view.legal_bids and BLIND_NIL not in moves else None
+    if isinstance(best := moves[0], Bid):
+        bids = [Bid(tricks) for tricks in view.legal_bids if Bid(tricks) not in moves]
+        return min(bids, key=lambda bid: abs(bid.tricks - best.tricks), default=None)
+    cards = [c for c in view.legal_cards if not any(are_equal(position, m, c) for m in moves)]
+    return min(cards, key=position.code, default=None)
+
+
+def _weigh(position: Position, rng: Random, also: Choice | None = None) -> list["Option"]:
+    """Each call has the same deals. Figures are rounded here, so that all that follows agrees."""
+    from games.bots.expert import Expert  # imports numba
+
+    return [
+        replace(
+            option,
+            points=round(option.points, 1) + 0.0,  # not -0.0
+            contract=round(option.contract, 3),
+            nils={seat: chance and round(chance, 3) for seat, chance in option.nils.items()},
+            win=round(option.win, 3),
+            set_them=round(option.set_them, 3),
+            bags=round(option.bags, 2),
+            their_bags=round(option.their_bags, 2),
+        )
+        for option in Expert().weigh(position, copy(rng), also)
+    ]
+
+
+def _weigh_one(position: Position, rng: Random, move: Choice | None) -> "Option":
+    return next(option for option in _weigh(position, rng, move) if option.move == move)
+
+
+def _with(options: list["Option"], added: "Option") -> list["Option"]:
+    """The expert's move stays first."""
+    return [options[0], *sorted([*options[1:], added], key=lambda option: -option.worth)]
+
+
+def _move_of(bot: Bot, view: SeatView, rng: Random) -> Choice | None:
     if view.phase == "playing":
         return bot.play(view, rng)
     if view.phase == "passing":
         return bot.pass_cards(view, rng)
     if view.cards is not None:
         return Bid(bot.bid(view, rng))
-    if bot.bids_blind(view, rng):
-        return Bid(0, blind=True)
-    least = min(bid for bid in view.legal_bids if bid)
+    return BLIND_NIL if bot.bids_blind(view, rng) else None
+
+
+def _bid_after_looking(position: Position) -> Bid:
+    """Stands for "look, then bid" in a review that may not depend on the cards."""
+    least = min(bid for bid in position.view.legal_bids if bid)
     return Bid(max(least, min(AVERAGE_BID, room_to_bid(position.board))))
-
-
-def _points_lost(position: Position, best: Choice, move: Choice, rng: Random) -> float:
-    from games.bots.expert import Expert
-
-    better, made = position.code(best), position.code(move)
-    if isinstance(best, Bid):
-        if position.view.cards is None and not best.blind:
-            better = LOOK
-    elif isinstance(best, Card) and made & equals(position.board, position.hand, better):
-        return 0.0
-    return Expert().points_lost(position, better, made, rng)

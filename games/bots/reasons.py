@@ -1,4 +1,4 @@
-"""One sentence for a move. Each states facts of the position that its player can check."""
+"""One sentence for a move that was chosen by rule: facts that its player can check."""
 
 from collections.abc import Sequence
 
@@ -14,10 +14,13 @@ from games.engine.seats import SEATS
 
 RANK_NAMES = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 JOKER_NAMES = dict(zip(JOKERS, ("the big joker", "the little joker"), strict=True))
+LOOK_FIRST = "at this score it is better to look first, and bid what the cards are worth"
 
 
-def reason_for(position: Position, move: Choice) -> str:
-    if isinstance(move, Bid):
+def reason_for(position: Position, move: Choice | None) -> str:
+    if move is None:
+        words = LOOK_FIRST
+    elif isinstance(move, Bid):
         words = _for_bid(position, move)
     elif isinstance(move, tuple):
         words = _for_pass(position, move)
@@ -36,7 +39,7 @@ def _for_bid(position: Position, bid: Bid) -> str:
     if bid.blind:
         return f"you are {deficit(position.view)} points behind, which is worth the gamble"
     if position.view.cards is None:
-        return "at this score it is better to look first, and bid what the cards are worth"
+        return LOOK_FIRST
     view, room = position.view, room_to_bid(position.board)
     choice = "Nil" if bid.nil else f"a bid of {bid.tricks}"
     if len(view.legal_bids) == 1:
@@ -47,12 +50,11 @@ def _for_bid(position: Position, bid: Bid) -> str:
 
 
 def _for_pass(position: Position, cards: Sequence[Card]) -> str:
-    *others, last = map(spoken, cards)
-    listed = f"{', '.join(others)} and {last}" if others else last
+    passed = listed([spoken(card) for card in cards])
     left = _holding(position, without=cards)
     if on_nil(position.board, position.board.seat):
-        return f"passing {listed} leaves your nil with {left}"
-    return f"passing {listed} back leaves you {left} to cover your partner's nil"
+        return f"passing {passed} leaves your nil with {left}"
+    return f"passing {passed} back leaves you {left} to cover your partner's nil"
 
 
 def _holding(position: Position, without: Sequence[Card] = ()) -> str:
@@ -61,10 +63,10 @@ def _holding(position: Position, without: Sequence[Card] = ()) -> str:
     trumps = deck.sorted(deck.of_suit(cards, SPADES))
     side_ranks = [card[0] for card in cards if card not in trumps]
     return (
-        _some(len(trumps), "trump")
+        some(len(trumps), "trump")
         + (f" (up to {spoken(trumps[0])})" if trumps else "")
-        + f", {_some(side_ranks.count('A'), 'side ace')}"
-        + f" and {_some(side_ranks.count('K'), 'side king')}"
+        + f", {some(side_ranks.count('A'), 'side ace')}"
+        + f" and {some(side_ranks.count('K'), 'side king')}"
     )
 
 
@@ -88,7 +90,7 @@ def _leading(position: Position, card: Cards) -> str:
         return f"beats every {noun} that the others hold"
     if not below(others, card):
         return f"is lower than every {noun} that the others hold"
-    return f"is a lead with {_some(count(above(others, card)), f'higher {noun}')} still out"
+    return f"is a lead with {some(count(above(others, card)), f'higher {noun}')} still out"
 
 
 def _following(position: Position, card: Cards) -> str:
@@ -122,14 +124,18 @@ def _stakes(position: Position, card: Cards) -> str:
         if goes_low and on_nil(board, rival):
             return f"{SEATS[rival].title()}'s nil can still be broken"
     if contract_open(board, seat):
-        return f"your team needs {_some(need(board, seat), 'more trick')}"
+        return f"your team needs {some(need(board, seat), 'more trick')}"
     if contract_open(board, left_of(seat)) and (not goes_low or need(board, seat) > 0):
-        tricks = _some(need(board, left_of(seat)), "more trick")
+        tricks = some(need(board, left_of(seat)), "more trick")
         return f"the opponents are set unless they take {tricks}"
     if need(board, seat) > 0:
         return "your contract can no longer be made"
     return "any further trick is a bag for your team"
 
 
-def _some(number: int, noun: str) -> str:
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def some(number: int, noun: str) -> str:
     return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"

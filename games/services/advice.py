@@ -74,14 +74,7 @@ def _review_move(table: Table, before: State, event: Event) -> Json:
     assert isinstance(fact, MoveMade)
     made = _move_in(fact)
     verdict = advice.review_move(seat_view(before, fact.seat), made, _rng(table, before))
-    return {
-        "turn": fact.turn,
-        "seq": event.seq,
-        **advice.show_move(made),
-        "expert": advice.show_move(verdict.best),
-        "points_lost": verdict.points_lost,
-        "reason": verdict.reason,
-    }
+    return {"turn": fact.turn, "seq": event.seq, **advice.show_review(made, verdict)}
 
 
 def _move_in(fact: MoveMade) -> Choice:

@@ -4,6 +4,11 @@ from tests.api.world import everything_stored, to_bid
 from tests.support.play import my_turn, play_until, run_bots
 
 
+def as_a_hint(move):
+    shared = ("turn", "reason", "reason_code", "reason_params", "options")
+    return move["expert"] | {name: move[name] for name in shared}
+
+
 def test_a_hint_needs_your_turn_and_your_cards_face_up(ada, club):
     game = ada.solo()
     run_bots(game)
@@ -41,7 +46,12 @@ def test_a_review_sets_each_move_beside_the_hint_for_it(ada):
     assert everything_stored() == before
     assert len(moves) == 14
     assert [{"bid": move["bid"], "card": move["card"]} for move in moves] == made
-    assert [{"turn": m["turn"], **m["expert"], "reason": m["reason"]} for m in moves] == hints
+    assert [as_a_hint(move) for move in moves[1:]] == hints[1:]
+    [mine] = [option for option in moves[0]["options"] if option["bid"] == made[0]["bid"]]
+    weighed = [each for each in moves[0]["options"] if each != mine or each in hints[0]["options"]]
+    assert as_a_hint(moves[0]) | {"options": weighed} == hints[0]
+    assert moves[0]["comparison"]["reason_params"]["other"]["bid"] == mine["bid"]
+    assert [move["comparison"] for move in moves[1:]] == [None] * 13
     assert moves[0]["points_lost"] > 50
     assert {move["points_lost"] for move in moves[1:]} == {0}
     for unscored in (0, 2, 10**30):
@@ -60,7 +70,8 @@ def test_a_pass_has_a_hint_and_a_review(ada):
     bid, move, *plays = ada.get(f"{game}/hands/1/review")["moves"]
 
     assert (move["bid"], move["card"], move["cards"]) == (None, None, passed)
-    assert {"turn": move["turn"], **move["expert"], "reason": move["reason"]} == hint
+    assert as_a_hint(move) | {"options": hint["options"]} == hint
+    assert set(passed) in [set(option["cards"]) for option in move["options"]]
     assert [each["cards"] for each in (bid, *plays)] == [None] * 14
 
 

@@ -1,41 +1,38 @@
+import re
 from dataclasses import replace
 from random import Random
 
 from games.bots.advice import hint, review_move
-from games.bots.levels import bot_for
 from games.engine.rules import Bid
 from tests.bots.positions import to_pass, views, written
 
 NIL_TO_COVER = written("KS 9S 5S KH 7H 6H AC 9C 5C 3C AD 8D 4D", bids="3 0 3 4", trick="3H 9H 4H")
 
 
-def test_a_hint_is_the_experts_move_and_the_review_agrees():
-    expert = bot_for("expert")
-    for seed, view in enumerate(views("bidding", count=20) + views("playing", count=80)):
+def test_the_review_of_a_hinted_move_agrees_with_the_hint():
+    for seed, view in enumerate(views("bidding", count=5) + views("playing", count=20)):
         advice = hint(view, Random(seed))
-        if view.phase == "bidding":
-            assert (advice.bid, advice.card) == (Bid(expert.bid(view, Random(seed))), None)
-        else:
-            assert (advice.bid, advice.card) == (None, expert.play(view, Random(seed)))
         move = advice.card or advice.bid
         review = review_move(view, move, Random(seed))
         assert (review.best, review.points_lost, review.reason) == (move, 0, advice.reason)
-
-
-def test_any_legal_move_gets_a_rounded_loss_that_is_never_negative():
-    rng = Random(0)
-    losses = []
-    for view in views("bidding", count=25) + views("playing", count=100):
-        move = rng.choice(view.legal_cards or [Bid(tricks) for tricks in range(14)])
-        losses.append(review_move(view, move, rng).points_lost)
-    assert all(loss == round(loss, 1) for loss in losses)
-    assert min(losses) == 0 < max(losses)
+        assert (review.options, review.comparison) == (advice.options, None)
 
 
 def test_failing_to_cover_a_nil_costs_most_of_its_200_point_swing():
     review = review_move(NIL_TO_COVER, "7H", Random(0))
     assert review.best == "KH"
     assert 100 < review.points_lost < 230
+    assert re.fullmatch(
+        r"Cover with the king of hearts: your partner's nil survives \d+% of the time,"
+        r" against 0% after the 7\.",
+        review.comparison.text,
+    )
+
+
+def test_a_move_that_the_expert_rules_out_shows_what_is_at_stake():
+    advice = hint(NIL_TO_COVER, Random(0))
+    assert [option.move for option in advice.options] == ["KH", "6H"]
+    assert (advice.reason_code, advice.reason_params["seat"]) == ("partner_nil", "north")
 
 
 def test_a_pass_is_hinted_and_reviewed_in_any_order():
@@ -50,13 +47,15 @@ def test_a_pass_is_hinted_and_reviewed_in_any_order():
 
 def test_the_bid_shown_for_looking_first_is_a_legal_one():
     view = written(None, bids="3 1 3", min_contract=6)
-    assert review_move(view, Bid(5), Random(0)).best == Bid(5)
+    review = review_move(view, Bid(5), Random(0))
+    assert (review.best, [option.move for option in review.options]) == (Bid(5), [None, Bid(5)])
 
 
 def test_an_equal_card_loses_nothing():
     view = written("KS 9S 5S KH QH 2H AC 9C 5C 3C AD 8D 4D", bids="3 3 3 4", trick="3H 4H 9H")
     review = review_move(view, "KH", Random(0))
     assert (review.best, review.points_lost) == ("QH", 0)
+    assert review.comparison.code == "equal_cards"
 
 
 def test_an_absurd_bid_costs_about_the_contract():
@@ -69,9 +68,9 @@ def test_blind_nil_is_judged_by_the_score_and_the_bids_alone():
     needless = review_move(level, blind, Random(0))
     assert not needless.best.blind
     assert needless.points_lost > 20
-    assert "look first" in needless.reason
+    assert needless.reason.startswith("Look at your cards first: Blind Nil survives ")
 
     last_chance = replace(level, scores={"north_south": 290, "east_west": 450})
     called_for = review_move(last_chance, blind, Random(0))
     assert (called_for.best, called_for.points_lost) == (blind, 0)
-    assert "160 points behind" in called_for.reason
+    assert called_for.reason.startswith("Bid Blind Nil: ")

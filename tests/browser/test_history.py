@@ -68,7 +68,10 @@ def test_a_review_lists_each_move_and_leads_to_it(visit, past):
     expect(rows).to_have_count(14)
     for row, move in zip(rows.all(), moves, strict=True):
         agreed = move["expert"] == {part: move[part] for part in ("bid", "card", "cards")}
-        expect(row).to_contain_text("As the expert would" if agreed else move["reason"])
+        expect(row).to_contain_text(
+            "As the expert would" if agreed else move["comparison"]["reason"]
+        )
+        expect(row.get_by_role("table", name="Moves weighed")).to_have_count(0 if agreed else 1)
     rows.nth(5).get_by_role("button").click()
     expect(tab.group("Trick").locator(f"[data-card='{moves[5]['card']}']")).to_be_visible()
 
@@ -88,7 +91,7 @@ def test_a_reviewed_move_opens_beside_its_comment_and_back_returns_to_the_review
 
     def expect_beside(move):
         comment = tab.region("Review")
-        expect(comment).to_contain_text(move["reason"])
+        expect(comment).to_contain_text((move["comparison"] or move)["reason"])
         expect(comment).to_be_in_viewport(ratio=0.95)
         card = tab.group("Trick").locator(f"[data-card='{move['card']}']")
         expect(card).to_be_in_viewport(ratio=0.95)

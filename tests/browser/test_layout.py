@@ -5,15 +5,12 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.advice import LONG_HINT
 from tests.browser.tab import advance, mid_trick, to_play
 from tests.support.play import eventually, my_turn
 
 PHONE = {"width": 360, "height": 640}
 SIZES = [(844, 340), (1366, 625), (375, 553), (667, 331), (768, 950), (1024, 640), (1440, 900)]
-LONG_REASON = (
-    "The queen of diamonds is the card to spare as you cannot beat the king of diamonds, "
-    "and the opponents are set unless they take 10 more tricks."
-)
 # For each part of the table, the box around all of its elements.
 BOXES = """(parts) => {
     scrollTo(0, 0);
@@ -51,7 +48,7 @@ def test_the_table_fits_the_window_and_a_hint_moves_no_card(visit, ada, choice):
     view["seats"]["west"]["bid"] = view["seats"]["north"]["bid"] = {"tricks": 0, "blind": True}
     if choice != ".dock":
         view["trick"] = [{"seat": seat, "card": "KD"} for seat in view["seats"]]
-    hint = {"turn": view["turn"]["number"], "bid": None, "card": "QD", "reason": LONG_REASON}
+    hint = LONG_HINT | {"turn": view["turn"]["number"]}
     tab = visit(ada, "/rules")
     tab.stream_only(game, view)
     tab.page.route("**/hint", lambda route: route.fulfill(json=hint))
@@ -64,7 +61,7 @@ def test_the_table_fits_the_window_and_a_hint_moves_no_card(visit, ada, choice):
 
     before = list(hands())
     tab.button("Hint").click()
-    expect(tab.advice).to_contain_text("Play the Queen of diamonds. It is the card to spare")
+    expect(tab.advice).to_contain_text(LONG_HINT["reason"])
     plates = [f".{place} .plate" for place in ("left", "top", "right")]
     for size, was, now in zip(SIZES, before, hands(), strict=True):
         assert now == was, size

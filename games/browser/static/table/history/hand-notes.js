@@ -1,7 +1,7 @@
 // Looking back at a scored hand: the expert's review of your moves, and the check of its deal.
 
 import { button, fill, h, redraw } from "../draw/dom.js";
-import { cardNames } from "../draw/words.js";
+import { cardNames, nearSeat } from "../draw/words.js";
 import { announce, report } from "../shell/notices.js";
 import { api } from "../shell/session.js";
 import { labelled, note, panel } from "../shell/widgets.js";
@@ -52,7 +52,7 @@ export function createHandNotes({ signal, onMove, onReview }) {
   async function reviewed(hand, options) {
     const moves = await reviewedMoves(view.id, hand, options);
     onReview(hand, moves);
-    return reviewOf(moves, onMove);
+    return reviewOf(moves, nearSeat(view), onMove);
   }
 
   async function checked(hand, options) {

@@ -1,19 +1,9 @@
 // Asking the expert. A hint belongs to one turn, and is dropped when the table moves on.
 
-import { bidName, cardName, cardNames } from "../draw/words.js";
 import { announce, report } from "../shell/notices.js";
 
 const THINKING = "The expert is thinking…";
 const WARMING_UP = "Hints are warming up. Yours will appear here in a moment.";
-
-export function hintSentence({ bid, card, cards, reason }) {
-  if (bid) return `Bid ${bidName(bid)}. ${reason}`;
-  if (cards) return `Pass ${cardNames(cards)}. ${reason}`;
-  if (!card) return reason;
-  // A reason usually starts with its card, and a phone has no room to name it twice.
-  const name = `the ${cardName(card)}`;
-  return `Play ${name}. ${reason.replace(new RegExp(`^${name}`, "i"), "It")}`;
-}
 
 /** `fetchHint(options)` makes the request, and `onChange()` hears when there is more to draw. */
 export function createHints({ signal, fetchHint, onChange }) {
@@ -22,7 +12,7 @@ export function createHints({ signal, fetchHint, onChange }) {
 
   function show(next) {
     const news = next && next.reason !== THINKING && next.reason !== hint?.reason;
-    if (news) announce(hintSentence(next));
+    if (news) announce(next.reason);
     hint = next;
     onChange();
   }

@@ -1,11 +1,11 @@
 // The words under the table: whose move it is, their clock, and then a hint or the table's news.
 
+import { glance } from "../advice/options.js";
 import { h, redraw } from "../draw/dom.js";
 import { count, seatName } from "../draw/words.js";
 import { URGENT_SECONDS, countdown, secondsUntil } from "../shell/countdown.js";
 import { announce } from "../shell/notices.js";
 import { setTitle } from "../shell/title.js";
-import { hintSentence } from "./hints.js";
 
 const VERBS = { bidding: "bid", passing: "pass" };
 
@@ -13,7 +13,8 @@ export const isMyTurn = (view) => Boolean(view.you) && view.turn?.seat === view.
 export const isAway = ({ status, you, seats }) =>
   status === "active" && Boolean(you) && seats[you.seat].away;
 
-export function createPrompt({ signal }) {
+/** `onOptions()` shows all of a hint's options, where they are out of sight. */
+export function createPrompt({ signal, onOptions }) {
   const line = h("p", { class: "line" });
   const advice = h("p", { class: "advice" });
   let announced = null;
@@ -27,7 +28,7 @@ export function createPrompt({ signal }) {
       " ",
       deadline && countdown(deadline, "Turn clock"),
     ]);
-    redraw(advice, [hint, news], () => (hint ? hintSentence(hint) : news));
+    redraw(advice, [hint, news], () => (hint ? [glance(hint, onOptions), hint.reason] : news));
     advice.classList.toggle("news", !hint);
     line.classList.toggle("mine", mine);
     setTitle(mine ? "Your turn" : "Table");

@@ -1,5 +1,6 @@
-// Beside the table: the scores, the last trick, a look back, the people, and the way out.
+// Beside the table: a hint's options, the scores, the last trick, a look back, the people, and the way out.
 
+import { optionsTable } from "../advice/options.js";
 import { cardFace } from "../draw/cards.js";
 import { button, h, redraw } from "../draw/dom.js";
 import { createScores } from "../draw/scores.js";
@@ -29,9 +30,20 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
   const replay = h("a", { href: `#/replay/${id}` }, "Replay");
   const [people, share] = [createPeople({ signal }), h("div", { class: "stack" })];
   const table = panel("This table", about, share, h("div", { class: "row" }, cut, leave, replay));
-  const element = h("aside", null, scores.element, lastTrick, notes.element, people.element, table);
+  const bars = h("div");
+  const options = panel("What the expert weighed", bars);
+  const panels = [options, scores.element, lastTrick, notes.element, people.element, table];
+  const element = h("aside", null, panels);
 
-  function draw(view) {
+  function showOptions() {
+    options.tabIndex = -1;
+    options.focus({ preventScroll: true });
+    options.scrollIntoView({ block: "nearest" });
+  }
+
+  function draw(view, { hint }) {
+    redraw(bars, [hint], () => hint && optionsTable(hint, { seat: view.you?.seat, rows: 6 }));
+    options.hidden = !bars.firstChild;
     scores.draw(view);
     notes.draw(view);
     people.draw(view);
@@ -52,7 +64,7 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
     cut.hidden = !view.you || !["waiting", "active"].includes(view.status);
     leave.hidden = cut.hidden && !reservedSeat(view);
   }
-  return { element, draw };
+  return { element, draw, showOptions };
 }
 
 function played(view, { seat, card }) {

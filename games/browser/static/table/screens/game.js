@@ -55,7 +55,7 @@ export function gameScreen(root, { id, signal, fail }) {
     onLook: attempt(() => game.look(view)),
     onRematch: attempt(async () => (location.hash = `#/game/${(await game.rematch()).id}`)),
   });
-  const prompt = createPrompt({ signal });
+  const prompt = createPrompt({ signal, onOptions: () => sidebar.showOptions() });
   const phrases = createPhrases({ signal, onSay: (phrase) => game.say(phrase), onChange: draw });
   const tools = createTools({
     onSort() {

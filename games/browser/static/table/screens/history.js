@@ -1,6 +1,6 @@
 import { fill, h } from "../draw/dom.js";
 import { rulesSentence, rulesSummary } from "../draw/table-rules.js";
-import { capital, outcome } from "../draw/words.js";
+import { capital, nearSeat, outcome } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
 import { createComment } from "../history/review.js";
 import { createPeople } from "../people/at-table.js";
@@ -39,7 +39,7 @@ export async function replayScreen(root, { id, details: [start, mode], signal })
   let version = /^\d+$/.test(start) ? Number(start) : null;
   let reviewed = [];
   const stage = h("div");
-  const comment = createComment((seq) => replay.goTo(seq));
+  const comment = createComment(nearSeat(view), (seq) => replay.goTo(seq));
   const notes = createHandNotes({
     signal,
     onMove(seq) {

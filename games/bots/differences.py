@@ -1,0 +1,144 @@
+"""Which difference between two weighed moves decides for the better one."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
+
+from games.bots.encoding import Position
+from games.bots.kernel.reading import contract_wins_game
+from games.engine.rules import Bid
+from games.engine.scoring import POINTS_PER_TRICK, nil_stake
+from games.engine.seats import Seat, left_of, partner_of
+from games.engine.view import SeatView
+
+if TYPE_CHECKING:
+    from games.bots.expert import Option
+
+#: What a move can do better than another.
+Stake = Literal[
+    "own_nil", "partner_nil", "break_nil", "contract", "set_opponents", "bags", "opponent_bags"
+]
+Cause = Literal[Stake, "nil_pays", "nil_too_risky", "higher_bid"]
+Code = Literal[
+    Cause,
+    "clinch",
+    "win_chance",
+    "points",
+    "close_call",
+    "equal_cards",
+    "only_move",
+    "rule_of_thumb",
+    "outdone",
+]
+#: What a reason admits to when the better move does it worse.
+Risk = Literal["own_nil", "partner_nil", "contract"]
+
+#: Smaller differences are mostly the luck of the guessed deals.
+CLEAR_POINTS, CLEAR_CHANCE, CLEAR_BAGS = 1.0, 0.01, 0.1
+#: A move that gives up this many points is explained by the chance of winning, however small.
+SACRIFICE = 5.0
+#: A stake is named as the cause only if it accounts for this share of the gain.
+LEAST_SHARE = 0.25
+#: Stands for a bid that is not yet made, or for "look, then bid".
+AVERAGE_BID = 3
+
+
+class Difference(NamedTuple):
+    code: Code
+    value: float | None = None  # after the better move
+    other_value: float | None = None
+    seat: Seat | None = None  # whose nil it is
+    risk: Stake | None = None
+    cause: Code | None = None  # of a better chance of winning
+
+
+class _Effect(NamedTuple):
+    points: float  # roughly what the difference is worth to the better move
+    stake: Stake
+    value: float
+    other_value: float
+    seat: Seat | None
+
+
+def best_first(position: Position, options: Sequence["Option"]) -> list["Option"]:
+    """The first is the expert's quick choice. It stands unless another is clearly better."""
+    best, ranked = options[0], sorted(options, key=lambda option: -option.worth)
+    for _ in ranked:
+        best = next((other for other in ranked if difference(position, other, best)), best)
+    return [best, *(option for option in ranked if option is not best)]
+
+
+def difference(position: Position, best: "Option", other: "Option") -> Difference | None:
+    """None unless `best` is clearly the better."""
+    gain, wins = gain_over(best, other), round(best.win - other.win, 3)
+    if _clinches(position, best, other):
+        return Difference("clinch", best.contract, other.contract)
+    if best.worth <= other.worth or _clinches(position, other, best):
+        return None
+    found = _cause(position.view, best, other)
+    if gain >= CLEAR_POINTS:
+        return found or Difference("points", best.points, other.points)
+    if wins >= CLEAR_CHANCE or (wins > 0 and gain <= -SACRIFICE):
+        return Difference("win_chance", best.win, other.win, cause=found.code if found else None)
+    return None
+
+
+def misleads(view: SeatView, found: Difference, best: "Option", other: "Option") -> bool:
+    """Whether `other` does better than `best` at the very stake that `found` praises.
+
+    A lower bid is always the safer, and so surprises nobody.
+    """
+    worse = (effect.stake for effect in _effects(view, best, other) if effect.points < 0)
+    return view.phase != "bidding" and found.code in worse
+
+
+def gain_over(best: "Option", other: "Option") -> float:
+    return round(best.points - other.points, 1)
+
+
+def _clinches(position: Position, best: "Option", other: "Option") -> bool:
+    """When the contract would win the game, the expert risks it for no prize in points."""
+    safer = round(best.contract - other.contract, 3) >= CLEAR_CHANCE and best.win >= other.win
+    return safer and position.view.phase == "playing" and contract_wins_game(position.board)
+
+
+def _cause(view: SeatView, best: "Option", other: "Option") -> Difference | None:
+    own, others = best.nils[view.seat], other.nils[view.seat]
+    if (own is None) != (others is None):
+        return Difference("nil_too_risky" if own is None else "nil_pays", own, others, view.seat)
+    bid, other_bid = best.move, other.move
+    if isinstance(bid, Bid) and isinstance(other_bid, Bid) and bid.tricks > other_bid.tricks:
+        return Difference("higher_bid", best.contract, other.contract)
+    effects = sorted(_effects(view, best, other), key=lambda effect: effect.points)
+    if not effects or (most := effects[-1]).points <= max(0, LEAST_SHARE * gain_over(best, other)):
+        return None
+    costs = (each.stake for each in effects if each.points <= -2 * CLEAR_POINTS)
+    risk = next((stake for stake in costs if stake in get_args(Risk)), None)
+    return Difference(most.stake, most.value, most.other_value, most.seat, risk)
+
+
+def _effects(view: SeatView, best: "Option", other: "Option") -> Iterator[_Effect]:
+    rules, seat = view.rules, view.seat
+    bids = {**view.bids, seat: best.move} if isinstance(best.move, Bid) else view.bids
+
+    def swing(one: Seat) -> int:
+        """Between making the contract of `one`'s team and missing it."""
+        made = (bids.get(each, Bid(AVERAGE_BID)) for each in (one, partner_of(one)))
+        return 2 * POINTS_PER_TRICK * sum(bid.tricks for bid in made)
+
+    def effect(
+        stake: Stake, value: float, others: float, price: float, whose: Seat | None = None
+    ) -> Iterator[_Effect]:
+        least = CLEAR_BAGS if stake in ("bags", "opponent_bags") else CLEAR_CHANCE
+        if round(abs(value - others), 3) >= least:
+            yield _Effect((value - others) * price, stake, value, others, whose)
+
+    ours: dict[Seat, Stake] = {seat: "own_nil", partner_of(seat): "partner_nil"}
+    for bidder, chance in best.nils.items():
+        if chance is not None and (others := other.nils[bidder]) is not None:
+            price = 2 * nil_stake(rules, bids[bidder]) * (1 if bidder in ours else -1)
+            yield from effect(ours.get(bidder, "break_nil"), chance, others, price, bidder)
+    yield from effect("contract", best.contract, other.contract, swing(seat))
+    yield from effect("set_opponents", best.set_them, other.set_them, swing(left_of(seat)))
+    if (bag := rules.bag_penalty / rules.bag_limit - 1) > 0:
+        yield from effect("bags", best.bags, other.bags, -bag)
+        yield from effect("opponent_bags", best.their_bags, other.their_bags, bag)
