@@ -12,7 +12,8 @@ from tests.support.server import RedisServer
 if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as folder,
-        PostgresServer(Path(folder), max_connections=300) as postgres,
+        # Tests that crash a PostgreSQL start their own, so this one need not wait for the disk.
+        PostgresServer(Path(folder), max_connections=300, fsync="off") as postgres,
         RedisServer(Path(folder)) as redis,
     ):
         env = os.environ | {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}
