@@ -17,7 +17,7 @@ async def beside_a_hanging_receiver(options: Options) -> None:
 
 async def _compare(options: Options, layout: Layout, where: str) -> None:
     """Each new table makes two messages, so attempts hang throughout and a backlog grows."""
-    tables, rounds = options.size((8, 5), quick=(2, 1))
+    tables, rounds = options.size((6, 5), quick=(2, 1))
     with Receiver(HANG) as receiver:
         async with Service(options.folder, layout) as hung, Service(options.folder, layout) as bare:
             receiver.secret = hung.manage("webhook", "add", receiver.url).strip()

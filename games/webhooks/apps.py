@@ -3,6 +3,7 @@ from django.apps import AppConfig
 
 class WebhooksConfig(AppConfig):
     name = "games.webhooks"
+    verbose_name = "Backend"  # the admin's header is ordered by this, and games should come first
 
     def ready(self) -> None:
         from games.services.features import FEATURES

@@ -59,6 +59,7 @@ class Message(models.Model):
     delivered_at = models.DateTimeField(null=True, db_index=True)
 
     class Meta:
+        verbose_name = "webhook message"
         default_permissions = ()
         indexes = [
             models.Index(

@@ -121,7 +121,7 @@ def test_the_admin_shows_each_attempt_and_sends_a_message_again(root, listen, de
     receiver.answer = 200
     root.act(WEBHOOKS, "switch_on", receiver.webhook)
     for _ in range(2):
-        assert root.act(MESSAGES, "send_again", message) == "Queued again: 1 message."
+        assert root.act(MESSAGES, "send_again", message) == "Queued again: 1 webhook message."
         deliver()
 
     assert [each.id for each in receiver.deliveries] == [str(message.pk)] * 3

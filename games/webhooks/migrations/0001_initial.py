@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                 ("delivered_at", models.DateTimeField(db_index=True, null=True)),
             ],
             options={
+                "verbose_name": "webhook message",
                 "default_permissions": (),
             },
         ),
