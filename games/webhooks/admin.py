@@ -1,5 +1,6 @@
 """Webhooks and their messages, for superusers alone: a webhook hears of every game on the site."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -136,7 +137,7 @@ class MessageAdmin(ReadOnlyAdmin):
     list_display = ("__str__", "type", "to", "state", "last_attempt", "created_at")
     list_filter = (StateFilter, TypeFilter)
     lookups = ("state", "type", "webhook")
-    search_fields = ("body",)
+    search_fields = ("type",)
     id_fields = ("id", "webhook__id")
     search_help_text = "The id of a message or a webhook, or one in the body, such as a game's."
     ordering = ("-created_at",)
@@ -150,6 +151,15 @@ class MessageAdmin(ReadOnlyAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
         return Message.objects.select_related("webhook").prefetch_related("attempts")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        """Only ids are looked for in bodies. Searching them all as names are would be slow."""
+        found, _ = super().get_search_results(request, queryset, search_term)
+        if re.fullmatch("[0-9a-f-]{8,36}", term := search_term.strip().lower()):
+            found |= queryset.filter(body__contains=term)
+        return found, False
 
     def buttons(self, request: HttpRequest, obj: Message) -> list[str]:
         return ["send_again"]
