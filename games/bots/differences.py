@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from games.bots.encoding import Position
 from games.bots.kernel.reading import contract_wins_game
+from games.bots.tactics import tactic_of
 from games.engine.rules import Bid
 from games.engine.scoring import POINTS_PER_TRICK, nil_stake
 from games.engine.seats import Seat, left_of, partner_of
@@ -21,6 +22,7 @@ Cause = Literal[Stake, "nil_pays", "nil_too_risky", "higher_bid"]
 Code = Literal[
     Cause,
     "clinch",
+    "low_lead",
     "win_chance",
     "points",
     "close_call",
@@ -36,6 +38,8 @@ Risk = Literal["own_nil", "partner_nil", "contract"]
 CLEAR_POINTS, CLEAR_CHANCE, CLEAR_BAGS = 1.0, 0.01, 0.1
 #: A move that gives up this many points is explained by the chance of winning, however small.
 SACRIFICE = 5.0
+#: What a low lead into the partner's nil must gain before it is advised.
+WORRY = 4.0
 #: A stake is named as the cause only if it accounts for this share of the gain.
 LEAST_SHARE = 0.25
 #: Stands for a bid that is not yet made, or for "look, then bid".
@@ -72,7 +76,11 @@ def difference(position: Position, best: "Option", other: "Option") -> Differenc
     gain, wins = gain_over(best, other), round(best.win - other.win, 3)
     if _clinches(position, best, other):
         return Difference("clinch", best.contract, other.contract)
-    if best.worth <= other.worth or _clinches(position, other, best):
+    if _clinches(position, other, best) or _not_worth_the_worry(position, best, other):
+        return None
+    if _not_worth_the_worry(position, other, best):
+        return Difference("low_lead")
+    if best.worth <= other.worth:
         return None
     found = _cause(position.view, best, other)
     if gain >= CLEAR_POINTS:
@@ -87,7 +95,7 @@ def misleads(view: SeatView, found: Difference, best: "Option", other: "Option")
 
     A lower bid is always the safer, and so surprises nobody.
     """
-    worse = (effect.stake for effect in _effects(view, best, other) if effect.points < 0)
+    worse = {effect.stake for effect in _effects(view, best, other) if effect.points < 0}
     return view.phase != "bidding" and found.code in worse
 
 
@@ -99,6 +107,22 @@ def _clinches(position: Position, best: "Option", other: "Option") -> bool:
     """When the contract would win the game, the expert risks it for no prize in points."""
     safer = round(best.contract - other.contract, 3) >= CLEAR_CHANCE and best.win >= other.win
     return safer and position.view.phase == "playing" and contract_wins_game(position.board)
+
+
+def _not_worth_the_worry(position: Position, low: "Option", other: "Option") -> bool:
+    worries = _worries_partner(position, low) and not _worries_partner(position, other)
+    return worries and 0 < low.worth - other.worth < WORRY
+
+
+def _worries_partner(position: Position, option: "Option") -> bool:
+    """A 2 to 6 led into the partner's nil, from a suit with a jack or better."""
+    view, card = position.view, option.move
+    if not (isinstance(card, str) and option.nils[partner_of(view.seat)]):
+        return False
+    deck = view.rules.deck
+    top = deck.sorted(deck.of_suit(view.cards or (), deck.suit[card]))[0]
+    low, high = card[0] in "23456" and card != top, top[0] not in "23456789T"
+    return low and high and tactic_of(position, card) == "lead"
 
 
 def _cause(view: SeatView, best: "Option", other: "Option") -> Difference | None:

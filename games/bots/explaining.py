@@ -45,7 +45,7 @@ class Reason(NamedTuple):
 def decisive(position: Position, options: Sequence["Option"]) -> Reason | None:
     """Set the first option beside the best of the others that has something to teach.
 
-    One that is safer for the partner's nil comes before the rest: a partner would ask about it.
+    What bears on the partner's nil comes before the rest: a partner would ask about it.
     """
     best, *others = options
     found = [
@@ -60,7 +60,7 @@ def decisive(position: Position, options: Sequence["Option"]) -> Reason | None:
         slight = (
             each.code not in ("win_chance", "clinch") and gain_over(best, other) < 2 * CLEAR_POINTS
         )
-        return each.risk != "partner_nil", each.code == "points", slight
+        return each.code != "low_lead", each.risk != "partner_nil", each.code == "points", slight
 
     return _measured(position, best, *min(found, key=dullness)) if found else None
 

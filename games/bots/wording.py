@@ -39,6 +39,7 @@ DIFFERENCES: dict[Code, str] = {
     "nil_too_risky": "{other} survives {other_value} of the time, and is worth {gain} less",
     "higher_bid": "your team still makes it {value} of the time, and gains {gain} over {other}",
     "clinch": f"your bid can win the game, and you make it {_AGAINST}",
+    "low_lead": "{other} gains too little to justify a low lead into your partner's nil",
     "win_chance": f"at this score you win the game {_AGAINST}",
     "points": "no one thing decides it, but you average {gain} more than {after}",
     "close_call": "it is close, and {other} does about as well",

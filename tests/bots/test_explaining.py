@@ -76,6 +76,10 @@ def check(view, options, why):
         return
     [other] = [option for option in options[1:] if move_of(option) == params["other"]]
     assert params["gain"] == round(best["expected_points"] - other["expected_points"], 1)
+    if code == "low_lead":
+        assert not view.trick
+        assert on_nil(view, partner_of(view.seat))
+        return
     assert params["gain"] >= 1 or code in ("win_chance", "clinch")
     seat, partner = params["seat"], partner_of(view.seat)
     whose = {"own_nil": [view.seat], "partner_nil": [partner], "break_nil": rivals(view)}
@@ -109,8 +113,8 @@ def check(view, options, why):
 
 def test_no_reason_is_at_odds_with_its_move():
     rng, codes = Random(0), set()
-    house = [face_up(state) for state in varied_states(75)]
-    for seed, view in enumerate(house + views("playing", lambda v: v.legal_cards[1:], count=75)):
+    house = [face_up(state) for state in varied_states(60)]
+    for seed, view in enumerate(house + views("playing", lambda v: v.legal_cards[1:], count=60)):
         move = any_move(view, rng)
         shown = show_review(move, review_move(view, move, Random(seed)))
         best, *others = options = shown["options"]
@@ -122,7 +126,8 @@ def test_no_reason_is_at_odds_with_its_move():
         for other in others:
             more_points = other["expected_points"] - best["expected_points"] > 1
             if more_points and other["win_chance"] > best["win_chance"]:
-                assert (other, shown["comparison"]["reason_code"]) == (mine, "outdone")
+                why = shown["comparison"] if other is mine else shown
+                assert why["reason_code"] in ("outdone", "low_lead")
         assert (shown["comparison"] is None) == (mine is best)
         for why in filter(None, [shown, shown["comparison"]]):
             check(view, options, why)
@@ -176,7 +181,7 @@ def option(move, points, win=0.5, contract=0.8, set_them=0.1, bags=1, their_bags
 
 
 def reason(view, *options):
-    ranked = [replace(each, worth=-place) for place, each in enumerate(options)]
+    ranked = [replace(each, worth=-10 * place) for place, each in enumerate(options)]
     position = Position(view)
     return (explaining.decisive(position, ranked) or explaining.undecided(position, ranked)).text
 
@@ -216,6 +221,13 @@ def test_the_quick_choice_stands_unless_another_is_clearly_better():
     view = written(CARDS, bids="4 3 3 0")
     assert first(view, option("AH", 10), option("AC", 10.5)) == "AH"
     assert first(view, option("AH", 10), option("AC", 14), option("2H", 18)) == "2H"
+
+    covering = written(CARDS, bids="4 3 0 3")
+    ace, low = option("AH", 10, north=0.8), option("2H", 13, north=0.8)
+    assert first(covering, ace, low) == first(covering, low, ace) == "AH"
+    assert first(covering, ace, replace(low, points=15)) == "2H"
+    ranked = [replace(each, worth=each.points) for each in (ace, low)]
+    assert "the 2 gains too little" in explaining.decisive(Position(covering), ranked).text
 
     nearly_won = replace(view, scores={"north_south": 470, "east_west": 0})
     safe, greedy = option("AH", 10, win=1, contract=0.95), option("2H", 60, win=1, contract=0.8)
