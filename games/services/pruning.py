@@ -12,11 +12,13 @@ from django.utils import timezone
 
 from clubs.models import GUESTS, Block, Player, Token
 from common.db import write_transaction
-from common.retention import BATCH
+from common.retention import give_way
 from games.models import Event
 from games.services.features import FEATURES
 
 GUEST_LIFE = timedelta(days=30)
+#: Few, because the database reads every game's `creator` for each one, and moves wait on SQLite.
+GUESTS_AT_ONCE = 20
 #: These are deleted with their guest. Any other row that protects a guest keeps them.
 _BELONGINGS = (Token, Block)
 
@@ -31,46 +33,48 @@ def prune(*, dry_run: bool) -> dict[str, int]:
 
 
 def _prune_guests(now: datetime, *, dry_run: bool) -> int:
-    idle = _idle_guests(now)
-    ids = set(idle.values_list("pk", flat=True))
-    if ids:
-        ids.difference_update(_named_in_logs())
+    old = Player.objects.filter(GUESTS, created_at__lt=now - GUEST_LIFE)
+    idle = _unprotected(old, now)
+    if idle:
+        idle.difference_update(_named_in_logs())
     if dry_run:
-        return len(ids)
-    removed, rest = 0, iter(ids)
-    while batch := list(islice(rest, BATCH)):
+        return len(idle)
+    removed, rest = 0, iter(idle)
+    while batch := list(islice(rest, GUESTS_AT_ONCE)):
         with write_transaction():
             # Locked and then asked again, since a guest may have just sat down or registered.
-            free = Player.objects.filter(pk__in=batch).select_for_update(skip_locked=True)
-            locked = list(free.values_list("pk", flat=True))
-            going = list(idle.filter(pk__in=locked).values_list("pk", flat=True))
+            free = old.filter(pk__in=batch).select_for_update(skip_locked=True)
+            going = _unprotected(old.filter(pk__in=[*free.values_list("pk", flat=True)]), now)
             Token.objects.filter(player__in=going).delete()
             Block.objects.filter(Q(player__in=going) | Q(blocked__in=going)).delete()
             Player.objects.filter(pk__in=going).delete()
         removed += len(going)
+        if len(batch) == GUESTS_AT_ONCE:
+            give_way()
     return removed
 
 
-def _idle_guests(now: datetime) -> QuerySet[Player]:
-    guests = Player.objects.filter(GUESTS, created_at__lt=now - GUEST_LIFE)
+def _unprotected(players: QuerySet[Player], now: datetime) -> set[UUID]:
+    """One query for each relation. Some have no index, so one for each player would be slow."""
+    ids = set(players.values_list("pk", flat=True))
     # Left out, so that a dry run, which leaves them in place, counts the same guests.
     spent = {rows.model: rows for each in FEATURES for rows in each.spent(now).values()}
     relations: Any = Player._meta.get_fields(include_hidden=True)
     for relation in relations:
         model = relation.related_model
         if getattr(relation, "on_delete", None) is PROTECT and model not in _BELONGINGS:
-            rows = model._base_manager.filter(**{relation.field.name: OuterRef("pk")})
+            name = relation.field.name
+            rows = model._base_manager.filter(**{f"{name}__in": players}).order_by()
             if model in spent:
-                rows = rows.exclude(pk__in=spent[model].values("pk"))
-            guests = guests.exclude(Exists(rows))
-    return guests
+                rows = rows.exclude(Exists(spent[model].filter(pk=OuterRef("pk"))))
+            ids.difference_update(rows.values_list(name, flat=True).distinct())
+    return ids
 
 
 def _named_in_logs() -> Iterator[UUID]:
     """One who gave a seat up before the deal has no row but the event, and replays name them."""
     seatings = Event.objects.filter(type__in=("seat_taken", "seat_reserved"))
     for player_id in seatings.values_list("data__player", flat=True).iterator():
-        with suppress(
-            TypeError, ValueError, AttributeError
-        ):  # a damaged log is the audit's to find
+        # A damaged log is for the audit to find.
+        with suppress(TypeError, ValueError, AttributeError):
             yield UUID(player_id)

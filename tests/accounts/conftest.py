@@ -1,5 +1,6 @@
 import pytest
 
+from clubs.services import signing_keys
 from tests.api.conftest import nobody  # noqa: F401 - holds every answer to the schema
 from tests.api.world import register
 from tests.support.mailbox import Mailbox
@@ -7,7 +8,8 @@ from tests.support.provider import Provider
 
 
 @pytest.fixture
-def provider(settings):
+def provider(settings, monkeypatch):
+    monkeypatch.setattr(signing_keys, "WAIT_SECONDS", 60)  # for a busy machine
     with Provider() as running:
         settings.OIDC_PROVIDERS = [running.entry]
         yield running

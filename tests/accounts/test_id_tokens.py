@@ -147,7 +147,7 @@ def test_a_hanging_key_server_is_not_waited_for(nobody, provider, monkeypatch):
     for _ in range(3):
         assert refusal(nobody, provider.token()) == UNAVAILABLE
     assert nobody.post("/auth/oidc", id_token=known)
+    assert eventually(lambda: provider.fetches == 2)
 
     provider.awake.set()
     eventually(lambda: nobody.send("POST", "/auth/oidc", {"id_token": provider.token()}).is_success)
-    assert provider.fetches == 2

@@ -9,6 +9,7 @@ from clubs.models import MailCode, Player
 from clubs.services import accounts
 from common.problems import Problem
 from games.lobby.models import Ticket
+from games.services import pruning
 from tests.api.world import PASSWORD, everything_stored
 
 
@@ -20,7 +21,10 @@ def prune(*flags):
     return {kind: int(count) for kind, count in counts.items() if count != "0"}
 
 
-def test_only_old_guests_with_nothing_to_keep_are_removed(nobody, eve, provider, clock):
+def test_only_old_guests_with_nothing_to_keep_are_removed(
+    nobody, eve, provider, clock, monkeypatch
+):
+    monkeypatch.setattr(pruning, "GUESTS_AT_ONCE", 3)
     guest = nobody.guest
     idle, blocker, blocked, once_queued = (guest() for _ in range(4))
     blocker.put(f"/me/blocks/{eve.id}")
@@ -55,6 +59,14 @@ def test_only_old_guests_with_nothing_to_keep_are_removed(nobody, eve, provider,
     assert eve.all_of("/me/blocks") == []
     assert prune() == {}
     call_command("audit", stdout=StringIO())
+
+
+def test_a_guest_who_joins_a_club_during_the_run_stays(ada, bo, clock, monkeypatch):
+    clock.advance(days=31)
+    monkeypatch.setattr(pruning, "_named_in_logs", lambda: [ada.found_club()["id"]])
+
+    assert prune() == {"guests": 1}
+    assert str(Player.objects.get().pk) == ada.id
 
 
 def test_a_request_that_outlives_its_guest_is_a_401(ada, clock):

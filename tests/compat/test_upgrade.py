@@ -76,6 +76,13 @@ def test_old_passwords_sign_in(upgrade):
         assert answer["player"]["id"] == upgrade.people[name].id
 
 
+def test_each_old_token_is_a_device_with_an_id_of_its_own(upgrade):
+    people = [upgrade.people[name] for name in ("ada", "bo", "cy")]
+    ids = [device["id"] for each in people for device in each.all_of("/me/devices")]
+
+    assert len(set(ids)) == len(ids) >= 3
+
+
 def test_staff_sign_in_and_keep_their_groups_and_history(upgrade):
     assert upgrade.broken_admin() == []
 

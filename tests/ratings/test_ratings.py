@@ -38,6 +38,18 @@ def season(four, nobody, clock):
     return games
 
 
+def test_an_export_has_the_rating_and_what_each_game_did_to_it(four):
+    game, player = rated_game(four, pairs=2), four[0]
+    play(game)
+
+    held, view = player.get("/me/export"), player.get(game)
+
+    [change] = held["rating_changes"]
+    assert held["rating"] == player.get(f"/players/{player.id}")["rating"]
+    assert change["game"] == view["id"]
+    assert change["change"] == view["rating_changes"][view["you"]["seat"]]
+
+
 def test_ratings_are_the_librarys_own(four, nobody):
     five = four + registered(nobody, 1)
     assert rating_of(five[0]) is None
