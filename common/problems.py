@@ -60,9 +60,7 @@ class Problem(APIException):
         self.retry_after = retry_after
 
 
-def invalid(
-    field: str, detail: str, reason_code: str = "invalid", **params: Any
-) -> ValidationError:
+def invalid(field: str, detail: str, reason_code: str, **params: Any) -> ValidationError:
     """`reason_code` and `params` say the same as `detail`, as `common.reasons` lists them."""
     return ValidationError({field: [detail]}, because(reason_code, **params))
 

@@ -14,6 +14,9 @@ from spades_api.published_schema import PublishedGenerator
 from spades_api.schema import TAGS
 from tests.api.contract import check_answer, check_value, operations, schema, shape
 from tests.api.routes import ROUTES
+from tests.api.world import to_bid
+from tests.support.play import play_until
+from tests.support.sse import parse
 
 
 def contents(operation):
@@ -103,6 +106,20 @@ def test_events_are_a_union_told_apart_by_type(union):
     assert node["oneOf"] == [{"$ref": ref} for ref in members.values()]
     for kind, ref in members.items():
         assert shape({"$ref": ref})["properties"]["type"]["const"] == kind
+
+
+def test_each_kind_of_stream_message_is_sent_as_the_schema_has_it(ada, bo, club):
+    """`check_answer` holds each message to its type."""
+    for game in (ada.duo(club), ada.table(club=club["id"])[0]):
+        ada.post(f"{game}/invites", player=bo.id)
+    ada.post("/queue")
+    play_until(ada.solo(), [ada], to_bid)
+    ada.post(f"{(over := ada.solo())}/leave")
+
+    for union, path in (("Game", f"{over}/stream?after=0"), ("Player", "/me/stream")):
+        sent = {each.name or "message" for each in parse(ada.send("GET", path).iter_lines())}
+        node = schema()["components"]["schemas"][f"{union}StreamMessage"]
+        assert sent == node["discriminator"]["mapping"].keys()
 
 
 def test_every_error_code_is_on_some_operation():
