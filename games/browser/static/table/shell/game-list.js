@@ -23,14 +23,16 @@ export function createGameList(path, { signal, none }) {
   async function load(rows, from, atLeast) {
     const page = await api.page(from, { signal });
     const loaded = rows.concat(page.results);
-    if (page.next && loaded.length < atLeast) return load(loaded, page.next, atLeast);
+    // "Show more" may have lengthened the list while this page was on its way.
+    const wanted = Math.max(atLeast, games.length);
+    if (page.next && loaded.length < wanted) return load(loaded, page.next, atLeast);
     [games, next] = [loaded, page.next];
     redraw(element, [games.map(summaryOf), Boolean(next)], () =>
       games.length ? [gameRows(games), next && button("Show more", showMore)] : none,
     );
     return games.length;
   }
-  return { element, refresh: () => load([], path, games.length) };
+  return { element, refresh: () => load([], path, 0) };
 }
 
 export function gameRows(games) {
