@@ -80,6 +80,7 @@ def test_the_figures_are_those_of_the_scoresheet():
         "nil_rate": 0,
         "blind_nils_tried": 1,
         "blind_nils_made": 0,
+        "mean_ms": 4.0,
         "median_ms": 2,
         "p99_ms": 9,
     }

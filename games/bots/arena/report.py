@@ -56,6 +56,7 @@ def _side(match: Match, played: Sequence[PlayedGame], side: int) -> Json:
         "nil_rate": _rate(made, len(nils)),
         "blind_nils_tried": sum(blind for blind, _ in nils),
         "blind_nils_made": sum(blind and made for blind, made in nils),
+        "mean_ms": round(1000 * sum(seconds) / len(seconds), 3),
         "median_ms": _milliseconds(seconds, 0.5),
         "p99_ms": _milliseconds(seconds, 0.99),
     }
@@ -82,6 +83,7 @@ _ROWS: dict[str, Callable[[Json], str]] = {
     "bags per hand": "{bags_per_hand:.2f}".format_map,
     "nils made": _nils,
     "  of which blind": "{blind_nils_made}/{blind_nils_tried}".format_map,
+    "CPU per choice, mean": "{mean_ms:.2f} ms".format_map,
     "CPU per choice, median": "{median_ms:.2f} ms".format_map,
     "CPU per choice, p99": "{p99_ms:.2f} ms".format_map,
 }
