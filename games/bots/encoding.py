@@ -1,7 +1,7 @@
 """A seat's view in the kernel's terms, and the kernel's moves in the engine's."""
 
 from collections.abc import Iterable
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 
 from games.bots.kernel.bits import SIDE_SUITS, TRUMPS, Cards, highest
 from games.bots.kernel.board import (
@@ -17,7 +17,7 @@ from games.bots.kernel.board import (
 )
 from games.bots.kernel.setup import BIDDINGS, NEVER, Setup
 from games.engine.cards import JOKERS, SPADES, SUITS, Card, Deck
-from games.engine.rules import Bid
+from games.engine.rules import Bid, Rules
 from games.engine.seats import SEATS, clockwise_from, left_of
 from games.engine.view import SeatView
 
@@ -44,14 +44,16 @@ def encode_bid(bid: Bid) -> MoveCode:
     return BLIND_NIL if bid.blind else bid.tricks
 
 
-def setup_of(view: SeatView) -> Setup:
-    rules, bits = view.rules, bits_of(view.rules.deck)
+@lru_cache(maxsize=256)
+def setup_for(rules: Rules) -> Setup:
+    """At the first hand of a game."""
+    bits = bits_of(rules.deck)
     return Setup(
         deck=sum(bits.values()),
         jokers=sum(bits[joker] for joker in JOKERS) if rules.jokers else 0,
         target=rules.target_score,
         losing_score=-NEVER if rules.losing_score is None else rules.losing_score,
-        hands_left=NEVER if rules.max_hands is None else rules.max_hands - view.hand_number,
+        hands_left=NEVER if rules.max_hands is None else rules.max_hands - 1,
         bidding=BIDDINGS[rules.bidding],
         min_contract=rules.min_contract,
         nil_points=rules.nil_points,
@@ -62,6 +64,15 @@ def setup_of(view: SeatView) -> Setup:
         bag_penalty=rules.bag_penalty,
         ten_for_200=rules.ten_for_200,
         spades_any_time=rules.spades_any_time,
+        scores=(0, 0),
+        bags=(0, 0),
+    )
+
+
+def setup_of(view: SeatView) -> Setup:
+    setup = setup_for(view.rules)
+    return setup._replace(
+        hands_left=setup.hands_left + 1 - view.hand_number,
         scores=(view.scores["north_south"], view.scores["east_west"]),
         bags=(view.bags["north_south"], view.bags["east_west"]),
     )

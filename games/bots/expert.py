@@ -11,8 +11,10 @@ from games.bots.casual import bid_by_rule, card_by_rule
 from games.bots.encoding import Choice, Position
 from games.bots.kernel import compiled
 from games.bots.kernel.bidding import TRUMP_HONOURS, TWO_TOP_TRUMPS, estimate, room_to_bid
-from games.bots.kernel.bits import SUITS, highest, lowest
-from games.bots.kernel.board import BLIND_NIL, LOOK, NIL, MoveCode
+from games.bots.kernel.bits import SUITS, count, highest, lowest
+from games.bots.kernel.board import BLIND_NIL, LOOK, NIL, Board, MoveCode, bidding
+from games.bots.kernel.learned import Figures
+from games.bots.kernel.network import load_weights
 from games.bots.kernel.outcome import POINTS_WEIGHT, WIN
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.reading import bid_nil, equals
@@ -24,19 +26,27 @@ from games.bots.kernel.search import (
     THEIR_BAGS,
     THEY_ARE_SET,
     WON,
-    Figures,
     Plan,
 )
-from games.bots.manners import may_bid_blind, may_bid_nil, sensible_cards
+from games.bots.manners import is_low_lead_into_nil, may_bid_blind, may_bid_nil, sensible_cards
 from games.engine.cards import Card
 from games.engine.rules import Bid
 from games.engine.seats import SEATS, Seat
 from games.engine.view import SeatView
 
 #: The budget of one decision. It is a count, not a time, so a seed reproduces a game.
-STEPS = 160_000
+STEPS = 104_000
+#: At the deal, the policy's opinion counts as much as this many guessed deals. It counts for less
+#: as the cards go, since each guess then says more.
+TRUST = 270
+#: The policy bids for points, so it counts for little once one good hand could end the game.
+TRUST_AT_THE_END, ONE_GOOD_HAND = 40, 130
+#: The points that a Nil must gain on a plain bid, since partners dislike one that barely pays.
+NIL_HANDICAP = 10.0
+#: And those that a low lead into the partner's nil must gain on every other lead.
+LOW_LEAD_HANDICAP = 7.0
 #: On how many deals `weigh` tries each move.
-DEALS_TO_WEIGH = 1536
+DEALS_TO_WEIGH = 768
 #: How far from the count of the hand a bid is still tried. The score can call for a stretch.
 BID_RANGE = 3
 
@@ -84,21 +94,20 @@ class Expert:
         """
         seen, seed = self._as_seen(position), rng.getrandbits(64)
         moves = _moves_to_try(seen)
-        best, _ = _search(seen, moves, Plan(STEPS, self.for_points, 0), seed)
+        best, _ = _search(seen, moves, self.for_points, 0, seed)
         rows = {move: row for row, move in enumerate(moves)}
         if also is not None and (code := position.code(also)) not in rows:
             same = equals(position.board, position.hand, code) if isinstance(also, Card) else 0
             rows[code] = next((rows[move] for move in moves if move & same), len(moves))
             if rows[code] == len(moves):
                 moves.append(code)
-        _, figures = _search(position, moves, Plan(STEPS, self.for_points, DEALS_TO_WEIGH), seed)
+        _, figures = _search(position, moves, self.for_points, DEALS_TO_WEIGH, seed)
         options = [self._option(position, move, figures[row]) for move, row in rows.items()]
         return [options.pop(best), *sorted(options, key=lambda option: -option.worth)]
 
     def points_lost(self, position: Position, best: MoveCode, move: MoveCode, rng: Random) -> float:
         """How far `move` falls short of `best` in expected points, or 0 if it does not."""
-        plan = Plan(STEPS, True, DEALS_TO_WEIGH)
-        _, figures = _search(position, [best, move], plan, rng.getrandbits(64))
+        _, figures = _search(position, [best, move], True, DEALS_TO_WEIGH, rng.getrandbits(64))
         return max(0.0, float(figures[0, POINTS] - figures[1, POINTS]))
 
     def _as_seen(self, position: Position) -> Position:
@@ -109,7 +118,7 @@ class Expert:
         moves = _moves_to_try(seen)
         if len(moves) == 1:
             return moves[0]
-        best, _ = _search(seen, moves, Plan(STEPS, self.for_points, 0), rng.getrandbits(64))
+        best, _ = _search(seen, moves, self.for_points, 0, rng.getrandbits(64))
         return moves[best]
 
     def _option(self, position: Position, code: MoveCode, figures: Figures) -> Option:
@@ -126,16 +135,33 @@ class Expert:
 
 
 def _search(
-    position: Position, moves: Sequence[MoveCode], plan: Plan, seed: int
+    position: Position, moves: Sequence[MoveCode], in_points: bool, deals: int, seed: int
 ) -> tuple[int, Figures]:
     return compiled.search(
+        load_weights(),
         position.opening,
         np.array(position.history, np.int64),
         position.hand,
         np.array(moves, np.int64),
-        plan,
+        np.array([_handicap(position, move, in_points) for move in moves]),
+        Plan(STEPS, in_points, deals, _trust(position.board)),
         np.random.default_rng(seed),
     )
+
+
+def _trust(board: Board) -> int:
+    setup = board.setup
+    to_go = min(setup.target - max(setup.scores), min(setup.scores) - setup.losing_score)
+    if bidding(board) and (to_go <= ONE_GOOD_HAND or setup.hands_left <= 0):
+        return TRUST_AT_THE_END
+    return round(TRUST * (count(board.out) / count(setup.deck)) ** 2)
+
+
+def _handicap(position: Position, move: MoveCode, in_points: bool) -> float:
+    view = position.view
+    if view.phase == "playing":
+        return LOW_LEAD_HANDICAP * is_low_lead_into_nil(position.board, position.hand, move)
+    return NIL_HANDICAP * (move == NIL and view.rules.bidding == "free" and not in_points)
 
 
 def _moves_to_try(position: Position) -> list[MoveCode]:

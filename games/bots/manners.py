@@ -1,12 +1,13 @@
 """Moves that no level makes, whatever its search says, because a partner would see a blunder."""
 
-from games.bots.kernel.bits import TRUMPS, Cards, lowest
+from games.bots.kernel.bits import TRUMPS, Cards, highest, lowest, suit_of
 from games.bots.kernel.board import NIL, Board, left_of, legal_cards, partner_of, winners
 from games.bots.kernel.reading import (
     contract_open,
     contract_wins_game,
     equals,
     is_last,
+    may_hold,
     on_nil,
     partner_holds,
     plays_for_contract,
@@ -22,6 +23,8 @@ from games.engine.view import SeatView
 FAR_BEHIND = 150
 #: How much less of a deficit will do for each card that a Blind Nil passes.
 NEARER_PER_CARD = 30
+#: How many cards at the bottom of a suit are low (2 to 6), and at the top high (jack to ace).
+LOW_RANKS, HIGH_RANKS = 5, 4
 
 
 def may_bid_nil(view: SeatView) -> bool:
@@ -62,6 +65,15 @@ def sensible_cards(board: Board, hand: Cards) -> Cards:
         ruffs = cards & winning & TRUMPS
         cards &= ~(ruffs ^ lowest(ruffs))
     return cards
+
+
+def is_low_lead_into_nil(board: Board, hand: Cards, card: Cards) -> bool:
+    """From a suit with a high card to lead instead. It can be right, so it is not ruled out."""
+    suit, partner = suit_of(card), partner_of(board.seat)
+    if board.trick.size or not on_nil(board, partner) or not may_hold(board, hand, partner, suit):
+        return False
+    low = card < lowest(suit & board.setup.deck) << LOW_RANKS
+    return low and highest(hand & suit) > highest(suit) >> HIGH_RANKS
 
 
 def cheapest_equal(board: Board, hand: Cards, card: Cards) -> Cards:

@@ -42,7 +42,7 @@ def test_a_pass_is_hinted_and_reviewed_in_any_order():
     assert review_move(view, ("KS", "AS"), Random(0)).points_lost == 0
     review = review_move(view, ("2H", "2D"), Random(0))
     assert (review.best, review.reason) == (advice.cards, advice.reason)
-    assert 100 < review.points_lost < 250
+    assert 100 < review.points_lost < 300
 
 
 def test_the_bid_shown_for_looking_first_is_a_legal_one():

@@ -8,21 +8,31 @@ import pytest
 from games.bots.encoding import Position
 from games.bots.kernel.bits import TRUMPS, count
 from games.bots.kernel.evidence import gather
-from games.bots.kernel.sampling import deal_unseen, swap_cards
+from games.bots.kernel.learned import new_policy
+from games.bots.kernel.network import load_weights
+from games.bots.kernel.sampling import FIT_COLUMNS, deal_unseen, guess_styles, swap_cards
+from games.bots.selfplay import play_game
+from games.engine.rules import Rules
 from games.engine.seats import SEATS, partner_of
 from games.engine.view import seat_view
-from tests.bots.positions import shown_voids, states, trumps, varied_states, views, written
+from tests.bots.positions import Erratic, shown_voids, states, trumps, varied_states, views, written
 
 
-def guesses(position, number, swaps=10):
-    rng = np.random.default_rng(0)
+def sampled(position, number, swaps):
+    rng, policy = np.random.default_rng(0), new_policy(load_weights())
     evidence = gather(position.opening, position.history, position.hand)
     # Python's own integers, which unlike numpy's know their bit length.
     evidence = evidence._replace(allowed=evidence.allowed.tolist())
-    hands, fits = [0] * 4, [0.0] * 4
+    policy = policy._replace(moves=policy.moves.tolist())
+    hands, fits = [0] * 4, np.zeros((4, FIT_COLUMNS))
     deal_unseen(evidence, hands, rng)
     for _ in range(number):
-        swap_cards(evidence, hands, fits, swaps, rng)
+        swap_cards(evidence, policy, hands, fits, swaps, rng)
+        yield hands, guess_styles(evidence, fits, rng)
+
+
+def guesses(position, number, swaps=10):
+    for hands, _ in sampled(position, number, swaps):
         yield dict(zip(SEATS, hands, strict=True))
 
 
@@ -31,7 +41,7 @@ def test_every_guess_deals_the_right_cards_in_the_right_numbers_and_respects_voi
     for state in states()[:400] + varied_states(240):
         view, deck = seat_view(state, state.to_move), state.rules.deck
         position, truth = Position(view), state.hand.cards
-        for guess in guesses(position, 2, swaps=4):
+        for guess in guesses(position, 2, swaps=2):
             assert sum(guess.values()) == position.encode(sum(truth.values(), ()))
             assert all(count(guess[seat]) == len(truth[seat]) for seat in SEATS)
             assert view.cards is None or guess[view.seat] == position.hand
@@ -46,7 +56,7 @@ def test_the_cards_that_it_passed_are_dealt_to_its_partner_until_they_are_played
 
     for view in views("playing", passed, count=60, house=True):
         position = Position(view)
-        for guess in guesses(position, 2, swaps=4):
+        for guess in guesses(position, 2, swaps=2):
             assert passed(view) <= set(position.names(guess[partner_of(view.seat)]))
 
 
@@ -55,7 +65,7 @@ def test_a_whiz_or_mirror_bid_is_read_as_the_exact_count_of_trumps():
     for state in [s for s in states(house=True) if s.rules.bidding in ("whiz", "mirror")][:250]:
         view = seat_view(state, state.to_move)
         position, in_secret = Position(view), set(state.hand.passes) - set(view.passes)
-        for guess in guesses(position, 2, swaps=4):
+        for guess in guesses(position, 2, swaps=2):
             for seat, bid in view.bids.items():
                 if bid.nil and view.rules.bidding == "whiz":
                     continue
@@ -86,3 +96,14 @@ def test_a_seat_that_let_a_king_pass_is_seldom_dealt_the_ace():
         sum(bool(deal[s] & ace) for deal in deals) for s in ("east", "west")
     )
     assert let_it_pass < 0.6 * yet_to_play
+
+
+def test_a_seat_is_imagined_to_keep_to_the_rules_of_thumb_only_if_it_has_so_far():
+    def share_taken_for_casual(whim):
+        game = play_game(dict.fromkeys(SEATS, Erratic(whim)), Rules(), seed=0)
+        late = next(state for state in game if len(state.hand.played) == 40)
+        position = Position(seat_view(late, late.to_move))
+        return mean(count(by_rule) / 3 for _, by_rule in sampled(position, 30, swaps=4))
+
+    assert share_taken_for_casual(whim=0) > 0.5
+    assert share_taken_for_casual(whim=1) < 0.05

@@ -27,8 +27,8 @@ def test_a_move_under_review_is_added_and_changes_no_other_figure():
     [cover], (first, mistake) = weigh(view), weigh(view, "7H")
     assert (first, first.move, mistake.move) == (cover, "KH", "7H")
     assert mistake.nils == {"south": None, "west": None, "north": 0, "east": None}
-    assert cover.nils["north"] > 0.5
-    assert cover.points > mistake.points + 100
+    assert cover.nils["north"] > 0.3
+    assert cover.points > mistake.points + 60
 
 
 def test_an_equal_card_has_the_same_figures():

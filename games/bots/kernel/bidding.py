@@ -1,6 +1,6 @@
 """Bidding by counting the hand. The weights here and in the card play come from self-play."""
 
-from games.bots.kernel import compilable
+from games.bots.kernel import compilable, outlined
 from games.bots.kernel.bits import (
     SIDE_SUITS,
     TOP_TRUMP,
@@ -37,10 +37,15 @@ USUAL_NIL_POINTS = 100
 
 @compilable
 def choose_bid(board: Board, hand: Cards) -> int:
+    margin = nil_margin(board, hand, board.setup.nil_pass)
+    return bid_on_count(board, hand, estimate(board, hand), margin)
+
+
+@compilable
+def bid_on_count(board: Board, hand: Cards, tricks: float, margin: float) -> int:
     may_nil, least, most = legal_bids(board, hand)
-    if most == 0 or (may_nil and nil_margin(board, hand, board.setup.nil_pass) > 0):
+    if most == 0 or (may_nil and margin > 0):
         return NIL
-    tricks = estimate(board, hand)
     bid = int(tricks + 1 / 2)
     if board.setup.ten_for_200 and partner_has_bid(board):
         to_ten = BIG_CONTRACT - contract(board, board.seat)
@@ -55,7 +60,7 @@ def room_to_bid(board: Board) -> int:
     return TRICKS_PER_HAND - contract(board, board.seat)
 
 
-@compilable
+@outlined
 def estimate(board: Board, hand: Cards) -> float:
     """The tricks that `hand` is worth bidding: fewer when the others have claimed many."""
     claimed = contract(board, 0) + contract(board, 1)
@@ -118,7 +123,7 @@ def _side_honours(board: Board, hand: Cards, suit: Cards) -> float:
     return tricks
 
 
-@compilable
+@outlined
 def nil_margin(board: Board, hand: Cards, to_pass: int) -> float:
     """Above zero when `hand` suits Nil, which a strong partner helps and a good hand wastes."""
     partner = partner_of(board.seat)

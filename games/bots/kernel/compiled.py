@@ -2,45 +2,17 @@
 
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
-from numba import njit, types
-from numba.extending import intrinsic, overload, register_jitable
+from numba import njit
+from numba.extending import register_jitable
 
-from games.bots.kernel import COMPILABLE, Function, bits
+from games.bots.kernel import COMPILABLE, Function, intrinsics  # noqa: F401
 from games.bots.kernel import search as source
 from games.engine import bidding, rules, scoring
 
-
-@intrinsic
-def _set_bits(typing_context: Any, number: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
-
-    return types.int64(types.int64), generate
-
-
-@intrinsic
-def _leading_zeros(typing_context: Any, number: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.ctlz(arguments[0], context.get_constant(types.boolean, False))
-
-    return types.int64(types.int64), generate
-
-
-@overload(bits.count, strict=False)
-def _count(cards: Any) -> Any:
-    return lambda cards: _set_bits(cards)  # type: ignore[call-arg]
-
-
-@overload(bits.highest, strict=False)
-def _highest(cards: Any) -> Any:
-    return lambda cards: 1 << (64 - _leading_zeros(cards)) >> 1  # type: ignore[call-arg]
-
-
-for _function in COMPILABLE:
-    # Inlined, a board lives in registers, and the search runs twice as fast.
-    register_jitable(forceinline=True, error_model="numpy")(_function)
+for _function, _options in COMPILABLE.items():
+    register_jitable(error_model="numpy", no_cfunc_wrapper=True, **_options)(_function)
 
 
 def _digest() -> str:

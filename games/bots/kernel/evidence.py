@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from games.bots.kernel import compilable
+from games.bots.kernel import compilable, outlined
 from games.bots.kernel.bits import SUITS, TRUMPS, Cards, above, count, lowest
 from games.bots.kernel.board import (
     SEAT_COUNT,
@@ -17,17 +16,19 @@ from games.bots.kernel.board import (
     passing,
     tally,
 )
-from games.bots.kernel.fits import bid_fit, card_fit
+from games.bots.kernel.fits import Fits, bid_fits, card_fits
+from games.bots.kernel.learned import Numbers, Policy
 from games.bots.kernel.reading import bid_nil, may_hold, partners_cards, unseen
 from games.bots.kernel.setup import MIRROR, bids_count_trumps
 from games.engine.rules import TRICKS_PER_HAND
 
-Numbers = NDArray[np.int64]
 #: A bid or a card, with the board as its maker saw it.
 PastMove = tuple[Board, MoveCode]
 
 #: How often a nil keeps a card above one of the same suit that it passes.
 KEEPS_HIGHER_RATE = 0.2
+#: The share of players who keep to the rules of thumb, before any of their moves is seen.
+RULE_PLAYERS = 0.2
 
 
 class Evidence(NamedTuple):
@@ -44,16 +45,17 @@ class Evidence(NamedTuple):
     above_passed: Cards  # the cards that outrank one that a nil partner passed, in its suit
     fewest_trumps: Numbers  # that it now holds, by its bid in Whiz or Mirror
     most_trumps: Numbers
+    played: Numbers  # the cards that it has played
 
 
-@compilable
+@outlined
 def gather(opening: Board, moves: Numbers, hand: Cards) -> Evidence:
     """Replay the hand's `moves` so far. A pass between the opponents is 0."""
     board, changed_hands, nil_passed = opening, 0, 0
     turns: list[PastMove] = []
     turns_of = np.zeros((SEAT_COUNT, 1 + TRICKS_PER_HAND), np.int64)
     moves_made, passed = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
-    trumps_gained = np.zeros(SEAT_COUNT, np.int64)
+    trumps_gained, played = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
     for move in moves:
         trumps = count(move & TRUMPS)
         trumps_gained[board.seat] -= trumps
@@ -65,6 +67,7 @@ def gather(opening: Board, moves: Numbers, hand: Cards) -> Evidence:
         else:
             turns_of[board.seat, moves_made[board.seat]] = len(turns)
             moves_made[board.seat] += 1
+            played[board.seat] |= 0 if bidding(board) else move
             turns.append((board, move))
         board = after_move(board, move)
     above_passed = 0
@@ -84,6 +87,7 @@ def gather(opening: Board, moves: Numbers, hand: Cards) -> Evidence:
         above_passed,
         fewest,
         most,
+        played,
     )
 
 
@@ -119,20 +123,29 @@ def trumps_fit(evidence: Evidence, seat: int, trumps: int) -> bool:
 
 
 @compilable
-def likelihood(evidence: Evidence, seat: int, hand: Cards) -> float:
-    """How likely `seat` was to make its moves if it now holds `hand`. Never 0."""
-    fit = 1.0
-    for nth in range(evidence.moves_made[seat] - 1, -1, -1):
-        board, move = evidence.turns[evidence.turns_of[seat, nth]]
-        if not bidding(board):
-            hand |= move
-            fit *= card_fit(board, hand, move)
-            continue
-        passed = evidence.passed[seat]
-        if passed and seat == partner_of(evidence.board.seat):
-            if bid_nil(evidence.board, seat):
-                fit *= KEEPS_HIGHER_RATE ** count(hand & evidence.above_passed)
-            else:
-                hand, passed = hand ^ evidence.changed_hands, 0  # as it was dealt
-        fit *= bid_fit(board, hand, move, passed)
-    return fit
+def bid_likelihood(evidence: Evidence, seat: int, hand: Cards) -> Fits:
+    """How likely `seat` was to be of each kind and to make its bid, if it now holds `hand`."""
+    thinks, by_rule = 1 - RULE_PLAYERS, RULE_PLAYERS
+    if not evidence.moves_made[seat]:
+        return thinks, by_rule
+    board, bid = evidence.turns[evidence.turns_of[seat, 0]]
+    hand, passed, fit = hand | int(evidence.played[seat]), int(evidence.passed[seat]), 1.0
+    if passed and seat == partner_of(evidence.board.seat):
+        if bid_nil(evidence.board, seat):
+            fit = KEEPS_HIGHER_RATE ** count(hand & evidence.above_passed)
+        else:
+            hand, passed = hand ^ evidence.changed_hands, 0  # as it was dealt
+    one, other = bid_fits(board, hand, bid, passed)
+    return fit * thinks * one, fit * by_rule * other
+
+
+@outlined
+def likelihood(evidence: Evidence, policy: Policy, seat: int, hand: Cards, of_bid: Fits) -> Fits:
+    """`of_bid`, times how likely each kind of player was to play the cards that `seat` did."""
+    thinks, by_rule = of_bid
+    for nth in range(evidence.moves_made[seat] - 1, 0, -1):
+        board, card = evidence.turns[evidence.turns_of[seat, nth]]
+        hand |= card
+        one, other = card_fits(policy, board, hand, card)
+        thinks, by_rule = thinks * one, by_rule * other
+    return thinks, by_rule

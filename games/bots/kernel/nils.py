@@ -67,7 +67,7 @@ def _lead_to_cover(board: Board, hand: Cards, suit: Cards) -> Offer:
 def attacks_nil(board: Board) -> bool:
     """Whether an opponent's nil is alive, and worth more than the tricks given up to chase it."""
     seat = board.seat
-    if on_nil(board, partner_of(seat)) or not on_nil(board, _nil_opponent(board)):
+    if on_nil(board, partner_of(seat)) or not on_nil(board, nil_opponent(board)):
         return False
     if not contract_open(board, seat):
         return True
@@ -75,7 +75,7 @@ def attacks_nil(board: Board) -> bool:
 
 
 @compilable
-def _nil_opponent(board: Board) -> int:
+def nil_opponent(board: Board) -> int:
     left = left_of(board.seat)
     return left if on_nil(board, left) else partner_of(left)
 
@@ -83,7 +83,7 @@ def _nil_opponent(board: Board) -> int:
 @compilable
 def lead_at_nil(board: Board, hand: Cards, suit: Cards) -> Offer:
     """A low card of a suit that the nil must follow, best where its partner cannot help."""
-    card, bidder = lowest(hand & suit), _nil_opponent(board)
+    card, bidder = lowest(hand & suit), nil_opponent(board)
     possible = _possible_cards(board, hand, bidder, suit)
     if not above(possible, card):
         return card, -20.0 if possible else -34.0
@@ -101,7 +101,7 @@ def nil_is_exposed(board: Board, hand: Cards) -> bool:
     _, led, top, holder = board.trick
     if on_nil(board, holder):
         return True
-    bidder = _nil_opponent(board)
+    bidder = nil_opponent(board)
     possible = _possible_cards(board, hand, bidder, led)
     if not (yet_to_play(board, bidder) and above(possible, top)):
         return False

@@ -1,13 +1,13 @@
 """The exchange after a nil: dangerous cards go to the partner, and safe ones come back."""
 
-from games.bots.kernel import compilable
+from games.bots.kernel import compilable, outlined
 from games.bots.kernel.bidding import without_dangers
 from games.bots.kernel.bits import TRUMPS, Cards, count, lowest
 from games.bots.kernel.board import Board, tally
 from games.bots.kernel.reading import Offer, best_offer, bid_nil, height
 
 
-@compilable
+@outlined
 def choose_pass(board: Board, hand: Cards) -> Cards:
     size = tally(board.auction.to_pass, board.seat)
     if bid_nil(board, board.seat):

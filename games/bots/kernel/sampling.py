@@ -6,20 +6,25 @@ two seats, and each swap is kept or not by how likely it makes their moves (Metr
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
-from games.bots.kernel import compilable
+from games.bots.kernel import compilable, outlined, uncounted
 from games.bots.kernel.bits import TRUMPS, Cards, count, lowest
 from games.bots.kernel.board import SEAT_COUNT, left_of, partner_of, right_of
-from games.bots.kernel.evidence import Evidence, Numbers, likelihood, trumps_fit
+from games.bots.kernel.evidence import Evidence, bid_likelihood, likelihood, trumps_fit
+from games.bots.kernel.fits import Fits
+from games.bots.kernel.learned import Figures, Numbers, Policy
 from games.bots.kernel.setup import bids_count_trumps
 from games.engine.rules import TRICKS_PER_HAND
 
 #: The most cards that change hands each way in one swap.
 CARDS_PER_SWAP = 3
+#: The columns of a seat's fits: to its bid, to all its moves, and the part of the second that comes
+#: from keeping to the rules of thumb.
+BID_FIT, WHOLE_FIT, RULE_FIT = range(3)
+FIT_COLUMNS = 3
 
 
-@compilable
+@outlined
 def deal_unseen(evidence: Evidence, hands: Numbers, rng: Generator) -> None:
     """Fill `hands` at random with a deal that respects every void, pass and count of trumps."""
     board = evidence.board
@@ -84,7 +89,7 @@ def _place(card: Cards, pack: Cards, room: Numbers, allowed: Numbers, rng: Gener
     raise ValueError("No deal fits the cards played.")
 
 
-@compilable
+@outlined
 def _can_fill(pack: Cards, room: Numbers, allowed: Numbers) -> bool:
     """Hall's condition: every group of seats may hold at least as many cards as it lacks."""
     for group in range(1, 1 << SEAT_COUNT):
@@ -98,11 +103,11 @@ def _can_fill(pack: Cards, room: Numbers, allowed: Numbers) -> bool:
     return True
 
 
-@compilable
+@outlined
 def swap_cards(
-    evidence: Evidence, hands: Numbers, fits: NDArray[np.float64], swaps: int, rng: Generator
+    evidence: Evidence, policy: Policy, hands: Numbers, fits: Figures, swaps: int, rng: Generator
 ) -> None:
-    """Try `swaps` exchanges. `fits` holds each hand's likelihood, or 0 while it is unknown."""
+    """Try `swaps` exchanges. `fits` has a row for each seat, of 0 while its fit is unknown."""
     hidden = SEAT_COUNT - 1 if evidence.hand else SEAT_COUNT
     for _ in range(swaps):
         first = _any_below(hidden, rng)
@@ -121,12 +126,46 @@ def swap_cards(
             and trumps_fit(evidence, other, count((hands[other] ^ swapped) & TRUMPS))
         ):
             continue
-        one_fit = likelihood(evidence, one, hands[one] ^ swapped)
-        other_fit = likelihood(evidence, other, hands[other] ^ swapped)
-        if one_fit * other_fit >= rng.random() * fits[one] * fits[other]:
-            hands[one] ^= swapped
-            hands[other] ^= swapped
-            fits[one], fits[other] = one_fit, other_fit
+        ones, others = hands[one] ^ swapped, hands[other] ^ swapped
+        # The bids are quicker to read than the cards, so they judge first (delayed acceptance).
+        one_bid = bid_likelihood(evidence, one, ones)
+        other_bid = bid_likelihood(evidence, other, others)
+        bids, old_bids = (
+            _either(one_bid) * _either(other_bid),
+            fits[one, BID_FIT] * fits[other, BID_FIT],
+        )
+        if bids < rng.random() * old_bids:
+            continue
+        one_fit = likelihood(evidence, policy, one, ones, one_bid)
+        other_fit = likelihood(evidence, policy, other, others, other_bid)
+        whole, old = (
+            _either(one_fit) * _either(other_fit),
+            fits[one, WHOLE_FIT] * fits[other, WHOLE_FIT],
+        )
+        if whole * old_bids >= rng.random() * old * bids:
+            hands[one], hands[other] = ones, others
+            _note_fits(fits, one, one_bid, one_fit)
+            _note_fits(fits, other, other_bid, other_fit)
+
+
+@compilable
+def _either(fits: Fits) -> float:
+    return fits[0] + fits[1]
+
+
+@uncounted
+def _note_fits(fits: Figures, seat: int, of_bid: Fits, whole: Fits) -> None:
+    fits[seat, BID_FIT], fits[seat, WHOLE_FIT] = _either(of_bid), _either(whole)
+    fits[seat, RULE_FIT] = whole[1]
+
+
+@compilable
+def guess_styles(evidence: Evidence, fits: Figures, rng: Generator) -> int:
+    """A bit for each other seat that is taken to keep to the rules of thumb on this deal."""
+    by_rule = 0
+    for seat in range(SEAT_COUNT):
+        by_rule |= int(rng.random() * fits[seat, WHOLE_FIT] < fits[seat, RULE_FIT]) << seat
+    return by_rule & ~(1 << evidence.board.seat)
 
 
 @compilable

@@ -1,29 +1,33 @@
 """Comparing moves by playing the hand out on many guessed deals."""
 
-from math import sqrt
+from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
-from games.bots.kernel import compilable
-from games.bots.kernel.bidding import choose_bid
+from games.bots.kernel import compilable, uncounted
 from games.bots.kernel.bits import Cards, count
 from games.bots.kernel.board import (
-    LOOK,
     SEAT_COUNT,
     Board,
-    MoveCode,
-    after_bid,
-    after_card,
-    after_pass,
     bidding,
     left_of,
-    partner_of,
     passing,
 )
-from games.bots.kernel.evidence import Evidence, Numbers, gather
+from games.bots.kernel.evidence import Evidence, gather
+from games.bots.kernel.learned import (
+    POINTS_PER_BID_SCORE,
+    POINTS_PER_CARD_SCORE,
+    Figures,
+    Numbers,
+    Policy,
+    best_scored,
+    new_policy,
+    play_out,
+    score_moves,
+)
+from games.bots.kernel.network import Weights
 from games.bots.kernel.outcome import (
     WIN,
     Totals,
@@ -33,28 +37,33 @@ from games.bots.kernel.outcome import (
     win_chance,
     worth,
 )
-from games.bots.kernel.passing import choose_pass
-from games.bots.kernel.policy import choose_card
 from games.bots.kernel.reading import contract, contract_wins_game, need, nil_stake, on_nil
-from games.bots.kernel.sampling import deal_unseen, swap_cards
+from games.bots.kernel.sampling import FIT_COLUMNS, deal_unseen, guess_styles, swap_cards
 from games.bots.kernel.setup import SUICIDE, Setup, points_if_made, wins
 from games.engine.scoring import POINTS_PER_TRICK
 
-Figures = NDArray[np.float64]
-
-#: Each batch of deals starts afresh, since swaps alone cannot reach every deal.
-BATCH = 64
+BATCH = 16
+#: The guessing starts afresh after this many deals, since swaps alone cannot reach every deal.
+DEALS_PER_START = 4 * BATCH
 SWAPS_TO_SETTLE = 50
-SWAPS_BETWEEN_DEALS = 6
-#: A move is dropped once its gain over the best is this many standard errors below `MIN_GAIN`.
-CONFIDENCE = 2.5
-MIN_GAIN = 0.1
-#: The rule's own move stands unless another beats it by this many standard errors.
-MARGIN_TO_OVERRULE = 0.5
+#: Between one deal and the next. The more cards are out, the less one swap changes.
+FEWEST_SWAPS, CARDS_PER_EXTRA_SWAP = 2, 10
+#: With no nil at stake, the policy plays this many cards and the quicker rules of thumb the rest.
+LEARNED_CARDS = 16
+#: A step is the work of a card by the rules of thumb. A card by the policy takes this many.
+LEARNED_STEPS = 4
+#: No move is dropped until this share of the budget is spent, lest a rare disaster go unseen.
+FIRST_LOOK = 0.15
+#: A move is dropped once the rest of the budget could not, within this many standard errors,
+#: put it `MIN_GAIN` ahead of the best.
+CONFIDENCE = 1.5
+MIN_GAIN = 0.2
+#: The policy's opinion never puts a move more than this many units of score behind the best.
+WORST_SCORE = -10.0
 #: Real opponents defend better than imagined ones. So when bidding, a nil made in a play-out, or
 #: a contract made with nothing to spare, is counted as failed this share of the time.
-NIL_DOUBT = 0.2
-CONTRACT_DOUBT = 0.17
+NIL_DOUBT = 0.06
+CONTRACT_DOUBT = 0.03
 #: When the contract would win the game, no prize such as a broken nil is worth a risk to it.
 MISSED_WIN_COST = 5 * WIN
 #: The columns of a move's figures. `NIL_MADE` is the first of four, one for each seat.
@@ -66,37 +75,66 @@ class Plan(NamedTuple):
     steps: int  # the budget: moves played out or read back, summed over the deals
     in_points: bool  # play for points, and not for the win
     deals: int  # if not 0, measure every move on this many deals instead of racing them
+    trust: int  # the policy's opinion of a move counts as much as this many deals
 
 
 class Race(NamedTuple):
     """Running sums for each move, over the deals that it has been tried on."""
 
     running: Numbers
+    trust: int
+    opinions: Figures  # what the policy expects of each, in points behind the best
+    handicaps: Figures  # what each must gain on the others to be chosen
     totals: Figures
     squared_gaps: Figures  # [one, other]
     figures: Figures  # [move, column]
+    results: Figures  # on the latest deal
 
 
 def search(
-    opening: Board, history: Numbers, hand: Cards, moves: Numbers, plan: Plan, rng: Generator
+    weights: Weights,
+    opening: Board,
+    history: Numbers,
+    hand: Cards,
+    moves: Numbers,
+    handicaps: Figures,
+    plan: Plan,
+    rng: Generator,
 ) -> tuple[int, Figures]:
     """The index of the best of `moves`, and each move's mean figures if `plan.deals` is set.
 
     `moves[0]` is the rule's choice, and `history` is the hand so far.
     """
-    evidence, size = gather(opening, history, hand), len(moves)
+    evidence, policy, size = gather(opening, history, hand), new_policy(weights), len(moves)
     race = Race(
-        np.zeros(size, np.int64), np.zeros(size), np.zeros((size, size)), np.zeros((size, COLUMNS))
+        np.zeros(size, np.int64),
+        plan.trust,
+        _opinions(policy, evidence.board, hand, moves),
+        handicaps,
+        np.zeros(size),
+        np.zeros((size, size)),
+        np.zeros((size, COLUMNS)),
+        np.zeros(size),
     )
     race.running.fill(1)
+    deal, hands = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
+    fits = np.zeros((SEAT_COUNT, FIT_COLUMNS))
     deals, steps, running, best = 0, 0, size, 0
     while deals < plan.deals if plan.deals else steps < plan.steps and running > 1:
-        _run_batch(evidence, moves, race, plan, rng)
-        deals += BATCH
-        steps += _batch_steps(evidence, running)
+        for _ in range(BATCH):
+            swaps = FEWEST_SWAPS + count(evidence.board.out) // CARDS_PER_EXTRA_SWAP
+            if deals % DEALS_PER_START == 0:
+                deal_unseen(evidence, deal, rng)
+                fits.fill(0)
+                swaps = SWAPS_TO_SETTLE
+            swap_cards(evidence, policy, deal, fits, swaps, rng)
+            by_rule = guess_styles(evidence, fits, rng)
+            _try_moves(evidence.board, policy, deal, hands, by_rule, moves, race, plan)
+            deals += 1
+            steps += _steps(evidence, swaps, running)
         best = _leader(race, deals)
-        if not plan.deals and deals > BATCH:
-            running -= _drop_worse_moves(race, best, deals)
+        if not plan.deals and FIRST_LOOK * plan.steps < steps < plan.steps:
+            running -= _drop_worse_moves(race, best, deals, deals * plan.steps / steps)
     for move in range(size):
         for column in range(COLUMNS):
             race.figures[move, column] /= max(1, deals)
@@ -104,34 +142,63 @@ def search(
 
 
 @compilable
-def _batch_steps(evidence: Evidence, running: int) -> int:
-    """A swap reads back the moves of two seats, and a bid is as much work as several cards."""
-    swaps = SWAPS_TO_SETTLE + BATCH * SWAPS_BETWEEN_DEALS
-    board = evidence.board
-    bids = SEAT_COUNT - board.auction.made
-    played_out = count(board.out) + 3 * bids + 2
-    if bids or passing(board):
-        played_out += board.setup.nil_pass * (2 * bids + 4)
-    return BATCH * running * played_out + swaps * (len(evidence.turns) // 3 + 5)
+def _opinions(policy: Policy, board: Board, hand: Cards, moves: Numbers) -> Figures:
+    opinions = np.zeros(len(moves))
+    if passing(board) or not hand:
+        opinions[0] = 1  # the policy has no view, so the rule's choice starts a point ahead
+        return opinions
+    size, bids = score_moves(policy, board, hand), bidding(board)
+    best = policy.scores[best_scored(policy, size)]
+    for move in range(len(moves)):
+        score = WORST_SCORE
+        for nth in range(size):
+            if policy.moves[nth] == moves[move] if bids else policy.moves[nth] & moves[move] != 0:
+                score = max(score, policy.scores[nth] - best)
+        opinions[move] = score * (POINTS_PER_BID_SCORE if bids else POINTS_PER_CARD_SCORE)
+    return opinions
 
 
 @compilable
-def _run_batch(evidence: Evidence, moves: Numbers, race: Race, plan: Plan, rng: Generator) -> None:
-    """Try every running move on the same deals, so that luck cancels out of the gaps."""
-    deal, hands = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
-    fits, results = np.zeros(SEAT_COUNT), np.zeros(len(moves))
-    deal_unseen(evidence, deal, rng)
-    for number in range(BATCH):
-        swap_cards(evidence, deal, fits, SWAPS_BETWEEN_DEALS if number else SWAPS_TO_SETTLE, rng)
-        for move in range(len(moves)):
-            if race.running[move]:
-                for seat in range(SEAT_COUNT):
-                    hands[seat] = deal[seat]
-                end = play_out(evidence.board, hands, moves[move])
-                results[move] = _result(evidence.board, end, plan.in_points)
-                if plan.deals:
-                    _add_figures(race.figures, move, evidence.board, end)
-        _record(race, results)
+def _last_cards(board: Board) -> int:
+    """How many cards of each play-out are left to the rules of thumb."""
+    for seat in range(SEAT_COUNT):
+        if on_nil(board, seat):  # or has yet to bid
+            return 0
+    return max(0, count(board.out) - LEARNED_CARDS)
+
+
+@compilable
+def _steps(evidence: Evidence, swaps: int, running: int) -> int:
+    """The work of one deal. A swap reads back the moves of two seats."""
+    board = evidence.board
+    bids, by_rule = SEAT_COUNT - board.auction.made, _last_cards(board)
+    played_out = LEARNED_STEPS * (count(board.out) - by_rule + 2 * bids) + by_rule
+    if bids or passing(board):
+        played_out += board.setup.nil_pass * (2 * bids + 4)
+    return running * played_out + swaps * (len(evidence.turns) + 5)
+
+
+@compilable
+def _try_moves(
+    board: Board,
+    policy: Policy,
+    deal: Numbers,
+    hands: Numbers,
+    by_rule: int,
+    moves: Numbers,
+    race: Race,
+    plan: Plan,
+) -> None:
+    """Try every running move on the same deal, so that luck cancels out of the gaps."""
+    for move in range(len(moves)):
+        if race.running[move]:
+            for seat in range(SEAT_COUNT):
+                hands[seat] = deal[seat]
+            end = play_out(policy, board, hands, moves[move], by_rule, _last_cards(board))
+            race.results[move] = _result(board, end, plan.in_points)
+            if plan.deals:
+                _add_figures(race.figures, move, board, end)
+    _record(race)
 
 
 @compilable
@@ -152,30 +219,6 @@ def _add_figures(figures: Figures, move: int, start: Board, end: Board) -> None:
     figures[move, THEIR_BAGS] += bags_taken(end, them)
     for each in range(SEAT_COUNT):
         figures[move, NIL_MADE + each] += on_nil(end, each) * (1 - doubt if each == seat else 1)
-
-
-@compilable
-def play_out(board: Board, hands: Numbers, move: MoveCode) -> Board:
-    """Make `move`, then finish the hand by the rules of thumb. It empties `hands`."""
-    if bidding(board):
-        if move != LOOK:
-            board = after_bid(board, move)
-        while bidding(board):
-            board = after_bid(board, choose_bid(board, hands[board.seat]))
-        move = 0
-    while passing(board):
-        cards, move = move or choose_pass(board, hands[board.seat]), 0
-        hands[board.seat] ^= cards
-        hands[partner_of(board.seat)] ^= cards
-        board = after_pass(board, cards)
-    if move:
-        hands[board.seat] ^= move
-        board = after_card(board, move)
-    while board.out:
-        card = choose_card(board, hands[board.seat])
-        hands[board.seat] ^= card
-        board = after_card(board, card)
-    return board
 
 
 @compilable
@@ -210,8 +253,9 @@ def _measure(setup: Setup, ours: Totals, theirs: Totals, in_points: bool) -> flo
     return lead_in_points(setup, ours, theirs) if in_points else worth(setup, ours, theirs)
 
 
-@compilable
-def _record(race: Race, results: Figures) -> None:
+@uncounted
+def _record(race: Race) -> None:
+    results = race.results
     for one in range(len(results)):
         if race.running[one]:
             race.totals[one] += results[one]
@@ -219,32 +263,37 @@ def _record(race: Race, results: Figures) -> None:
                 race.squared_gaps[one, other] += (results[one] - results[other]) ** 2
 
 
-@compilable
-def _gap(race: Race, one: int, other: int, deals: int) -> tuple[float, float]:
-    """How much better `one` has done than `other` on average, and the standard error of that."""
-    gap = (race.totals[one] - race.totals[other]) / deals
-    return gap, sqrt(max(0, race.squared_gaps[one, other] / deals - gap**2) / deals)
+@uncounted
+def _standing(race: Race, move: int, deals: int) -> float:
+    """The move's mean result, drawn toward the policy's opinion."""
+    mean = (race.totals[move] + race.trust * race.opinions[move]) / (deals + race.trust)
+    return float(mean - race.handicaps[move])
 
 
-@compilable
+@uncounted
+def _gap(race: Race, one: int, other: int, deals: int, in_all: float) -> tuple[float, float]:
+    """How much better `one` stands than `other`, and how far that may move by `in_all` deals."""
+    mean = (race.totals[one] - race.totals[other]) / deals
+    variance = max(0, race.squared_gaps[one, other] / deals - mean**2)
+    gap = _standing(race, one, deals) - _standing(race, other, deals)
+    return gap, sqrt(variance / (deals + race.trust) - variance / (in_all + race.trust))
+
+
+@uncounted
 def _leader(race: Race, deals: int) -> int:
-    best = -1
+    best, most = 0, -inf
     for move in range(len(race.running)):
-        if race.running[move] and (best < 0 or race.totals[move] > race.totals[best]):
-            best = move
-    if race.running[0]:
-        gap, error = _gap(race, best, 0, deals)
-        if gap <= MARGIN_TO_OVERRULE * error + 1e-6:
-            return 0
+        if race.running[move] and _standing(race, move, deals) > most:
+            best, most = move, _standing(race, move, deals)
     return best
 
 
 @compilable
-def _drop_worse_moves(race: Race, best: int, deals: int) -> int:
+def _drop_worse_moves(race: Race, best: int, deals: int, in_all: float) -> int:
     dropped = 0
     for move in range(len(race.running)):
         if race.running[move] and move != best:
-            gap, error = _gap(race, move, best, deals)
+            gap, error = _gap(race, move, best, deals, in_all)
             if gap + CONFIDENCE * error < MIN_GAIN:
                 race.running[move] = 0
                 dropped += 1

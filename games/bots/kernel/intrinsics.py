@@ -1,0 +1,113 @@
+"""Processor instructions for the functions of `bits` and `network` that numba cannot compile.
+
+Sums are made in a fixed order, so a processor's vector width never changes a result.
+"""
+
+import operator
+from typing import Any
+
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba import types
+from numba.extending import intrinsic, models, overload, register_model
+
+from games.bots.kernel import bits, network
+from games.bots.kernel.network import ROWS_PER_SLOT, UNITS, VALUES
+
+VECTOR = ir.VectorType(ir.FloatType(), UNITS)
+
+
+class LayerType(types.Type):
+    """A hidden layer, held in vector registers."""
+
+
+LAYER = LayerType("Layer")
+register_model(LayerType)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))  # type: ignore[no-untyped-call]
+
+
+@intrinsic
+def _set_bits(typing_context: Any, number: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
+def _leading_zeros(typing_context: Any, number: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctlz(arguments[0], context.get_constant(types.boolean, False))
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
+def _sum_rows(typing_context: Any, weights: Any, slot: Any, features: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(weights)(context, builder, arguments[0]).data
+        rows, number = builder.bitcast(data, VECTOR.as_pointer()), arguments[1].type
+        first, picked = builder.mul(arguments[1], number(ROWS_PER_SLOT)), []
+        for nth, kind in enumerate(features):
+            value = builder.extract_value(arguments[2], nth)
+            value = builder.and_(
+                context.cast(builder, value, kind, types.int64), number(VALUES - 1)
+            )
+            row = builder.add(builder.add(first, value), number(nth * ROWS_PER_SLOT))
+            picked.append(builder.load(builder.gep(rows, [row]), align=4))
+        while len(picked) > 1:
+            picked = [*picked[2:], builder.fadd(*picked[:2])]
+        return picked[0]
+
+    return LAYER(weights, types.int64, features), generate
+
+
+@intrinsic
+def _add(typing_context: Any, one: Any, other: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fadd(*arguments)
+
+    return LAYER(LAYER, LAYER), generate
+
+
+@intrinsic
+def _output(typing_context: Any, hidden: Any, head: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        zero = VECTOR([0.0] * UNITS)
+        active = builder.select(builder.fcmp_ordered(">", arguments[0], zero), arguments[0], zero)
+        terms = builder.fmul(active, arguments[1])
+        while half := terms.type.count // 2:
+            lanes = ir.VectorType(ir.IntType(32), half)
+            low, high = (
+                builder.shuffle_vector(terms, terms, lanes(list(range(start, start + half))))
+                for start in (0, half)
+            )
+            terms = builder.fadd(low, high)
+        return builder.extract_element(terms, ir.IntType(32)(0))
+
+    return types.float32(LAYER, LAYER), generate
+
+
+@overload(bits.count, strict=False)
+def _count(cards: Any) -> Any:
+    return lambda cards: _set_bits(cards)  # type: ignore[call-arg]
+
+
+@overload(bits.highest, strict=False)
+def _highest(cards: Any) -> Any:
+    return lambda cards: 1 << (64 - _leading_zeros(cards)) >> 1  # type: ignore[call-arg]
+
+
+@overload(network.sum_rows, strict=False, jit_options={"forceinline": True, "_nrt": False})  # type: ignore[typeddict-unknown-key]
+def _sum_rows_of(weights: Any, slot: Any, features: Any) -> Any:
+    return lambda weights, slot, features: _sum_rows(weights, slot, features)  # type: ignore[call-arg]
+
+
+@overload(network.output, strict=False, jit_options={"forceinline": True})
+def _output_of(hidden: Any, head: Any) -> Any:
+    return lambda hidden, head: _output(hidden, head)  # type: ignore[call-arg]
+
+
+@overload(operator.add, strict=False, jit_options={"forceinline": True})
+def _sum_of(one: Any, other: Any) -> Any:
+    if one == other == LAYER:
+        return lambda one, other: _add(one, other)  # type: ignore[call-arg]
+    return None

@@ -1,0 +1,200 @@
+"""The policy learned from self-play. It reads one hand and the board, as the rules of thumb do.
+
+A move's score is the logarithm of how often the policy makes it, give or take a constant.
+"""
+
+from math import exp
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from games.bots.kernel import compilable, outlined, uncounted
+from games.bots.kernel.bidding import choose_bid, estimate, nil_margin, room_to_bid
+from games.bots.kernel.bits import SIDE_SUITS, Cards, above, below, count, highest, lowest, suit_of
+from games.bots.kernel.board import (
+    LOOK,
+    NIL,
+    Board,
+    MoveCode,
+    after_bid,
+    after_card,
+    after_pass,
+    bidding,
+    legal_bids,
+    legal_cards,
+    partner_of,
+    passing,
+    winners,
+)
+from games.bots.kernel.features import (
+    BID_TABLE,
+    HEAD,
+    MOVE,
+    SITUATION,
+    SUIT,
+    bid_features,
+    bid_situation,
+    card_features,
+    card_table,
+    play_situation,
+    side_suit_features,
+    suit_features,
+)
+from games.bots.kernel.network import Weights, output, sum_rows
+from games.bots.kernel.passing import choose_pass
+from games.bots.kernel.policy import choose_card
+from games.bots.kernel.reading import on_nil, unseen
+
+Numbers = NDArray[np.int64]
+Figures = NDArray[np.float64]
+
+#: More than a seat ever has to choose from.
+MOST_MOVES = 20
+#: The policy considers the bids this near the count of the hand, and Nil above this margin.
+BID_REACH = 2
+HOPELESS_NIL = -3.0
+#: A difference of 1 between two moves' scores is trained to stand for this many points.
+POINTS_PER_CARD_SCORE = 1.0
+POINTS_PER_BID_SCORE = 2.0
+
+
+class Policy(NamedTuple):
+    """The weights, and room for the moves that were scored last."""
+
+    weights: Weights
+    moves: Numbers  # bids, or runs of equal cards
+    scores: Figures
+
+
+@compilable
+def new_policy(weights: Weights) -> Policy:
+    return Policy(weights, np.zeros(MOST_MOVES, np.int64), np.zeros(MOST_MOVES))
+
+
+@uncounted
+def score_cards(policy: Policy, board: Board, hand: Cards) -> int:
+    """Score each run of equal legal cards, and say how many there are."""
+    weights, table, legal = policy.weights, card_table(board, hand), legal_cards(board, hand)
+    situation = sum_rows(weights, table + SITUATION, play_situation(board, hand))
+    head, size = sum_rows(weights, table + HEAD, (0,)), 0
+    while legal:
+        suit = suit_of(lowest(legal))
+        cards, legal = legal & suit, legal & ~suit
+        shared = situation + sum_rows(weights, table + SUIT, suit_features(board, hand, suit))
+        others = unseen(board, hand, suit) | board.trick.top & suit
+        while cards:
+            run = below(cards, lowest(above(others, lowest(cards))))
+            cards ^= run
+            own = sum_rows(weights, table + MOVE, card_features(board, hand, suit, run))
+            policy.moves[size], policy.scores[size] = run, output(shared + own, head)
+            size += 1
+    return size
+
+
+@outlined
+def score_bids(policy: Policy, board: Board, hand: Cards, tricks: float, margin: float) -> int:
+    """Score each legal bid near the count of the hand, and say how many there are."""
+    weights, (may_nil, least, most) = policy.weights, legal_bids(board, hand)
+    hidden = sum_rows(weights, BID_TABLE + SITUATION, bid_situation(board, hand))
+    for suit in SIDE_SUITS:
+        hidden = hidden + sum_rows(weights, BID_TABLE + SUIT, side_suit_features(board, hand, suit))
+    most = max(least, min(most, room_to_bid(board)))
+    counted, size = max(least, min(int(tricks + 1 / 2), most)), 0
+    for bid in range(min(most, counted + BID_REACH) + 1):
+        nil = may_nil and (most == 0 or margin > HOPELESS_NIL)
+        if bid >= max(least, counted - BID_REACH) if bid else nil:
+            own = sum_rows(weights, BID_TABLE + MOVE, bid_features(board, bid, tricks, margin))
+            head = sum_rows(weights, BID_TABLE + HEAD, (int(bid == NIL),))
+            # The network learns only where the rules of thumb are wrong.
+            by_count = -2 * (bid - tricks) ** 2 if bid else 4 * margin
+            policy.moves[size], policy.scores[size] = bid, by_count + output(hidden + own, head)
+            size += 1
+    return size
+
+
+@outlined
+def score_moves(policy: Policy, board: Board, hand: Cards) -> int:
+    """Score the bids or the cards, whichever are due."""
+    if bidding(board):
+        margin = nil_margin(board, hand, board.setup.nil_pass)
+        return score_bids(policy, board, hand, estimate(board, hand), margin)
+    return score_cards(policy, board, hand)
+
+
+@uncounted
+def best_scored(policy: Policy, size: int) -> int:
+    """Where the best of the `size` moves just scored is."""
+    best, most = 0, policy.scores[0]
+    for nth in range(1, size):
+        best = nth if policy.scores[nth] > most else best
+        most = max(most, policy.scores[nth])
+    return best
+
+
+@uncounted
+def to_chances(policy: Policy, size: int, sharpness: float) -> None:
+    """Replace the scores by the chance of each move. The policy's own `sharpness` is 1."""
+    most, total = policy.scores[best_scored(policy, size)], 0.0
+    for nth in range(size):
+        policy.scores[nth] = exp(sharpness * (policy.scores[nth] - most))
+        total += policy.scores[nth]
+    for nth in range(size):
+        policy.scores[nth] /= total
+
+
+@compilable
+def card_from(board: Board, run: Cards) -> Cards:
+    """The lowest of equal cards, except that a nil ducks with the highest, as people expect."""
+    ducks = on_nil(board, board.seat) & (board.trick.size > 0) & (winners(board, run) == 0)
+    return highest(run) if ducks else lowest(run)
+
+
+@outlined
+def card_by_thumb(board: Board, hand: Cards) -> Cards:
+    return choose_card(board, hand)
+
+
+@outlined
+def play_out(
+    policy: Policy, board: Board, hands: Numbers, move: MoveCode, by_rule: int, last_cards: int
+) -> Board:
+    """Make `move`, then finish the hand by the policy. It empties `hands`.
+
+    The rules of thumb move for each seat whose bit is in `by_rule`, and play the `last_cards`.
+    """
+    if bidding(board):
+        if move != LOOK:
+            board = after_bid(board, move)
+        while bidding(board):
+            if by_rule >> board.seat & 1:
+                move = choose_bid(board, hands[board.seat])
+            else:
+                size = score_moves(policy, board, hands[board.seat])
+                move = policy.moves[best_scored(policy, size)]
+            board = after_bid(board, move)
+        move = 0
+    while passing(board):
+        cards, move = move or choose_pass(board, hands[board.seat]), 0
+        hands[board.seat] ^= cards
+        hands[partner_of(board.seat)] ^= cards
+        board = after_pass(board, cards)
+    return _play_cards(policy, board, hands, move, by_rule, last_cards)
+
+
+@uncounted
+def _play_cards(
+    policy: Policy, board: Board, hands: Numbers, card: Cards, by_rule: int, last_cards: int
+) -> Board:
+    while board.out:
+        hand = hands[board.seat]
+        card = card or legal_cards(board, hand)
+        if card != lowest(card):
+            if by_rule >> board.seat & 1 or count(board.out) <= last_cards:
+                card = card_by_thumb(board, hand)
+            else:
+                best = best_scored(policy, score_cards(policy, board, hand))
+                card = card_from(board, policy.moves[best])
+        hands[board.seat] = hand ^ card
+        board, card = after_card(board, card), 0
+    return board

@@ -1,0 +1,259 @@
+"""Hands of self-play, and the gradient that each decision in them gives.
+
+A decision's moves are played out on the true deal. One deal says little, but over millions the
+luck cancels, and what is left is each move's worth to a player who sees only its own hand.
+"""
+
+from math import isnan, log
+from typing import NamedTuple, cast
+
+import numpy as np
+from numba import njit
+from numpy.random import Generator
+
+from games.bots.kernel import Function, compiled  # noqa: F401  (lets compiled code call the kernel)
+from games.bots.kernel.bidding import choose_bid, estimate, nil_margin
+from games.bots.kernel.bits import SIDE_SUITS, Cards, lowest, suit_of
+from games.bots.kernel.board import (
+    BLIND_NIL,
+    SEAT_COUNT,
+    Board,
+    MoveCode,
+    after_move,
+    bidding,
+    legal_bids,
+    new_board,
+    partner_of,
+    passing,
+)
+from games.bots.kernel.features import (
+    BID_TABLE,
+    HEAD,
+    MOVE,
+    SITUATION,
+    SUIT,
+    Features,
+    bags_are_free,
+    bid_features,
+    bid_situation,
+    card_features,
+    card_table,
+    play_situation,
+    side_suit_features,
+    suit_features,
+)
+from games.bots.kernel.learned import (
+    MOST_MOVES,
+    POINTS_PER_BID_SCORE,
+    POINTS_PER_CARD_SCORE,
+    Figures,
+    Numbers,
+    Policy,
+    best_scored,
+    card_by_thumb,
+    card_from,
+    new_policy,
+    play_out,
+    score_moves,
+    to_chances,
+)
+from games.bots.kernel.network import ROWS_PER_SLOT, SLOTS_PER_TABLE, UNITS, VALUES, Weights
+from games.bots.kernel.outcome import totals_after
+from games.bots.kernel.passing import choose_pass
+from games.bots.kernel.setup import FREE, Setup
+from games.engine.rules import TRICKS_PER_HAND
+
+#: The share of seats that follow the rules of thumb, so that the policy suits other partners too.
+RULE_SEATS = 0.12
+#: The share of bids that are Blind Nil, which only the score ever calls for.
+BLIND_BIDS = 0.01
+#: A move that the policy makes less often than this is played out only now and then.
+ALWAYS_TRIED = 0.2
+#: Each move is studied as if made this much more often, so that one given up can be taken back.
+BID_FLOOR, CARD_FLOOR = 0.02, 0.002
+
+
+def _compiled(function: Function) -> Function:
+    return cast(Function, njit(function, error_model="numpy"))
+
+
+class Lesson(NamedTuple):
+    hands: int
+    heat: float  # above 1, the policy is kept more varied than it will be in the end
+    rule_bids: float  # the share of hands that the rules of thumb bid
+
+
+class Table(NamedTuple):
+    """The hand being practised, and room to work in."""
+
+    policy: Policy
+    rollout: Policy
+    hands: Numbers
+    spare_hands: Numbers
+    leads: Figures  # team 0's after each move, or NaN if it was not played out
+    slopes: Figures
+
+
+@_compiled
+def practise(
+    weights: Weights, gradient: Weights, setup: Setup, lesson: Lesson, rng: Generator
+) -> None:
+    """Play the lesson's hands, and add to `gradient` the way to more points."""
+    policy, hands = new_policy(weights), np.zeros(SEAT_COUNT, np.int64)
+    table = Table(
+        policy, new_policy(weights), hands, hands.copy(), np.zeros(MOST_MOVES), np.zeros(MOST_MOVES)
+    )
+    rows, hidden = np.zeros(2 * SLOTS_PER_TABLE, np.int64), np.zeros(UNITS, np.float32)
+    for _ in range(lesson.hands):
+        _deal(setup.deck, hands, rng)
+        board, by_rule, rule_bids = new_board(setup, 0), 0, rng.random() < lesson.rule_bids
+        for seat in range(SEAT_COUNT):
+            by_rule |= (rng.random() < RULE_SEATS) << seat
+        lead = np.nan  # if everyone plays its likeliest move from here on
+        while board.out:
+            seat, hand, bids = board.seat, hands[board.seat], bidding(board)
+            if passing(board):
+                move = choose_pass(board, hand)
+                hands[partner_of(seat)] ^= move
+            elif by_rule >> seat & 1 or (bids and rule_bids):
+                move = choose_bid(board, hand) if bids else card_by_thumb(board, hand)
+            else:
+                size = score_moves(policy, board, hand)
+                to_chances(policy, size, 1.0)
+                _try_moves(table, size, board, by_rule, lead, rng)
+                _find_slopes(table, size, board, lesson.heat)
+                for nth in range(size):
+                    if abs(table.slopes[nth]) > 1e-3:
+                        used = rows_of(board, hand, policy.moves[nth], rows)
+                        add_gradient(weights, gradient, rows, used, table.slopes[nth], hidden)
+                drawn = _draw(policy, size, rng)
+                move, lead = _move(policy, board, drawn), table.leads[drawn]
+            if not bids:
+                hands[seat] ^= move
+            elif setup.bidding == FREE and legal_bids(board, hand)[0] and rng.random() < BLIND_BIDS:
+                move, lead = BLIND_NIL, np.nan
+            board = after_move(board, move)
+
+
+@_compiled
+def _deal(deck: Cards, hands: Numbers, rng: Generator) -> None:
+    cards = np.zeros(SEAT_COUNT * TRICKS_PER_HAND, np.int64)
+    for nth in range(len(cards)):
+        place = int(rng.random() * (nth + 1))
+        cards[nth] = cards[place]
+        cards[place] = lowest(deck)
+        deck ^= lowest(deck)
+    hands.fill(0)
+    for nth in range(len(cards)):
+        hands[nth % SEAT_COUNT] |= cards[nth]
+
+
+@_compiled
+def _move(policy: Policy, board: Board, nth: int) -> MoveCode:
+    move = int(policy.moves[nth])
+    return move if bidding(board) else card_from(board, move)
+
+
+@_compiled
+def _draw(policy: Policy, size: int, rng: Generator) -> int:
+    luck = rng.random()
+    for nth in range(size - 1):
+        luck -= policy.scores[nth]
+        if luck < 0:
+            return nth
+    return size - 1
+
+
+@_compiled
+def _attention(policy: Policy, board: Board, nth: int) -> float:
+    return float(policy.scores[nth]) + (BID_FLOOR if bidding(board) else CARD_FLOOR)
+
+
+@_compiled
+def _try_moves(
+    table: Table, size: int, board: Board, by_rule: int, lead: float, rng: Generator
+) -> None:
+    """Play out some moves, and then the likeliest unless its `lead` is known already."""
+    policy, hands = table.policy, table.spare_hands
+    best, tried = best_scored(policy, size), False
+    for step in range(1, size + 1):
+        nth = (best + step) % size
+        table.leads[nth] = lead if nth == best else np.nan
+        wanted = rng.random() * ALWAYS_TRIED < _attention(policy, board, nth)
+        if (tried and isnan(lead)) if nth == best else wanted:
+            for seat in range(SEAT_COUNT):
+                hands[seat] = table.hands[seat]
+            end = play_out(table.rollout, board, hands, _move(policy, board, nth), by_rule, 0)
+            table.leads[nth], tried = _lead(end), True
+
+
+@_compiled
+def _lead(end: Board) -> float:
+    """Team 0's, with each bag charged its share of a penalty unless it is free."""
+    setup, lead = end.setup, 0.0
+    for team in range(2):
+        score, bags = totals_after(end, team)
+        charge = 0 if bags_are_free(setup, team) else bags * setup.bag_penalty / setup.bag_limit
+        lead += charge - score if team else score - charge
+    return lead
+
+
+@_compiled
+def _find_slopes(table: Table, size: int, board: Board, heat: float) -> None:
+    """The slope, by each move's score, of the team's points plus a bonus for varied play."""
+    policy, slopes = table.policy, table.slopes
+    best, sign = best_scored(policy, size), -1 if board.seat & 1 else 1
+    heat *= POINTS_PER_BID_SCORE if bidding(board) else POINTS_PER_CARD_SCORE
+    total, weight = 0.0, 0.0
+    for nth in range(size):
+        attention, gain = _attention(policy, board, nth), table.leads[nth] - table.leads[best]
+        # A move that is seldom played out counts for more when it is.
+        gain = 0.0 if isnan(gain) else sign * gain / min(1.0, attention / ALWAYS_TRIED)
+        slopes[nth] = gain - heat * log(policy.scores[nth] + 1e-30)
+        total, weight = total + attention * slopes[nth], weight + attention
+    for nth in range(size):
+        slopes[nth] = _attention(policy, board, nth) * (slopes[nth] - total / weight)
+
+
+@_compiled
+def rows_of(board: Board, hand: Cards, move: MoveCode, rows: Numbers) -> int:
+    """Fill `rows` with the head's and then those that score `move`, and say how many there are."""
+    if bidding(board):
+        used = _pick(rows, 0, BID_TABLE + HEAD, (int(move == 0),))
+        used = _pick(rows, used, BID_TABLE + SITUATION, bid_situation(board, hand))
+        for suit in SIDE_SUITS:
+            used = _pick(rows, used, BID_TABLE + SUIT, side_suit_features(board, hand, suit))
+        tricks, margin = estimate(board, hand), nil_margin(board, hand, board.setup.nil_pass)
+        return _pick(rows, used, BID_TABLE + MOVE, bid_features(board, move, tricks, margin))
+    table, suit = card_table(board, hand), suit_of(lowest(move))
+    used = _pick(rows, 0, table + HEAD, (0,))
+    used = _pick(rows, used, table + SITUATION, play_situation(board, hand))
+    used = _pick(rows, used, table + SUIT, suit_features(board, hand, suit))
+    return _pick(rows, used, table + MOVE, card_features(board, hand, suit, move))
+
+
+@_compiled
+def _pick(rows: Numbers, used: int, slot: int, features: Features) -> int:
+    for nth in range(len(features)):
+        rows[used + nth] = (slot + nth) * ROWS_PER_SLOT + features[nth] % VALUES
+    return used + len(features)
+
+
+@_compiled
+def add_gradient(
+    weights: Weights, gradient: Weights, rows: Numbers, used: int, slope: float, hidden: Weights
+) -> None:
+    hidden.fill(0)
+    for nth in range(1, used):
+        row = np.uint64(rows[nth])
+        for unit in range(len(hidden)):
+            hidden[unit] += weights[row, unit]
+    head, step = np.uint64(rows[0]), np.float32(slope)
+    for unit in range(len(hidden)):
+        active = np.float32(hidden[unit] > 0)
+        gradient[head, unit] += step * active * hidden[unit]
+        hidden[unit] = step * active * weights[head, unit]
+    for nth in range(1, used):
+        row = np.uint64(rows[nth])
+        for unit in range(len(hidden)):
+            gradient[row, unit] += hidden[unit]

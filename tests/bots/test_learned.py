@@ -1,0 +1,76 @@
+"""The learned policy: as plain Python, as compiled code, and as the training sees it."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+from games.bots import expert
+from games.bots.encoding import Position
+from games.bots.kernel.learned import new_policy, score_moves
+from games.bots.kernel.network import (
+    UNITS,
+    WEIGHTS_FILE,
+    blank_weights,
+    load_weights,
+    save_weights,
+)
+from games.bots.manners import is_low_lead_into_nil, sensible_cards
+from games.bots.training.practice import add_gradient, rows_of
+from tests.bots.positions import views
+
+pytestmark = pytest.mark.once
+
+
+def scores(position, weights):
+    policy = new_policy(weights)
+    size = score_moves(policy, position.board, position.hand)
+    return dict(zip(policy.moves[:size].tolist(), policy.scores, strict=False))
+
+
+@pytest.mark.parametrize("house", [False, True])
+def test_it_scores_every_legal_card_once_and_only_legal_bids(house):
+    for view in views("playing", count=300, house=house):
+        position = Position(view)
+        assert sum(scores(position, load_weights())) == position.encode(view.legal_cards)
+    for view in views("bidding", count=300, house=house):
+        assert set() < set(scores(Position(view), load_weights())) <= set(view.legal_bids)
+
+
+def test_the_compiled_policy_prefers_the_same_card_as_the_python_one(monkeypatch):
+    monkeypatch.setattr(expert, "TRUST", 10**12)  # so that no deal can change its mind
+
+    def free_choice(view):
+        position = Position(view)
+        cards = [position.code(card) for card in view.legal_cards]
+        handicapped = any(
+            is_low_lead_into_nil(position.board, position.hand, card) for card in cards
+        )
+        return sensible_cards(position.board, position.hand) == sum(cards) and not handicapped
+
+    for view in views("playing", free_choice, count=150):
+        position = Position(view)
+        scored, card = scores(position, load_weights()), expert.Expert().play(view, Random(0))
+        [score] = [score for run, score in scored.items() if run & position.code(card)]
+        assert score == pytest.approx(max(scored.values()), abs=1e-3)
+
+
+@pytest.mark.parametrize("phase", ["bidding", "playing"])
+def test_the_trainings_gradient_is_the_slope_of_the_policys_score(phase):
+    weights, rows = load_weights(), np.zeros(64, np.int64)
+    nudge = np.random.default_rng(0).normal(0, 1e-4, weights.shape).astype(np.float32)
+    above, below, errors = weights + nudge, weights - nudge, []
+    for position in map(Position, views(phase, count=20)):
+        higher, lower = scores(position, above), scores(position, below)
+        move, gradient = next(iter(higher)), blank_weights()
+        used = rows_of.py_func(position.board, position.hand, move, rows)
+        add_gradient.py_func(weights, gradient, rows, used, 1.0, np.zeros(UNITS, np.float32))
+        errors.append(abs((higher[move] - lower[move]) / 2 - np.vdot(gradient, nudge)))
+    # A unit that is all but off has no one slope, so a few may differ.
+    assert np.median(errors) < 1e-5
+
+
+def test_the_weights_are_small_and_are_saved_as_they_were_loaded(tmp_path):
+    save_weights(load_weights(), tmp_path / "weights.npz")
+    assert np.array_equal(load_weights(tmp_path / "weights.npz"), load_weights())
+    assert WEIGHTS_FILE.stat().st_size < 400_000
