@@ -26,6 +26,7 @@ MEASURES = {
     "history": "long_history.as_history_grows",
     "matcher": "many_players.a_pass_of_the_matcher",
     "players": "many_players.as_players_grow",
+    "tournament": "large_field.as_entrants_grow",
     "clock": "quiet_server.punctual_clock",
     "bursts": "bursts.beside_bursts",
     "webhooks": "hanging_receiver.beside_a_hanging_receiver",

@@ -61,7 +61,7 @@ def next_play(game_id: UUID, *, in_hand: int = 1) -> dict[str, Any]:
     """Play on until South is to play a card, in that hand or a later one. Gives that request."""
     with locked(game_id) as table:
         while not _south_plays(table.state, in_hand):
-            table.perform(_casual_move(table.state))
+            table.perform(casual_move(table.state))
     card = seat_view(table.state, "south").legal_cards[0]
     return {"card": card, "turn": table.state.turn_number}
 
@@ -73,7 +73,7 @@ def plays(wire: Wire, games: list[UUID]) -> Requests:
 def play_out(game_id: UUID) -> None:
     with locked(game_id) as table:
         while not table.state.over:
-            table.perform(_casual_move(table.state))
+            table.perform(casual_move(table.state))
 
 
 def _south_plays(state: State, in_hand: int) -> bool:
@@ -81,6 +81,6 @@ def _south_plays(state: State, in_hand: int) -> bool:
     return playing and state.to_move == "south" and state.hand_number >= in_hand
 
 
-def _casual_move(state: State) -> Any:
+def casual_move(state: State) -> Any:
     move = take_turn(bot_for("casual"), state, _rng)
     return replace(move, by="player") if move.seat in state.present else move
