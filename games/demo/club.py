@@ -11,6 +11,7 @@ from clubs.models import Club, Membership, Player, Role
 from clubs.services import clubs
 from common.db import write_transaction
 from common.problems import Problem
+from games.demo import tournament
 from games.demo.scripted import ScriptedGame
 from games.engine import commands
 from games.engine.rules import Rules
@@ -35,6 +36,7 @@ def fill() -> Club:
         players = [_player(name) for name in _NAMES]
         club = _club(players)
         _play_games(club, *players[:6])
+        tournament.hold(club, [*players[:4], players[5], players[4]])
     return club
 
 

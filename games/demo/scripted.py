@@ -12,7 +12,7 @@ from common.db import write_transaction
 from games.bots.levels import bot_for
 from games.bots.turn import take_turn
 from games.engine.clock import next_due
-from games.engine.commands import Command, CreateGame, TakeSeat
+from games.engine.commands import Command, CreateGame, Start, TakeSeat
 from games.engine.deal import RandomChance
 from games.engine.decide import perform
 from games.engine.events import to_millis
@@ -23,6 +23,8 @@ from games.lobby.models import Invite, InviteStatus
 from games.models import Game
 from games.services.changes import save
 from games.store.table import Table
+from games.tournaments.boards import new_game
+from games.tournaments.models import Board
 
 _RANDOM = SystemRandom()
 #: How long a person takes over a move, in milliseconds.
@@ -31,14 +33,26 @@ _PONDERING = range(1500, 9000)
 
 class ScriptedGame:
     def __init__(
-        self, club: Club | None, settings: Settings, people: Sequence[Player], start: datetime
+        self,
+        club: Club | None,
+        settings: Settings,
+        people: Sequence[Player],
+        start: datetime,
+        board: Board | None = None,
     ) -> None:
-        self.table = Table(Game(club=club, creator=people[0]), State(), {})
+        """With a `board` it is a game of that deal, and with no people too it is par's."""
+        host = people[0] if people else None
+        self.table = (
+            new_game(board, host) if board else Table(Game(club=club, creator=host), State(), {})
+        )
         self.people = people
         self.start = start
-        self.perform(CreateGame(settings, _RANDOM.choice(SEATS)), at=to_millis(start))
-        for seat, player in zip(SEATINGS[settings.mode], people, strict=True):
+        deal = (board.dealer, board.seed) if board else (_RANDOM.choice(SEATS), "")
+        self.perform(CreateGame(settings, *deal), at=to_millis(start))
+        for seat, player in zip(SEATINGS[settings.mode], people, strict=bool(people)):
             self.perform(TakeSeat(seat, str(player.pk)))
+        if not people:
+            self.perform(Start())
 
     @property
     def state(self) -> State:

@@ -106,7 +106,7 @@ class EntrantAdmin(ReadOnlyAdmin):
     search_fields = ("player__display_name", "player__username", "tournament__name")
     id_fields = ("id", "player__id", "tournament__id")
     search_help_text = "The name or id of a player or a tournament."
-    ordering = ("-tournament__created_at", "position", "number")
+    ordering = ("-tournament__created_at", "-ranked", "position", "number")
     actions = None
     readonly_fields = ("player_name", "event", "standing", "percent_now", "entered_at", "games")
 

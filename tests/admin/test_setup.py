@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from clubs.models import Club, Player, Token
 from games.models import Event, Game
+from games.tournaments.models import Tournament
 from tests.admin.desk import PASSWORD
 from tests.support.server import MANAGE, clean_environment
 
@@ -34,9 +35,12 @@ def test_the_demo_plays_a_range_of_games_that_audit_clean(root):
     call_command("audit", stdout=said)
 
     assert Club.objects.get().join_code in said.getvalue()
-    assert said.getvalue().endswith("Audited 9 games: none failed.\n")
+    assert said.getvalue().endswith("Audited 28 games: none failed.\n")
     games = Game.objects.all()
-    assert {game.mode for game in games} == {"solo", "duo"}
+    assert {game.mode for game in games} == {"solo", "duo", "duplicate"}
+    held = Tournament.objects.get()
+    assert (held.status, held.entered, held.ranked) == ("closed", 6, 5)
+    assert sorted(held.entrants.values_list("played", flat=True)) == [1, 3, 3, 3, 3, 3]
     assert {game.status for game in games} == {"waiting", "active", "finished", "abandoned"}
     assert len({(game.deuces, game.jokers) for game in games}) == 4
     assert Event.objects.filter(data__by="timeout").exists()
