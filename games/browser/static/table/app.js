@@ -18,6 +18,9 @@ import { session } from "./shell/session.js";
 import { guardTaps } from "./shell/taps.js";
 import { setTitle } from "./shell/title.js";
 import { heading, note } from "./shell/widgets.js";
+import { boardScreen } from "./tournaments/board.js";
+import { tournamentsScreen } from "./tournaments/lists.js";
+import { tournamentScreen } from "./tournaments/standings.js";
 
 // A screen fills `root`, and stops whatever it started when `signal` aborts.
 const SCREENS = {
@@ -32,6 +35,9 @@ const SCREENS = {
   player: { show: playerScreen, title: "Profile", byId: true },
   table: { show: joinScreen, title: "Join the table" },
   club: { show: clubScreen, title: "Club", byId: true },
+  tournaments: { show: tournamentsScreen, title: "Tournaments", signedIn: true },
+  tournament: { show: tournamentScreen, title: "Tournament", byId: true },
+  board: { show: boardScreen, title: "Board", byId: true },
   game: { show: gameScreen, title: "Table", byId: true },
   replay: { show: replayScreen, title: "Replay", byId: true },
 };

@@ -1,7 +1,17 @@
 // The score sheet. The server does the scoring; this only says where the points came from.
 
 import { h, redraw } from "./dom.js";
-import { TEAMS, bidName, count, nearSeat, seatName, signed, teamName, teamsFrom } from "./words.js";
+import {
+  TEAMS,
+  bidName,
+  boardName,
+  count,
+  nearSeat,
+  seatName,
+  signed,
+  teamName,
+  teamsFrom,
+} from "./words.js";
 
 export function createScores() {
   const table = h("table", { class: "scores" });
@@ -31,7 +41,9 @@ function sheet(view) {
   const hands = view.scoresheet.map((hand) =>
     row(hand.hand_number, (team) => handCell(view, hand, team)),
   );
-  const blank = `First to ${view.rules.target_score}. No hand is scored yet.`;
+  const blank = view.tournament
+    ? `${boardName(view)}: one hand, for as many more points than East–West as you can.`
+    : `First to ${view.rules.target_score}. No hand is scored yet.`;
   return [
     h("caption", null, "Scores"),
     h(
@@ -67,7 +79,8 @@ function handCell(view, hand, team) {
       `${seatName(view, seat)}: ${bidName(hand.bids[seat])}, took ${hand.tricks_won[seat]}`,
       nils.length === 1 ? scored.nil_points : undefined,
     );
-  const penalty = `Penalty for ${count(view.rules.bag_limit, "bag")}`;
+  const { bag_limit: limit } = view.rules;
+  const penalty = `Penalty for ${limit === 1 ? "each bag" : count(limit, "bag")}`;
   return [
     h("b", null, signed(scored.points)),
     bid > 0 && part(`Bid ${bid}, took ${took}${helped}`, scored.contract_points),

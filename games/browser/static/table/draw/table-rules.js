@@ -9,7 +9,7 @@ const BIDDING = {
 };
 
 /** All of the rules, as one sentence. */
-export function rulesSentence(rules) {
+export function rulesSentence(rules, mode) {
   const { bag_limit: bags, blind_nil_behind: behind, losing_score: losing } = rules;
   const blind = behind ? `is for a team ${behind} behind` : "is allowed";
   const clauses = [
@@ -24,11 +24,15 @@ export function rulesSentence(rules) {
     rules.blind_nil ? `Blind Nil ${blind}` : "there is no Blind Nil",
     rules.blind_nil_pass && `a Blind Nil swaps ${count(rules.blind_nil_pass, "card")}`,
     `${bags === 1 ? "each bag costs" : `${bags} bags cost`} ${rules.bag_penalty}`,
+  ];
+  const endings = [
     losing && `a score of ${losing} loses`,
     rules.max_hands && `the game ends after ${count(rules.max_hands, "hand")}`,
   ];
   const game = rules.bidding in BIDDING ? capital(rules.bidding) : "Spades";
-  return `${game} to ${rules.target_score}, where ${listOf(clauses.filter(Boolean))}.`;
+  const where = (parts) => listOf(parts.filter(Boolean));
+  if (mode === "duplicate") return `One hand of ${game} for points, where ${where(clauses)}.`;
+  return `${game} to ${rules.target_score}, where ${where([...clauses, ...endings])}.`;
 }
 
 function topTrumps({ jjdd, jokers, deuces }) {
@@ -38,12 +42,15 @@ function topTrumps({ jjdd, jokers, deuces }) {
 }
 
 /** Just enough to tell the games in a list apart. */
-export function rulesSummary(rules) {
+export function rulesSummary(rules, mode) {
+  const length = [
+    `to ${rules.target_score}`,
+    rules.max_hands && `${count(rules.max_hands, "hand")} at most`,
+  ];
   const parts = [
     rules.bidding in BIDDING && capital(rules.bidding),
     rules.jjdd ? "Joker-Joker-Deuce-Deuce" : [rules.deuces && "Deuces", rules.jokers && "Jokers"],
-    `to ${rules.target_score}`,
-    rules.max_hands && `${count(rules.max_hands, "hand")} at most`,
+    mode === "duplicate" ? "one hand" : length,
   ];
   return capital(parts.flat().filter(Boolean).join(", "));
 }

@@ -27,6 +27,7 @@ const ENDINGS = {
   idle: "Nobody moved for too long.",
   hand_limit: "It reached the limit of hands.",
   ended_by_admin: "An administrator ended it.",
+  tournament_closed: "The tournament closed.",
 };
 
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
@@ -103,8 +104,13 @@ export function teamName(view, team) {
   return team.split("_").map(capital).join("–");
 }
 
+/** "Board 2", or "Par on board 2" for the game in which the expert sits South too. */
+export function boardName({ tournament, seats }) {
+  return `${seats.south.player ? "Board" : "Par on board"} ${tournament.board}`;
+}
+
 export function outcome(view, winner = view.winner) {
-  if (!winner) return "The game was abandoned";
+  if (!winner) return view.status === "abandoned" ? "The game was abandoned" : "The game is tied";
   if (view.you && teamOf(view.you.seat) === winner) return "Your team wins";
   return `${winner.split("_").map(capital).join(" and ")} win`;
 }

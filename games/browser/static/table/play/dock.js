@@ -2,6 +2,7 @@
 
 import { button, h, redraw } from "../draw/dom.js";
 import { endingOf, handResult, nearSeat, outcome, teamName, teamsFrom } from "../draw/words.js";
+import { boardEnd } from "../tournaments/board.js";
 import { biddingPanel, updateBids } from "./bidding.js";
 import { isMyTurn } from "./prompt.js";
 import { waitingPanel } from "./waiting.js";
@@ -14,7 +15,9 @@ export function createDock({ signal, passing, onLook, onBid, onRematch }) {
     if (status === "waiting") {
       redraw(element, [status, view.invite?.id], () => waitingPanel(view, signal));
     } else if (status !== "active") {
-      redraw(element, [status], () => endPanel(view, onRematch));
+      redraw(element, [status], () =>
+        view.tournament ? boardEnd(view, signal) : endPanel(view, onRematch),
+      );
     } else if (phase === "bidding" && you && !view.seats[you.seat].bid) {
       redraw(element, [view.hand_number, !you.cards], () => [
         lastResult(view),

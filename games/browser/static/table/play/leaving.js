@@ -13,6 +13,9 @@ export function leavingQuestion({ status, mode, rated, code, seats, you }) {
   if (rated) return "Leaving forfeits this rated game, and may keep you out of the queue a while.";
   if (others && code) return "A bot will take your seat, and the game counts as one that you left.";
   if (others) return "A bot will take your seat for the rest of the game.";
+  if (mode === "duplicate") {
+    return "Leaving uses this board up, with no matchpoints. To finish it later, close the page.";
+  }
   if (mode === "solo") return "Leaving ends this game. To finish it later, just close the page.";
   return "You are the last person here, so leaving ends this game.";
 }

@@ -59,10 +59,12 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
     if (view.mode === "table" && !view.rated) facts.unshift("Unrated");
     if (view.turn_seconds) facts.push(`${clockName(view.turn_seconds)} a turn`);
     if (view.phase === "playing") facts.push(`Spades ${view.spades_broken ? "" : "not "}broken`);
-    redraw(about, facts, () => [note(rulesSentence(view.rules)), note(facts.join(" · "))]);
+    const rules = rulesSentence(view.rules, view.mode);
+    redraw(about, facts, () => [note(rules), note(facts.join(" · "))]);
     cut.disabled = !view.you?.can_cut;
-    cut.hidden = !view.you || !["waiting", "active"].includes(view.status);
-    leave.hidden = cut.hidden && !reservedSeat(view);
+    const seated = view.you && ["waiting", "active"].includes(view.status);
+    cut.hidden = !seated || Boolean(view.tournament);
+    leave.hidden = !seated && !reservedSeat(view);
   }
   return { element, draw, showOptions };
 }

@@ -18,7 +18,7 @@ export function createTools({ onSort, onPace, onHint, onSay, onResume }) {
     back.hidden = !isAway(view);
     sort.hidden = fast.hidden = isAway(view);
     hint.hidden = isAway(view) || !view.hints;
-    say.hidden = isAway(view) || view.mode === "solo";
+    say.hidden = isAway(view) || ["solo", "duplicate"].includes(view.mode);
     element.classList.toggle("crowded", !hint.hidden && !say.hidden);
     const present = SEATS.filter((seat) => view.seats[seat].player && !view.seats[seat].left);
     say.disabled = present.length < 2;

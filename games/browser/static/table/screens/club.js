@@ -4,8 +4,10 @@ import { createGameList } from "../shell/game-list.js";
 import { attempt, confirmed, report } from "../shell/notices.js";
 import { tableOptions } from "../shell/options.js";
 import { poll } from "../shell/poll.js";
+import { loadPresets } from "../shell/presets.js";
 import { api, session } from "../shell/session.js";
 import { dataTable, figures, heading, note, panel } from "../shell/widgets.js";
+import { createClubTournaments } from "../tournaments/lists.js";
 import { createMembers } from "./club-members.js";
 
 export async function clubScreen(root, { id, signal, fail }) {
@@ -14,6 +16,7 @@ export async function clubScreen(root, { id, signal, fail }) {
   const [name, code, standings] = [h("bdi"), h("div", { class: "stack" }), h("div")];
   const none = note("Nobody has played here yet. Invite a member to start.");
   const games = createGameList(`/games?club=${id}&limit=10`, { signal, none });
+  const tournaments = createClubTournaments(id, await loadPresets({ signal }), { signal });
   let asked = 0;
 
   const onInvite = attempt(async (player) => {
@@ -44,6 +47,7 @@ export async function clubScreen(root, { id, signal, fail }) {
       club.role === "member" ? [] : api.all(`${path}/bans`, { signal }),
       api.all(`${path}/leaderboard`, { signal }),
       games.refresh(),
+      tournaments.refresh(club),
     ]);
     // A slow poll must not undo what a later action has drawn.
     if (question !== asked) return;
@@ -65,6 +69,7 @@ export async function clubScreen(root, { id, signal, fail }) {
       panel("Members", members.list, code),
       panel("Your next table", options.element),
     ),
+    tournaments.element,
     panel("Leaderboard", standings),
     panel("Games", games.element),
     members.banned,

@@ -71,7 +71,7 @@ export function gameScreen(root, { id, signal, fail }) {
   const onLeave = attempt(async () => {
     if (!(await confirmed(leavingQuestion(view), "Leave for good"))) return;
     await game.leave();
-    location.hash = "#/";
+    location.hash = view.tournament ? `#/tournament/${view.tournament.id}` : "#/";
   });
   const sidebar = createSidebar({
     id,

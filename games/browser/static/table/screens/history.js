@@ -1,6 +1,6 @@
 import { fill, h } from "../draw/dom.js";
 import { rulesSentence, rulesSummary } from "../draw/table-rules.js";
-import { capital, nearSeat, outcome } from "../draw/words.js";
+import { boardName, capital, nearSeat, outcome } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
 import { createComment } from "../history/review.js";
 import { createPeople } from "../people/at-table.js";
@@ -9,6 +9,7 @@ import { createGameList } from "../shell/game-list.js";
 import { withOwnSeat } from "../shell/own-seat.js";
 import { api, session } from "../shell/session.js";
 import { figureList, heading, note, panel } from "../shell/widgets.js";
+import { backFromBoard } from "../tournaments/entry.js";
 
 export async function historyScreen(root, { signal }) {
   const link = (href, text) => h("a", { href }, text);
@@ -52,19 +53,21 @@ export async function replayScreen(root, { id, details: [start, mode], signal })
     },
   });
   const over = ["finished", "abandoned"].includes(view.status);
+  const kind = view.tournament ? boardName(view) : capital(view.mode);
   fill(
     root,
     h(
       "div",
       { class: "row title" },
       heading("Replay"),
-      note(`${capital(view.mode)} · ${rulesSummary(view.rules)} · `, over && `${outcome(view)}.`),
+      note(`${kind} · ${rulesSummary(view.rules, view.mode)} · `, over && `${outcome(view)}.`),
       !over && h("a", { href: `#/game/${id}` }, "Back to the table"),
+      view.tournament && h("a", { href: backFromBoard(view) }, "Back to the tournament"),
     ),
     stage,
     notes.element,
     people.element,
-    panel("Rules", note(rulesSentence(view.rules))),
+    panel("Rules", note(rulesSentence(view.rules, view.mode))),
   );
 
   // Browsers throttle a page that rewrites its address at every step of a held key.

@@ -7,6 +7,7 @@ import { tableOptions } from "../shell/options.js";
 import { loadPresets } from "../shell/presets.js";
 import { api, ensurePlayer, session } from "../shell/session.js";
 import { field, form, heading, note, panel } from "../shell/widgets.js";
+import { todaysDeals } from "../tournaments/today.js";
 
 const FAN = ["TS", "JD", "QC", "KH", "AS"];
 const MOST_GAMES = 5;
@@ -42,7 +43,8 @@ export async function homeScreen(root, { signal }) {
   );
   const others = h("div", { class: "columns" }, codePanel(), duoPanel());
   const leaderboard = h("a", { href: "#/leaderboard" }, "See the leaderboard");
-  fill(root, h("section", { class: "welcome" }, pitch, ownTable), others, leaderboard);
+  const welcome = h("section", { class: "welcome" }, pitch, ownTable);
+  fill(root, welcome, todaysDeals({ signal }), others, leaderboard);
   if (!session.player) return;
   api.all("/games?status=active,waiting", { signal }).then((unfinished) => {
     const seated = unfinished.filter((game) => game.your_seat);

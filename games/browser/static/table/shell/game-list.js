@@ -1,43 +1,20 @@
 // Lists of games, for the start page, the history and a club.
 
-import { button, h, redraw } from "../draw/dom.js";
+import { h } from "../draw/dom.js";
 import { rulesSummary } from "../draw/table-rules.js";
 import { capital, listOf, nameAmong, teamOf, teamsFrom } from "../draw/words.js";
-import { attempt } from "./notices.js";
-import { api, session } from "./session.js";
+import { createPagedList } from "./paged-list.js";
+import { session } from "./session.js";
 
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** The games at `path`, a page at a time, or else `none`. `refresh()` gives how many it shows. */
 export function createGameList(path, { signal, none }) {
-  const element = h("div", { class: "games" });
-  let games = [];
-  let next = null;
-
-  const showMore = attempt(async () => {
-    const before = games.length;
-    await load(games, next, before + 1);
-    element.querySelectorAll("li a")[before]?.focus();
-  });
-
-  async function load(rows, from, atLeast) {
-    const page = await api.page(from, { signal });
-    const loaded = rows.concat(page.results);
-    // "Show more" may have lengthened the list while this page was on its way.
-    const wanted = Math.max(atLeast, games.length);
-    if (page.next && loaded.length < wanted) return load(loaded, page.next, atLeast);
-    [games, next] = [loaded, page.next];
-    redraw(element, [games.map(summaryOf), Boolean(next)], () =>
-      games.length ? [gameRows(games), next && button("Show more", showMore)] : none,
-    );
-    return games.length;
-  }
-  return { element, refresh: () => load([], path, 0) };
+  return createPagedList(path, { signal, none, summarize: summaryOf, draw: summaryRows });
 }
 
-export function gameRows(games) {
-  return h("ul", { class: "rows" }, games.map(summaryOf).map(gameRow));
-}
+export const gameRows = (games) => summaryRows(games.map(summaryOf));
+const summaryRows = (summaries) => h("ul", { class: "rows" }, summaries.map(gameRow));
 
 function summaryOf(game) {
   const over = ["finished", "abandoned"].includes(game.status);
@@ -50,7 +27,7 @@ function summaryOf(game) {
     badge: standing(game, mine),
     mode: capital(game.mode),
     names: listOf(players.map((player) => nameAmong(player, players))),
-    terms: `${dates.format(new Date(game.created_at))} · ${rulesSummary(game.rules)}`,
+    terms: `${dates.format(new Date(game.created_at))} · ${rulesSummary(game.rules, game.mode)}`,
     score: scores.join(" to "),
   };
 }
@@ -77,6 +54,8 @@ function standing(game, mine) {
   if (game.status === "finished") {
     // In solo and Duo the people are all on South's team. At a table they may be on both.
     if (!mine && game.mode === "table") return ["Finished", ""];
+    // A board is played against par and the field, whichever team made more.
+    if (game.mode === "duplicate") return ["Finished", ""];
     return game.winner === teamOf(mine ?? "south") ? ["Won", "good"] : ["Lost", ""];
   }
   if (game.status !== "active") return [capital(game.status), ""];

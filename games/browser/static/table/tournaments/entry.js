@@ -1,0 +1,56 @@
+// A player's place in a tournament, and the way to their next board.
+
+import { button, h } from "../draw/dom.js";
+import { count, signed } from "../draw/words.js";
+import { attempt } from "../shell/notices.js";
+import { api, session } from "../shell/session.js";
+import { note } from "../shell/widgets.js";
+
+const times = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const days = new Intl.DateTimeFormat(undefined, { dateStyle: "full", timeZone: "UTC" });
+
+export const titleOf = ({ day, name }) => (day ? days.format(new Date(day)) : name);
+export const percentOf = ({ percent }) => (percent === null ? "–" : `${percent.toFixed(2)}%`);
+export const againstPar = ({ against_par: points }) => (points === null ? "–" : signed(points));
+
+/** A board's results, or its tournament where they may be closed to the player. */
+export function backFromBoard({ status, tournament: { id, board } }) {
+  return status === "finished" ? `#/board/${id}/${board}` : `#/tournament/${id}`;
+}
+
+export async function playNext(id) {
+  const view = await api.post(`/tournaments/${id}/play`, {}, { repeatable: true });
+  location.hash = `#/game/${view.id}`;
+}
+
+/** Null when there is nothing to play. */
+export function playButton({ id, status, boards, your_boards: own }) {
+  const unfinished = own.at(-1)?.outcome === "playing";
+  if (status !== "open" || (own.length === boards && !unfinished)) return null;
+  const label = unfinished ? `Carry on with board ${own.length}` : `Play board ${own.length + 1}`;
+  const play = attempt(() => playNext(id));
+  return button(label, play, { class: "primary", "data-key": "play" });
+}
+
+/** "6 boards · 12 entrants · Closes 1 Feb 2026, 00:00" */
+export function termsOf({ boards, entrants, status, opens_at: opens, closes_at: closes }) {
+  const when = (verb, time) => `${verb} ${times.format(new Date(time))}`;
+  const close = when(status === "closed" ? "Closed" : "Closes", closes);
+  const who = status === "upcoming" ? when("Opens", opens) : count(entrants, "entrant");
+  return [count(boards, "board"), who, close].join(" · ");
+}
+
+/** How the player stands, or before their first board whether they would be ranked. */
+export function standingNote({ you, boards, ranked, status }) {
+  if (!you) return status === "closed" ? null : guestNote();
+  const place = you.rank ? `Rank ${you.rank} of ${ranked}` : "Unranked";
+  const par = you.against_par === null ? "" : `, ${againstPar(you)} against par`;
+  const figures = `${percentOf(you)}${par}, after ${you.played} of ${count(boards, "board")}`;
+  return h("p", null, h("b", null, `${place}. `), `${figures}.`);
+}
+
+export function guestNote() {
+  if (session.player && !session.player.guest) return null;
+  const register = h("a", { href: "#/account" }, "register or sign in");
+  return note("Guests play unranked. To be ranked, ", register, " before your first board.");
+}
