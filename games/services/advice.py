@@ -73,7 +73,8 @@ def _review_move(table: Table, before: State, event: Event) -> Json:
     fact = event.data
     assert isinstance(fact, MoveMade)
     made = _move_in(fact)
-    verdict = advice.review_move(seat_view(before, fact.seat), made, _rng(table, before))
+    view, rng = seat_view(before, fact.seat), _rng(table, before)
+    verdict = advice.review_move(view, made, rng, for_points=before.is_board)
     return {"turn": fact.turn, "seq": event.seq, **advice.show_review(made, verdict)}
 
 

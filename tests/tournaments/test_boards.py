@@ -7,6 +7,7 @@ import pytest
 from common import limits
 from games.audit.checker import AuditFailure, audit_log
 from games.bots import levels
+from games.bots.expert import Expert
 from games.engine.commands import Abandon, CreateGame, TakeSeat
 from games.engine.deal import commitment
 from games.engine.events import chained
@@ -91,6 +92,20 @@ def test_a_board_has_no_cut_hint_or_rematch_and_cannot_be_opened_by_hand(ada, ev
     play_on(game)
     assert ada.refusal("POST", f"{game}/rematch") == (403, "forbidden")
     assert ada.refusal("POST", "/games", {"mode": "duplicate"}) == (400, "invalid")
+
+
+@pytest.mark.once
+def test_a_boards_review_is_by_the_expert_that_plays_for_points(ada, event, monkeypatch):
+    game, asked, weigh = finish(ada, event), set(), Expert.weigh
+
+    def noting(expert, *arguments):
+        asked.add(expert)
+        return weigh(expert, *arguments)
+
+    monkeypatch.setattr(Expert, "weigh", noting)
+
+    assert len(ada.get(f"{game}/hands/1/review")["moves"]) == 14
+    assert asked == {Expert(for_points=True)}
 
 
 def test_a_board_counts_in_no_figures(ada, club, event):

@@ -34,7 +34,13 @@ def fetch_everything(viewer, staff, event, club):
         *(game + reading for game in games for reading in READINGS),
         *(event + path for path in ("", "/standings", "/boards/1", "/boards/2", "/boards/3")),
         *("/tournaments", "/tournaments/daily", "/games", f"/games?club={club['id']}"),
-        *("/me/stream", "/me/stats", "/leaderboard", f"/clubs/{club['id']}/leaderboard"),
+        *(
+            "/me/stream",
+            "/me/export",
+            "/me/stats",
+            "/leaderboard",
+            f"/clubs/{club['id']}/leaderboard",
+        ),
         *(f"/players/{pk}" for pk in Player.objects.values_list("pk", flat=True)),
     ]
     answers = {path: viewer.send("GET", path).text for path in paths}
