@@ -6,11 +6,12 @@ It is the arena with one more level, `release`, and a count of low leads into a 
 import sys
 from argparse import ArgumentParser
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 from random import Random
+from signal import SIGINT, signal
+from threading import Event
 from types import ModuleType
 
 from tqdm import tqdm
@@ -78,7 +79,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--against", choices=["release", "expert"], default="release")
     parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=2_000_000)
+    parser.add_argument("--seed", type=int, default=3_000_000)
     options, expert = parser.parse_args(), Watched()
     if options.games < 1:
         parser.error("--games must be 1 or more")
@@ -95,10 +96,14 @@ def main() -> None:
     # Between equal sides a seed's second game would repeat its first.
     step = 2 if options.against == "expert" else 1
     numbers, played = tqdm(range(0, step * options.games, step), unit="game", mininterval=10), []
-    with suppress(KeyboardInterrupt):  # which reports the games so far
-        for number in numbers:
-            played.append(match.play_one(number))
-            numbers.set_postfix(wins=sum(g.winner == g.teams[0] for g in played), refresh=False)
+    # Ctrl-C reports the games so far. It sets a flag, since numba garbles a KeyboardInterrupt.
+    stopped = Event()
+    signal(SIGINT, lambda *_: stopped.set())
+    for number in numbers:
+        played.append(match.play_one(number))
+        numbers.set_postfix(wins=sum(g.winner == g.teams[0] for g in played), refresh=False)
+        if stopped.is_set():
+            break
     print(as_text(summarise(match, played)))
     print(f"\nLow leads into a partner's nil: {expert.leads[True]} of {expert.leads.total()}.")
 

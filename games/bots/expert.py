@@ -17,7 +17,7 @@ from games.bots.kernel.learned import Figures
 from games.bots.kernel.network import load_weights
 from games.bots.kernel.outcome import POINTS_WEIGHT, WIN
 from games.bots.kernel.passing import choose_pass
-from games.bots.kernel.reading import bid_nil, equals
+from games.bots.kernel.reading import bid_nil, equals, on_nil, tricks_left
 from games.bots.kernel.search import (
     BAGS,
     CONTRACT_MADE,
@@ -30,21 +30,23 @@ from games.bots.kernel.search import (
 )
 from games.bots.manners import is_low_lead_into_nil, may_bid_blind, may_bid_nil, sensible_cards
 from games.engine.cards import Card
-from games.engine.rules import Bid
+from games.engine.rules import TRICKS_PER_HAND, Bid
 from games.engine.seats import SEATS, Seat
 from games.engine.view import SeatView
 
 #: The budget of one decision. It is a count, not a time, so a seed reproduces a game.
-STEPS = 104_000
+STEPS = 110_000
+#: For the first tricks of a hand without a nil, where a search adds little to the policy.
+OPENING_STEPS, OPENING_TRICKS = 40_000, 3
 #: At the deal, the policy's opinion counts as much as this many guessed deals. It counts for less
 #: as the cards go, since each guess then says more.
-TRUST = 270
-#: The policy bids for points, so it counts for little once one good hand could end the game.
-TRUST_AT_THE_END, ONE_GOOD_HAND = 40, 130
+TRUST = 330
+#: The policy bids for points, so the search takes over once one good hand could end the game.
+ENDING_STEPS, ENDING_TRUST, ONE_GOOD_HAND = 190_000, 100, 130
 #: The points that a Nil must gain on a plain bid, since partners dislike one that barely pays.
-NIL_HANDICAP = 10.0
+NIL_HANDICAP = 8.0
 #: And those that a low lead into the partner's nil must gain on every other lead.
-LOW_LEAD_HANDICAP = 7.0
+LOW_LEAD_HANDICAP = 10.0
 #: On how many deals `weigh` tries each move.
 DEALS_TO_WEIGH = 768
 #: How far from the count of the hand a bid is still tried. The score can call for a stretch.
@@ -144,24 +146,30 @@ def _search(
         position.hand,
         np.array(moves, np.int64),
         np.array([_handicap(position, move, in_points) for move in moves]),
-        Plan(STEPS, in_points, deals, _trust(position.board)),
+        _plan(position.board, in_points, deals),
         np.random.default_rng(seed),
     )
 
 
-def _trust(board: Board) -> int:
+def _plan(board: Board, in_points: bool, deals: int) -> Plan:
     setup = board.setup
     to_go = min(setup.target - max(setup.scores), min(setup.scores) - setup.losing_score)
     if bidding(board) and (to_go <= ONE_GOOD_HAND or setup.hands_left <= 0):
-        return TRUST_AT_THE_END
-    return round(TRUST * (count(board.out) / count(setup.deck)) ** 2)
+        return Plan(ENDING_STEPS, in_points, deals, ENDING_TRUST)
+    trust = round(TRUST * (count(board.out) / count(setup.deck)) ** 2)
+    # A seat that has yet to bid counts as on nil.
+    nil = any(on_nil(board, seat) for seat in range(len(SEATS)))
+    opening = tricks_left(board) > TRICKS_PER_HAND - OPENING_TRICKS and not nil
+    return Plan(OPENING_STEPS if opening else STEPS, in_points, deals, trust)
 
 
 def _handicap(position: Position, move: MoveCode, in_points: bool) -> float:
     view = position.view
     if view.phase == "playing":
         return LOW_LEAD_HANDICAP * is_low_lead_into_nil(position.board, position.hand, move)
-    return NIL_HANDICAP * (move == NIL and view.rules.bidding == "free" and not in_points)
+    return NIL_HANDICAP * (
+        move in (NIL, BLIND_NIL) and view.rules.bidding == "free" and not in_points
+    )
 
 
 def _moves_to_try(position: Position) -> list[MoveCode]:
