@@ -77,12 +77,12 @@ def review_move(
     share of the penalty. It is 0 for an equal move, and for one that scores no less.
     With `for_points` the expert plays as on a tournament's board, and not to win the game.
     """
-    position = Position(view)
+    position = Position(view, endless=for_points)
     chosen = position.choice(position.code(move))  # a pass, in the deck's order
-    options, why = _advise(position, rng, for_points)
+    options, why = _advise(position, rng)
     made = next((option for option in options if option.move == chosen), None)
     if made is None:
-        made = _weigh_one(position, rng, for_points, chosen)
+        made = _weigh_one(position, rng, chosen)
         options = _with(options, made)
     best = options[0].move or _bid_after_looking(position)
     lost = 0.0 if best == chosen else max(0.0, gain_over(options[0], made))
@@ -127,14 +127,12 @@ def _show_option(option: "Option") -> Json:
     }
 
 
-def _advise(
-    position: Position, rng: Random, for_points: bool = False
-) -> tuple[list["Option"], Reason]:
+def _advise(position: Position, rng: Random) -> tuple[list["Option"], Reason]:
     """Where the expert's own moves are all alike, one that it rules out shows what is at stake."""
-    options = best_first(position, _weigh(position, rng, for_points))
+    options = best_first(position, _weigh(position, rng))
     why = explaining.decisive(position, options)
     if why is None and (ruled_out := _ruled_out(position, options)):
-        worse = _weigh_one(position, rng, for_points, ruled_out)
+        worse = _weigh_one(position, rng, ruled_out)
         if why := explaining.decisive(position, [options[0], worse]):
             options = _with(options, worse)
     return options, why or explaining.undecided(position, options)
@@ -152,12 +150,12 @@ def _ruled_out(position: Position, options: list["Option"]) -> Choice | None:
     return min(cards, key=position.code, default=None)
 
 
-def _weigh(
-    position: Position, rng: Random, for_points: bool, also: Choice | None = None
-) -> list["Option"]:
+def _weigh(position: Position, rng: Random, also: Choice | None = None) -> list["Option"]:
     """Each call has the same deals. Figures are rounded here, so that all that follows agrees."""
     from games.bots.expert import Expert  # imports numba
 
+    # The chance of winning is always that of the game as it is.
+    options = Expert(position.endless).weigh(Position(position.view), copy(rng), also)
     return [
         replace(
             option,
@@ -169,12 +167,12 @@ def _weigh(
             bags=round(option.bags, 2),
             their_bags=round(option.their_bags, 2),
         )
-        for option in Expert(for_points).weigh(position, copy(rng), also)
+        for option in options
     ]
 
 
-def _weigh_one(position: Position, rng: Random, for_points: bool, move: Choice | None) -> "Option":
-    return next(option for option in _weigh(position, rng, for_points, move) if option.move == move)
+def _weigh_one(position: Position, rng: Random, move: Choice | None) -> "Option":
+    return next(option for option in _weigh(position, rng, move) if option.move == move)
 
 
 def _with(options: list["Option"], added: "Option") -> list["Option"]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from games.bots.encoding import Position
 from games.bots.kernel.reading import contract_wins_game
-from games.bots.tactics import tactic_of
+from games.bots.manners import LOW_LEAD_HANDICAP, is_low_lead_into_nil
 from games.engine.rules import Bid
 from games.engine.scoring import POINTS_PER_TRICK, nil_stake
 from games.engine.seats import Seat, left_of, partner_of
@@ -38,8 +38,6 @@ Risk = Literal["own_nil", "partner_nil", "contract"]
 CLEAR_POINTS, CLEAR_CHANCE, CLEAR_BAGS = 1.0, 0.01, 0.1
 #: A move that gives up this many points is explained by the chance of winning, however small.
 SACRIFICE = 5.0
-#: What a low lead into the partner's nil must gain before it is advised.
-WORRY = 4.0
 #: A stake is named as the cause only if it accounts for this share of the gain.
 LEAST_SHARE = 0.25
 #: Stands for a bid that is not yet made, or for "look, then bid".
@@ -110,19 +108,15 @@ def _clinches(position: Position, best: "Option", other: "Option") -> bool:
 
 
 def _not_worth_the_worry(position: Position, low: "Option", other: "Option") -> bool:
-    worries = _worries_partner(position, low) and not _worries_partner(position, other)
-    return worries and 0 < low.worth - other.worth < WORRY
+    worries = _is_low_lead(position, low) and not _is_low_lead(position, other)
+    return worries and 0 < low.worth - other.worth < LOW_LEAD_HANDICAP
 
 
-def _worries_partner(position: Position, option: "Option") -> bool:
-    """A 2 to 6 led into the partner's nil, from a suit with a jack or better."""
-    view, card = position.view, option.move
-    if not (isinstance(card, str) and option.nils[partner_of(view.seat)]):
-        return False
-    deck = view.rules.deck
-    top = deck.sorted(deck.of_suit(view.cards or (), deck.suit[card]))[0]
-    low, high = card[0] in "23456" and card != top, top[0] not in "23456789T"
-    return low and high and tactic_of(position, card) == "lead"
+def _is_low_lead(position: Position, option: "Option") -> bool:
+    card = option.move
+    return isinstance(card, str) and is_low_lead_into_nil(
+        position.board, position.hand, position.code(card)
+    )
 
 
 def _cause(view: SeatView, best: "Option", other: "Option") -> Difference | None:

@@ -83,7 +83,7 @@ class Position:
 
     def __init__(self, view: SeatView, endless: bool = False) -> None:
         """An `endless` position is one of a game that no score and no hand can end."""
-        self.view = view
+        self.view, self.endless = view, endless
         self._bits = bits = bits_of(view.rules.deck)
         first = left_of(view.dealer)
         bidders = clockwise_from(first)[: len(view.bids)]

@@ -28,7 +28,13 @@ from games.bots.kernel.search import (
     WON,
     Plan,
 )
-from games.bots.manners import is_low_lead_into_nil, may_bid_blind, may_bid_nil, sensible_cards
+from games.bots.manners import (
+    LOW_LEAD_HANDICAP,
+    is_low_lead_into_nil,
+    may_bid_blind,
+    may_bid_nil,
+    sensible_cards,
+)
 from games.engine.cards import Card
 from games.engine.rules import TRICKS_PER_HAND, Bid
 from games.engine.seats import SEATS, Seat
@@ -45,8 +51,6 @@ TRUST = 330
 ENDING_STEPS, ENDING_TRUST, ONE_GOOD_HAND = 190_000, 100, 130
 #: The points that a Nil must gain on a plain bid, since partners dislike one that barely pays.
 NIL_HANDICAP = 8.0
-#: And those that a low lead into the partner's nil must gain on every other lead.
-LOW_LEAD_HANDICAP = 10.0
 #: On how many deals `weigh` tries each move.
 DEALS_TO_WEIGH = 768
 #: How far from the count of the hand a bid is still tried. The score can call for a stretch.
@@ -106,11 +110,6 @@ class Expert:
         _, figures = _search(position, moves, self.for_points, DEALS_TO_WEIGH, seed)
         options = [self._option(position, move, figures[row]) for move, row in rows.items()]
         return [options.pop(best), *sorted(options, key=lambda option: -option.worth)]
-
-    def points_lost(self, position: Position, best: MoveCode, move: MoveCode, rng: Random) -> float:
-        """How far `move` falls short of `best` in expected points, or 0 if it does not."""
-        _, figures = _search(position, [best, move], True, DEALS_TO_WEIGH, rng.getrandbits(64))
-        return max(0.0, float(figures[0, POINTS] - figures[1, POINTS]))
 
     def _as_seen(self, position: Position) -> Position:
         return Position(position.view, endless=True) if self.for_points else position

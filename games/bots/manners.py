@@ -23,6 +23,8 @@ from games.engine.view import SeatView
 FAR_BEHIND = 150
 #: How much less of a deficit will do for each card that a Blind Nil passes.
 NEARER_PER_CARD = 30
+#: The points that a low lead into the partner's nil must gain on every other lead.
+LOW_LEAD_HANDICAP = 10.0
 #: How many cards at the bottom of a suit are low (2 to 6), and at the top high (jack to ace).
 LOW_RANKS, HIGH_RANKS = 5, 4
 

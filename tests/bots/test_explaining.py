@@ -11,7 +11,7 @@ from games.bots import explaining, wording
 from games.bots.advice import hint, review_move, show_hint, show_review
 from games.bots.differences import Cause, Code, Risk, best_first
 from games.bots.encoding import Position
-from games.bots.expert import Option
+from games.bots.expert import Expert, Option
 from games.bots.reasons import spoken
 from games.bots.tactics import Tactic, tactic_of
 from games.engine.rules import Bid
@@ -225,7 +225,7 @@ def test_the_quick_choice_stands_unless_another_is_clearly_better():
     covering = written(CARDS, bids="4 3 0 3")
     ace, low = option("AH", 10, north=0.8), option("2H", 13, north=0.8)
     assert first(covering, ace, low) == first(covering, low, ace) == "AH"
-    assert first(covering, ace, replace(low, points=15)) == "2H"
+    assert first(covering, ace, replace(low, points=21)) == "2H"
     ranked = [replace(each, worth=each.points) for each in (ace, low)]
     assert "the 2 gains too little" in explaining.decisive(Position(covering), ranked).text
 
@@ -233,6 +233,15 @@ def test_the_quick_choice_stands_unless_another_is_clearly_better():
     safe, greedy = option("AH", 10, win=1, contract=0.95), option("2H", 60, win=1, contract=0.8)
     assert first(nearly_won, safe, greedy) == first(nearly_won, greedy, safe) == "AH"
     assert "your bid can win the game, and you make it 95%" in reason(nearly_won, safe, greedy)
+
+
+def test_a_review_by_points_gives_none_up_to_clinch_the_game(monkeypatch):
+    view = replace(written(CARDS, bids="4 3 3 0"), scores={"north_south": 470, "east_west": 0})
+    weighed = [option("2H", 60, win=1, contract=0.8), option("AH", 10, win=1, contract=0.95)]
+    monkeypatch.setattr(Expert, "weigh", lambda *_: [replace(o, worth=o.points) for o in weighed])
+
+    assert review_move(view, "AH", Random(0)).best == "AH"
+    assert review_move(view, "AH", Random(0), for_points=True).best == "2H"
 
 
 def test_fewer_bags_are_no_reason_where_bags_cost_nothing():
