@@ -14,7 +14,11 @@ def test_a_hint_draws_its_options_and_a_phone_has_a_way_to_them(visit, ada):
     hint = LONG_HINT | {"turn": advance(game, [ada], to_play)["turn"]["number"]}
     tab = visit(ada, game, viewport={"width": 1366, "height": 625})
     tab.page.route("**/hint", lambda route: route.fulfill(json=hint))
-    tab.button("Hint").click()
+    expect(tab.scores).to_be_visible()
+    # As late in a game: a sidebar that is longer than the window, scrolled past the navigation.
+    tab.page.locator("aside").evaluate("(it) => { it.style.paddingBottom = '600px' }")
+    tab.page.evaluate("scrollTo(0, 55)")
+    tab.button("Hint").dispatch_event("click")
 
     table = tab.page.get_by_role("table", name="Moves weighed")
     expect(table).to_be_in_viewport(ratio=0.95)
