@@ -35,6 +35,7 @@ def test_an_answer_may_gain_fields_and_reword_its_message():
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_data_lost_on_the_way_fails_the_answers_the_staff_check_and_the_audit(tmp_path):
     contents = read_json(RELEASE / DATABASE / "contents.json")
     game = game_id(contents["games"]["solo_ended"]["path"])

@@ -104,7 +104,7 @@ class Simulation:
         self._think = schedule.think
         patch.setattr(table, "_CHANCE", RandomChance(rng))
         patch.setattr(tables, "secrets", rng)
-        patch.setattr(thinking, "Random", lambda: rng)
+        patch.setattr(thinking, "Random", lambda seed: rng)
         patch.setattr(notify, "queue_due", self._queue_due)
         patch.setattr(schedule, "think", self._think_slowly)
         patch.setattr(matches, "MAX_HANDS", HANDS)

@@ -97,11 +97,18 @@ def test_out_of_files_it_says_so_and_is_not_ready(serve):
     assert serve.nobody.http.get("/readyz").status_code == 200  # this connection stays open
 
     with ExitStack() as sockets:
-        for _ in range(FILES):
+
+        def connect():
             sockets.enter_context(socket.create_connection(("127.0.0.1", serve.port), 30))
 
-        eventually(lambda: "reached its limit on open files" in serve.output())
-        assert serve.nobody.http.get("/readyz").status_code == 503
+        def has_run_out():
+            connect()  # in place of any file that the server has closed since
+            said = "reached its limit on open files" in serve.output()
+            return said and serve.nobody.http.get("/readyz").status_code == 503
+
+        for _ in range(FILES):
+            connect()
+        eventually(has_run_out)
     eventually(serve.ready)
 
 

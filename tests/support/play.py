@@ -88,13 +88,14 @@ def play_until(game, players, done=is_over, *, bots=run_bots):
 
 
 def wait_for_bots(game):
-    time.sleep(0.005)
+    time.sleep(0.015)
 
 
 def eventually(check, seconds=30):
     """Poll until `check` gives something true, and give that. The limit is for hangs, not speed."""
-    give_up = time.monotonic() + seconds
+    started = time.monotonic()
     while not (found := check()):
-        assert time.monotonic() < give_up, f"Still not so after {seconds} seconds."
-        time.sleep(0.02)
+        waited = time.monotonic() - started
+        assert waited < seconds, f"Still not so after {seconds} seconds."
+        time.sleep(min(0.02 + waited / 20, 0.2))  # a long wait leaves the CPU to other tests
     return found
