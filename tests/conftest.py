@@ -19,6 +19,15 @@ from tests.support.server import ROOT, Server
 
 #: Their tests touch no database.
 PURE_FOLDERS = {ROOT / "tests" / name for name in ("bots", "engine", "golden")}
+#: These use a database, but test something else.
+ON_ONE_DATABASE = {
+    ROOT / "tests" / name
+    for name in (
+        *("api/test_access.py", "api/test_conventions.py", "api/test_schema.py"),
+        *("ops/test_serve.py", "ops/test_simulation.py", "promises/test_no_leak.py"),
+        *("admin/test_secrets.py", "test_readme.py"),
+    )
+}
 #: Their tests start processes.
 SLOW_FOLDERS = {ROOT / "tests" / name for name in ("live", "ops")}
 
@@ -27,7 +36,7 @@ SLOW_FOLDERS = {ROOT / "tests" / name for name in ("live", "ops")}
 def pytest_collection_modifyitems(items):
     for item in items:
         in_a_browser = "browser" in item.fixturenames
-        if in_a_browser or item.path.parent in PURE_FOLDERS:
+        if in_a_browser or item.path.parent in PURE_FOLDERS or item.path in ON_ONE_DATABASE:
             item.add_marker("once")
         with_processes = "server" in item.fixturenames or item.path.parent in SLOW_FOLDERS
         if (in_a_browser or with_processes) and not item.get_closest_marker("smoke"):

@@ -16,7 +16,7 @@ from tests.support.play import eventually, play_until, wait_for_bots
 from tests.support.provider import Provider
 from tests.support.server import Server
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.twice]
 
 
 @contextmanager

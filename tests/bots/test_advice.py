@@ -2,6 +2,8 @@ import re
 from dataclasses import replace
 from random import Random
 
+import pytest
+
 from games.bots.advice import hint, review_move
 from games.engine.rules import Bid
 from tests.bots.positions import to_pass, views, written
@@ -9,6 +11,7 @@ from tests.bots.positions import to_pass, views, written
 NIL_TO_COVER = written("KS 9S 5S KH 7H 6H AC 9C 5C 3C AD 8D 4D", bids="3 0 3 4", trick="3H 9H 4H")
 
 
+@pytest.mark.slow
 def test_the_review_of_a_hinted_move_agrees_with_the_hint():
     for seed, view in enumerate(views("bidding", count=5) + views("playing", count=20)):
         advice = hint(view, Random(seed))

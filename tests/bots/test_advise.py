@@ -185,6 +185,7 @@ def test_a_finished_hand_has_no_move(real_views):
         read(written | {"cards": [], "played": written["played"] + written["cards"]})
 
 
+@pytest.mark.slow
 def test_the_expert_can_answer_any_altered_position_that_is_accepted(real_views):
     rng, refused = Random(0), 0
     for view in rng.sample([view for view in real_views if view.played], 200):

@@ -29,6 +29,7 @@ def scores(position, weights):
 
 
 @pytest.mark.parametrize("house", [False, True])
+@pytest.mark.slow
 def test_it_scores_every_legal_card_once_and_only_legal_bids(house):
     for view in views("playing", count=300, house=house):
         position = Position(view)

@@ -10,7 +10,7 @@ from tests.compat.release import RELEASES
 from tests.compat.upgrade import upgraded
 from tests.support.play import eventually, is_over
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.twice]
 
 
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda release: release.name)

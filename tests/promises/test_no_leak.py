@@ -221,6 +221,7 @@ def telltales(scene, club):
 
 
 @pytest.mark.parametrize("name", SCENES)
+@pytest.mark.slow
 def test_a_viewer_cannot_tell_the_twins_apart(scene_of, club, name):
     assert telltales(scene_of(name), club)[0] == []
 
@@ -287,6 +288,7 @@ def test_an_error_that_knows_too_much_is_caught(scene_of, club, monkeypatch):
     ("kind", "field"),
     [("hand_dealt", "hands"), ("hand_dealt", "next_seed"), ("game_created", "seed")],
 )
+@pytest.mark.slow
 def test_a_field_wrongly_made_public_is_caught(scene_of, club, monkeypatch, kind, field):
     monkeypatch.setitem(PUBLIC_FIELDS, kind, (*PUBLIC_FIELDS[kind], field))
 

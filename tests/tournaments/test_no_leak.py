@@ -105,6 +105,7 @@ def twins(ada, bo, cy, club, clock, receiver, monkeypatch):
 
 
 @pytest.mark.once
+@pytest.mark.slow
 def test_later_boards_seeds_change_nothing_that_can_be_fetched(twins):
     differing, asked = twins()
 
@@ -116,6 +117,7 @@ def test_later_boards_seeds_change_nothing_that_can_be_fetched(twins):
 
 
 @pytest.mark.once
+@pytest.mark.slow
 def test_a_board_that_is_wrongly_shown_is_caught(twins, monkeypatch):
     monkeypatch.setattr("games.tournaments.secrecy._sees_results", lambda *who: True)
     monkeypatch.setattr("games.tournaments.secrecy.is_open", lambda game: False)
