@@ -42,11 +42,12 @@ class Waiters:
 
 
 def tickets_were_kept(acknowledged: list[str], latest: list[dict[str, Any]]) -> Iterator[str]:
-    games = {each.get("game") for each in latest}
+    """The pairs may get a game each: one that has waited long is seated at once, with bots."""
+    games = [each.get("game") for each in latest]
     if [each.get("id") for each in latest] != acknowledged:
         yield "a ticket that was acknowledged is gone"
-    elif None in games or len(games) != 1:
-        yield f"four tickets did not make one game: {[each['status'] for each in latest]}"
+    elif None in games or games[:2] != games[2:]:
+        yield f"a pair was not seated together: {[each['status'] for each in latest]}"
 
 
 def _ask(player: Caller, method: str, path: str, body: Any = None) -> Any:

@@ -49,12 +49,18 @@ def test_a_move_that_was_lost_changed_or_repeated_is_noticed(told, log, kept):
 
 @pytest.mark.parametrize(
     ("ids", "games", "kept"),
-    [("ab", "gg", True), ("xb", "gg", False), ("ab", "gh", False), ("ab", [None, None], False)],
+    [
+        ("abcd", "gggg", True),
+        ("abcd", "ghgh", True),
+        ("xbcd", "gggg", False),
+        ("abcd", "gghh", False),
+        ("abcd", ["g", None, "g", None], False),
+    ],
 )
 def test_a_ticket_that_was_lost_or_left_waiting_is_noticed(ids, games, kept):
     latest = [{"id": one, "game": game, "status": ""} for one, game in zip(ids, games, strict=True)]
 
-    assert (not list(tickets_were_kept(["a", "b"], latest))) == kept
+    assert (not list(tickets_were_kept(list("abcd"), latest))) == kept
 
 
 def ended(game="over", digest="hash", message_id="1", answer=204):
