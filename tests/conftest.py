@@ -19,14 +19,17 @@ from tests.support.server import ROOT, Server
 
 #: Their tests touch no database.
 PURE_FOLDERS = {ROOT / "tests" / name for name in ("bots", "engine", "golden")}
-#: These use a database, but test something else.
+#: These use a database, but CI has no time to repeat them on PostgreSQL.
 ON_ONE_DATABASE = {
-    ROOT / "tests" / name
-    for name in (
-        *("api/test_access.py", "api/test_conventions.py", "api/test_schema.py"),
+    path
+    for pattern in (
+        *("admin/*.py", "ratings/*.py", "compat/test_schema.py", "test_readme.py"),
         *("ops/test_serve.py", "ops/test_simulation.py", "promises/test_no_leak.py"),
-        *("admin/test_secrets.py", "test_readme.py"),
+        *(f"api/test_{name}.py" for name in ("access", "advice", "clubs", "conventions")),
+        *(f"api/test_{name}.py" for name in ("history", "house_rules", "invites", "schema")),
+        *("api/test_table_actions.py", "promises/test_whole_game.py", "lobby/test_tables.py"),
     )
+    for path in (ROOT / "tests").glob(pattern)
 }
 #: Their tests start processes.
 SLOW_FOLDERS = {ROOT / "tests" / name for name in ("live", "ops")}

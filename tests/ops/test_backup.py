@@ -18,7 +18,7 @@ from tests.support.server import Server, WebProcess, scratch_database
 POSTGRES = os.environ.get("DATABASE_URL")
 
 
-@pytest.mark.twice
+@pytest.mark.slow
 def test_a_backup_taken_during_play_restores_audits_clean_and_plays_on(tmp_path):
     back_up, restore = shell_blocks("PostgreSQL" if POSTGRES else "SQLite")
     enough = threading.Event()
