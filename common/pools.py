@@ -22,6 +22,8 @@ class Pool:
 
 
 PLAY = Pool("moves and other light requests", 8)
+#: Answered in batches, on the threads of `PLAY`.
+MOVES = Pool("moves", 0)
 #: It never touches the database, so it answers while the other probes wait for one.
 LIVENESS = Pool("liveness probes", 1)
 PROBES = Pool("readiness probes and metrics", 1)

@@ -50,6 +50,13 @@ def assignments(columns: Iterable[str]) -> str:
     return ", ".join(f"{name} = %s" for name in columns)
 
 
+def for_sqlite(value: Any) -> Any:
+    """A time in UTC or a JSON object as Django stores it there. Anything else is left alone."""
+    if type(value) is datetime:
+        return str(value.replace(tzinfo=None))
+    return orjson.dumps(value).decode() if type(value) is dict else value
+
+
 def read_uuid(value: UUID | str) -> UUID:
     return UUID(value) if isinstance(value, str) else value
 

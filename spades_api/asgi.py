@@ -6,7 +6,6 @@ Django's own ASGI handler costs about twice the CPU a request, and a thread for 
 import asyncio
 import os
 import re
-import sys
 from collections.abc import Iterator
 from functools import partial
 
@@ -26,8 +25,6 @@ _BOUNDARY = re.compile(rb"boundary=[^;]+")
 
 open_files.raise_limit()
 db.waits_are_limited.set()
-# A move needs the GIL back after each query. By default, heavy work keeps it for 5 ms each time.
-sys.setswitchinterval(0.001)
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,18 +1,20 @@
 """Run each request on the threads of its route's pool: see `common.pools`."""
 
+import asyncio
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 
 from django.urls import URLResolver, get_resolver
 
 from common import pools
 from common.pools import Pool
 from games.live.asgi import Scope, Send
+from spades_api.batching import Batcher
 from spades_api.middleware import FULL_POOL
-from spades_api.wsgi_bridge import answer
+from spades_api.wsgi_bridge import handle
 
 #: For the views that are not API routes.
 _BY_PATH = {"admin/.*": pools.ADMIN, "healthz": pools.LIVENESS, "readyz|metrics": pools.PROBES}
@@ -27,7 +29,13 @@ async def dispatch(scope: Scope, body: bytes, send: Send) -> None:
         scope[FULL_POOL], pool = pool, pools.PLAY
     _admitted[pool] += 1
     try:
-        await answer(scope, body, send, threads_of(pool), disconnect=pool.heavy)
+        job = partial(handle, scope, body, disconnect=pool.heavy)
+        if pool is pools.MOVES:
+            start, content = await _batcher().answer(job)
+        else:
+            start, content = await asyncio.get_running_loop().run_in_executor(threads_of(pool), job)
+        await send(start)
+        await send({"type": "http.response.body", "body": content})
     finally:
         _admitted[pool] -= 1
 
@@ -58,3 +66,8 @@ def _pooled_routes(resolver: URLResolver, prefix: str) -> Iterator[tuple[str, Po
 @cache
 def threads_of(pool: Pool) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(pool.threads, thread_name_prefix="web")
+
+
+@cache
+def _batcher() -> Batcher:
+    return Batcher(threads_of(pools.PLAY))

@@ -4,31 +4,27 @@ a2wsgi's own middleware crosses to the event loop for the body, the status and e
 a fifth of a move's CPU. Here the body has been read, and every answer is small enough to buffer.
 """
 
-import asyncio
-from concurrent.futures import Executor
 from io import BytesIO
 from typing import Any
 
 from a2wsgi.wsgi import build_environ
 from django.core.handlers.wsgi import WSGIHandler
-from django.db import connection
+from django.core.signals import request_finished, request_started
+from django.db import close_old_connections, connection
 
-from games.live.asgi import Message, Scope, Send
+from games.live.asgi import Message
+
+#: The start of a response, and its body.
+Answer = tuple[Message, bytes]
 
 _handler: Any = WSGIHandler()
+# The middleware does this once a request, with `refresh_connection`.
+for _signal in (request_started, request_finished):
+    _signal.disconnect(close_old_connections)
 
 
-async def answer(
-    scope: Scope, body: bytes, send: Send, threads: Executor, *, disconnect: bool
-) -> None:
+def handle(scope: Any, body: bytes, disconnect: bool = False) -> Answer:
     """`disconnect` is for threads that are mostly idle, and should not each keep a connection."""
-    loop = asyncio.get_running_loop()
-    start, content = await loop.run_in_executor(threads, _handle, scope, body, disconnect)
-    await send(start)
-    await send({"type": "http.response.body", "body": content})
-
-
-def _handle(scope: Any, body: bytes, disconnect: bool) -> tuple[Message, bytes]:
     start: Message = {"type": "http.response.start"}
 
     def start_response(status: str, headers: list[tuple[str, str]]) -> None:

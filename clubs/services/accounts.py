@@ -199,15 +199,16 @@ def signed_in(digests: Collection[str]) -> set[str]:
     return {digest for (digest,) in sql.read(statement, [sql.listed(digests)])}
 
 
-def token_and_row(
-    secret: str, statement: str, values: Sequence[object]
-) -> tuple[Token | None, Sequence[Any]]:
-    """The token, and in the same trip the one row of `statement`, or nulls."""
-    digest = digest_of(secret)
-    both = f"SELECT * FROM ({_TOKEN}) AS token LEFT JOIN ({statement}) AS along ON true"
-    for player_id, username, name, *row in sql.read(both, [digest, *values]):
-        return _token_from(digest, player_id, username, name), row
-    return None, ()
+def tokens_beside(
+    digests: Collection[str], statement: str, values: Sequence[object], width: int
+) -> tuple[dict[str, Token], list[Sequence[Any]]]:
+    """Those of these tokens that are good, and in the same trip the rows of `statement`."""
+    both = f"""SELECT NULL, NULL, NULL, NULL, * FROM ({statement}) AS along UNION ALL
+        SELECT digest, player_id, username, display_name{", NULL" * width}
+        {_GOOD_TOKENS} {sql.among("text")}"""
+    found = sql.read(both, [*values, sql.listed(digests)])
+    tokens = {row[0]: _token_from(*row[:4]) for row in found if row[0]}
+    return tokens, [row[4:] for row in found if not row[0]]
 
 
 def _token(digest: str) -> Token | None:

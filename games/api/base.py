@@ -9,14 +9,13 @@ from rest_framework.response import Response
 from clubs.api.base import Route
 from clubs.api.creation import creation
 from clubs.models import Token
-from clubs.services import accounts
 from common.api.openapi import Handler, operation
 from games.api.inputs import ViewQuery
 from games.api.shapes import GameView
 from games.engine.cards import Order
-from games.services.access import readable, table_for
+from games.services.access import readable, table_for, token_and_game
 from games.services.rendering import show_view
-from games.store.loading import GameRow, game_row, select_games
+from games.store.loading import GameRow
 from games.store.table import Table
 
 #: What any change to a game can answer.
@@ -60,8 +59,7 @@ class MoveRoute(TableRoute):
     _row: GameRow | None
 
     def find_token(self, secret: str) -> Token | None:
-        token, row = accounts.token_and_row(secret, select_games("= %s"), [self.kwargs["game_id"]])
-        self._row = game_row(*row) if token and row[0] else None
+        token, self._row = token_and_game(secret, self.kwargs["game_id"])
         return token
 
     @property

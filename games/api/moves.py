@@ -5,6 +5,7 @@ from uuid import UUID
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common import pools
 from games.api import inputs
 from games.api.base import AT_THE_TABLE, MoveRoute, view_operation
 from games.services import moves
@@ -13,6 +14,8 @@ _A_MOVE = (*AT_THE_TABLE, "stale_turn", "wrong_phase", "not_your_turn")
 
 
 class LookRoute(MoveRoute):
+    pool = pools.MOVES
+
     @view_operation(
         "look_at_cards",
         body=inputs.NewLook,
@@ -26,6 +29,8 @@ class LookRoute(MoveRoute):
 
 
 class BidsRoute(MoveRoute):
+    pool = pools.MOVES
+
     @view_operation(
         "make_bid",
         body=inputs.NewBid,
@@ -39,6 +44,8 @@ class BidsRoute(MoveRoute):
 
 
 class PassesRoute(MoveRoute):
+    pool = pools.MOVES
+
     @view_operation(
         "pass_cards",
         body=inputs.NewPass,
@@ -52,6 +59,8 @@ class PassesRoute(MoveRoute):
 
 
 class PlaysRoute(MoveRoute):
+    pool = pools.MOVES
+
     @view_operation(
         "play_card",
         body=inputs.NewPlay,

@@ -35,8 +35,11 @@ def scoresheet_text(state: State) -> str:
 def from_snapshot(snapshot: str, scoresheet: str) -> State | None:
     """The state that was saved, or None if it was saved in another format."""
     saved = _read_snapshot(snapshot)
-    if saved.format != FORMAT:
-        return None
-    state = _read_state(saved.state)
+    return _state_from(bytes(saved.state), scoresheet) if saved.format == FORMAT else None
+
+
+@lru_cache(maxsize=256)  # a stream has usually just read the state that its player moves from
+def _state_from(saved: bytes, scoresheet: str) -> State:
+    state = _read_state(saved)
     vars(state)["scoresheet"] = _read_scoresheet(scoresheet)  # it is new, so nobody sees it change
     return state

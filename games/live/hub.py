@@ -26,9 +26,9 @@ POLL_SECONDS = 2.0
 #: A poll goes in slices, so that news for a live table never waits behind all of it.
 POLL_SLICE = 250
 #: On a busy server, news gathers this long between reads, so that tables share their queries.
-GATHER_SECONDS = 0.02
+GATHER_SECONDS = 0.015
 #: And this long, while that many feeds or more have news at once.
-BUSY_GATHER_SECONDS, BUSY_FEEDS = 0.04, 8
+BUSY_GATHER_SECONDS, BUSY_FEEDS = 0.03, 8
 
 
 class Hub:

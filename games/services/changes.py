@@ -1,9 +1,12 @@
 """The one write path, for people, bots and timeouts: load, decide, append, commit, notify."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from uuid import UUID
 
+from common import batches
 from common.db import write_transaction, writes_together
 from common.problems import Problem, not_found
 from games import metrics, notify
@@ -13,7 +16,7 @@ from games.engine.events import Event
 from games.engine.facts import MoveMade
 from games.services.features import FEATURES
 from games.services.plans import Plan, sweep_at
-from games.store.append import append
+from games.store.append import append, is_milestone
 from games.store.loading import load, lock
 from games.store.projection import Columns, waiting_since
 from games.store.table import Table, now
@@ -32,11 +35,26 @@ def change(table: Table, act: Callable[[Table], None]) -> Table:
     if table.state.status != "waiting":
         with _refusals():
             act(table)
-        if not table.unsaved or save([table]):
+        if not table.unsaved or _save_a_change(table):
             return table
+    batches.go_last()
     with locked(table.game.pk) as table:
         act(table)
     return table
+
+
+def _save_a_change(table: Table) -> bool:
+    if is_milestone(table):  # it may wait for other rows
+        batches.go_last()
+        return bool(save([table]))
+    return batches.shared(_save_each, table)
+
+
+def _save_each(tables: Sequence[Table]) -> list[bool]:
+    """Whether each was saved. Of two changes to one game, the second has been overtaken."""
+    first = {table.game.pk: table for table in reversed(tables)}
+    saved = {id(table) for table in save([*first.values()])}
+    return [id(table) in saved for table in tables]
 
 
 @contextmanager
@@ -83,12 +101,12 @@ def _starts_a_clock(table: Table, events: Sequence[Event]) -> bool:
 
 
 def _announce(tables: Sequence[Table], new: Mapping[UUID, Sequence[Event]]) -> None:
-    if tables:
-        notify.changed(*(each for t in tables for each in (t.game.pk, t.game.turn_player)))
-    for table in tables:
-        for event in new[table.game.pk]:
-            if isinstance(event.data, MoveMade):
-                notify.after_commit(metrics.MOVES.labels(event.data.by).inc)
+    if not tables:
+        return
+    notify.changed(*(each for t in tables for each in (t.game.pk, t.game.turn_player)))
+    facts = (event.data for table in tables for event in new[table.game.pk])
+    for by, moves in Counter(fact.by for fact in facts if isinstance(fact, MoveMade)).items():
+        notify.after_commit(partial(metrics.MOVES.labels(by).inc, moves))
 
 
 def _tell_features(table: Table) -> None:

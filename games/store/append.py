@@ -48,7 +48,7 @@ class _Write(NamedTuple):
     @property
     def changes(self) -> Columns:
         """The columns, with null for a scoresheet that has not changed."""
-        same = self.columns["scoresheet"] is self.table.game.scoresheet
+        same = self.columns.get("scoresheet") is self.table.game.scoresheet
         return self.columns | {"scoresheet": None} if same else self.columns
 
 
@@ -61,13 +61,15 @@ def append(
     """Write each table's unsaved events and their projections, and give the tables written.
 
     One that was overtaken since it was loaded is left out, and nothing of it is written.
-    `also` gives more columns for a game's row. `at_milestone` runs in the transaction of events
-    that change who sits, or the game's status.
+    `also` gives more columns for a game's row, and is all that is written with no events.
+    `at_milestone` runs in the transaction of events that change who sits, or the game's status.
     """
     writes = [_prepare(table, also(table)) for table in tables]
-    written = _write([each for each in writes if not _is_milestone(each.table)])
+    plain = [each for each in writes if not is_milestone(each.table)]
+    written = _write([each for each in plain if each.events])
+    written += _write([each for each in plain if not each.events])
     for write in writes:
-        if _is_milestone(write.table):
+        if is_milestone(write.table):
             with write_transaction():
                 written += _write_milestone(write, at_milestone)
     for table, columns, _ in written:
@@ -83,6 +85,8 @@ def write_sitters(game_id: UUID, state: State) -> None:
 
 
 def _prepare(table: Table, also: Columns) -> _Write:
+    if not table.unsaved:
+        return _Write(table, also, [])
     game, state = table.game, table.state
     events = list(chained(game.log_hash or str(game.pk), table.unsaved))
     for stored in events:
@@ -90,11 +94,11 @@ def _prepare(table: Table, also: Columns) -> _Write:
     scored = any(isinstance(event.data, facts.HandScored) for event in table.unsaved)
     columns = projection.moving_columns(state) | also
     columns |= projection.cache_columns(game.pk, state, "" if scored else game.scoresheet)
-    columns["log_hash"] = events[-1]["hash"] if events else game.log_hash
+    columns["log_hash"] = events[-1]["hash"]
     return _Write(table, columns, events)
 
 
-def _is_milestone(table: Table) -> bool:
+def is_milestone(table: Table) -> bool:
     changed = table.state.status != table.game.status
     return changed or any(isinstance(event.data, _MILESTONES) for event in table.unsaved)
 
@@ -134,7 +138,8 @@ def _write_at_once(writes: list[_Write]) -> list[_Write]:
 @cache
 def _all_at_once(names: tuple[str, ...]) -> str:
     values = {name: f"new.{name}" for name in names}
-    values["scoresheet"] = "coalesce(new.scoresheet, game.scoresheet)"
+    if "scoresheet" in values:
+        values["scoresheet"] = "coalesce(new.scoresheet, game.scoresheet)"
     return _ALL_AT_ONCE.format(
         columns=", ".join(f"{name} {_field(name).db_type(connection)}" for name in names),
         assignments=", ".join(f"{name} = {value}" for name, value in values.items()),
@@ -143,18 +148,15 @@ def _all_at_once(names: tuple[str, ...]) -> str:
 
 def _write_one(write: _Write) -> bool:
     game, columns = write.table.game, write.changes
-    if columns["scoresheet"] is None:
+    if columns.get("scoresheet", "") is None:
         del columns["scoresheet"]
-    values = [_field(name).get_db_prep_save(value, connection) for name, value in columns.items()]
     update = f"UPDATE games_game SET {sql.assignments(columns)} WHERE id = %s AND version = %s"
-    if not sql.write(update, [*values, game.pk, game.version]):
+    if not sql.write(update, [*map(sql.for_sqlite, columns.values()), game.pk, game.version]):
         return False
-    rows = []
     for event, stored in zip(write.table.unsaved, write.events, strict=True):
-        at = connection.ops.adapt_datetimefield_value(to_datetime(event.at))
-        data = orjson.dumps(stored["data"]).decode()
-        rows.append([game.pk, event.seq, event.type, at, data, stored["hash"], stored["turn"]])
-    sql.write_each(f"{_INSERT} VALUES (%s, %s, %s, %s, %s, %s, %s)", rows)
+        at, data = sql.for_sqlite(to_datetime(event.at)), sql.for_sqlite(stored["data"])
+        row = [game.pk, event.seq, event.type, at, data, stored["hash"], stored["turn"]]
+        sql.write(f"{_INSERT} VALUES (%s, %s, %s, %s, %s, %s, %s)", row)
     return True
 
 

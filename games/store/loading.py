@@ -22,6 +22,7 @@ _LOADED = (
     *("id", "club_id", "labels", "set_aside", "status", "version", "log_hash"),
     *("plan", "snapshot", "scoresheet", "checksum"),
 )
+WIDTH = len(_LOADED) + 1
 _SELECT = f"""SELECT {", ".join(_LOADED)},
     (SELECT {{as_object}}(player_id, display_name) FROM games_sitter
         JOIN clubs_player ON clubs_player.id = player_id WHERE game_id = games_game.id) AS names
@@ -64,13 +65,12 @@ def lock(game_ids: Collection[UUID]) -> None:
 def game_rows(game_ids: Collection[UUID]) -> list[GameRow]:
     if not game_ids:
         return []
-    statement = select_games(sql.among("uuid"))
-    return [game_row(*values) for values in sql.read(statement, [sql.listed(game_ids)])]
+    return [game_row(*values) for values in sql.read(select_games(), [sql.listed(game_ids)])]
 
 
-def select_games(id_test: str) -> str:
-    """A statement whose rows `game_row` reads."""
-    return _SELECT.format(as_object=_AS_OBJECT[connection.vendor]) + id_test
+def select_games() -> str:
+    """A statement for a `listed` value of ids. `game_row` reads its `WIDTH` columns."""
+    return _SELECT.format(as_object=_AS_OBJECT[connection.vendor]) + sql.among("uuid")
 
 
 def game_row(game_id: Any, club_id: Any, labels: str, *values: Any) -> GameRow:

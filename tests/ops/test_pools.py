@@ -14,7 +14,8 @@ pytestmark = pytest.mark.once
 
 GAME = f"/api/v1/games/{uuid4()}"
 PATHS = {
-    pools.PLAY: ["/", "/api/v1/auth/guest", GAME, f"{GAME}/plays", f"{GAME}/stream", "/x/healthz"],
+    pools.PLAY: ["/", "/api/v1/auth/guest", GAME, f"{GAME}/leave", f"{GAME}/stream", "/x/healthz"],
+    pools.MOVES: [f"{GAME}/{name}" for name in ("look", "bids", "passes", "plays")],
     pools.PASSWORDS: [f"/api/v1/auth/{name}" for name in ("register", "login", "password")],
     pools.IDENTITIES: ["/api/v1/auth/oidc", "/api/v1/me/identities"],
     pools.EXPORTS: ["/api/v1/me/export"],
