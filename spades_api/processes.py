@@ -172,7 +172,7 @@ def warm_up_the_expert() -> None:
 def _tune_garbage_collection() -> None:
     """Never scan what start-up loaded, and collect less often than one request would cause."""
     gc.freeze()
-    gc.set_threshold(10_000)
+    gc.set_threshold(10_000, 3, 30)
 
 
 def _port(text: str) -> int:

@@ -1,7 +1,10 @@
 """Get a move from the table's bot, whatever happens to it."""
 
+import gc
 import logging
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from random import Random
 from uuid import UUID
 
@@ -59,7 +62,8 @@ def warm_up() -> threading.Thread:
     def warm_up_each() -> None:
         for name in names:
             try:
-                levels.warm_up([name])
+                with _kept_from_the_collector():
+                    levels.warm_up([name])
             except Exception:
                 logger.exception("The %s bot could not be warmed up", name)
             finally:
@@ -81,6 +85,18 @@ def is_ready(name: str) -> bool:
     if _put_off.acquire(blocking=False):
         warm_up()
     return name not in _warming_up
+
+
+@contextmanager
+def _kept_from_the_collector() -> Iterator[None]:
+    """numba makes so many objects that a full collection of them stops every thread for 0.4 s."""
+    young, middle, old = gc.get_threshold()
+    gc.set_threshold(young, middle, 10**6)
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(young, middle, old)
 
 
 def _think_on_a_board(game_id: UUID, state: State) -> tuple[Move, State]:
