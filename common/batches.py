@@ -41,7 +41,8 @@ def run(jobs: Sequence[Callable[[], Result]]) -> Iterator[dict[int, Result]]:
     turns: dict[int, Callable[[], Any]] = {nth: each.switch for nth, each in enumerate(members)}
     last: list[int] = []
     while turns:
-        finished, waiting = {}, defaultdict(dict[int, Any])
+        finished = {}
+        waiting: dict[Any, dict[int, Any]] = defaultdict(dict)
         for nth, turn in turns.items():
             said = turn()
             if members[nth].dead:

@@ -18,7 +18,7 @@ class _ForPages:
         return super().__call__(request)  # type: ignore[misc]
 
 
-class StaticFiles(_ForPages, WhiteNoiseMiddleware):
+class StaticFiles(_ForPages, WhiteNoiseMiddleware):  # type: ignore[misc]
     pass
 
 
