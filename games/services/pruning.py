@@ -14,7 +14,7 @@ from clubs.models import GUESTS, Block, Player, Token
 from common.db import write_transaction
 from common.retention import give_way
 from games.models import Event
-from games.services.features import FEATURES
+from games.services.features import FEATURES, tell
 
 GUEST_LIFE = timedelta(days=30)
 #: Few, because the database reads every game's `creator` for each one, and moves wait on SQLite.
@@ -48,6 +48,8 @@ def _prune_guests(now: datetime, *, dry_run: bool) -> int:
             Token.objects.filter(player__in=going).delete()
             Block.objects.filter(Q(player__in=going) | Q(blocked__in=going)).delete()
             Player.objects.filter(pk__in=going).delete()
+            for guest in going:
+                tell("player.deleted", {"player": str(guest)})
         removed += len(going)
         if len(batch) == GUESTS_AT_ONCE:
             give_way()

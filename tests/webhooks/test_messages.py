@@ -9,6 +9,7 @@ from clubs.models import Player
 from common.db import write_transaction
 from games.services.accounts import delete_account
 from games.services.features import tell
+from games.services.pruning import prune
 from games.webhooks import operating, outbox
 from games.webhooks.courier import Courier
 from games.webhooks.models import Message
@@ -106,6 +107,17 @@ def test_a_report_a_deletion_and_a_close_are_each_told_once(receiver, deliver, a
         "tournament.closed": {"tournament": "7"},
     }
     assert len(receiver.deliveries) == 3
+
+
+def test_a_pruned_guest_is_told_of_as_deleted(listen, deliver, ada, bo, clock):
+    receiver = listen("player.deleted")
+    ada.solo()
+    clock.advance(days=31)
+    prune(dry_run=True)
+    prune(dry_run=False)
+    deliver()
+
+    assert receiver.accepted("player.deleted") == [{"player": bo.id}]
 
 
 def test_no_message_holds_a_card_a_seed_a_token_or_a_name(receiver, deliver, club, ada, bo, clock):
