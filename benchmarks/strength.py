@@ -79,7 +79,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--against", choices=["release", "expert"], default="release")
     parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=3_000_000)
+    parser.add_argument("--seed", type=int, default=4_000_000)
     options, expert = parser.parse_args(), Watched()
     if options.games < 1:
         parser.error("--games must be 1 or more")

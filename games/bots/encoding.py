@@ -102,6 +102,19 @@ class Position:
         self.board: Board = reduce(after_card, cards, board)
         self.hand = self.encode(view.cards or ())
 
+    def last_hand(self) -> tuple[Board, list[MoveCode]]:
+        """The opening and the moves of the hand before, with 0 for each pass. It may have none."""
+        last = self.view.last_hand
+        if last is None:
+            return self.opening, []
+        opening = new_board(self.opening.setup, SEATS.index(left_of(last.dealer)))
+        moves = [encode_bid(bid) for bid in last.bids]
+        board = reduce(after_bid, moves, opening)
+        while passing(board):
+            moves.append(0)
+            board = after_pass(board, 0)
+        return opening, moves + [self._bits[card] for card in last.cards.split()]
+
     def encode(self, cards: Iterable[Card]) -> Cards:
         return sum(self._bits[card] for card in cards)
 

@@ -8,14 +8,14 @@ from random import Random
 import numpy as np
 
 from games.bots.casual import bid_by_rule, card_by_rule
-from games.bots.encoding import Choice, Position
+from games.bots.encoding import Choice, Position, setup_of
 from games.bots.kernel import compiled
 from games.bots.kernel.bidding import TRUMP_HONOURS, TWO_TOP_TRUMPS, estimate, room_to_bid
 from games.bots.kernel.bits import SUITS, count, highest, lowest
 from games.bots.kernel.board import BLIND_NIL, LOOK, NIL, Board, MoveCode, bidding
 from games.bots.kernel.learned import Figures
 from games.bots.kernel.network import load_weights
-from games.bots.kernel.outcome import POINTS_WEIGHT, WIN
+from games.bots.kernel.outcome import POINTS_WEIGHT, WIN, worth_of_a_point
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.reading import bid_nil, equals, on_nil, tricks_left
 from games.bots.kernel.search import (
@@ -47,10 +47,10 @@ OPENING_STEPS, OPENING_TRICKS = 40_000, 3
 #: At the deal, the policy's opinion counts as much as this many guessed deals. It counts for less
 #: as the cards go, since each guess then says more.
 TRUST = 330
-#: The policy bids for points, so the search takes over once one good hand could end the game.
-ENDING_STEPS, ENDING_TRUST, ONE_GOOD_HAND = 190_000, 100, 130
+#: For a bid once one good hand could end the game, where the policy knows the score too roughly.
+ENDING_STEPS, ENDING_TRUST, ONE_GOOD_HAND = 190_000, 50, 130
 #: The points that a Nil must gain on a plain bid, since partners dislike one that barely pays.
-NIL_HANDICAP = 8.0
+NIL_HANDICAP = 19.0
 #: On how many deals `weigh` tries each move.
 DEALS_TO_WEIGH = 768
 #: How far from the count of the hand a bid is still tried. The score can call for a stretch.
@@ -100,14 +100,14 @@ class Expert:
         """
         seen, seed = self._as_seen(position), rng.getrandbits(64)
         moves = _moves_to_try(seen)
-        best, _ = _search(seen, moves, self.for_points, 0, seed)
+        best, _ = _search(seen, moves, seed)
         rows = {move: row for row, move in enumerate(moves)}
         if also is not None and (code := position.code(also)) not in rows:
             same = equals(position.board, position.hand, code) if isinstance(also, Card) else 0
             rows[code] = next((rows[move] for move in moves if move & same), len(moves))
             if rows[code] == len(moves):
                 moves.append(code)
-        _, figures = _search(position, moves, self.for_points, DEALS_TO_WEIGH, seed)
+        _, figures = _search(seen, moves, seed, DEALS_TO_WEIGH)
         options = [self._option(position, move, figures[row]) for move, row in rows.items()]
         return [options.pop(best), *sorted(options, key=lambda option: -option.worth)]
 
@@ -119,7 +119,7 @@ class Expert:
         moves = _moves_to_try(seen)
         if len(moves) == 1:
             return moves[0]
-        best, _ = _search(seen, moves, self.for_points, 0, rng.getrandbits(64))
+        best, _ = _search(seen, moves, rng.getrandbits(64))
         return moves[best]
 
     def _option(self, position: Position, code: MoveCode, figures: Figures) -> Option:
@@ -136,39 +136,43 @@ class Expert:
 
 
 def _search(
-    position: Position, moves: Sequence[MoveCode], in_points: bool, deals: int, seed: int
+    position: Position, moves: Sequence[MoveCode], seed: int, deals: int = 0
 ) -> tuple[int, Figures]:
+    last_opening, last_moves = position.last_hand()
     return compiled.search(
         load_weights(),
         position.opening,
         np.array(position.history, np.int64),
+        (last_opening, np.array(last_moves, np.int64)),
         position.hand,
         np.array(moves, np.int64),
-        np.array([_handicap(position, move, in_points) for move in moves]),
-        _plan(position.board, in_points, deals),
+        np.array([_handicap(position, move) for move in moves]),
+        Plan(*_budget(position.board), deals, setup_of(position.view)),
         np.random.default_rng(seed),
     )
 
 
-def _plan(board: Board, in_points: bool, deals: int) -> Plan:
+def _budget(board: Board) -> tuple[int, int]:
+    """The steps, and the trust in the policy."""
     setup = board.setup
     to_go = min(setup.target - max(setup.scores), min(setup.scores) - setup.losing_score)
     if bidding(board) and (to_go <= ONE_GOOD_HAND or setup.hands_left <= 0):
-        return Plan(ENDING_STEPS, in_points, deals, ENDING_TRUST)
+        return ENDING_STEPS, ENDING_TRUST
     trust = round(TRUST * (count(board.out) / count(setup.deck)) ** 2)
     # A seat that has yet to bid counts as on nil.
     nil = any(on_nil(board, seat) for seat in range(len(SEATS)))
     opening = tricks_left(board) > TRICKS_PER_HAND - OPENING_TRICKS and not nil
-    return Plan(OPENING_STEPS if opening else STEPS, in_points, deals, trust)
+    return OPENING_STEPS if opening else STEPS, trust
 
 
-def _handicap(position: Position, move: MoveCode, in_points: bool) -> float:
+def _handicap(position: Position, move: MoveCode) -> float:
     view = position.view
     if view.phase == "playing":
         return LOW_LEAD_HANDICAP * is_low_lead_into_nil(position.board, position.hand, move)
-    return NIL_HANDICAP * (
-        move in (NIL, BLIND_NIL) and view.rules.bidding == "free" and not in_points
-    )
+    if move not in (NIL, BLIND_NIL) or view.rules.bidding != "free" or position.endless:
+        return 0.0
+    # Fewer points when the game hangs on them, so that caution never costs much chance of winning.
+    return NIL_HANDICAP / max(1.0, worth_of_a_point(position.board.setup))
 
 
 def _moves_to_try(position: Position) -> list[MoveCode]:

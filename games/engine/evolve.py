@@ -15,7 +15,7 @@ from games.engine.passing import Pass, PassDue, passes_due
 from games.engine.rules import Play
 from games.engine.seats import SEATS, Seat, left_of
 from games.engine.settings import Settings
-from games.engine.state import Hand, Reservation, Sitter, State
+from games.engine.state import Hand, PlayedHand, Reservation, Sitter, State
 
 #: The fields of the state that an event changes.
 Changes = dict[str, Any]
@@ -123,6 +123,7 @@ def _hand_dealt(state: State, fact: facts.HandDealt, seq: int, at: int) -> Chang
         "status": "active",
         "paused": bool(away) and all(away),
         "hand": hand,
+        "last_hand": state.hand and _as_played(state.hand),
         "next_dealer": left_of(hand.dealer),
         "next_seed": fact.next_seed,
         "cuts": {},
@@ -131,6 +132,11 @@ def _hand_dealt(state: State, fact: facts.HandDealt, seq: int, at: int) -> Chang
         "turn_started_at": at,
         "person_moved_at": state.person_moved_at or at,
     }
+
+
+def _as_played(hand: Hand) -> PlayedHand:
+    cards = " ".join(play.card for play in hand.played)
+    return PlayedHand(hand.dealer, tuple(hand.bids.values()), cards)
 
 
 def _bid_made(state: State, fact: facts.BidMade) -> Changes:

@@ -8,7 +8,7 @@ from games.engine.events import Json
 from games.engine.state import State
 
 #: Raise it when State or `evolve` changes: older snapshots are then ignored.
-FORMAT = 5
+FORMAT = 6
 
 
 class _Snapshot(msgspec.Struct):

@@ -59,6 +59,14 @@ class Hand:
     spades_broken: bool = False
 
 
+class PlayedHand(NamedTuple):
+    """What everyone saw of a hand that is over. It is in every snapshot, so it is kept short."""
+
+    dealer: Seat
+    bids: tuple[Bid, ...]  # in the order that they were made
+    cards: str  # likewise, with spaces between
+
+
 @dataclass(frozen=True)
 class State:
     """`State()` is the game before its first event."""
@@ -78,6 +86,7 @@ class State:
     next_seed: str = field(default="", repr=False)
     cuts: Mapping[Seat, str] = field(default_factory=dict)  # of the next deal, in log order
     hand: Hand | None = None
+    last_hand: PlayedHand | None = None
     turn_number: int = 1
     turn_started_at: int = 0
     person_moved_at: int = 0

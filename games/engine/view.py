@@ -14,7 +14,7 @@ from games.engine.rules import Bid, Play, Rules
 from games.engine.scoring import contract_tricks
 from games.engine.seats import SEATS, TEAMS, Seat, Team, partner_of
 from games.engine.settings import SEATINGS
-from games.engine.state import Phase, State
+from games.engine.state import Phase, PlayedHand, State
 from games.engine.tricks import legal_cards, sure_tricks
 
 _SETTINGS_SHOWN = ("mode", "bot_level", "pace", "turn_seconds", "hints", "rated")
@@ -22,7 +22,7 @@ _SETTINGS_SHOWN = ("mode", "bot_level", "pace", "turn_seconds", "hints", "rated"
 
 @dataclass(frozen=True)
 class SeatView:
-    """All that one seat knows of the hand in play. It is all that a bot gets."""
+    """All that one seat knows of the hand in play and the one before. It is all that a bot gets."""
 
     seat: Seat
     rules: Rules
@@ -41,6 +41,7 @@ class SeatView:
     scores: Mapping[Team, int]
     bags: Mapping[Team, int]
     hand_number: int
+    last_hand: PlayedHand | None = None
 
 
 def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
@@ -67,6 +68,7 @@ def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
         scores=state.scores,
         bags=state.bags,
         hand_number=hand.number,
+        last_hand=state.last_hand,
     )
 
 

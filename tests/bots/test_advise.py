@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 from games.bots.positions.form import BadPosition, read_position
 from games.bots.positions.replay import view_of
 from games.engine.scoring import ending
+from games.engine.seats import clockwise_from, left_of
 from games.engine.view import seat_view
 from games.management.commands.advise import answer
 from tests.bots.positions import HANDS, face_up, one_hand
@@ -50,7 +51,13 @@ def write(view):
         "scores": view.scores,
         "bags": view.bags,
         "hand_number": view.hand_number,
+        "last_hand": view.last_hand and write_last_hand(view.last_hand),
     }
+
+
+def write_last_hand(last):
+    bids = zip(clockwise_from(left_of(last.dealer)), last.bids, strict=True)
+    return {"bids": {seat: asdict(bid) for seat, bid in bids}, "played": last.cards.split()}
 
 
 def read(written):
@@ -72,6 +79,26 @@ def test_a_real_position_gives_the_view_that_the_table_gave(real_views):
     assert {view.rules.bidding for view in real_views} == {"free", "whiz", "mirror", "suicide"}
     assert any(view.cards is None for view in real_views)
     assert {len(view.passes) for view in real_views if view.phase == "passing"} == {0, 1}
+
+
+def second_hands(count):
+    dealt = (one_hand(seed)[1] for seed in range(HANDS, HANDS + count))
+    return [face_up(state) for state in dealt if not state.over]
+
+
+def test_the_last_hand_is_read_as_the_table_gave_it():
+    views = second_hands(30)
+    assert [read(write(view)) for view in views] == views
+    assert all(len(view.last_hand.cards.split()) == 52 for view in views)
+
+
+def test_a_last_hand_that_is_short_or_has_a_revoke_is_refused():
+    written = write(second_hands(5)[0])
+    last = written["last_hand"]
+    with pytest.raises(BadPosition, match=r"`last_hand`: it needs .* all 52 cards"):
+        read(written | {"last_hand": last | {"played": last["played"][1:]}})
+    with pytest.raises(BadPosition, match=r"`last_hand`: .* but later played"):
+        read(written | {"last_hand": last | {"played": last["played"][::-1]}})
 
 
 def test_a_position_is_read_as_people_type_it():

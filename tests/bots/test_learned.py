@@ -15,9 +15,10 @@ from games.bots.kernel.network import (
     load_weights,
     save_weights,
 )
+from games.bots.kernel.stakes import stakes_of
 from games.bots.manners import is_low_lead_into_nil, sensible_cards
 from games.bots.training.practice import add_gradient, rows_of
-from tests.bots.positions import views
+from tests.bots.positions import views, written
 
 pytestmark = pytest.mark.once
 
@@ -64,7 +65,7 @@ def test_the_trainings_gradient_is_the_slope_of_the_policys_score(phase):
     for position in map(Position, views(phase, count=20)):
         higher, lower = scores(position, above), scores(position, below)
         move, gradient = next(iter(higher)), blank_weights()
-        used = rows_of.py_func(position.board, position.hand, move, rows)
+        used = rows_of.py_func(new_policy(weights), position.board, position.hand, move, rows)
         add_gradient.py_func(weights, gradient, rows, used, 1.0, np.zeros(UNITS, np.float32))
         errors.append(abs((higher[move] - lower[move]) / 2 - np.vdot(gradient, nudge)))
     # A unit that is all but off has no one slope, so a few may differ.
@@ -75,3 +76,28 @@ def test_the_weights_are_small_and_are_saved_as_they_were_loaded(tmp_path):
     save_weights(load_weights(), tmp_path / "weights.npz")
     assert np.array_equal(load_weights(tmp_path / "weights.npz"), load_weights())
     assert WEIGHTS_FILE.stat().st_size < 400_000
+
+
+def stakes(team, bids="3 3 3 3", **score):
+    """Its contract, a bag and its nil, as levels. North-South is team 0."""
+    view = written("AS KS 3S 7H 4H 2H 8C 5C 3C 9D 6D 4D 2D", bids=bids, **score)
+    return stakes_of(Position(view).board, team)
+
+
+def test_the_stakes_follow_the_bids_and_the_score():
+    contract, bag, nil = stakes(0)
+    assert (contract > 0, bag > 0, nil) == (True, True, 0)
+    assert stakes(0, bids="6 2 3 2")[0] > stakes(1, bids="6 2 3 2")[0]
+    assert stakes(0, bids="0 3 4 3")[2] > 0
+    # Bags are free to a team whose contract wins the game, unless they bring the penalty.
+    assert stakes(0, scores=(460, 400))[1] == 0
+    assert stakes(0, scores=(460, 400), bags=(9, 0))[1] > bag
+
+
+def test_the_policy_alone_stretches_its_bid_when_the_ordinary_one_would_lose_the_game():
+    def bid(**score):
+        view = written("AS KS 8S 4S AH 9H 3H KC 8C 4C 9D 6D 2D", bids="2 3 2", **score)
+        scored = scores(Position(view), load_weights())
+        return max(scored, key=scored.get)
+
+    assert bid(scores=(430, 465)) > bid()

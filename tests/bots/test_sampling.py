@@ -7,7 +7,7 @@ import pytest
 
 from games.bots.encoding import Position
 from games.bots.kernel.bits import TRUMPS, count
-from games.bots.kernel.evidence import gather
+from games.bots.kernel.evidence import RULE_PLAYERS, gather, read_styles
 from games.bots.kernel.learned import new_policy
 from games.bots.kernel.network import load_weights
 from games.bots.kernel.sampling import FIT_COLUMNS, deal_unseen, guess_styles, swap_cards
@@ -20,7 +20,7 @@ from tests.bots.positions import Erratic, shown_voids, states, trumps, varied_st
 
 def sampled(position, number, swaps):
     rng, policy = np.random.default_rng(0), new_policy(load_weights())
-    evidence = gather(position.opening, position.history, position.hand)
+    evidence = gather(position.opening, position.history, position.hand, [RULE_PLAYERS] * 4)
     # Python's own integers, which unlike numpy's know their bit length.
     evidence = evidence._replace(allowed=evidence.allowed.tolist())
     policy = policy._replace(moves=policy.moves.tolist())
@@ -107,3 +107,18 @@ def test_a_seat_is_imagined_to_keep_to_the_rules_of_thumb_only_if_it_has_so_far(
 
     assert share_taken_for_casual(whim=0) > 0.5
     assert share_taken_for_casual(whim=1) < 0.05
+
+
+def test_the_last_hand_shows_which_seats_keep_to_the_rules_of_thumb():
+    players = dict(zip(SEATS, map(Erratic, (0, 1, 0, 1)), strict=True))
+    found = []
+    for seed in range(5):
+        game = play_game(players, Rules(), seed)
+        second = next(state for state in game if state.hand_number == 2)
+        policy = new_policy(load_weights())
+        policy = policy._replace(moves=policy.moves.tolist())
+        found.append(read_styles(policy, *Position(seat_view(second, "south")).last_hand()))
+
+    south, west, north, east = np.mean(found, axis=0)
+    assert min(south, north) > 0.7
+    assert max(west, east) < 0.05

@@ -17,7 +17,8 @@ from games.bots.kernel.board import (
     tally,
 )
 from games.bots.kernel.fits import Fits, bid_fits, card_fits
-from games.bots.kernel.learned import Numbers, Policy
+from games.bots.kernel.learned import Figures, Policy
+from games.bots.kernel.network import Numbers
 from games.bots.kernel.reading import bid_nil, may_hold, partners_cards, unseen
 from games.bots.kernel.setup import MIRROR, bids_count_trumps
 from games.engine.rules import TRICKS_PER_HAND
@@ -29,6 +30,8 @@ PastMove = tuple[Board, MoveCode]
 KEEPS_HIGHER_RATE = 0.2
 #: The share of players who keep to the rules of thumb, before any of their moves is seen.
 RULE_PLAYERS = 0.2
+#: How often a seat's style in one hand says nothing of the next, as when it has a new player.
+NEW_STYLES = 0.05
 
 
 class Evidence(NamedTuple):
@@ -46,10 +49,11 @@ class Evidence(NamedTuple):
     fewest_trumps: Numbers  # that it now holds, by its bid in Whiz or Mirror
     most_trumps: Numbers
     played: Numbers  # the cards that it has played
+    by_rule: Figures  # the chance, before this hand, that it keeps to the rules of thumb
 
 
 @outlined
-def gather(opening: Board, moves: Numbers, hand: Cards) -> Evidence:
+def gather(opening: Board, moves: Numbers, hand: Cards, by_rule: Figures) -> Evidence:
     """Replay the hand's `moves` so far. A pass between the opponents is 0."""
     board, changed_hands, nil_passed = opening, 0, 0
     turns: list[PastMove] = []
@@ -88,7 +92,19 @@ def gather(opening: Board, moves: Numbers, hand: Cards) -> Evidence:
         fewest,
         most,
         played,
+        by_rule,
     )
+
+
+@outlined
+def read_styles(policy: Policy, opening: Board, moves: Numbers) -> Figures:
+    """Each seat's `by_rule` for the next hand, from the `moves` of a whole one or of none."""
+    by_rule = np.full(SEAT_COUNT, RULE_PLAYERS)
+    evidence = gather(opening, moves, 0, by_rule.copy())
+    for seat in range(SEAT_COUNT):
+        thinks, keeps = likelihood(evidence, policy, seat, 0, bid_likelihood(evidence, seat, 0))
+        by_rule[seat] += (1 - NEW_STYLES) * (keeps / (thinks + keeps) - RULE_PLAYERS)
+    return by_rule
 
 
 @compilable
@@ -125,7 +141,7 @@ def trumps_fit(evidence: Evidence, seat: int, trumps: int) -> bool:
 @compilable
 def bid_likelihood(evidence: Evidence, seat: int, hand: Cards) -> Fits:
     """How likely `seat` was to be of each kind and to make its bid, if it now holds `hand`."""
-    thinks, by_rule = 1 - RULE_PLAYERS, RULE_PLAYERS
+    thinks, by_rule = 1 - evidence.by_rule[seat], evidence.by_rule[seat]
     if not evidence.moves_made[seat]:
         return thinks, by_rule
     board, bid = evidence.turns[evidence.turns_of[seat, 0]]

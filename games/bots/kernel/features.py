@@ -25,8 +25,9 @@ from games.bots.kernel.board import (
     void_mark,
     winners,
 )
-from games.bots.kernel.network import SLOTS_PER_TABLE, TABLES
+from games.bots.kernel.network import SLOTS_PER_TABLE, TABLES, Numbers
 from games.bots.kernel.nils import nil_opponent
+from games.bots.kernel.outcome import hands_to_come
 from games.bots.kernel.reading import (
     contract,
     masters,
@@ -41,22 +42,16 @@ from games.bots.kernel.reading import (
     unseen,
 )
 from games.bots.kernel.setup import Setup
+from games.bots.kernel.stakes import LEVELS
+from games.engine.scoring import POINTS_PER_TRICK
 
 Features = tuple[int, ...]
 
 #: Where each group of features starts within a table. `HEAD` holds the output's weights.
 SITUATION, SUIT, MOVE, HEAD = 0, 17, 25, 31
 BID_TABLE = (TABLES - 1) * SLOTS_PER_TABLE
-#: A team this near the target, with room for this many bags, will hardly live to pay for them.
-LAST_POINTS, SPARE_BAGS = 80, 5
-
-
-@compilable
-def bags_are_free(setup: Setup, team: int) -> bool:
-    first, second = setup.scores
-    ending = (max(first, second) >= setup.target - LAST_POINTS) | (setup.hands_left <= 0)
-    room = setup.bag_limit - (setup.bags[1] if team else setup.bags[0])
-    return (setup.bag_penalty <= setup.bag_limit) | (ending & (room >= SPARE_BAGS))
+#: What a seat that has yet to speak is expected to bid.
+USUAL_BID = 3
 
 
 @compilable
@@ -71,7 +66,8 @@ def card_table(board: Board, hand: Cards) -> int:
 
 
 @compilable
-def play_situation(board: Board, hand: Cards) -> Features:
+def play_situation(board: Board, hand: Cards, stakes: Numbers) -> Features:
+    """`stakes` has a row of `stakes.Levels` for each team."""
     seat, setup, left = board.seat, board.setup, tricks_left(board)
     size, led, top, holder = board.trick
     ours, theirs = need(board, seat), need(board, left_of(seat))
@@ -81,7 +77,7 @@ def play_situation(board: Board, hand: Cards) -> Features:
     side_masters |= masters(board, hand, third)
     nils = on_nil(board, left_of(seat)) + 2 * on_nil(board, right_of(seat))
     nils += 4 * plays_for_contract(board, partner_of(seat)) + 8 * plays_for_contract(board, seat)
-    free = bags_are_free(setup, seat & 1) + 2 * bags_are_free(setup, left_of(seat) & 1)
+    us, them = seat & 1, left_of(seat) & 1
     beat_top = min(count(above(unseen(board, hand, led), top)), 5) if top & led else 6
     return (
         4 * size + ((holder - seat) & 3) + 16 * (led == TRUMPS),
@@ -97,8 +93,11 @@ def play_situation(board: Board, hand: Cards) -> Features:
         _top_cards(board, hand, TRUMPS),
         _voids(board, TRUMPS) + 8 * _voids(board, led),
         nils + 16 * size,
-        free + 4 * (board.auction.blind != 0) + 8 * setup.bidding,
+        4 * (board.auction.blind != 0) + 8 * setup.bidding,
         beat_top + 7 * min(count(unseen(board, hand, led)), 8),
+        stakes[us, 0] + LEVELS * stakes[them, 0],
+        stakes[us, 1] + LEVELS * stakes[them, 1],
+        stakes[us, 2] + LEVELS * stakes[them, 2],
     )
 
 
@@ -146,19 +145,24 @@ def bid_situation(board: Board, hand: Cards) -> Features:
     seat, setup, made = board.seat, board.setup, board.auction.made
     held, others = hand & TRUMPS, unseen(board, hand, TRUMPS)
     length, best = count(held), highest(held)
+    us, them = seat & 1, left_of(seat) & 1
+    hands = min(int(hands_to_come(setup, *setup.scores)), 4) - 1
     return (
         _bid_heard(board, right_of(seat), 1),
         _bid_heard(board, partner_of(seat), 2),
         _bid_heard(board, left_of(seat), 3),
         made + SEAT_COUNT * min(contract(board, 0) + contract(board, 1), 15),
         setup.bidding + 4 * setup.nil_pass,
-        count(setup.deck & TRUMPS) % 4 + 4 * bags_are_free(setup, seat & 1),
+        count(setup.deck & TRUMPS) % 4,
         setup.min_contract + 8 * (made < 2),
         min(setup.nil_points // 50, 4),
         held >> 49,  # the six best trumps
         (held >> 52) + 8 * min(length, 7),
         count(above(others, best)) + 16 * min(length, 3),
         count(above(others, highest(held ^ best))) + 16 * _within(length, 2, 5),
+        _within((setup.scores[us] - setup.scores[them] + 20) // 40, -7, 7) + 16 * hands,
+        _bag_room(setup, us) + 16 * hands,
+        _bag_room(setup, them) + 16 * hands,
     )
 
 
@@ -187,7 +191,37 @@ def bid_features(board: Board, bid: int, tricks: float, margin: float) -> Featur
         0 if bid else 1 + _within(int(5 * margin + 16), 0, 32),
         min(team, 15) + 16 * board.setup.ten_for_200 + 32 * (board.auction.made < 2),
         min(team + contract(board, left_of(board.seat)), 15) + 16 * board.auction.made,
+        _outlook(board, bid),
     )
+
+
+@compilable
+def _outlook(board: Board, bid: int) -> int:
+    """Who would lead and whether the game would end, if this bid and all the others were made."""
+    setup, made, seat = board.setup, board.auction.made, board.seat
+    ours = setup.scores[seat & 1] + _promised(setup, bid)
+    ours += _promised(setup, _bid_heard(board, partner_of(seat), 2))
+    theirs = setup.scores[left_of(seat) & 1] + _promised(setup, _bid_heard(board, left_of(seat), 3))
+    theirs += _promised(setup, _bid_heard(board, right_of(seat), 1))
+    short = (setup.target - max(ours, theirs) + 9) // POINTS_PER_TRICK
+    if short > 0 and setup.hands_left > 0:
+        return 48 + min(short - 1, 7) + 8 * (ours > theirs)
+    lead = (ours - theirs) // POINTS_PER_TRICK
+    return _within(lead if lead >= -4 else -4 + (lead + 3) // 4, -8, 3) + 12 * made
+
+
+@compilable
+def _promised(setup: Setup, bid: int) -> int:
+    """The points of a bid from `_bid_heard`. A Blind Nil is counted as nothing, as most fail."""
+    if bid >= BLIND_NIL:
+        return POINTS_PER_TRICK * USUAL_BID * (bid > BLIND_NIL)
+    return POINTS_PER_TRICK * bid if bid else setup.nil_points
+
+
+@compilable
+def _bag_room(setup: Setup, team: int) -> int:
+    """The bags that would bring the team a penalty, or 0 if there is none to fear."""
+    return min(setup.bag_limit - setup.bags[team], 10) * (setup.bag_penalty > setup.bag_limit)
 
 
 @compilable

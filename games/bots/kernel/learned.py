@@ -41,12 +41,12 @@ from games.bots.kernel.features import (
     side_suit_features,
     suit_features,
 )
-from games.bots.kernel.network import Weights, output, sum_rows
+from games.bots.kernel.network import Numbers, Weights, output, sum_rows
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.policy import choose_card
 from games.bots.kernel.reading import on_nil, unseen
+from games.bots.kernel.stakes import stakes_key, stakes_of
 
-Numbers = NDArray[np.int64]
 Figures = NDArray[np.float64]
 
 #: More than a seat ever has to choose from.
@@ -60,23 +60,36 @@ POINTS_PER_BID_SCORE = 2.0
 
 
 class Policy(NamedTuple):
-    """The weights, and room for the moves that were scored last."""
+    """The weights, and room for the moves that were scored last. It serves one hand."""
 
     weights: Weights
     moves: Numbers  # bids, or runs of equal cards
     scores: Figures
+    stakes: Numbers  # a row for each team
+    stakes_key: Numbers  # of the board that they were last worked out for
 
 
 @compilable
 def new_policy(weights: Weights) -> Policy:
-    return Policy(weights, np.zeros(MOST_MOVES, np.int64), np.zeros(MOST_MOVES))
+    moves, stakes = np.zeros(MOST_MOVES, np.int64), np.zeros((2, 3), np.int64)
+    return Policy(weights, moves, np.zeros(MOST_MOVES), stakes, np.zeros(1, np.int64))
+
+
+@uncounted
+def note_stakes(policy: Policy, board: Board) -> None:
+    if policy.stakes_key[0] != stakes_key(board):
+        policy.stakes_key[0] = stakes_key(board)
+        for team in range(2):
+            for kind, level in enumerate(stakes_of(board, team)):
+                policy.stakes[team, kind] = level
 
 
 @uncounted
 def score_cards(policy: Policy, board: Board, hand: Cards) -> int:
     """Score each run of equal legal cards, and say how many there are."""
     weights, table, legal = policy.weights, card_table(board, hand), legal_cards(board, hand)
-    situation = sum_rows(weights, table + SITUATION, play_situation(board, hand))
+    note_stakes(policy, board)
+    situation = sum_rows(weights, table + SITUATION, play_situation(board, hand, policy.stakes))
     head, size = sum_rows(weights, table + HEAD, (0,)), 0
     while legal:
         suit = suit_of(lowest(legal))

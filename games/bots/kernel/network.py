@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 Weights = NDArray[np.float32]
 #: A number for each hidden unit.
 Layer = NDArray[np.float32]
+Numbers = NDArray[np.int64]
 
 UNITS = 32
 VALUES = 64

@@ -18,6 +18,8 @@ SWING_PER_HAND = 47
 WIN = 700
 #: Points count a little for themselves, so that play stays sensible once the winner is certain.
 POINTS_WEIGHT = 0.15
+#: What a team scores in a good hand and in a bad one.
+GOOD_HAND, BAD_HAND = 80, -30
 
 
 @compilable
@@ -55,12 +57,18 @@ def win_chance(setup: Setup, ours: Totals, theirs: Totals) -> float:
     low, high = min(ours[0], theirs[0]), max(ours[0], theirs[0])
     if wins(setup, high, low):
         return 1.0 if lead > 0 else 0.0
-    # Scores tend to rise, so a team takes longer to fall a given distance.
-    to_go = min(setup.target - high, 2 * (low - setup.losing_score))
-    hands = min(1 + max(0, to_go) / POINTS_PER_HAND, max(1, setup.hands_left))
+    hands = hands_to_come(setup, low, high)
     outlook = lead - _bag_threat(setup, ours[1], hands) + _bag_threat(setup, theirs[1], hands)
     odds = min(30.0, max(-30.0, outlook / (SWING_PER_HAND * sqrt(hands))))
     return 1 / (1 + exp(-odds))
+
+
+@compilable
+def hands_to_come(setup: Setup, one: int, other: int) -> float:
+    """About how many, from these scores. It is at least 1."""
+    # Scores tend to rise, so a team takes longer to fall a given distance.
+    to_go = min(setup.target - max(one, other), 2 * (min(one, other) - setup.losing_score))
+    return min(1 + max(0, to_go) / POINTS_PER_HAND, max(1, setup.hands_left))
 
 
 @compilable
@@ -76,3 +84,12 @@ def worth(setup: Setup, ours: Totals, theirs: Totals) -> float:
     return WIN * win_chance(setup, ours, theirs) + POINTS_WEIGHT * lead_in_points(
         setup, ours, theirs
     )
+
+
+@compilable
+def worth_of_a_point(setup: Setup) -> float:
+    """In this hand: the most when the game hangs on it, and the least when that is all but won."""
+    (first, second), (first_bags, second_bags) = setup.scores, setup.bags
+    good = worth(setup, (first + GOOD_HAND, first_bags), (second + BAD_HAND, second_bags))
+    bad = worth(setup, (first + BAD_HAND, first_bags), (second + GOOD_HAND, second_bags))
+    return max(POINTS_WEIGHT, (good - bad) / (2 * (GOOD_HAND - BAD_HAND)))

@@ -76,12 +76,13 @@ def spare_tricks(board: Board) -> int:
 @compilable
 def contract_wins_game(board: Board) -> bool:
     """Whether making the contract wins the game, bags aside, even if the opponents make theirs."""
-    ours, theirs = _score_if_made(board, board.seat), _score_if_made(board, left_of(board.seat))
+    ours, theirs = score_if_made(board, board.seat), score_if_made(board, left_of(board.seat))
     return wins(board.setup, ours, theirs)
 
 
 @compilable
-def _score_if_made(board: Board, seat: int) -> int:
+def score_if_made(board: Board, seat: int) -> int:
+    """The score of `seat`'s team if it makes its contract and any nil still alive, bags aside."""
     score = board.setup.scores[seat & 1] + points_if_made(board.setup, contract(board, seat))
     for bidder in (seat, partner_of(seat)):
         score += nil_stake(board, bidder) * (1 if on_nil(board, bidder) else -1)

@@ -12,7 +12,8 @@ from games.bots.kernel.bits import TRUMPS, Cards, count, lowest
 from games.bots.kernel.board import SEAT_COUNT, left_of, partner_of, right_of
 from games.bots.kernel.evidence import Evidence, bid_likelihood, likelihood, trumps_fit
 from games.bots.kernel.fits import Fits
-from games.bots.kernel.learned import Figures, Numbers, Policy
+from games.bots.kernel.learned import Figures, Policy
+from games.bots.kernel.network import Numbers
 from games.bots.kernel.setup import bids_count_trumps
 from games.engine.rules import TRICKS_PER_HAND
 

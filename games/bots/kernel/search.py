@@ -15,31 +15,29 @@ from games.bots.kernel.board import (
     left_of,
     passing,
 )
-from games.bots.kernel.evidence import Evidence, gather
+from games.bots.kernel.evidence import Evidence, gather, read_styles
 from games.bots.kernel.learned import (
     POINTS_PER_BID_SCORE,
     POINTS_PER_CARD_SCORE,
     Figures,
-    Numbers,
     Policy,
     best_scored,
     new_policy,
     play_out,
     score_moves,
 )
-from games.bots.kernel.network import Weights
+from games.bots.kernel.network import Numbers, Weights
 from games.bots.kernel.outcome import (
-    WIN,
-    Totals,
     bags_taken,
     lead_in_points,
     totals_after,
     win_chance,
     worth,
+    worth_of_a_point,
 )
-from games.bots.kernel.reading import contract, contract_wins_game, need, nil_stake, on_nil
+from games.bots.kernel.reading import contract, need, nil_stake, on_nil
 from games.bots.kernel.sampling import FIT_COLUMNS, deal_unseen, guess_styles, swap_cards
-from games.bots.kernel.setup import SUICIDE, Setup, points_if_made, wins
+from games.bots.kernel.setup import SUICIDE, Setup, points_if_made
 from games.engine.scoring import POINTS_PER_TRICK
 
 BATCH = 16
@@ -64,8 +62,6 @@ WORST_SCORE = -10.0
 #: a contract made with nothing to spare, is counted as failed this share of the time.
 NIL_DOUBT = 0.06
 CONTRACT_DOUBT = 0.03
-#: When the contract would win the game, no prize such as a broken nil is worth a risk to it.
-MISSED_WIN_COST = 5 * WIN
 #: The columns of a move's figures. `NIL_MADE` is the first of four, one for each seat.
 POINTS, WON, CONTRACT_MADE, THEY_ARE_SET, BAGS, THEIR_BAGS, NIL_MADE = range(7)
 COLUMNS = NIL_MADE + SEAT_COUNT
@@ -73,16 +69,17 @@ COLUMNS = NIL_MADE + SEAT_COUNT
 
 class Plan(NamedTuple):
     steps: int  # the budget: moves played out or read back, summed over the deals
-    in_points: bool  # play for points, and not for the win
-    deals: int  # if not 0, measure every move on this many deals instead of racing them
     trust: int  # the policy's opinion of a move counts as much as this many deals
+    deals: int  # if not 0, measure every move on this many deals instead of racing them
+    game: Setup  # for the figures, since the hand may be played as if the game had no end
 
 
 class Race(NamedTuple):
-    """Running sums for each move, over the deals that it has been tried on."""
+    """Running sums for each move, over the deals that it has been tried on, in points."""
 
     running: Numbers
-    trust: int
+    trust: float
+    point: float  # see `worth_of_a_point`
     opinions: Figures  # what the policy expects of each, in points behind the best
     handicaps: Figures  # what each must gain on the others to be chosen
     totals: Figures
@@ -95,6 +92,7 @@ def search(
     weights: Weights,
     opening: Board,
     history: Numbers,
+    last_hand: tuple[Board, Numbers],
     hand: Cards,
     moves: Numbers,
     handicaps: Figures,
@@ -103,12 +101,15 @@ def search(
 ) -> tuple[int, Figures]:
     """The index of the best of `moves`, and each move's mean figures if `plan.deals` is set.
 
-    `moves[0]` is the rule's choice, and `history` is the hand so far.
+    `moves[0]` is the rule's choice, and `history` is the hand so far. `last_hand` is the opening
+    and the moves of the one before.
     """
-    evidence, policy, size = gather(opening, history, hand), new_policy(weights), len(moves)
+    policy, size = new_policy(weights), len(moves)
+    evidence = gather(opening, history, hand, read_styles(policy, *last_hand))
     race = Race(
         np.zeros(size, np.int64),
-        plan.trust,
+        _trust(evidence, plan.trust),
+        worth_of_a_point(opening.setup),
         _opinions(policy, evidence.board, hand, moves),
         handicaps,
         np.zeros(size),
@@ -131,7 +132,7 @@ def search(
             by_rule = guess_styles(evidence, fits, rng)
             _try_moves(evidence.board, policy, deal, hands, by_rule, moves, race, plan)
             deals += 1
-            steps += _steps(evidence, swaps, running)
+            steps += _steps(evidence, swaps, running, by_rule)
         best = _leader(race, deals)
         if not plan.deals and FIRST_LOOK * plan.steps < steps < plan.steps:
             running -= _drop_worse_moves(race, best, deals, deals * plan.steps / steps)
@@ -139,6 +140,15 @@ def search(
         for column in range(COLUMNS):
             race.figures[move, column] /= max(1, deals)
     return best, race.figures
+
+
+@compilable
+def _trust(evidence: Evidence, trust: int) -> float:
+    """The policy learned among its own kind, so it is trusted less beside any other."""
+    others = 0.0
+    for step in range(1, SEAT_COUNT):
+        others += evidence.by_rule[left_of(evidence.board.seat + step - 1)]
+    return trust * (1 - others / SEAT_COUNT)
 
 
 @compilable
@@ -168,11 +178,12 @@ def _last_cards(board: Board) -> int:
 
 
 @compilable
-def _steps(evidence: Evidence, swaps: int, running: int) -> int:
+def _steps(evidence: Evidence, swaps: int, running: int, by_rule: int) -> int:
     """The work of one deal. A swap reads back the moves of two seats."""
     board = evidence.board
-    bids, by_rule = SEAT_COUNT - board.auction.made, _last_cards(board)
-    played_out = LEARNED_STEPS * (count(board.out) - by_rule + 2 * bids) + by_rule
+    bids, last = SEAT_COUNT - board.auction.made, _last_cards(board)
+    a_trick = LEARNED_STEPS * SEAT_COUNT - (LEARNED_STEPS - 1) * count(by_rule)
+    played_out = a_trick * (count(board.out) - last + 2 * bids) // SEAT_COUNT + last
     if bids or passing(board):
         played_out += board.setup.nil_pass * (2 * bids + 4)
     return running * played_out + swaps * (len(evidence.turns) + 5)
@@ -195,15 +206,15 @@ def _try_moves(
             for seat in range(SEAT_COUNT):
                 hands[seat] = deal[seat]
             end = play_out(policy, board, hands, moves[move], by_rule, _last_cards(board))
-            race.results[move] = _result(board, end, plan.in_points)
+            race.results[move] = _result(board, end) / race.point
             if plan.deals:
-                _add_figures(race.figures, move, board, end)
+                _add_figures(race.figures, move, board, end, plan.game)
     _record(race)
 
 
 @compilable
-def _add_figures(figures: Figures, move: int, start: Board, end: Board) -> None:
-    seat, setup = start.seat, start.setup
+def _add_figures(figures: Figures, move: int, start: Board, end: Board, setup: Setup) -> None:
+    seat = start.seat
     us, them = seat & 1, left_of(seat) & 1
     (score, bags), theirs = totals_after(end, us), totals_after(end, them)
     doubt, loss = _doubt(end, seat) if bidding(start) else (0.0, 0)
@@ -222,17 +233,13 @@ def _add_figures(figures: Figures, move: int, start: Board, end: Board) -> None:
 
 
 @compilable
-def _result(start: Board, end: Board, in_points: bool) -> float:
+def _result(start: Board, end: Board) -> float:
     seat = start.seat
     (score, bags), theirs = totals_after(end, seat & 1), totals_after(end, left_of(seat) & 1)
     doubt, loss = _doubt(end, seat) if bidding(start) else (0.0, 0)
-    result = _measure(end.setup, (score, bags), theirs, in_points)
+    result = worth(end.setup, (score, bags), theirs)
     if doubt:
-        failed = _measure(end.setup, (score - loss, bags), theirs, in_points)
-        result += doubt * (failed - result)
-    won = wins(end.setup, score, theirs[0])
-    if not (won or in_points or bidding(start)) and contract_wins_game(start):
-        result -= MISSED_WIN_COST
+        result += doubt * (worth(end.setup, (score - loss, bags), theirs) - result)
     return result
 
 
@@ -246,11 +253,6 @@ def _doubt(end: Board, seat: int) -> tuple[float, int]:
         tricks = contract(end, seat)
         return CONTRACT_DOUBT, points_if_made(end.setup, tricks) + POINTS_PER_TRICK * tricks
     return 0.0, 0
-
-
-@compilable
-def _measure(setup: Setup, ours: Totals, theirs: Totals, in_points: bool) -> float:
-    return lead_in_points(setup, ours, theirs) if in_points else worth(setup, ours, theirs)
 
 
 @uncounted

@@ -19,7 +19,6 @@ class Setup(NamedTuple):
     jokers: Cards
     target: int
     losing_score: int
-    hands_left: int  # the most that may follow this one, ties aside
     bidding: int
     min_contract: int
     nil_points: int
@@ -30,6 +29,8 @@ class Setup(NamedTuple):
     bag_penalty: int
     ten_for_200: bool
     spades_any_time: bool
+    # The last three change from hand to hand.
+    hands_left: int  # the most that may follow this one, ties aside
     scores: tuple[int, int]
     bags: tuple[int, int]
 

@@ -12,7 +12,8 @@ from games.engine.cards import Card, parse_card
 from games.engine.forms import Tricks
 from games.engine.presets import PRESETS, check_options, choose_rules
 from games.engine.rules import MAX_HANDS, Bid, Rules
-from games.engine.seats import SEATS, TEAMS, Seat, Team
+from games.engine.seats import SEATS, TEAMS, Seat, Team, clockwise_from
+from games.engine.state import PlayedHand
 
 Name = TypeVar("Name", bound=str)
 Value = TypeVar("Value")
@@ -30,6 +31,11 @@ class _Bid(Struct, forbid_unknown_fields=True):
     blind: bool = False
 
 
+class _LastHand(Struct, forbid_unknown_fields=True):
+    bids: dict[str, _Bid]
+    played: list[str]
+
+
 class _Form(Struct, forbid_unknown_fields=True):
     dealer: str
     seat: str
@@ -42,6 +48,7 @@ class _Form(Struct, forbid_unknown_fields=True):
     scores: dict[str, Annotated[int, Meta(ge=-MOST_POINTS, le=MOST_POINTS)]] | None = None
     bags: dict[str, Annotated[int, Meta(ge=0)]] | None = None
     hand_number: Annotated[int, Meta(ge=1, le=MAX_HANDS)] | None = None
+    last_hand: _LastHand | None = None
 
 
 @dataclass(frozen=True)
@@ -58,15 +65,17 @@ class Written:
     scores: dict[Team, int]
     bags: dict[Team, int]
     hand_number: int
+    last_hand: PlayedHand | None
 
 
 def read_position(line: str) -> Written:
     form = _parse(line)
     rules, level = _rules(form), dict.fromkeys(TEAMS, 0)
     bids, passes = _keyed(form.bids, SEATS, "bids"), _keyed(form.passes, SEATS, "passes")
+    dealer = _one_of(form.dealer, SEATS, "dealer")
     return Written(
         rules=rules,
-        dealer=_one_of(form.dealer, SEATS, "dealer"),
+        dealer=dealer,
         seat=_one_of(form.seat, SEATS, "seat"),
         cards=None if form.cards is None else _cards(form.cards, rules, "cards"),
         bids={seat: Bid(bid.tricks, bid.blind) for seat, bid in bids.items() if bid},
@@ -75,7 +84,18 @@ def read_position(line: str) -> Written:
         scores=level | _keyed(form.scores, TEAMS, "scores"),
         bags=level | _keyed(form.bags, TEAMS, "bags"),
         hand_number=form.hand_number or 1,
+        last_hand=_last_hand(form.last_hand, rules, dealer) if form.last_hand else None,
     )
+
+
+def _last_hand(form: _LastHand, rules: Rules, dealer: Seat) -> PlayedHand:
+    """This hand's dealer was the first to bid in it."""
+    bids, seats = _keyed(form.bids, SEATS, "last_hand"), clockwise_from(dealer)
+    cards = _cards(form.played, rules, "last_hand")
+    if len(bids) < len(SEATS) or len(cards) < len(rules.deck.cards):
+        raise BadPosition("In `last_hand`: it needs all four `bids`, and all 52 cards as `played`.")
+    made = tuple(Bid(bids[seat].tricks, bids[seat].blind) for seat in seats)
+    return PlayedHand(seats[-1], made, " ".join(cards))
 
 
 def _parse(line: str) -> _Form:

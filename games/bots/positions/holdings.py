@@ -31,7 +31,10 @@ def check_holdings(rules: Rules, hand: Hand, cards: Sequence[Card]) -> None:
             f"spades, and it was dealt {len(deck.of_suit(dealt, SPADES))}."
         )
 
-    voids, known = _voids(rules, hand), {seat: cards, partner_of(seat): _still_with_partner(hand)}
+    voids, known = (
+        shown_voids(rules, hand),
+        {seat: cards, partner_of(seat): _still_with_partner(hand)},
+    )
     for holder, held in known.items():
         for card in held:
             if shown := voids[holder].get(deck.suit[card]):
@@ -80,7 +83,8 @@ def _still_with_partner(hand: Hand) -> list[Card]:
     return [card for card in held if card not in _played_by(hand, partner)]
 
 
-def _voids(rules: Rules, hand: Hand) -> Voids:
+def shown_voids(rules: Rules, hand: Hand) -> Voids:
+    """Raises `BadPosition` if a seat has since played a suit that it showed it lacks."""
     voids: Voids = {seat: {} for seat in SEATS}
     plays, suit, broken = hand.played + hand.trick, rules.deck.suit, rules.spades_any_time
     for index, (seat, card) in enumerate(plays):

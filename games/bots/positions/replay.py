@@ -1,11 +1,13 @@
 """Replay a written position through the engine, and refuse one that no game could reach."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from games.bots.positions.form import BadPosition, Written
-from games.bots.positions.holdings import check_holdings
+from games.bots.positions.holdings import check_holdings, shown_voids
 from games.engine import facts
 from games.engine.bidding import allowed_bids, is_dealt_face_down, list_bids, why_no_blind_nil
+from games.engine.cards import Card
 from games.engine.events import Event
 from games.engine.evolve import evolve
 from games.engine.scoring import ending
@@ -21,6 +23,7 @@ _VERBS = {"bidding": "bid", "passing": "pass", "playing": "play"}
 def view_of(written: Written) -> SeatView:
     """What the seat on turn would see at a real table. Raises `BadPosition`."""
     _check_score(written)
+    _check_last_hand(written)
     state = _after_cards(
         _after_passes(_after_bids(_at_the_deal(written), written), written), written
     )
@@ -45,6 +48,16 @@ def _check_score(written: Written) -> None:
         raise BadPosition(f"At these `scores` the game is over: {ended[0]} won ({ended[1]}).")
 
 
+def _check_last_hand(written: Written) -> None:
+    """Its play, that is. Its bids cannot be judged without its score and its passes."""
+    if last := written.last_hand:
+        state = _at_the_deal(replace(written, dealer=last.dealer))
+        try:
+            shown_voids(written.rules, _after_playing(state, last.cards.split()).dealt)
+        except BadPosition as error:
+            raise BadPosition(f"In `last_hand`: {error}") from None
+
+
 def _at_the_deal(written: Written) -> State:
     """Nobody holds a card: `evolve` does not mind, and most of them are unknown."""
     teams = {team: {"score": written.scores[team], "bags": written.bags[team]} for team in TEAMS}
@@ -56,8 +69,13 @@ def _at_the_deal(written: Written) -> State:
         cards=dict.fromkeys(SEATS, ()),
         to_move=left_of(written.dealer),
     )
-    settings = Settings(rules=written.rules)
-    return State(settings, status="active", hand=hand, scoresheet=({"teams": teams},))
+    return State(
+        Settings(rules=written.rules),
+        status="active",
+        hand=hand,
+        last_hand=written.last_hand,
+        scoresheet=({"teams": teams},),
+    )
 
 
 def _after(state: State, fact: facts.Fact) -> State:
@@ -111,13 +129,17 @@ def _after_passes(state: State, written: Written) -> State:
 
 
 def _after_cards(state: State, written: Written) -> State:
-    deck = written.rules.deck
     if written.played and state.phase == "bidding":
         waiting = state.dealt.to_move.title()
         raise BadPosition(f"Cards are `played`, but {waiting}'s bid is missing from `bids`.")
-    if len(written.played) == len(deck.cards):
+    if len(written.played) == len(written.rules.deck.cards):
         raise BadPosition("The hand is over: every card is `played`.")
-    for card in written.played:
+    return _after_playing(state, written.played)
+
+
+def _after_playing(state: State, cards: Iterable[Card]) -> State:
+    deck = state.rules.deck
+    for card in cards:
         state = _after(state, facts.CardPlayed(state.turn_number, state.dealt.to_move, card, "bot"))
         if len(state.dealt.trick) == len(SEATS):
             state = _after(state, facts.TrickWon(winning_play(deck, state.dealt.trick).seat))

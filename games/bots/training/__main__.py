@@ -10,7 +10,7 @@ from games.bots.kernel.network import WEIGHTS_FILE, save_weights
 from games.bots.training.fitting import fit
 
 parser = ArgumentParser(description=__doc__)
-parser.add_argument("--rounds", type=int, default=4000, help="default: %(default)s")
+parser.add_argument("--rounds", type=int, default=16_000, help="default: %(default)s")
 parser.add_argument("--seed", type=int, default=0, help="default: %(default)s")
 parser.add_argument("--out", type=Path, default=WEIGHTS_FILE, help="default: the expert's own file")
 options = parser.parse_args()

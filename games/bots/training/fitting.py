@@ -1,6 +1,6 @@
 """Rounds of self-play, each followed by a step of the weights (policy gradient, with Adam)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -17,18 +17,19 @@ from games.bots.kernel.network import (
 )
 from games.bots.kernel.setup import Setup
 from games.bots.training.practice import Lesson, practise
-from games.engine.presets import choose_rules
+from games.engine.presets import PRESETS, choose_rules
 
 #: The rules that are practised, each with its hands in a round.
-TABLES: list[tuple[dict[str, Any], int]] = [
-    ({}, 170),
-    ({"bag_penalty": 0}, 8),
+TABLES: list[tuple[Mapping[str, Any], int]] = [
+    ({}, 166),
+    (PRESETS["quick"].options, 14),
+    ({"bag_penalty": 0}, 4),
     ({"jokers": True}, 6),
     ({"deuces": True, "spades_any_time": True, "nil_tricks_help": True, "nil_points": 50}, 8),
-    ({"jjdd": True, "min_contract": 4, "ten_for_200": True}, 18),
-    ({"bidding": "whiz"}, 14),
-    ({"bidding": "mirror"}, 12),
-    ({"bidding": "suicide"}, 14),
+    (PRESETS["jjdd"].options, 18),
+    (PRESETS["whiz"].options, 14),
+    (PRESETS["mirror"].options, 12),
+    (PRESETS["suicide"].options, 18),
     ({"nil_pass": 2, "blind_nil_pass": 2}, 10),
 ]
 LEARNING_RATE = 0.009
@@ -40,7 +41,9 @@ LARGEST_WEIGHT = 127 * WEIGHT_STEP
 
 def fit(rounds: int, seed: int) -> Iterator[Weights]:
     """The weights after each round. The same array is changed in place."""
-    rng, tables = np.random.default_rng(seed), list(_tables())
+    rng = np.random.default_rng(seed)
+    tables = [(setup_for(choose_rules(options)), hands) for options, hands in TABLES]
+    setups = [first for first, _ in tables]
     weights, gradient = blank_weights(), blank_weights()
     live = _rows_in_use(tables, rng)
     heads = live // ROWS_PER_SLOT % SLOTS_PER_TABLE == HEAD
@@ -51,10 +54,12 @@ def fit(rounds: int, seed: int) -> Iterator[Weights]:
         progress = done / rounds
         heat = 1 + (FIRST_HEAT - 1) * max(0.0, 1 - progress / 0.7) ** 2
         # Bids are learned once the play is good enough to judge them, or Nil would be given up.
-        rule_bids = 1.0 if progress < 0.06 else 0.1
+        rule_bids = 1.0 if progress < 0.04 else 0.1
         weights[live], gradient[live] = values, 0
-        for setup, hands in tables:
-            practise(weights, gradient, setup, Lesson(hands, heat, rule_bids), rng)
+        setups = [
+            practise(weights, gradient, first, setup, Lesson(hands, heat, rule_bids), rng)
+            for (first, hands), setup in zip(tables, setups, strict=True)
+        ]
         slope = gradient[live]
         mean += 0.1 * (slope - mean)
         square += max(0.002, 1 / done) * (slope * slope - square)
@@ -65,19 +70,11 @@ def fit(rounds: int, seed: int) -> Iterator[Weights]:
         yield weights
 
 
-def _tables() -> Iterator[tuple[Setup, int]]:
-    for options, hands in TABLES:
-        yield setup_for(choose_rules(options)), hands
-    # Near the end of a game, where only one team need fear its bags.
-    for bags in ((0, 8), (8, 0)):
-        yield setup_for(choose_rules({}))._replace(scores=(450, 450), bags=bags), 4
-
-
 def _rows_in_use(tables: list[tuple[Setup, int]], rng: Generator) -> Any:
     """The rows that some move picks in a trial. The rest stay 0, and take no room in the file."""
     weights, gradient = blank_weights(), blank_weights()
     weights[:] = rng.normal(0, 0.05, weights.shape)
     for setup, hands in tables:
         for rule_bids in (0.0, 1.0):
-            practise(weights, gradient, setup, Lesson(20 * hands, 1.0, rule_bids), rng)
+            practise(weights, gradient, setup, setup, Lesson(40 * hands, 1.0, rule_bids), rng)
     return np.flatnonzero(gradient.any(axis=1))

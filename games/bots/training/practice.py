@@ -33,7 +33,6 @@ from games.bots.kernel.features import (
     SITUATION,
     SUIT,
     Features,
-    bags_are_free,
     bid_features,
     bid_situation,
     card_features,
@@ -47,20 +46,27 @@ from games.bots.kernel.learned import (
     POINTS_PER_BID_SCORE,
     POINTS_PER_CARD_SCORE,
     Figures,
-    Numbers,
     Policy,
     best_scored,
     card_by_thumb,
     card_from,
     new_policy,
+    note_stakes,
     play_out,
     score_moves,
     to_chances,
 )
-from games.bots.kernel.network import ROWS_PER_SLOT, SLOTS_PER_TABLE, UNITS, VALUES, Weights
-from games.bots.kernel.outcome import totals_after
+from games.bots.kernel.network import (
+    ROWS_PER_SLOT,
+    SLOTS_PER_TABLE,
+    UNITS,
+    VALUES,
+    Numbers,
+    Weights,
+)
+from games.bots.kernel.outcome import totals_after, worth, worth_of_a_point
 from games.bots.kernel.passing import choose_pass
-from games.bots.kernel.setup import FREE, Setup
+from games.bots.kernel.setup import FREE, Setup, wins
 from games.engine.rules import TRICKS_PER_HAND
 
 #: The share of seats that follow the rules of thumb, so that the policy suits other partners too.
@@ -71,6 +77,8 @@ BLIND_BIDS = 0.01
 ALWAYS_TRIED = 0.2
 #: Each move is studied as if made this much more often, so that one given up can be taken back.
 BID_FLOOR, CARD_FLOOR = 0.02, 0.002
+#: A game with a score below this is given up, since one between beginners might never end.
+GIVEN_UP = -250
 
 
 def _compiled(function: Function) -> Function:
@@ -96,17 +104,24 @@ class Table(NamedTuple):
 
 @_compiled
 def practise(
-    weights: Weights, gradient: Weights, setup: Setup, lesson: Lesson, rng: Generator
-) -> None:
-    """Play the lesson's hands, and add to `gradient` the way to more points."""
-    policy, hands = new_policy(weights), np.zeros(SEAT_COUNT, np.int64)
-    table = Table(
-        policy, new_policy(weights), hands, hands.copy(), np.zeros(MOST_MOVES), np.zeros(MOST_MOVES)
+    weights: Weights, gradient: Weights, first: Setup, setup: Setup, lesson: Lesson, rng: Generator
+) -> Setup:
+    """Play the lesson's hands from `setup` on, and add to `gradient` the way to win more games.
+
+    Each new game starts from `first`. Gives the setup of the hand that comes next.
+    """
+    hands, leads, slopes = (
+        np.zeros(SEAT_COUNT, np.int64),
+        np.zeros(MOST_MOVES),
+        np.zeros(MOST_MOVES),
     )
     rows, hidden = np.zeros(2 * SLOTS_PER_TABLE, np.int64), np.zeros(UNITS, np.float32)
     for _ in range(lesson.hands):
+        policy = new_policy(weights)
+        table = Table(policy, new_policy(weights), hands, hands.copy(), leads, slopes)
         _deal(setup.deck, hands, rng)
-        board, by_rule, rule_bids = new_board(setup, 0), 0, rng.random() < lesson.rule_bids
+        board = new_board(setup, int(rng.random() * SEAT_COUNT))
+        by_rule, rule_bids = 0, rng.random() < lesson.rule_bids
         for seat in range(SEAT_COUNT):
             by_rule |= (rng.random() < RULE_SEATS) << seat
         lead = np.nan  # if everyone plays its likeliest move from here on
@@ -124,7 +139,7 @@ def practise(
                 _find_slopes(table, size, board, lesson.heat)
                 for nth in range(size):
                     if abs(table.slopes[nth]) > 1e-3:
-                        used = rows_of(board, hand, policy.moves[nth], rows)
+                        used = rows_of(policy, board, hand, policy.moves[nth], rows)
                         add_gradient(weights, gradient, rows, used, table.slopes[nth], hidden)
                 drawn = _draw(policy, size, rng)
                 move, lead = _move(policy, board, drawn), table.leads[drawn]
@@ -133,6 +148,17 @@ def practise(
             elif setup.bidding == FREE and legal_bids(board, hand)[0] and rng.random() < BLIND_BIDS:
                 move, lead = BLIND_NIL, np.nan
             board = after_move(board, move)
+        setup = next_setup(board, first)
+    return setup
+
+
+@_compiled
+def next_setup(end: Board, first: Setup) -> Setup:
+    (one, one_bags), (other, other_bags) = totals_after(end, 0), totals_after(end, 1)
+    over = wins(end.setup, one, other) or wins(end.setup, other, one)
+    if over or min(one, other) < GIVEN_UP:
+        return first
+    return Setup(*first[:-3], end.setup.hands_left - 1, (one, other), (one_bags, other_bags))
 
 
 @_compiled
@@ -189,13 +215,9 @@ def _try_moves(
 
 @_compiled
 def _lead(end: Board) -> float:
-    """Team 0's, with each bag charged its share of a penalty unless it is free."""
-    setup, lead = end.setup, 0.0
-    for team in range(2):
-        score, bags = totals_after(end, team)
-        charge = 0 if bags_are_free(setup, team) else bags * setup.bag_penalty / setup.bag_limit
-        lead += charge - score if team else score - charge
-    return lead
+    """Team 0's, in points of this hand."""
+    lead = worth(end.setup, totals_after(end, 0), totals_after(end, 1))
+    return lead / worth_of_a_point(end.setup)
 
 
 @_compiled
@@ -211,12 +233,14 @@ def _find_slopes(table: Table, size: int, board: Board, heat: float) -> None:
         gain = 0.0 if isnan(gain) else sign * gain / min(1.0, attention / ALWAYS_TRIED)
         slopes[nth] = gain - heat * log(policy.scores[nth] + 1e-30)
         total, weight = total + attention * slopes[nth], weight + attention
+    # A game that is all but over teaches less, and its rare upsets would drown the rest.
+    matters = min(1.0, worth_of_a_point(board.setup))
     for nth in range(size):
-        slopes[nth] = _attention(policy, board, nth) * (slopes[nth] - total / weight)
+        slopes[nth] = matters * _attention(policy, board, nth) * (slopes[nth] - total / weight)
 
 
 @_compiled
-def rows_of(board: Board, hand: Cards, move: MoveCode, rows: Numbers) -> int:
+def rows_of(policy: Policy, board: Board, hand: Cards, move: MoveCode, rows: Numbers) -> int:
     """Fill `rows` with the head's and then those that score `move`, and say how many there are."""
     if bidding(board):
         used = _pick(rows, 0, BID_TABLE + HEAD, (int(move == 0),))
@@ -227,7 +251,8 @@ def rows_of(board: Board, hand: Cards, move: MoveCode, rows: Numbers) -> int:
         return _pick(rows, used, BID_TABLE + MOVE, bid_features(board, move, tricks, margin))
     table, suit = card_table(board, hand), suit_of(lowest(move))
     used = _pick(rows, 0, table + HEAD, (0,))
-    used = _pick(rows, used, table + SITUATION, play_situation(board, hand))
+    note_stakes(policy, board)
+    used = _pick(rows, used, table + SITUATION, play_situation(board, hand, policy.stakes))
     used = _pick(rows, used, table + SUIT, suit_features(board, hand, suit))
     return _pick(rows, used, table + MOVE, card_features(board, hand, suit, move))
 
