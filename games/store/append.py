@@ -153,10 +153,12 @@ def _write_one(write: _Write) -> bool:
     update = f"UPDATE games_game SET {sql.assignments(columns)} WHERE id = %s AND version = %s"
     if not sql.write(update, [*map(sql.for_sqlite, columns.values()), game.pk, game.version]):
         return False
+    rows = []
     for event, stored in zip(write.table.unsaved, write.events, strict=True):
         at, data = sql.for_sqlite(to_datetime(event.at)), sql.for_sqlite(stored["data"])
-        row = [game.pk, event.seq, event.type, at, data, stored["hash"], stored["turn"]]
-        sql.write(f"{_INSERT} VALUES (%s, %s, %s, %s, %s, %s, %s)", row)
+        rows.append([game.pk, event.seq, event.type, at, data, stored["hash"], stored["turn"]])
+    if rows:
+        sql.write_each(f"{_INSERT} VALUES (%s, %s, %s, %s, %s, %s, %s)", rows)
     return True
 
 
