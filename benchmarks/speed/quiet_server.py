@@ -31,7 +31,7 @@ async def idle_streams(options: Options) -> None:
             wires += await hold_streams(held, service.port, tables[few // 2 :])
             footprint = await _footprint(service, seconds)
             figure(f"{sum(wire.is_open for wire in wires):,} idle streams", footprint)
-            await ask_for_a_hint(service.port, tables[0])
+            await ask_for_a_hint(service.port, await _first_on_turn(service.port, tables))
             figure("once a hint has loaded the expert", f"{_megabytes(service)} MB")
 
 
@@ -52,8 +52,17 @@ async def hold_streams(held: ExitStack, port: int, tables: list[Seated]) -> list
     return wires
 
 
+async def _first_on_turn(port: int, tables: list[Seated]) -> Seated:
+    """No bot moves here, so only a player who bids first may ask for a hint."""
+    for table in tables:
+        with closing(Wire(port, table.tokens[0])) as wire:
+            if orjson.loads(await wire.call("GET", table.path))["turn"]["seat"] == "south":
+                return table
+    raise Skipped("No player was dealt the first bid.")
+
+
 async def ask_for_a_hint(port: int, table: Seated) -> None:
-    """Ask until the expert has warmed up. It need not be the player's turn."""
+    """Ask until the expert has warmed up. It must be the player's turn."""
     with closing(Wire(port, table.tokens[0])) as wire:
         await wire.post(f"{table.path}/look")
         for _ in range(300):
