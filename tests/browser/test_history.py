@@ -108,6 +108,10 @@ def test_a_reviewed_move_opens_beside_its_comment_and_back_returns_to_the_review
     expect(tab.page).to_have_url(re.compile(f"/{moves[6]['seq']}/review$"))
     tab.page.reload()
     expect_beside(moves[6])
+    reason = tab.region("Review").get_by_text((moves[6]["comparison"] or moves[6])["reason"])
+    reason.evaluate("(note) => note.append(' And so on.'.repeat(30))")
+    tab.group("Replay").evaluate("(replay) => replay.scrollIntoView()")
+    expect_beside(moves[6])
 
     tab.page.go_back()
     expect(tab.button("Rematch")).to_be_visible()
