@@ -48,7 +48,7 @@ def test_bids_passes_and_face_down_cards_are_weighed():
 
 
 def test_for_points_it_does_not_gamble_to_save_the_game():
-    view = written("QS 8S 3S KH 9H 4H QC 9C 5C KD TD 6D 3D", bids="3 4 2", scores=(380, 460))
+    view = written("QS 8S 3S KH 9H 4H QC 9C 5C KD TD 6D 3D", bids="3 4 3", scores=(380, 450))
     assert Expert().bid(view, Random(0)) == 0
     assert Expert(for_points=True).bid(view, Random(0)) > 0
 
