@@ -13,7 +13,9 @@ from games.bots.kernel.board import (
     Board,
     bidding,
     left_of,
+    partner_of,
     passing,
+    right_of,
 )
 from games.bots.kernel.evidence import Evidence, gather, read_styles
 from games.bots.kernel.learned import (
@@ -145,9 +147,8 @@ def search(
 @compilable
 def _trust(evidence: Evidence, trust: int) -> float:
     """The policy learned among its own kind, so it is trusted less beside any other."""
-    others = 0.0
-    for step in range(1, SEAT_COUNT):
-        others += evidence.by_rule[left_of(evidence.board.seat + step - 1)]
+    seat, by_rule = evidence.board.seat, evidence.by_rule
+    others: float = by_rule[left_of(seat)] + by_rule[partner_of(seat)] + by_rule[right_of(seat)]
     return trust * (1 - others / SEAT_COUNT)
 
 

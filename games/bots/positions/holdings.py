@@ -31,10 +31,8 @@ def check_holdings(rules: Rules, hand: Hand, cards: Sequence[Card]) -> None:
             f"spades, and it was dealt {len(deck.of_suit(dealt, SPADES))}."
         )
 
-    voids, known = (
-        shown_voids(rules, hand),
-        {seat: cards, partner_of(seat): _still_with_partner(hand)},
-    )
+    voids = shown_voids(rules, hand)
+    known = {seat: cards, partner_of(seat): _still_with_partner(hand)}
     for holder, held in known.items():
         for card in held:
             if shown := voids[holder].get(deck.suit[card]):
