@@ -14,7 +14,8 @@ import uvloop
 
 from benchmarks.speed.meter import note
 from benchmarks.speed.options import Options, Skipped
-from tests.support.server import clean_environment, spare_port
+from tests.support.ports import spare_port
+from tests.support.server import clean_environment
 
 MEASURES = {
     "tables": "flat_out.duo_tables",

@@ -13,7 +13,8 @@ from benchmarks.speed.meter import Cost, note
 from benchmarks.speed.options import KEPT, Skipped
 from benchmarks.speed.service import Side
 from tests.support.play import eventually
-from tests.support.server import Process, spare_port
+from tests.support.ports import spare_port
+from tests.support.server import Process
 
 SOURCE = Path(__file__).with_name("boardgameio")
 INSTALLED = KEPT / "boardgameio"

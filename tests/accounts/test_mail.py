@@ -14,7 +14,7 @@ from common import limits
 from spades_api import logs
 from tests.api.world import PASSWORD, everything_stored, register
 from tests.support.mailbox import SENDER
-from tests.support.server import spare_port
+from tests.support.ports import spare_port
 
 EVE = "eve@example.com"
 NEW_PASSWORD = "king of trumps"

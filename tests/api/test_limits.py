@@ -18,7 +18,8 @@ from common.problems import Problem
 from tests.api.routes import a_tournament
 from tests.api.world import PASSWORD, everything_stored
 from tests.support.play import eventually, run_bots
-from tests.support.server import Server, spare_port
+from tests.support.ports import spare_port
+from tests.support.server import Server
 
 ALL = {name: each for name, each in vars(limits).items() if type(each) in (limits.Rate, limits.Cap)}
 LOGIN = {"username": "ada", "password": PASSWORD}

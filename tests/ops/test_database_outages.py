@@ -14,8 +14,9 @@ from tests.ops.scraping import TOKEN
 from tests.support import sse
 from tests.support.cluster import manage
 from tests.support.play import eventually, play_until, wait_for_bots
+from tests.support.ports import spare_port
 from tests.support.postgres import PostgresServer
-from tests.support.server import Process, WebProcess, clean_environment, spare_port
+from tests.support.server import Process, WebProcess, clean_environment
 
 pytestmark = pytest.mark.slow
 

@@ -13,7 +13,8 @@ from spades_api import store_settings
 from tests.ops.certificates import self_signed
 from tests.ops.test_commands import refusal
 from tests.support.play import eventually, play_until, wait_for_bots
-from tests.support.server import Process, WebProcess, clean_environment, spare_port
+from tests.support.ports import spare_port
+from tests.support.server import Process, WebProcess, clean_environment
 
 pytestmark = pytest.mark.once
 

@@ -16,7 +16,8 @@ from tests.ops.manual import PAGE
 from tests.support import sse
 from tests.support.client import Caller
 from tests.support.play import eventually, play_until, wait_for_bots
-from tests.support.server import MANAGE, Process, Server, spare_port
+from tests.support.ports import spare_port
+from tests.support.server import MANAGE, Process, Server
 
 pytestmark = [pytest.mark.slow, pytest.mark.once]
 

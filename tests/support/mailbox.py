@@ -8,7 +8,7 @@ from functools import cache
 from aiosmtpd.controller import Controller
 
 from tests.support.play import eventually
-from tests.support.server import spare_port
+from tests.support.ports import spare_port
 
 SENDER = "Spades <spades@example.com>"
 

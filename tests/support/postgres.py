@@ -13,7 +13,8 @@ import psutil
 import psycopg
 
 from tests.support.play import eventually
-from tests.support.server import Process, spare_port
+from tests.support.ports import spare_port
+from tests.support.server import Process
 
 
 def postgres_programs():

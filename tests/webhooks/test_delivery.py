@@ -20,8 +20,9 @@ from games.webhooks.feature import Webhooks
 from games.webhooks.models import Attempt, Message, Webhook
 from tests.ops.certificates import self_signed
 from tests.support.play import eventually, run_bots
+from tests.support.ports import spare_port
 from tests.support.receiver import HANG, HANG_UP, TRICKLE, Receiver
-from tests.support.server import ROOT, Process, Server, clean_environment, spare_port
+from tests.support.server import ROOT, Process, Server, clean_environment
 
 
 def something_happens(times=1):
