@@ -11,6 +11,7 @@ import httpx
 import psutil
 import pytest
 
+from common.open_files import RESERVE
 from tests.ops.certificates import self_signed
 from tests.ops.manual import PAGE
 from tests.support import sse
@@ -87,8 +88,10 @@ def test_near_its_limit_on_files_it_refuses_streams_and_serves_the_rest(serve):
 
         answers = [open_stream() for _ in range(FILES + 20)]
 
-        assert [answer.split()[1] for answer in answers[: FILES // 2]] == ["200"] * (FILES // 2)
-        assert (answers[-1].split()[1], "retry-after: 5" in answers[-1]) == ("503", True)
+        # Not always the last ones, since any file that the server closes makes room for another.
+        refused = [answer for answer in answers if answer.split()[1] != "200"]
+        assert FILES // 2 <= len(answers) - len(refused) <= FILES * (1 - RESERVE)
+        assert {(each.split()[1], "retry-after: 5" in each) for each in refused} == {("503", True)}
         assert "A stream was refused" in serve.output()
         assert Caller.over_http(serve.url).guest().solo()
     eventually(lambda: psutil.Process(serve.child.pid).num_fds() < FILES // 2)
