@@ -12,7 +12,7 @@ from uuid import uuid4
 from django.db import connection
 
 from benchmarks.speed import seeding
-from benchmarks.speed.meter import Cost, Requests, figure, median_ratio, note
+from benchmarks.speed.meter import Cost, Requests, median_ratio, note
 from benchmarks.speed.options import Options
 from benchmarks.speed.quiet_server import hold_streams
 from benchmarks.speed.seating import Seated
@@ -97,7 +97,8 @@ class History:
 
 
 async def as_history_grows(options: Options) -> None:
-    events, rounds, idle_seconds = options.size((100_000, 31, 10), quick=(2_000, 1, 1))
+    events, rounds = options.size((100_000, 31), quick=(2_000, 1))
+    idle_rounds, idle_seconds = options.size((7, 10), quick=(1, 1))
     async with (
         Service(options.folder, "web alone") as first,
         Service(options.folder, "web alone") as second,
@@ -107,9 +108,12 @@ async def as_history_grows(options: Options) -> None:
         with closing(small.wire), closing(large.wire):
             for kind in KINDS:
                 await compare(kind, small, large, rounds)
-        less, more = await asyncio.gather(*(h.idle_cpu_ms(idle_seconds) for h in (small, large)))
-    note(f"idle streams: {less:.2f} then {more:.2f} CPU-ms a second")
-    figure("idle streams with ten times the history", f"{more / less:.2f} x")
+        idle = [
+            await asyncio.gather(large.idle_cpu_ms(idle_seconds), small.idle_cpu_ms(idle_seconds))
+            for _ in range(idle_rounds)
+        ]
+    more, less = map(median, zip(*idle, strict=True))
+    median_ratio(f"idle streams, CPU of {less:.2f} then {more:.2f} ms a second", idle)
 
 
 async def compare(kind: str, small: Database, large: Database, rounds: int) -> None:
