@@ -3,7 +3,8 @@ HOST = 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
 GENERATORS := .venv/generators
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+INSTALL := $(PIP) install -c constraints.txt
 export NUMBA_CACHE_DIR ?= $(CURDIR)/.venv/numba
 
 .PHONY: run test lint docs bench chaos kernel generators
@@ -38,23 +39,24 @@ kernel: .venv/has-test
 generators: $(GENERATORS)/installed
 
 $(GENERATORS)/installed: $(wildcard examples/python/*.txt examples/typescript/package.json) | $(BIN)/python
-	$(BIN)/python -m venv $(GENERATORS)
-	$(GENERATORS)/bin/python -m pip install --quiet --disable-pip-version-check -r examples/python/requirements.txt
+	$(BIN)/python -m venv --without-pip $(GENERATORS)
+	$(PIP) --python $(GENERATORS) install -r examples/python/requirements.txt
 	cp examples/typescript/package.json examples/typescript/.npmrc $(GENERATORS)
 	cd $(GENERATORS) && npm install --engine-strict
 	@touch $@
 
 # The pinned numpy and numba have no wheels for a later Python.
+# The pip that comes with Python 3.11 takes twice as long to install as the pinned one.
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14) and "Python 3.11 to 3.14 is needed: make run PYTHON=python3.14")'
-	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+	$(PYTHON) -m venv .venv && $(INSTALL) pip || { rm -rf .venv; exit 1; }
 
 .venv/has-service: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing into .venv ..."
-	@$(INSTALL) .
+	@$(INSTALL) -e .
 	@touch $@
 
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing the $* tools into .venv ..."
-	@$(INSTALL) '.[$*]'
+	@$(INSTALL) -e '.[$*]'
 	@touch $@
