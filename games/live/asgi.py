@@ -31,48 +31,52 @@ def keep_open(environ: Mapping[str, Any], feed: Feed) -> None:
 async def with_streams(
     answer: Callable[[Send], Awaitable[None]], scope: Scope, receive: Receive, send: Send
 ) -> None:
-    streaming = False
-
-    async def send_without_ending(message: Message) -> None:
-        nonlocal streaming
-        if message["type"] == "http.response.start":
-            streaming = _FEED in scope and message["status"] == 200
-            if message["status"] == 503:  # perhaps for want of sockets, so this one is given back
-                message["headers"].append((b"connection", b"close"))
-            await send(message)
-        elif not streaming:
-            await send(message)
-        elif message.get("body"):
-            await send({**message, "more_body": True})
-
+    response = _Response(scope, send)
     try:
-        await answer(send_without_ending)
-        if streaming:
-            await _stream(scope[_FEED], receive, send)
+        await answer(response.relay)
+        if response.is_stream:
+            await response.hold(scope[_FEED], receive)
     finally:
         if _FEED in scope:
             hub.count(scope[_FEED].player_id, -1)
 
 
-async def _stream(feed: Feed, receive: Receive, send: Send) -> None:
-    async def send_batch(batch: bytes, more: bool = True) -> None:
-        async with asyncio.timeout(STALLED_SECONDS):
-            await send({"type": "http.response.body", "body": batch, "more_body": more})
+class _Response:
+    def __init__(self, scope: Scope, send: Send) -> None:
+        self._scope, self._send = scope, send
+        self.is_stream = False
+        #: It has a deadline only while a batch is being written.
+        self._stall = asyncio.timeout(None)
 
-    async def serve() -> None:
+    async def relay(self, message: Message) -> None:
+        """Pass on Django's answer, without ending it if it is a stream."""
+        if message["type"] == "http.response.start":
+            self.is_stream = _FEED in self._scope and message["status"] == 200
+            if message["status"] == 503:  # perhaps for want of sockets, so this one is given back
+                message["headers"].append((b"connection", b"close"))
+            await self._send(message)
+        elif not self.is_stream:
+            await self._send(message)
+        elif message.get("body"):
+            await self._send({**message, "more_body": True})
+
+    async def hold(self, feed: Feed, receive: Receive) -> None:
+        """Wait until the hub ends the response, or the reader hangs up or stalls."""
+        hub.add(feed, self)
         try:
-            await hub.serve(feed, send_batch)
-            await send_batch(b"", more=False)
+            async with self._stall:
+                while (await receive())["type"] != "http.disconnect":
+                    pass
         except TimeoutError:
             return  # the server closes a response that was left unfinished
+        finally:
+            hub.remove(feed)
 
-    async def hang_up() -> None:
-        while (await receive())["type"] != "http.disconnect":
-            pass
+    async def write(self, batch: bytes, more: bool = True) -> None:
+        self._give_up_at(asyncio.get_running_loop().time() + STALLED_SECONDS)
+        await self._send({"type": "http.response.body", "body": batch, "more_body": more})
+        self._give_up_at(None)
 
-    tasks = [asyncio.create_task(serve()), asyncio.create_task(hang_up())]
-    try:
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
+    def _give_up_at(self, when: float | None) -> None:
+        if not self._stall.expired():
+            self._stall.reschedule(when)

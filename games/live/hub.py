@@ -4,10 +4,10 @@ import asyncio
 import logging
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from typing import Protocol
 from uuid import UUID
 
 from django.conf import settings
@@ -31,17 +31,21 @@ GATHER_SECONDS = 0.015
 BUSY_GATHER_SECONDS, BUSY_FEEDS = 0.03, 8
 
 
+class Outlet(Protocol):
+    async def write(self, batch: bytes, more: bool = True) -> None: ...
+
+
 class Hub:
     """A feed is read for only after its last batch was sent, so a slow reader costs one batch."""
 
     def __init__(self) -> None:
-        self._news: dict[Feed, asyncio.Event] = {}
+        self._outlets: dict[Feed, Outlet] = {}
         self._by_topic: dict[str, set[Feed]] = defaultdict(set)
         self._by_player: Counter[UUID] = Counter()
         self._open = 0
         self._counting = threading.Lock()
         self._changed: set[Feed] = set()
-        self._sending: set[Feed] = set()
+        self._sending: dict[Feed, asyncio.Task[None]] = {}
         self._wake = asyncio.Event()
         self._reader = ThreadPoolExecutor(1, thread_name_prefix="streams")
         self._tasks: list[asyncio.Task[None]] = []
@@ -62,54 +66,54 @@ class Hub:
                 del self._by_player[player_id]
         metrics.OPEN_STREAMS.inc(change)
 
-    async def serve(self, feed: Feed, send: Callable[[bytes], Awaitable[None]]) -> None:
-        """Send the feed's batches until it closes."""
-        news = self._add(feed)
-        try:
-            while not self._closing:
-                await news.wait()
-                news.clear()
-                if feed in self._sending:
-                    await send(feed.take())
-                if feed.closed:
-                    return
-                self._sending.discard(feed)
-                if feed.behind or feed in self._changed:
-                    self._mark({feed})
-        finally:
-            self._remove(feed)
-
-    def close(self) -> None:
-        """End every stream, as the process stops. Clients reconnect and resume."""
-        self._closing = True
-        for news in self._news.values():
-            news.set()
-        for task in self._tasks:
-            task.cancel()
-
-    def _add(self, feed: Feed) -> asyncio.Event:
+    def add(self, feed: Feed, outlet: Outlet) -> None:
+        """Send the feed's batches to `outlet`, and end it once the feed closes."""
         if not self._tasks:
             self._start()
-        self._news[feed] = asyncio.Event()
+        self._outlets[feed] = outlet
         self._by_topic[str(feed.topic)].add(feed)
         self._mark({feed})  # something may have happened since its first batch was read
-        return self._news[feed]
+        if self._closing:
+            self._send(feed, b"")
 
-    def _remove(self, feed: Feed) -> None:
-        del self._news[feed]
+    def remove(self, feed: Feed) -> None:
+        del self._outlets[feed]
         self._changed.discard(feed)
-        self._sending.discard(feed)
+        if sending := self._sending.pop(feed, None):
+            sending.cancel()
         topic = str(feed.topic)
         self._by_topic[topic].discard(feed)
         if not self._by_topic[topic]:
             del self._by_topic[topic]
+
+    def close(self) -> None:
+        """End every stream, as the process stops. Clients reconnect and resume."""
+        self._closing = True
+        for feed in self._outlets.keys() - self._sending:
+            self._send(feed, b"")
+        for task in self._tasks:
+            task.cancel()
+
+    def _send(self, feed: Feed, batch: bytes) -> None:
+        """A task lasts for one batch: a task for each idle stream would take too much memory."""
+
+        async def send() -> None:
+            await self._outlets[feed].write(batch)
+            if feed.closed or self._closing:
+                await self._outlets[feed].write(b"", more=False)
+                return
+            del self._sending[feed]
+            if feed.behind or feed in self._changed:
+                self._mark({feed})
+
+        self._sending[feed] = asyncio.create_task(send())
 
     def _start(self) -> None:
         loop = asyncio.get_running_loop()
         self._tasks.append(loop.create_task(self._pump()))
         notify.local_listeners.append(lambda text: loop.call_soon_threadsafe(self._heard, text))
         if settings.REDIS_URL:
-            listening = subscriber.listen(self._heard, lambda: self._mark(set(self._news)))
+            listening = subscriber.listen(self._heard, lambda: self._mark(set(self._outlets)))
             self._tasks.append(loop.create_task(listening))
 
     def _heard(self, message: str) -> None:
@@ -130,14 +134,14 @@ class Hub:
                     async with asyncio.timeout_at(next_poll):
                         await self._wake.wait()
                 await self._read_changed()
-            everyone = list(self._news)
+            everyone = list(self._outlets)
             for start in range(0, len(everyone), POLL_SLICE):
                 await self._read(everyone[start : start + POLL_SLICE], polling=True)
                 await self._read_changed()
 
     async def _read_changed(self) -> None:
         self._wake.clear()
-        ready = self._changed - self._sending
+        ready = self._changed.difference(self._sending)
         self._changed -= ready
         if ready:
             loop = asyncio.get_running_loop()
@@ -147,7 +151,7 @@ class Hub:
             await asyncio.sleep(next_read - loop.time())
 
     async def _read(self, feeds: list[Feed], *, polling: bool) -> None:
-        feeds = [feed for feed in feeds if feed in self._news and feed not in self._sending]
+        feeds = [feed for feed in feeds if feed in self._outlets and feed not in self._sending]
         if not feeds:
             return
         try:
@@ -159,9 +163,8 @@ class Hub:
             logger.exception("Streams could not be read")
         for feed in feeds:
             feed.beat()
-            if feed.has_news and feed in self._news:
-                self._sending.add(feed)
-                self._news[feed].set()
+            if feed.has_news and feed in self._outlets:
+                self._send(feed, feed.take())
 
 
 hub = Hub()

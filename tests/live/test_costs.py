@@ -5,16 +5,19 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from itertools import islice
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
 from common import limits
+from tests.live.conftest import tuned
 from tests.live.listening import up_to
 from tests.support import sse
 from tests.support.client import API
 from tests.support.play import eventually, game_id
+from tests.support.server import Server
 
 LONG_LOG = 8000
 LENGTHEN = """
@@ -113,6 +116,15 @@ def test_a_reader_who_stops_is_dropped_with_most_of_the_log_never_read(hurried):
             ids = [line for line in lines if line.startswith(b"id: ")]
 
     assert 0 < len(ids) < LONG_LOG / 2
+
+
+@pytest.mark.slow
+def test_a_quiet_stream_is_not_taken_for_a_stalled_one(tmp_path):
+    with (
+        Server(tmp_path, tuned(heartbeat=0.5, poll=0.1, stalled=0.1)) as server,
+        sse.stream(server.nobody.guest("Ada"), "/me/stream") as messages,
+    ):
+        assert [message.name for message in islice(messages, 3)] == ["heartbeat"] * 3
 
 
 def test_open_streams_hold_no_thread_and_no_database_connection(pushing, ada, club):
