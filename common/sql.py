@@ -13,9 +13,12 @@ from django.db import connection, connections
 from django.db.backends.utils import CursorWrapper
 
 _AMONG = {
-    # As a subquery, or PostgreSQL would plan the statement afresh for each list.
-    "postgresql": "= ANY(ARRAY(SELECT json_array_elements_text(%s)::{type}))",
-    "sqlite": "IN (SELECT value FROM json_each(%s))",
+    # One lookup in the index for each value: OFFSET keeps PostgreSQL from making a join of it.
+    # For a join or for ANY, it reads tables of up to thousands of rows in full.
+    "postgresql": """SELECT found.* FROM
+        (SELECT DISTINCT value::{type} FROM json_array_elements_text(%s)) AS wanted,
+        LATERAL ({select} = wanted.value OFFSET 0) AS found""",
+    "sqlite": "{select} IN (SELECT value FROM json_each(%s))",
 }
 
 
@@ -37,9 +40,9 @@ def write_each(statement: str, rows: Iterable[Iterable[Any]]) -> None:
         cursor.executemany(statement, [_adapted(values) for values in rows])
 
 
-def among(type: str) -> str:
-    """A test against one `listed` value, so that the statement is the same for any length."""
-    return _AMONG[connection.vendor].format(type=type)
+def among(select: str, type: str) -> str:
+    """`select` ends with a key, which is to be in one `listed` value of any length."""
+    return _AMONG[connection.vendor].format(select=select, type=type)
 
 
 def listed(values: Iterable[Any]) -> str:

@@ -195,7 +195,7 @@ def token_for_ticket(ticket: str) -> Token | None:
 
 def signed_in(digests: Collection[str]) -> set[str]:
     """Those of these tokens that are still good."""
-    statement = f"SELECT digest {_GOOD_TOKENS} {sql.among('text')}"
+    statement = sql.among(f"SELECT digest {_GOOD_TOKENS}", "text")
     return {digest for (digest,) in sql.read(statement, [sql.listed(digests)])}
 
 
@@ -203,9 +203,9 @@ def tokens_beside(
     digests: Collection[str], statement: str, values: Sequence[object], width: int
 ) -> tuple[dict[str, Token], list[Sequence[Any]]]:
     """Those of these tokens that are good, and in the same trip the rows of `statement`."""
-    both = f"""SELECT NULL, NULL, NULL, NULL, * FROM ({statement}) AS along UNION ALL
-        SELECT digest, player_id, username, display_name{", NULL" * width}
-        {_GOOD_TOKENS} {sql.among("text")}"""
+    good = sql.among(f"SELECT digest, player_id, username, display_name {_GOOD_TOKENS}", "text")
+    both = f"""SELECT NULL, NULL, NULL, NULL, * FROM ({statement}) AS along
+        UNION ALL SELECT *{", NULL" * width} FROM ({good}) AS good"""
     found = sql.read(both, [*values, sql.listed(digests)])
     tokens = {row[0]: _token_from(*row[:4]) for row in found if row[0]}
     return tokens, [row[4:] for row in found if not row[0]]

@@ -20,7 +20,7 @@ from games.store.log import Span
 from games.store.table import DamagedGame, Table, reading
 
 EVENTS_IN_A_BATCH = 500
-_VERSIONS = "SELECT id, version FROM games_game WHERE status != 'waiting' AND id "
+_VERSIONS = "SELECT id, version FROM games_game WHERE status != 'waiting' AND id"
 _NOBODY = _NO_CLUB = UUID(int=0)
 
 
@@ -119,7 +119,7 @@ def fill_game_feeds(feeds: Sequence[GameFeed]) -> None:
 
 def out_of_date(feeds: Sequence[GameFeed]) -> list[GameFeed]:
     """The feeds that may have missed a nudge, found without loading their games."""
-    statement = _VERSIONS + sql.among("uuid")
+    statement = sql.among(_VERSIONS, "uuid")
     found = sql.read(statement, [sql.listed({feed.topic for feed in feeds})]) if feeds else ()
     versions = {sql.read_uuid(game_id): version for game_id, version in found}
     return [feed for feed in feeds if versions.get(feed.topic) != feed.after]

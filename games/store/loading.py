@@ -24,9 +24,9 @@ _LOADED = (
 )
 WIDTH = len(_LOADED) + 1
 _SELECT = f"""SELECT {", ".join(_LOADED)},
-    (SELECT {{as_object}}(player_id, display_name) FROM games_sitter
-        JOIN clubs_player ON clubs_player.id = player_id WHERE game_id = games_game.id) AS names
-    FROM games_game WHERE id """
+    (SELECT {{as_object}}(player_id, (SELECT display_name FROM clubs_player WHERE id = player_id))
+        FROM games_sitter WHERE game_id = games_game.id) AS names
+    FROM games_game WHERE id"""
 _AS_OBJECT = {"postgresql": "jsonb_object_agg", "sqlite": "json_group_object"}
 
 
@@ -70,7 +70,7 @@ def game_rows(game_ids: Collection[UUID]) -> list[GameRow]:
 
 def select_games() -> str:
     """A statement for a `listed` value of ids. `game_row` reads its `WIDTH` columns."""
-    return _SELECT.format(as_object=_AS_OBJECT[connection.vendor]) + sql.among("uuid")
+    return sql.among(_SELECT.format(as_object=_AS_OBJECT[connection.vendor]), "uuid")
 
 
 def game_row(game_id: Any, club_id: Any, labels: str, *values: Any) -> GameRow:
