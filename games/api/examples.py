@@ -106,7 +106,7 @@ def _people(rules: Json) -> dict[str, Json]:
         "Me": me,
         "SignIn": {"token": "an-opaque-secret", "player": me},
         "Ticket": {"ticket": "an-opaque-ticket", "expires_at": format_time(_START)},
-        "Server": {"version": "1.0.0", "email": True, "oidc_issuers": [_ISSUER]},
+        "Server": {"version": "1.2.0", "email": True, "oidc_issuers": [_ISSUER]},
         "Identity": {
             "id": "6b1e9c47-0d52-4a8f-b3e6-7f24c8a15d90",
             "issuer": _ISSUER,
