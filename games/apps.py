@@ -8,13 +8,11 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
+        from games.services import partings  # noqa: F401 - connects its receivers
         from games.services.features import FEATURES
         from games.services.idempotency import IdempotencyKeys
-
-        FEATURES.append(IdempotencyKeys())
-        from games.services.features import FEATURES
         from games.services.mailing import Mailing
 
-        FEATURES.append(Mailing())
+        FEATURES.extend([IdempotencyKeys(), Mailing()])
         # After every migrate, because SQLite drops a table's triggers when it alters the table.
         post_migrate.connect(triggers.install, sender=self)

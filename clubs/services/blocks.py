@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.db.models import Q
 
+from clubs import signals
 from clubs.models import Block, Player
 from clubs.services.accounts import lock_player
 from common import limits
@@ -16,12 +17,16 @@ def block(*, player: Player, other_id: UUID) -> None:
     if other_id == player.pk:
         raise invalid("player_id", "You cannot block yourself.", "yourself")
     with write_transaction():
+        # Both, so that neither sits down with the other while the block is being made.
+        both = Player.objects.filter(pk__in=(player.pk, other_id)).order_by("pk")
+        list(both.select_for_update(no_key=True).values_list("pk"))
         lock_player(player)
         if not Player.objects.filter(pk=other_id, erased_at=None).exists():
             raise not_found("player")
         if not player.blocks.filter(blocked=other_id).exists():
             limits.BLOCKS.check(player.blocks.count)
             Block.objects.create(player=player, blocked_id=other_id)
+            signals.blocked.send(Block, player_id=player.pk, other_id=other_id)
 
 
 def unblock(*, player: Player, other_id: UUID) -> None:

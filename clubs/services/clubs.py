@@ -10,6 +10,7 @@ from uuid import UUID, uuid4
 
 from django.utils import timezone
 
+from clubs import signals
 from clubs.models import Ban, Club, ClubChange, Membership, Player, Role
 from clubs.services.accounts import lock_player
 from common import codes, limits
@@ -99,7 +100,10 @@ def change_role(*, club_id: UUID, player_id: UUID, role: str, by: Player | None)
 def remove_member(*, club_id: UUID, player_id: UUID, by: Player | None, ban: bool = False) -> None:
     """Leave, or remove somebody. An admin removes plain members, and an owner anyone."""
     leaving = by is not None and by.pk == player_id
-    with _changing(club_id, by=by, role=Role.MEMBER if leaving else Role.ADMIN) as club:
+    role = Role.MEMBER if leaving else Role.ADMIN
+    if by:  # checked again below, but a stranger must not get as far as locking anyone's games
+        membership_of(by, club_id, role=role)
+    with _going(club_id, player_id, banned=ban), _changing(club_id, by=by, role=role) as club:
         member = _member(club, player_id)
         if leaving and ban:
             raise Problem("forbidden", "You can leave a club, but not ban yourself from it.")
@@ -165,6 +169,16 @@ def _changing(club_id: UUID, *, by: Player | None, role: str = Role.ADMIN) -> It
         if by:
             membership_of(by, club_id, role=role)
         yield club
+
+
+@contextmanager
+def _going(club_id: UUID, player_id: UUID, *, banned: bool) -> Iterator[None]:
+    """What the receivers do is rolled back if the removal is then refused."""
+    with write_transaction():
+        player = Player.objects.select_for_update(no_key=True).filter(pk=player_id).first()
+        if player and is_member(player_id, club_id):
+            signals.leaving_club.send(Club, player=player, club_id=club_id, banned=banned)
+        yield
 
 
 def _drop(club: Club, member: Membership) -> None:

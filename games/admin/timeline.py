@@ -22,6 +22,8 @@ _ENDINGS = {
     "hand_limit": "The limit on hands was reached",
     "ended_by_admin": "Ended by staff",
     "tournament_closed": "The tournament closed",
+    "tournament_cancelled": "The tournament was cancelled",
+    "removed_from_club": "The player is no longer in the tournament's club",
 }
 _SUITS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 _JOKERS = {"BJ": "Big joker", "LJ": "Little joker"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from games.audit.form import AuditFailure, Link, read_chain
 from games.audit.match import check_match
@@ -203,8 +203,8 @@ def _check_server_step(state: State, cause: Event) -> None:
     if isinstance(fact, facts.MoveMade) and fact.by == "timeout":
         _check_due(state, cause, "timeout")
     elif isinstance(fact, facts.GameAbandoned):
-        by_the_close = state.is_board and fact.reason == "tournament_closed"
-        if fact.reason != "ended_by_admin" and not by_the_close:
+        by_its_tournament = state.is_board and fact.reason in get_args(facts.BoardStopped)
+        if fact.reason != "ended_by_admin" and not by_its_tournament:
             _check_due(state, cause, fact.reason)
 
 

@@ -33,14 +33,10 @@ from games.engine.seats import Seat, Team
 from games.engine.settings import Mode, Pace, Settings, TurnSeconds
 
 By = Literal["player", "bot", "timeout", "away"]
+#: Why a tournament stops one of its boards.
+BoardStopped = Literal["tournament_closed", "tournament_cancelled", "removed_from_club"]
 AbandonReason = Literal[
-    "everyone_left",
-    "no_partner",
-    "idle",
-    "hand_limit",
-    "ended_by_admin",
-    "no_show",
-    "tournament_closed",
+    "everyone_left", "no_partner", "idle", "hand_limit", "ended_by_admin", "no_show", BoardStopped
 ]
 Phrase = Literal["hello", "good_luck", "well_played", "thanks", "sorry", "oops"]
 

@@ -64,11 +64,17 @@ class Feature:
         return None
 
     def games_awaiting(self, player: Player) -> Iterable[UUID]:
-        """Games that `forget` will change, besides those in which the player sits."""
+        """Games that `forget` or `leave_club` may change, besides those where the player sits."""
         return ()
 
     def forget(self, player: Player) -> None:
         """In the transaction that deletes the account, with the player's games locked."""
+
+    def leave_club(self, player: Player, club_id: UUID, *, banned: bool) -> None:
+        """In the transaction in which a member leaves or is removed, with their games locked."""
+
+    def keep_apart(self, player_id: UUID, other_id: UUID) -> None:
+        """In the transaction in which the first blocks the other, with both locked."""
 
     def export(self, player: Player) -> dict[str, Any]:
         """More keys for `/me/export`: what the feature holds about the player, with no secret."""

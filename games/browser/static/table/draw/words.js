@@ -28,6 +28,8 @@ const ENDINGS = {
   hand_limit: "It reached the limit of hands.",
   ended_by_admin: "An administrator ended it.",
   tournament_closed: "The tournament closed.",
+  tournament_cancelled: "The tournament was cancelled.",
+  removed_from_club: "The player is no longer in the tournament's club.",
 };
 
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
