@@ -6,6 +6,7 @@ from rest_framework.response import Response
 
 from clubs.api.base import Route
 from clubs.api.players import ProfileRoute
+from clubs.api.recovery import ConfirmResetRoute as ConfirmResetRoute
 from common import limits, pools
 from common.api.openapi import operation
 from games.services.accounts import delete_account
