@@ -14,7 +14,22 @@ from games.services.features import FEATURES
 
 class Heartbeat(Shape):
     version = IntegerField(allow_null=True, help_text="The game's. Null on a player's stream.")
+    revision = IntegerField(
+        allow_null=True, help_text="Of this stream's last view, if it sent any."
+    )
     now = DateTimeField(help_text="The server's time.")
+
+
+class GameReset(Shape):
+    """What you hold is gone, as after a restore. Drop it: the stream starts again."""
+
+    version = IntegerField(help_text="The game's, or 0 if the game itself is gone.")
+
+
+class PlayerReset(Shape):
+    """What you hold is gone, as after a restore. Drop it: what is pending follows."""
+
+    version = IntegerField(allow_null=True, help_text="Null, as in this stream's heartbeat.")
 
 
 class StreamEnd(Shape):
@@ -27,8 +42,8 @@ class YourTurn(Shape):
     turn = IntegerField()
 
 
-def _message(name: str, data: Any, **more: Any) -> type[Shape]:
-    title = "Event" if name == "message" else name.title().replace("_", "")
+def _message(name: str, data: Any, title: str = "", **more: Any) -> type[Shape]:
+    title = title or name.title().replace("_", "")
     return type(f"{title}Message", (Shape,), {"event": constant(name), "data": data, **more})
 
 
@@ -38,9 +53,10 @@ _HEARTBEAT = _message("heartbeat", Heartbeat())
 def game_stream() -> OpenApiResponse:
     seq = CharField(help_text="The event's `seq`, to send back as `Last-Event-ID`.")
     messages = {
-        "message": _message("message", event(), id=seq),
+        "message": _message("message", event(), "Event", id=seq),
         "view": _message("view", GameView()),
         "end": _message("end", StreamEnd()),
+        "reset": _message("reset", GameReset(), "GameReset", id=CharField(help_text="Always 0.")),
     }
     return _stream("GameStreamMessage", messages)
 
@@ -49,12 +65,16 @@ def player_stream() -> OpenApiResponse:
     data = {"your_turn": YourTurn()}
     for feature in FEATURES:
         data |= feature.notice_schema()
-    return _stream("PlayerStreamMessage", {name: _message(name, data[name]) for name in data})
+    messages = {name: _message(name, data[name]) for name in data}
+    messages["reset"] = _message("reset", PlayerReset(), "PlayerReset")
+    return _stream("PlayerStreamMessage", messages)
 
 
 def _stream(name: str, messages: Any) -> OpenApiResponse:
     union = PolymorphicProxySerializer(
-        name, messages | {"heartbeat": _HEARTBEAT}, resource_type_field_name="event"
+        name,
+        messages | {"heartbeat": _HEARTBEAT},
+        resource_type_field_name="event",
     )
     words = f"Server-sent events. Each, with its `data` read as JSON, is a `{name}`."
     return OpenApiResponse(union, words)

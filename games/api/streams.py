@@ -6,6 +6,7 @@ from uuid import UUID
 from django.http import StreamingHttpResponse
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
+from rest_framework.serializers import IntegerField, RegexField
 
 from clubs.api.authentication import BearerAuthentication, TicketAuthentication
 from common import limits, open_files
@@ -16,7 +17,7 @@ from games.api.base import TableRoute
 from games.api.message_shapes import game_stream, player_stream
 from games.live import asgi
 from games.live.feed import Feed
-from games.live.game_feed import GameFeed
+from games.live.game_feed import GameFeed, Held
 from games.live.hub import hub
 from games.live.player_feed import PlayerFeed, fill_player_feeds
 from games.services.access import readable
@@ -24,6 +25,20 @@ from games.services.access import readable
 EVENT_STREAM = "text/event-stream"
 #: So that streams opened at once cannot all pass the cap before any is counted.
 _admitting = threading.Lock()
+
+
+class ResumeQuery(inputs.StreamQuery):
+    log_hash = RegexField(
+        "^[0-9a-f]{64}$",
+        required=False,
+        error_messages={"invalid": "Must be a view's `log_hash`: 64 hex digits, in lower case."},
+        help_text="Of the last view that you have. If the log has lost it, the stream resets.",
+    )
+    revision = IntegerField(
+        min_value=0,
+        required=False,
+        help_text="The highest that you have. If the game's is lower, the stream resets.",
+    )
 
 
 class StreamRoute(TableRoute):
@@ -42,19 +57,23 @@ class GameStreamRoute(StreamRoute):
     @operation(
         "stream_game",
         parameters=[
-            inputs.StreamQuery,
+            ResumeQuery,
             OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER),
         ],
         errors=["not_found"],
         also={(200, EVENT_STREAM): game_stream()},
     )
     def get(self, request: Request, game_id: UUID) -> StreamingHttpResponse:
-        """Follow a game: each `Event` as an unnamed message, then `view`, `heartbeat` and `end`."""
-        after = _last_event_id(request)
-        if after is None:
-            after = self.query(inputs.StreamQuery).get("after")
+        """Follow a game: each `Event` as an unnamed message, then `view`, `heartbeat` and `end`.
+
+        After `reset` it starts again from the first event.
+        """
+        asked = self.query(ResumeQuery)
+        held = {name: asked.get(name) for name in Held._fields}
+        if (last := _last_event_id(request)) is not None:
+            held["after"] = last
         table = readable(game_id, self.player)
-        return self.stream(GameFeed.opened(self.token, table, after=after, order=self.order))
+        return self.stream(GameFeed.opened(self.token, table, order=self.order, **held))
 
 
 class PlayerStreamRoute(StreamRoute):

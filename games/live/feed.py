@@ -26,6 +26,8 @@ class Feed:
         self.player_id: UUID = token.player_id
         self.topic = topic
         self.version: int | None = None
+        #: Of the last view that was sent.
+        self.revision: int | None = None
         #: There is more to read, whether or not anything changes.
         self.behind = False
         self.closed = False
@@ -46,7 +48,8 @@ class Feed:
         """Send a heartbeat if one is due."""
         if time.monotonic() >= self._next_beat and not self.closed:
             self._next_beat = time.monotonic() + HEARTBEAT_SECONDS
-            self.send("heartbeat", {"version": self.version, "now": show_time(timezone.now())})
+            now = show_time(timezone.now())
+            self.send("heartbeat", {"version": self.version, "revision": self.revision, "now": now})
 
     def cut_off(self) -> None:
         """Close without sending what is waiting."""

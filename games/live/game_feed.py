@@ -1,34 +1,59 @@
 """The feed of one game: its events, then the reader's view."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from clubs.models import Membership, Token
 from common import sql
 from games.engine.cards import Order
-from games.engine.events import Event, Json, redact
+from games.engine.events import Json, redact
 from games.engine.view import show_you
 from games.live.feed import Feed, as_message
 from games.services.access import is_party
 from games.services.rendering import bare_view, feature_fields, show_event
 from games.store import log
 from games.store.loading import game_rows
-from games.store.log import Span
+from games.store.log import EventRow, Span
 from games.store.table import DamagedGame, Table, reading
 
 EVENTS_IN_A_BATCH = 500
-_VERSIONS = "SELECT id, version FROM games_game WHERE status != 'waiting' AND id"
+_LOG_ENDS = "SELECT id, version, log_hash FROM games_game WHERE status != 'waiting' AND id"
 _NOBODY = _NO_CLUB = UUID(int=0)
 
 
-class News:
-    """A table and some of its events. What all readers see alike is rendered once."""
+class Held(NamedTuple):
+    """What a reader says that it has. `log_hash` may be that of any view, as answers bring some."""
 
-    def __init__(self, table: Table, events: Sequence[Event]) -> None:
+    after: int | None = None
+    log_hash: str | None = None
+    revision: int | None = None
+
+    def is_lost(self, table: Table, viewer: UUID) -> bool:
+        """Whether any of it is missing from the game, as after a restore."""
+        game, version, revision = table.game, table.state.version, self.revision or 0
+        if (self.after or 0) > version:
+            return True
+        if revision > version and revision > feature_fields(table, viewer)["revision"]:
+            return True
+        if self.log_hash in (None, game.log_hash):
+            return False
+        return not game.events.filter(hash=self.log_hash).exists()
+
+
+class News:
+    """A table and its events after `after`. What all readers see alike is rendered once."""
+
+    def __init__(self, table: Table, after: int, rows: Iterable[EventRow]) -> None:
         self.table = table
+        by_seq = {row.seq: row for row in rows}
+        self.hashes = {seq: row.hash for seq, row in by_seq.items()}
+        self.hashes.setdefault(table.state.version, table.game.log_hash)
+        with reading(table.game.pk):
+            events = [row.event() for seq, row in by_seq.items() if seq > after]
         self._events = [(event, as_message(redact(event, None))) for event in events]
 
     def messages(self, viewer: UUID) -> Iterator[tuple[int, bytes]]:
@@ -51,6 +76,8 @@ class GameFeed(Feed):
     def __init__(self, token: Token, table: Table, after: int, order: Order) -> None:
         super().__init__(token, table.game.pk)
         self.after = after
+        #: Of the event at `after`. If the log has another there, it is another history.
+        self.log_hash: str | None = None
         self.order = order
         self.version = table.state.version
         #: Set for a reader who has no place at the table, and so needs to be in this club.
@@ -58,13 +85,16 @@ class GameFeed(Feed):
         self._shown: object = None
 
     @classmethod
-    def opened(cls, token: Token, table: Table, *, after: int | None, order: Order) -> "GameFeed":
-        version = table.state.version
-        feed = cls(token, table, version if after is None else min(after, version), order)
+    def opened(cls, token: Token, table: Table, *, order: Order, **held: Any) -> "GameFeed":
+        """`held` has the fields of a `Held`."""
+        version, theirs = table.state.version, Held(**held)
+        feed = cls(token, table, version if theirs.after is None else theirs.after, order)
         feed.beat()
+        if theirs.is_lost(table, feed.player_id):
+            feed.reset(version)
         _, after, upto = feed.wanted(table)
-        events = log.events(feed.topic, after=after, upto=upto) if upto > after else []
-        feed.catch_up(News(table, events))
+        rows = log.rows(feed.topic, after=after, upto=upto) if upto > after else []
+        feed.catch_up(News(table, after, rows))
         return feed
 
     def wanted(self, table: Table) -> Span:
@@ -72,21 +102,38 @@ class GameFeed(Feed):
             self.topic, self.after, min(table.state.version, self.after + EVENTS_IN_A_BATCH)
         )
 
+    def reset(self, version: int) -> None:
+        """Start again from the first event. The `id` moves an `EventSource`'s place back too."""
+        self.send_message(b"id: 0\n")
+        self.send("reset", {"version": version})
+        self.after, self.log_hash, self.revision, self._shown = 0, None, None, None
+        self.version, self.behind = version, True
+
     def catch_up(self, news: News) -> None:
         """`news` holds the events that are wanted."""
         table = news.table
         state, party = table.state, is_party(table, self.player_id)
         self.watching_from = None if party else table.game.club_id or _NO_CLUB
+        if self.log_hash and self.log_hash != news.hashes.get(self.after):
+            self.reset(state.version)
+            return
         for seq, message in news.messages(self.player_id):
             self.send_message(message)
             self.after = seq
+        self.log_hash = news.hashes.get(self.after)
         self.version, self.behind = state.version, self.after < state.version
-        if self.behind:
+        if not self.behind:
+            self._show(news)
+
+    def _show(self, news: News) -> None:
+        state = news.table.state
+        # A feature's fields, such as an invite, can change without an event, and so be lost.
+        fields = feature_fields(news.table, self.player_id)
+        if fields["revision"] < (self.revision or 0):
+            self.reset(state.version)
             return
-        # A feature's fields, such as an invite, can change without an event.
-        fields = feature_fields(table, self.player_id)
         if (state.version, fields) != self._shown:
-            self._shown = (state.version, fields)
+            self._shown, self.revision = (state.version, fields), fields["revision"]
             self.send("view", news.view(self.player_id, self.order) | fields)
         if state.over:
             self.send("end", {"version": state.version, "status": state.status})
@@ -106,23 +153,29 @@ def fill_game_feeds(feeds: Sequence[GameFeed]) -> None:
     # Readers of one game are nearly always at the same place, and share its events.
     readers: dict[Span, list[GameFeed]] = defaultdict(list)
     for feed in feeds:
-        if not feed.closed:
+        if feed.closed:
+            continue
+        if feed.topic in tables:
             readers[feed.wanted(tables[feed.topic])].append(feed)
-    rows = log.rows_in([span for span in readers if span.after < span.upto])
+        else:  # it began after the backup that was restored
+            feed.reset(0)
+            feed.closed = True
+    # Each span takes in the last event that was sent, whose hash shows that it is still there.
+    rows = log.rows_in([Span(game, low - 1, high) for game, low, high in readers if low < high])
     for (game_id, after, upto), waiting in readers.items():
         with _apart(waiting), reading(game_id):
-            events = {row.seq: row.event() for row in rows[game_id] if after < row.seq <= upto}
-            news = News(tables[game_id], list(events.values()))
+            theirs = (row for row in rows[game_id] if after <= row.seq <= upto)
+            news = News(tables[game_id], after, theirs)
             for feed in waiting:
                 feed.catch_up(news)
 
 
 def out_of_date(feeds: Sequence[GameFeed]) -> list[GameFeed]:
     """The feeds that may have missed a nudge, found without loading their games."""
-    statement = sql.among(_VERSIONS, "uuid")
+    statement = sql.among(_LOG_ENDS, "uuid")
     found = sql.read(statement, [sql.listed({feed.topic for feed in feeds})]) if feeds else ()
-    versions = {sql.read_uuid(game_id): version for game_id, version in found}
-    return [feed for feed in feeds if versions.get(feed.topic) != feed.after]
+    ends = {sql.read_uuid(game_id): (version, log_hash) for game_id, version, log_hash in found}
+    return [feed for feed in feeds if ends.get(feed.topic) != (feed.after, feed.log_hash)]
 
 
 def close_former_members(feeds: Sequence[GameFeed]) -> None:

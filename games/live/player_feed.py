@@ -22,9 +22,14 @@ class PlayerFeed(Feed):
         super().__init__(token, token.player_id)
         self.read_at = timezone.now()
         self._statuses: dict[str, str] | None = None
+        self._open: set[str] = set()
         self._turns: dict[UUID, int] = {}
 
     def catch_up(self, notices: Sequence[Notice], turns: dict[UUID, int]) -> None:
+        if self._is_lost(notices, turns):
+            self.send("reset", {"version": None})
+            self._statuses, self._turns = None, {}
+        self._open = {data["id"] for _, _, data, closed_at in notices if closed_at is None}
         known, self._statuses = self._statuses, {}
         for _, name, data, closed_at in notices:
             if closed_at and closed_at < self.read_at - _SLACK:
@@ -36,6 +41,13 @@ class PlayerFeed(Feed):
             if self._turns.get(game_id) != turn:
                 self.send("your_turn", {"game": str(game_id), "turn": turn})
         self._turns = turns
+
+    def _is_lost(self, notices: Sequence[Notice], turns: dict[UUID, int]) -> bool:
+        """Only a restore makes an open notice vanish without closing, or a turn's number fall."""
+        vanished = self._open.difference(data["id"] for _, _, data, _ in notices)
+        return bool(vanished) or any(
+            turn < self._turns.get(game, 0) for game, turn in turns.items()
+        )
 
 
 def fill_player_feeds(feeds: Sequence[PlayerFeed]) -> None:
