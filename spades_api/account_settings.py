@@ -2,12 +2,16 @@
 
 import json
 from email.errors import MessageError
+from email.utils import formataddr, parseaddr
+from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
 import environ
+from django.conf import settings
 from django.core.mail.message import sanitize_address
 
+from clubs import addresses
 from spades_api.environment import bad, text
 
 _MAIL_SCHEMES = ("smtp", "smtps", "smtp+tls", "smtp+ssl")
@@ -42,6 +46,15 @@ def public_url() -> str:
     return url
 
 
+def default_public_url(url: str, listening_on: str) -> str:
+    """For the mails of `serve`: its own `url`, unless there is a sign that people use another."""
+    behind_a_name = settings.PRODUCTION or settings.PROXY_COUNT or text("SPADES_ALLOWED_HOSTS")
+    if behind_a_name or ip_address(listening_on).is_unspecified:
+        why = "must be set beside SPADES_EMAIL_URL, as the address that players use is not known."
+        raise bad("SPADES_PUBLIC_URL", why)
+    return url
+
+
 def providers() -> list[dict[str, Any]]:
     """Each with its `audience` as a list."""
     name = "SPADES_OIDC_PROVIDERS"
@@ -67,6 +80,9 @@ def providers() -> list[dict[str, Any]]:
 def _sender() -> str:
     sender = text("SPADES_EMAIL_FROM")
     try:
+        name, address = parseaddr(sender)
+        if not address.isascii():
+            sender = formataddr((name, addresses.in_ascii(address)))
         if "@" in sanitize_address(sender, "utf-8"):
             return sender
     except (ValueError, MessageError):
