@@ -60,8 +60,6 @@ x-part: &part
 services:
   postgres:
     image: postgres:15
-    # By default its log quotes a failed statement and its row, hidden cards included.
-    command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
     environment:
       POSTGRES_USER: spades
       POSTGRES_DB: spades

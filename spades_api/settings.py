@@ -32,7 +32,7 @@ PUBLIC_URL = account_settings.public_url()
 _mail = account_settings.mail()
 globals().update(_mail)
 MAIL_IS_ON = bool(_mail)
-EMAIL_TIMEOUT = 15
+EMAIL_TIMEOUT = 60  # a server may check a mail at length before it accepts it
 
 _log_format = env.choice("SPADES_LOG_FORMAT", "json" if PRODUCTION else "text", "json", "text")
 _log_level = env.choice(

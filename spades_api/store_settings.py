@@ -58,6 +58,7 @@ def database(*, production: bool) -> dict[str, Any]:
         raise bad("DATABASE_URL", "has an option after `?` that libpq does not know.") from None
     # Only the statements of `common.sql` are ever prepared.
     options["prepare_threshold"] = 5 if prepared else None
+    options["server_side_binding"] = True  # see `common.postgresql.binding`
     return config | {
         "ENGINE": "common.postgresql",
         "OPTIONS": options,

@@ -12,6 +12,7 @@ from django.db.backends.postgresql import base
 from django.db.backends.utils import CursorWrapper
 
 from common import db
+from common.postgresql import binding
 
 #: After an attempt to connect times out, others fail at once for this long.
 REST_SECONDS = 1.0
@@ -40,6 +41,10 @@ class Connection(psycopg.Connection[Any]):
 
 class DatabaseWrapper(base.DatabaseWrapper):
     Database: Any = SimpleNamespace(**vars(psycopg) | {"connect": Connection.connect})
+    ops_class = binding.Operations
+
+    def get_connection_params(self) -> dict[str, Any]:
+        return super().get_connection_params() | {"cursor_factory": binding.Cursor}
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         """Requests that queue behind a frozen server must not each wait for it in turn."""
@@ -60,7 +65,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return connection
 
     def preparing_cursor(self) -> CursorWrapper:
-        """Django's own cursor pastes the values in, so PostgreSQL plans each statement afresh."""
+        """The ORM's cursor prepares nothing, so PostgreSQL plans each statement afresh."""
         if self.connection is None:
             self.ensure_connection()
         with self.wrap_database_errors:

@@ -8,7 +8,7 @@ from django.db import connection
 
 from common import redis_link
 from games.services import sweeper
-from spades_api import environment, logs, preflight, processes, worker
+from spades_api import account_settings, environment, logs, preflight, processes, worker
 from spades_api.health import pulse
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -27,9 +27,9 @@ class Command(BaseCommand):
             # Whoever listens on every address means to be reached by any name.
             settings.ALLOWED_HOSTS += ["*" if host in _EVERY_ADDRESS else _in_url(host)]
         port = listener.getsockname()[1]
-        if not settings.PUBLIC_URL:
-            name = "localhost" if host in _EVERY_ADDRESS else _in_url(host)
-            settings.PUBLIC_URL = f"http://{name}:{port}"
+        if settings.MAIL_IS_ON and not settings.PUBLIC_URL:
+            own, address = f"http://{_in_url(host)}:{port}", listener.getsockname()[0]
+            settings.PUBLIC_URL = account_settings.default_public_url(own, address)
         if settings.REDIS_URL:
             preflight.check_redis()
         call_command("migrate", verbosity=0, interactive=False)
