@@ -33,6 +33,7 @@ REASONS: dict[str, tuple[str, ...]] = {
     "no_such_version": ("The game has no such version.", "min", "max"),
     "rules_conflict": ("The two options cannot have these values together.", "options"),
     "duo_needs_club": ("A Duo table needs a club.",),
+    "duo_needs_clock": ("A Duo table needs a turn clock.",),
     "duo_partner_sits_north": ("In Duo the partner's seat is North.",),
     "only_nil_is_blind": ("Only 0 tricks can be bid blind.",),
     "preset_not_rated": ("A rated game cannot have that preset.", "choices"),

@@ -18,7 +18,7 @@ from benchmarks.speed.meter import Cost, figure, median_ratio, note
 from benchmarks.speed.options import Options
 from benchmarks.speed.service import Service
 from benchmarks.speed.wire import Wire
-from clubs.models import Block, Player
+from clubs.models import Block, Player, Token
 from games.engine.presets import PRESETS
 from games.engine.seats import SEATS
 from games.lobby.models import Ticket, TicketStatus
@@ -118,7 +118,10 @@ async def as_players_grow(options: Options) -> None:
 
 def _add_players(count: int) -> list[UUID]:
     players = (Player(display_name=f"Player {number}") for number in range(count))
-    return [player.pk for player in Player.objects.bulk_create(players, _BATCH)]
+    ids = [player.pk for player in Player.objects.bulk_create(players, _BATCH)]
+    # Only one who is signed in is matched.
+    Token.objects.bulk_create((Token(digest=each.hex, player_id=each) for each in ids), _BATCH)
+    return ids
 
 
 def _add_ratings(players: list[UUID]) -> None:
@@ -129,7 +132,8 @@ def _add_ratings(players: list[UUID]) -> None:
             player_id=player,
             mu=_rng.gauss(25, 6),
             sigma=5,
-            games=_rng.randint(1, 50),
+            games=(games := _rng.randint(1, 50)),
+            leaderboard_games=min(games, 10),
             rated_at=now - timedelta(days=_rng.uniform(0, 120)),
         )
         for player in players

@@ -15,6 +15,7 @@ _ENDINGS = {
     "target_reached": "The target score was reached",
     "losing_score": "A team fell to the losing score",
     "max_hands": "The last hand was played",
+    "forfeit": "Both players of one team gave the game up",
     "everyone_left": "Everybody left",
     "no_partner": "No partner came",
     "no_show": "A player left or timed out before the first card",
@@ -24,6 +25,13 @@ _ENDINGS = {
     "tournament_closed": "The tournament closed",
     "tournament_cancelled": "The tournament was cancelled",
     "removed_from_club": "The player is no longer in the tournament's club",
+}
+_FORFEITS = {
+    "left": "by leaving",
+    "missed_moves": "by missing too many moves",
+    "idle": "as the first to go away",
+    "timed_out": "by timing out before the first card",
+    "never_came": "without having come, which costs no rating",
 }
 _SUITS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 _JOKERS = {"BJ": "Big joker", "LJ": "Little joker"}
@@ -93,7 +101,7 @@ class Seating:
             return f"{self._name(player)} reserves {place} for the next deal"
         if kind == "seat_freed":
             if reserver:
-                return f"{self._name(reserver)} gives up the reservation of {place}"
+                return f"{self._name(reserver)} no longer has {place} reserved"
             who, gone = self.who(seat), self.seated.pop(seat, None)
             if gone in self.seated.values():
                 return f"{place} is free again"
@@ -131,7 +139,7 @@ def timeline(events: Iterable[Json], names: Mapping[str, str]) -> list[Chapter]:
             line = Line(event["seq"], _time(event), _in_words(kind, data, seating))
             line.proofs = _proofs(kind, data, commitment)
             chapter.lines.append(line)
-        if kind in ("seat_away", "seat_left"):
+        if kind in ("seat_away", "seat_left", "seat_forfeited"):
             chapter.notices.append(f"{data['seat'].title()} {kind.removeprefix('seat_')}")
         commitment = data.get("commitment") or data.get("next_commitment") or commitment
     return chapters
@@ -176,6 +184,10 @@ def _in_words(kind: str, data: Json, seating: Seating) -> str:
     match kind:
         case "seat_taken" | "seat_reserved" | "seat_freed":
             return seating.change(kind, data)
+        case "seat_forfeited":
+            return f"{seating.who(data['seat'])} forfeits {_FORFEITS[data['reason']]}"
+        case "lock_changed":
+            return f"The host {'locks' if data['locked'] else 'unlocks'} the table"
         case "game_created":
             return "The table opens"
         case "game_started":

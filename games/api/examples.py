@@ -39,7 +39,7 @@ def examples() -> dict[str, Json]:
     ada = UUID(_ADA["id"])
     view = show_view(table, ada)
     events = [show_event(event, table.state, ada) for event in log]
-    sitter = Sitter(seat="south", player=Player(pk=ada, display_name="Ada"))
+    sitter = Sitter(seat="south", player=Player(pk=ada, display_name="Ada"), from_seq=2)
     return {
         "GameView": view,
         "Replay": view | {"hands": None},
@@ -101,7 +101,14 @@ def _people(rules: Json) -> dict[str, Json]:
             games=4, wins=3, hands=40, contracts=40, contracts_made=35, nils=4, nils_made=3, bags=44
         )
     )
-    rating = {"value": 1624, "mu": 28.1, "sigma": 6.9, "games": 12, "provisional": False}
+    rating = {
+        "value": 1624,
+        "mu": 28.1,
+        "sigma": 6.9,
+        "games": 12,
+        "leaderboard_games": 10,
+        "provisional": False,
+    }
     return {
         "Me": me,
         "SignIn": {"token": "an-opaque-secret", "player": me},
@@ -142,6 +149,7 @@ def _people(rules: Json) -> dict[str, Json]:
             "host": _ADA,
             "rules": rules,
             "turn_seconds": 30,
+            "locked": False,
             "seats": {"south": _ADA, "west": None, "north": _BO, "east": None},
         },
         "Invite": {

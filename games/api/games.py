@@ -32,8 +32,8 @@ def _settings_digest(route: Route) -> str:
     """Of the rules in their stored form, so that a key still matches after an upgrade."""
     body = route.body(inputs.NewGame)
     asked = vars(body["settings"]) | {"rules": encode_rules(body["settings"].rules)[1]}
-    for name in ("hints", "queued", "rated", "pairs"):  # the first release had none of them
-        if asked[name] == getattr(Settings, name):
+    for name in asked.keys() - {"mode", "rules", "bot_level", "pace", "turn_seconds"}:
+        if asked[name] == getattr(Settings, name):  # so a new setting changes no stored digest
             del asked[name]
     return sha256(orjson.dumps([asked, body["club_id"]], option=orjson.OPT_SORT_KEYS)).hexdigest()
 
@@ -99,9 +99,9 @@ class GameRoute(MoveRoute):
         example={"pace": "instant"},
     )
     def patch(self, request: Request, game_id: UUID) -> Response:
-        """Change how long the bots pause before a move."""
+        """Change how long the bots pause before a move, or lock or unlock a table."""
         body = self.body(inputs.PaceChange)
-        return self.view(moves.change_pace(table=self.table, player=self.player, **body))
+        return self.view(moves.change_table(table=self.table, player=self.player, **body))
 
 
 class EventsRoute(Route):

@@ -55,9 +55,10 @@ class NewGame(Body):
     pace = Choice(get_args(Pace), default=Settings.pace)
     turn_seconds = strict_field(
         type_info(TurnSeconds),
-        default=None,
+        required=False,
         allow_null=True,
-        help_text=f"Without it solo has no clock, and the others {SHARED_TURN_SECONDS} seconds.",
+        help_text=f"Null is no clock, which Duo refuses. If left out, solo has none, and the "
+        f"others {SHARED_TURN_SECONDS} seconds.",
     )
     hints = Boolean(required=False, help_text="If left out, true in solo and Duo alone.")
     preset = Choice(list(PRESETS), required=False, help_text="`standard`, if left out.")
@@ -68,14 +69,17 @@ class NewGame(Body):
         rules = chosen_rules(attrs.pop("rules", {}), attrs.pop("preset", "standard"))
         if attrs["mode"] == "duo" and club_id is None:
             raise invalid("club", "A Duo table needs a club.", "duo_needs_club")
-        if attrs["mode"] != "solo":
-            attrs["turn_seconds"] = attrs["turn_seconds"] or SHARED_TURN_SECONDS
+        attrs.setdefault("turn_seconds", None if attrs["mode"] == "solo" else SHARED_TURN_SECONDS)
+        if attrs["mode"] == "duo" and attrs["turn_seconds"] is None:
+            detail = f"Duo needs a clock. Leave this out for {SHARED_TURN_SECONDS} seconds."
+            raise invalid("turn_seconds", detail, "duo_needs_clock")
         attrs.setdefault("hints", attrs["mode"] != "table")
         return {"club_id": club_id, "settings": Settings(**attrs, rules=rules)}
 
 
 class PaceChange(Body):
     pace = Choice(get_args(Pace), required=False)
+    locked = Boolean(required=False, help_text="Keep newcomers out. For a `table`'s host.")
 
 
 class NewLook(Body):

@@ -68,6 +68,19 @@ class SeatState(Shape):
     tricks_won = IntegerField()
 
 
+class Sitter(Shape):
+    """One person's spell in one seat."""
+
+    seat = one_of(seats.Seat)
+    player = Player()
+    left = BooleanField()
+    from_seq = IntegerField(help_text="The event that seated them.")
+    until_seq = IntegerField(allow_null=True, help_text="The event in which they left.")
+
+
+Forfeit = type("Forfeit", (Shape,), fields_of(facts.SeatForfeited))
+
+
 class LastTrick(Shape):
     hand_number = IntegerField()
     cards = Play(many=True)
@@ -97,6 +110,9 @@ class You(Shape):
     can_bid_blind = BooleanField()
     can_cut = BooleanField()
     sure_tricks = IntegerField(allow_null=True, help_text="While bidding with cards face up.")
+    moves_to_forfeit = IntegerField(
+        allow_null=True, help_text="In a rated game, how many more moves made for you forfeit it."
+    )
 
 
 class _Game(Shape):
@@ -110,6 +126,7 @@ class _Game(Shape):
     teams = by_team("Teams", TeamState)()
     winner = one_of(seats.Team, allow_null=True)
     ended_at = DateTimeField(allow_null=True)
+    sitters = Sitter(many=True, help_text="Everyone who has had a seat, in the order they sat.")
 
 
 class GameSummary(_Game):
@@ -127,6 +144,8 @@ class GameView(_Game):
     turn_seconds = IntegerField(allow_null=True)
     hints = BooleanField()
     rated = BooleanField()
+    forfeits = Forfeit(many=True, help_text="Those of a rated game, in order.")
+    locked = BooleanField(help_text="The host has shut the table to newcomers.")
     host = Player(allow_null=True, help_text="Null in a game from the queue.")
     end_reason = CharField(allow_null=True, help_text="The `reason` of the last event, once over.")
     phase = one_of(state.Phase, allow_null=True)

@@ -11,6 +11,7 @@ from games.engine.clock import next_due
 from games.engine.commands import Command, Refusal
 from games.engine.decide import perform
 from games.engine.events import Event
+from games.engine.seats import team_of
 from games.engine.settings import SEATINGS
 from games.engine.state import State
 
@@ -161,6 +162,10 @@ def _command(cause: Event) -> Command:
             return commands.Resume(fact.seat)
         case facts.SeatLeft():
             return commands.Leave(fact.seat)
+        case facts.SeatForfeited(reason="idle"):
+            return commands.Abandon("idle")
+        case facts.LockChanged():
+            return commands.ChangeLock(fact.locked)
         case facts.ClockRestarted():
             return commands.RestartClock()
         case facts.GameAbandoned():
@@ -189,12 +194,17 @@ def _check_creation(first: Event) -> None:
     if mode == "duplicate":
         if first.data.turn_seconds or first.data.hints or first.data.rules.get("max_hands") != 1:
             raise AuditFailure(1, "A duplicate game is one hand, with no clock and no hints.")
-    elif mode != "solo" and first.data.turn_seconds is None:
-        raise AuditFailure(1, f"A {mode} game always has a turn clock.")
+    elif (mode == "duo" or queued) and first.data.turn_seconds is None:
+        raise AuditFailure(1, "A game of Duo or from the queue always has a turn clock.")
     if (queued and mode != "table") or (first.data.rated and not queued):
         raise AuditFailure(1, "Only a table is matched by the queue, and only such a one is rated.")
     if first.data.pairs and not first.data.rated:
         raise AuditFailure(1, "Only a rated game names the teams that queued together.")
+    if first.data.forfeit_after < 0 or (first.data.forfeit_after and not first.data.rated):
+        raise AuditFailure(1, "Only a rated game is forfeited, and after one missed move or more.")
+    paired = any(team_of(seat) in first.data.pairs for seat in first.data.covered)
+    if first.data.covered and (paired or not first.data.forfeit_after):
+        raise AuditFailure(1, "Only a stranger's partner in a rated game is covered.")
 
 
 def _check_server_step(state: State, cause: Event) -> None:
@@ -202,6 +212,8 @@ def _check_server_step(state: State, cause: Event) -> None:
     fact = cause.data
     if isinstance(fact, facts.MoveMade) and fact.by == "timeout":
         _check_due(state, cause, "timeout")
+    elif isinstance(fact, facts.SeatForfeited) and fact.reason == "idle":
+        _check_due(state, cause, "idle")
     elif isinstance(fact, facts.GameAbandoned):
         by_its_tournament = state.is_board and fact.reason in get_args(facts.BoardStopped)
         if fact.reason != "ended_by_admin" and not by_its_tournament:

@@ -54,6 +54,13 @@ class Start:
 
 
 @dataclass(frozen=True)
+class ChangeLock:
+    """Shut a table with a code to newcomers, or open it again."""
+
+    locked: bool
+
+
+@dataclass(frozen=True)
 class Say:
     seat: Seat
     phrase: Phrase
@@ -122,5 +129,5 @@ class Abandon:
 
 
 Move = MakeBid | PassCards | PlayCard
-_Seating = TakeSeat | ReserveSeat | FreeSeat | Start | Resume | Leave
+_Seating = TakeSeat | ReserveSeat | FreeSeat | Start | ChangeLock | Resume | Leave
 Command = CreateGame | _Seating | Look | Move | Cut | Say | ChangePace | RestartClock | Abandon

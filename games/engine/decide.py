@@ -11,6 +11,7 @@ from games.engine.commands import Command, Refusal
 from games.engine.deal import Chance, commitment
 from games.engine.draft import Draft
 from games.engine.events import Event
+from games.engine.forfeits import first_away
 from games.engine.forms import CUT_TEXT
 from games.engine.state import State
 
@@ -58,6 +59,8 @@ def _create_game(draft: Draft, command: commands.CreateGame) -> None:
             queued=settings.queued,
             rated=settings.rated,
             pairs=settings.pairs,
+            forfeit_after=settings.forfeit_after,
+            covered=settings.covered,
         )
     )
 
@@ -103,7 +106,12 @@ def _restart_clock(draft: Draft, command: commands.RestartClock) -> None:
 
 
 def _abandon(draft: Draft, command: commands.Abandon) -> None:
-    draft.abandon(command.reason)
+    seat = first_away(draft.state) if command.reason == "idle" else None
+    if seat and seat not in draft.state.forfeits:
+        draft.forfeit(seat, "idle")
+        draft.finish_if_team_is_gone(seat)
+    if not draft.state.over:
+        draft.abandon(command.reason)
 
 
 def _check_hand_number(state: State, number: int | None) -> None:
@@ -117,6 +125,7 @@ _DECIDERS: dict[type, Callable[[Draft, Any], None]] = {
     commands.ReserveSeat: seating.reserve_seat,
     commands.FreeSeat: seating.free_seat,
     commands.Start: seating.start,
+    commands.ChangeLock: seating.change_lock,
     commands.Say: _say,
     commands.Look: _look,
     commands.MakeBid: moves.make_bid,

@@ -7,7 +7,7 @@ from games.engine.events import Event
 from games.engine.evolve import evolve
 from games.engine.rules import MAX_HANDS
 from games.engine.scoring import ending, leader, score_team
-from games.engine.seats import SEATS, TEAMS, Seat, clockwise_from, left_of
+from games.engine.seats import SEATS, TEAMS, Seat, clockwise_from, left_of, partner_of, team_of
 from games.engine.state import Hand, State
 
 
@@ -67,6 +67,16 @@ class Draft:
 
     def abandon(self, reason: facts.AbandonReason) -> None:
         self.add(facts.GameAbandoned(None, reason))
+
+    def forfeit(self, seat: Seat, reason: facts.ForfeitReason) -> None:
+        """A seat forfeits once, and only in a game that logs forfeits."""
+        if self.state.settings.forfeit_after and seat not in self.state.forfeits:
+            self.add(facts.SeatForfeited(seat, reason))
+
+    def finish_if_team_is_gone(self, seat: Seat) -> None:
+        """`seat` has just forfeited or left. If its partner has forfeited too, the others win."""
+        if partner_of(seat) in self.state.forfeits:
+            self.add(facts.GameFinished(team_of(left_of(seat)), "forfeit"))
 
     def _score_hand(self) -> None:
         hand, scores, bags = self.hand, self.state.scores, self.state.bags

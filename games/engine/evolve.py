@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from games.engine import facts
 from games.engine.cards import SPADES
 from games.engine.events import Event, plain
-from games.engine.forfeits import MOST_MOVES_MISSED
+from games.engine.forfeits import UNLOGGED_FORFEIT_AFTER
 from games.engine.passing import Pass, PassDue, passes_due
 from games.engine.rules import Play
 from games.engine.seats import SEATS, Seat, left_of
@@ -67,9 +67,13 @@ def _changes(state: State, event: Event) -> Changes:
         case facts.SeatBack(seat):
             return _seat_back(state, seat, at)
         case facts.SeatLeft(seat):
-            forfeit_seq = state.present[seat].forfeit_seq or seq
-            leaving = {"until_seq": seq, "left_at": at, "forfeit_seq": forfeit_seq}
+            gave_up_seq = state.present[seat].gave_up_seq or seq
+            leaving = {"until_seq": seq, "left_at": at, "gave_up_seq": gave_up_seq}
             return _sitter(state, seat, away=False, **leaving)
+        case facts.SeatForfeited(seat, why):
+            return {"forfeits": {**state.forfeits, seat: why}}
+        case facts.LockChanged(locked):
+            return {"locked": locked}
         case facts.DeckCut(seat, text):
             return {"cuts": {**state.cuts, seat: text}}
         case facts.ClockRestarted():
@@ -78,7 +82,7 @@ def _changes(state: State, event: Event) -> Changes:
             settings = _with(state.settings, pace=pace)
             return {"settings": settings, "pace_changes": state.pace_changes + 1}
         case facts.GameFinished(winner, reason):
-            return {"status": "finished", "winner": winner, "end_reason": reason}
+            return {"status": "finished", "paused": False, "winner": winner, "end_reason": reason}
         case facts.GameAbandoned(_, reason):
             return {"status": "abandoned", "paused": False, "end_reason": reason}
     raise NotImplementedError(f"`evolve` has no case for {event.type}.")
@@ -196,8 +200,8 @@ def _moved(state: State, move: facts.MoveMade, at: int) -> Changes:
         return changes
     sitter = state.present[move.seat]
     timeouts, missed = sitter.timeouts + (move.by == "timeout"), sitter.moves_missed + 1
-    forfeit_seq = sitter.forfeit_seq or (state.version + 1) * (missed > MOST_MOVES_MISSED)
-    counts = {"timeouts": timeouts, "moves_missed": missed, "forfeit_seq": forfeit_seq}
+    gave_up_seq = sitter.gave_up_seq or (state.version + 1) * (missed >= UNLOGGED_FORFEIT_AFTER)
+    counts = {"timeouts": timeouts, "moves_missed": missed, "gave_up_seq": gave_up_seq}
     return changes | _sitter(state, move.seat, **counts)
 
 

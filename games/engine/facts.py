@@ -38,6 +38,7 @@ BoardStopped = Literal["tournament_closed", "tournament_cancelled", "removed_fro
 AbandonReason = Literal[
     "everyone_left", "no_partner", "idle", "hand_limit", "ended_by_admin", "no_show", BoardStopped
 ]
+ForfeitReason = Literal["left", "missed_moves", "idle", "timed_out", "never_came"]
 Phrase = Literal["hello", "good_luck", "well_played", "thanks", "sorry", "oops"]
 
 _SETTINGS = [field.name for field in fields(Settings)]
@@ -77,6 +78,12 @@ class GameCreated(Fact, frozen=True):
     rated: Public[Annotated[bool, described("Left out if false.")]] = False
     pairs: Public[
         Annotated[tuple[Team, ...], described("If rated, any teams that queued together.")]
+    ] = ()
+    forfeit_after: Public[
+        Annotated[int, described("If rated, how many moves made for a player are a forfeit.")]
+    ] = 0
+    covered: Public[
+        Annotated[tuple[Seat, ...], described("If rated, whom a partner's forfeit cannot cost.")]
     ] = ()
 
     @property
@@ -119,6 +126,15 @@ class SeatBack(Fact, frozen=True):
 
 class SeatLeft(Fact, frozen=True):
     seat: Public[Seat]
+
+
+class SeatForfeited(Fact, frozen=True):
+    seat: Public[Seat]
+    reason: Public[Annotated[ForfeitReason, OPEN_LIST]]
+
+
+class LockChanged(Fact, frozen=True):
+    locked: Public[bool]
 
 
 class DeckCut(Fact, frozen=True):

@@ -5,6 +5,7 @@ from games.engine.bidding import legal_bids, list_bids, why_no_blind_nil
 from games.engine.cards import SUIT_NAMES, Card
 from games.engine.commands import Move, Refusal
 from games.engine.draft import Draft
+from games.engine.forfeits import moves_to_forfeit
 from games.engine.rules import TRICKS_PER_HAND
 from games.engine.seats import SEATS, Seat, partner_of
 from games.engine.state import Phase, State
@@ -24,11 +25,12 @@ def make_bid(draft: Draft, command: commands.MakeBid) -> None:
     _check_bid(draft.state, seat, bid.tricks)
 
     _welcome_back(draft, command)
+    has_looked = seat in draft.hand.seen
     if not bid.blind:
         draft.turn_up(seat)
     draft.add(facts.BidMade(draft.state.turn_number, seat, bid.tricks, bid.blind, command.by))
     draft.turn_up(seat)
-    _count_timeouts(draft, command)
+    _count_missed(draft, command, has_looked=has_looked)
 
 
 def pass_cards(draft: Draft, command: commands.PassCards) -> None:
@@ -44,7 +46,7 @@ def pass_cards(draft: Draft, command: commands.PassCards) -> None:
     in_order = tuple(draft.state.rules.deck.sorted(command.cards))
     turn, to, salt = draft.state.turn_number, partner_of(seat), draft.chance.salt()
     draft.add(facts.CardsPassed(turn, seat, to, command.by, in_order, salt))
-    _count_timeouts(draft, command)
+    _count_missed(draft, command)
 
 
 def play_card(draft: Draft, command: commands.PlayCard) -> None:
@@ -56,8 +58,8 @@ def play_card(draft: Draft, command: commands.PlayCard) -> None:
     draft.add(facts.CardPlayed(draft.state.turn_number, seat, card, command.by))
     if len(draft.hand.trick) == len(SEATS):
         draft.add(facts.TrickWon(winning_play(draft.state.rules.deck, draft.hand.trick).seat))
-    _count_timeouts(draft, command)
-    if not any(draft.hand.cards.values()):
+    _count_missed(draft, command)
+    if not (draft.state.over or any(draft.hand.cards.values())):
         draft.finish_hand()
 
 
@@ -66,13 +68,20 @@ def _welcome_back(draft: Draft, move: Move) -> None:
         seating.resume(draft, commands.Resume(move.seat))
 
 
-def _count_timeouts(draft: Draft, move: Move) -> None:
-    if move.by != "timeout":
+def _count_missed(draft: Draft, move: Move, *, has_looked: bool = True) -> None:
+    """What follows from a move that the server made for a person."""
+    if move.by not in ("timeout", "away"):
         return
+    seat = move.seat
     if seating.is_no_show(draft.state, own_cards=isinstance(move, commands.PlayCard)):
+        draft.forfeit(seat, "timed_out" if has_looked else "never_came")
         draft.abandon("no_show")
-    elif draft.state.present[move.seat].timeouts >= TIMEOUTS_UNTIL_AWAY:
-        draft.add(facts.SeatAway(move.seat))
+        return
+    if move.by == "timeout" and draft.state.present[seat].timeouts >= TIMEOUTS_UNTIL_AWAY:
+        draft.add(facts.SeatAway(seat))
+    if moves_to_forfeit(draft.state, seat) == 0:
+        draft.forfeit(seat, "missed_moves")
+        draft.finish_if_team_is_gone(seat)
 
 
 def _check_move(draft: Draft, move: Move, phase: Phase) -> None:

@@ -3,6 +3,7 @@
 from games.engine import commands, facts
 from games.engine.commands import Refusal
 from games.engine.draft import Draft
+from games.engine.forfeits import is_covered
 from games.engine.seats import SEATS, Seat
 from games.engine.settings import SEATINGS
 from games.engine.state import State
@@ -70,10 +71,21 @@ def leave(draft: Draft, command: commands.Leave) -> None:
         free_seat(draft, commands.FreeSeat(command.seat))
         return
     draft.add(facts.SeatLeft(command.seat))
+    if not is_covered(draft.state, command.seat):
+        draft.forfeit(command.seat, "left")
     if is_no_show(draft.state):
         draft.abandon("no_show")
     elif not draft.state.present:
         draft.abandon("everyone_left")
+    else:
+        draft.finish_if_team_is_gone(command.seat)
+
+
+def change_lock(draft: Draft, command: commands.ChangeLock) -> None:
+    if draft.state.settings.mode != "table" or draft.state.settings.queued:
+        raise Refusal("forbidden", "Only a table with a code can be locked.")
+    if command.locked != draft.state.locked:
+        draft.add(facts.LockChanged(command.locked))
 
 
 def seats_open_to(state: State, player: str) -> tuple[Seat, ...]:

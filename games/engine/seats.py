@@ -29,3 +29,7 @@ def team_of(seat: Seat) -> Team:
 def clockwise_from(seat: Seat) -> tuple[Seat, ...]:
     start = SEATS.index(seat)
     return SEATS[start:] + SEATS[:start]
+
+
+def opponents_of(seat: Seat) -> tuple[Seat, Seat]:
+    return left_of(seat), partner_of(left_of(seat))

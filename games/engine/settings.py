@@ -35,3 +35,6 @@ class Settings:
     queued: bool = False  # matched by the queue, so it has no host
     rated: bool = False
     pairs: tuple[Team, ...] = ()  # of a rated game: the teams whose partners queued together
+    #: Of a rated game: this many moves made for a player are a forfeit. See `forfeits` for 0.
+    forfeit_after: int = 0
+    covered: tuple[Seat, ...] = ()  # of a rated game: those whom a partner's forfeit cannot cost

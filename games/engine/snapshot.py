@@ -8,7 +8,7 @@ from games.engine.events import Json
 from games.engine.state import State
 
 #: Raise it when State or `evolve` changes: older snapshots are then ignored.
-FORMAT = 6
+FORMAT = 7
 
 
 class _Snapshot(msgspec.Struct):

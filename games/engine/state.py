@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from games.engine.cards import Card
 from games.engine.events import Json
-from games.engine.facts import By
+from games.engine.facts import By, ForfeitReason
 from games.engine.passing import Pass, PassDue
 from games.engine.rules import Bid, Play, Rules
 from games.engine.seats import SEATS, TEAMS, Seat, Team
@@ -28,7 +28,7 @@ class Sitter:
     timeouts: int = 0  # in a row
     moves_missed: int = 0  # in all: timeouts, and moves made while away
     away_seq: int = 0  # when they last went away
-    forfeit_seq: int = 0  # when they left or missed too many moves
+    gave_up_seq: int = 0  # for a log that holds no forfeits: see `forfeits`
     left_at: int | None = None
 
     def sat_at(self, seq: int) -> bool:
@@ -81,6 +81,8 @@ class State:
     paused: bool = False
     sitters: tuple[Sitter, ...] = ()  # in the order that they sat down
     reserved: Mapping[Seat, Reservation] = field(default_factory=dict)
+    locked: bool = False  # by the host, against newcomers
+    forfeits: Mapping[Seat, ForfeitReason] = field(default_factory=dict)  # in log order
     phrases: Mapping[str, int] = field(default_factory=dict)  # by player, since the deal
     next_dealer: Seat = "south"
     next_seed: str = field(default="", repr=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 
 from msgspec.structs import asdict
 
@@ -9,6 +10,7 @@ from games.engine.bidding import legal_bids, why_no_blind_nil
 from games.engine.cards import Card, Order
 from games.engine.clock import turn_deadline
 from games.engine.events import Json, format_time
+from games.engine.forfeits import moves_to_forfeit
 from games.engine.passing import Pass
 from games.engine.rules import Bid, Play, Rules
 from games.engine.scoring import contract_tricks
@@ -90,6 +92,12 @@ def table_view(
         "spades_broken": hand.spades_broken if hand else False,
         "turn": show_turn(state),
         "seats": {each: _seat(state, each, players) for each in SEATS},
+        "sitters": [
+            show_sitter(each.seat, players[each.player], each.from_seq, each.until_seq)
+            for each in sorted(state.sitters, key=attrgetter("from_seq"))
+        ],
+        "locked": state.locked,
+        "forfeits": [{"seat": each, "reason": why} for each, why in state.forfeits.items()],
         "trick": [play._asdict() for play in hand.trick] if hand else [],
         "last_trick": state.last_trick,
         "teams": show_teams(state),
@@ -111,6 +119,11 @@ def show_turn(state: State) -> Json | None:
         "seat": state.to_move,
         "deadline": None if deadline is None else format_time(deadline),
     }
+
+
+def show_sitter(seat: str, player: Json, from_seq: int, until_seq: int | None) -> Json:
+    spell = {"from_seq": from_seq, "until_seq": until_seq}
+    return {"seat": seat, "player": player, "left": until_seq is not None, **spell}
 
 
 def _seat(state: State, seat: Seat, players: Mapping[str, Json]) -> Json:
@@ -167,4 +180,5 @@ def show_you(state: State, seat: Seat | None, order: Order) -> Json | None:
         "can_bid_blind": bidding and not why_no_blind_nil(state, seat),
         "can_cut": not (state.over or state.is_board or seat in state.cuts),
         "sure_tricks": sure_tricks(state.rules.deck, cards) if bidding and cards else None,
+        "moves_to_forfeit": moves_to_forfeit(state, seat),
     }

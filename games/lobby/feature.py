@@ -6,11 +6,11 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
-from rest_framework.serializers import CharField, UUIDField
+from rest_framework.serializers import CharField, ChoiceField, UUIDField
 
 from clubs.models import Player
 from games.engine.events import Json, to_datetime
-from games.lobby import invites, shapes, tables
+from games.lobby import invites, partings, shapes, tables
 from games.lobby.holds import close_all
 from games.lobby.models import Invite, InviteStatus, Rematch, Removal, TableCode
 from games.lobby.shapes import show_invite
@@ -25,6 +25,11 @@ class Lobby(Feature):
             "invites": shapes.Invite(many=True, help_text="The open ones."),
             "code": CharField(allow_null=True, help_text="A `table`'s, for those with a seat."),
             "rematch": UUIDField(allow_null=True, help_text="The game that plays this one again."),
+            "unrated_reason": ChoiceField(
+                ("met_too_often", "rematch"),
+                allow_null=True,
+                help_text="Why the game is unrated, if its players might expect a rated one.",
+            ),
         }
 
     def view_fields(self, table: Table, viewer: UUID) -> Json:
@@ -75,6 +80,12 @@ class Lobby(Feature):
         close_all(Invite.objects.filter(player=player), InviteStatus.DECLINED)
         close_all(Invite.objects.filter(host=player), InviteStatus.CANCELLED)
 
+    def leave_club(self, player: Player, club_id: UUID, *, banned: bool) -> None:
+        partings.leave_club(player, club_id)
+
+    def keep_apart(self, player_id: UUID, other_id: UUID) -> None:
+        partings.keep_apart(player_id, other_id)
+
     def export(self, player: Player) -> dict[str, Any]:
         theirs = Invite.objects.filter(Q(host=player) | Q(player=player))
         removals = Removal.objects.filter(player=player).order_by("pk")
@@ -117,5 +128,6 @@ def _fields(table: Table, viewer: UUID, invited: list[Json], changes: int) -> Js
         "invites": invited,
         "code": table.game.labels.get("code") if seated else None,
         "rematch": None,
+        "unrated_reason": table.game.labels.get("unrated_reason"),
         "revision": changes,
     }

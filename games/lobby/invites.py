@@ -63,10 +63,13 @@ def accept(*, invite_id: UUID, player: Player) -> Table:
     invite = find(invite_id=invite_id, player=player)
     if invite.player != player:
         raise Problem("forbidden", "Only the invited player accepts an invite.")
-    with write_transaction():
+    with holding([invite.host_id, player.pk]):
         lock_player(player)
         with locked(invite.game_id) as table:
-            if _close(invite, InviteStatus.ACCEPTED):
+            cancelled = Invite.objects.filter(pk=invite.pk, status=InviteStatus.CANCELLED)
+            if cancelled.filter(host__erased_at=None).exists():
+                seating.check_welcome(table, player.pk)  # if a ban or a block did it, say so
+            if _is_open(invite, InviteStatus.ACCEPTED):
                 seating.seat_player(table, player, cast(Seat, invite.seat))
             elif not is_party(table, player.pk):
                 raise Problem("invite_closed", "You accepted this invite, and then left the table.")
@@ -91,7 +94,8 @@ def withdraw(invite: Invite, status: InviteStatus) -> Invite:
     """Free the seat, with no check of who asks."""
     with write_transaction():
         lock([invite.game_id])
-        _close(invite, status)
+        if _is_open(invite, status):
+            mark(invite, status)
     return invite
 
 
@@ -150,7 +154,7 @@ def offer_seat(
     return invite
 
 
-def _close(invite: Invite, status: InviteStatus) -> bool:
+def _is_open(invite: Invite, status: InviteStatus) -> bool:
     """Under the game's lock. False if the invite has this status already, as on a retry."""
     invite.refresh_from_db(fields=["status", "closed_at"])
     found = invite.status_now
@@ -160,7 +164,6 @@ def _close(invite: Invite, status: InviteStatus) -> bool:
         raise Problem("invite_expired", "This invite has expired. The host can invite again.")
     if found != InviteStatus.PENDING:
         raise Problem("invite_closed", f"This invite was already {found}.")
-    mark(invite, status)
     return True
 
 

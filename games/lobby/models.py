@@ -44,7 +44,7 @@ class Invite(models.Model):
     classic = models.BooleanField(default=True)
     # The game's own never change, so an invite can be shown without loading the game.
     rules = models.JSONField()
-    turn_seconds = models.IntegerField()
+    turn_seconds = models.IntegerField()  # 0 for no clock
     status = models.CharField(max_length=16, choices=InviteStatus, default=InviteStatus.PENDING)
     created_at = models.DateTimeField()
     expires_at = models.DateTimeField()
@@ -136,7 +136,10 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
 
 
 class Ticket(models.Model):
-    """A place in the queue, in the order of `pk`. Whoever opens or closes one locks its player."""
+    """A place in the queue, in the order of `pk`.
+
+    Whoever opens or closes one locks its player, or else the game that it is matched to.
+    """
 
     public_id = models.UUIDField("id", unique=True, default=uuid4, editable=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
@@ -144,10 +147,12 @@ class Ticket(models.Model):
     preset = models.CharField(max_length=16)
     rated = models.BooleanField()
     rating = models.IntegerField(default=0)  # the player's, on joining a rated queue
+    device = models.UUIDField(null=True)  # the `public_id` of the token that last asked
     status = models.CharField(max_length=16, choices=TicketStatus, default=TicketStatus.WAITING)
     created_at = models.DateTimeField()
     expires_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
+    kept_until = models.DateTimeField(null=True)  # the same request until then reopens it
     # Once it is matched:
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="tickets")
     team = models.CharField(max_length=16, blank=True)

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import F
 
-from clubs.models import Player
+from clubs.models import Block, Player
 from clubs.services.accounts import lock_player
 from common.problems import Problem
 from games.engine.events import to_datetime
@@ -17,7 +17,7 @@ from games.lobby.models import Rematch
 from games.models import Game
 from games.services import tables
 from games.services.access import is_party, readable
-from games.services.changes import locked, save
+from games.services.changes import locked
 from games.store.table import Table
 
 
@@ -32,7 +32,21 @@ def rematch(*, game_id: UUID, player: Player) -> Table:
     # Everyone who could ask is locked, so their requests come one at a time.
     with invites.holding([sitter.player for sitter in old.state.sitters]):
         lock_player(player)
-        return _join_the_one_opened(old, player) or _open(old, player)
+        company = _company(old.state)
+        if str(player.pk) not in company:
+            detail = "A rematch is for those who finished the game, less anyone whom they block."
+            raise Problem("forbidden", detail)
+        return _join_the_one_opened(old, player) or _open(old, player, company)
+
+
+def _company(old: State) -> set[str]:
+    """Those whom the rematch belongs to."""
+    sat = {each.player for each in old.sitters}
+    if old.settings.mode != "table":
+        return sat
+    finished = {each.player for each in old.present.values()} or sat
+    blocked = Block.objects.filter(player__in=finished).values_list("blocked", flat=True)
+    return finished - set(map(str, blocked.filter(blocked__in=finished)))
 
 
 def _join_the_one_opened(old: Table, player: Player) -> Table | None:
@@ -47,10 +61,13 @@ def _join_the_one_opened(old: Table, player: Player) -> Table | None:
     return table
 
 
-def _open(old: Table, host: Player) -> Table:
-    settings = replace(old.state.settings, queued=False, rated=False, pairs=())
+def _open(old: Table, host: Player, company: set[str]) -> Table:
+    was = old.state.settings
+    settings = replace(was, queued=False, rated=False, pairs=(), forfeit_after=0, covered=())
+    expected_rated = was.rated or "unrated_reason" in old.game.labels
+    labels = {"unrated_reason": "rematch"} if expected_rated else {}
     seat, others = _seats(old.state, str(host.pk))
-    table = tables.open_table(Game(club_id=old.game.club_id), host, settings, seat)
+    table = tables.open_table(Game(club_id=old.game.club_id, labels=labels), host, settings, seat)
     if settings.mode == "solo":
         return table
     if not Rematch.objects.filter(of=old.game).update(game=table.game, number=F("number") + 1):
@@ -58,11 +75,10 @@ def _open(old: Table, host: Player) -> Table:
     # Stamped with the table, so that its first version replays with the invites.
     now = to_datetime(table.state.at)
     for their_seat, player_id in others.items():
-        if settings.mode == "duo" or _may_be_invited(table, UUID(player_id)):
+        if settings.mode == "duo" or (
+            player_id in company and _may_be_invited(table, UUID(player_id))
+        ):
             invites.offer_seat(table, host, UUID(player_id), their_seat, now=now)
-    seating.start_if_rematch_is_ready(table)
-    if table.unsaved:
-        save([table])
     return table
 
 
@@ -72,15 +88,11 @@ def _seats(old: State, host: str) -> tuple[Seat, dict[Seat, str]]:
         partners = [each.player for each in old.sitters if each.player != host]
         return "south", {"north": partners[0]} if partners else {}
     others = {seat: each.player for seat, each in old.present.items() if each.player != host}
-    own = [each.seat for each in old.sitters if each.player == host]
-    for seat in (*own, *seating.FILLING_ORDER):
-        if seat not in others:
-            return seat, others
-    raise Problem("table_full", "You left this game, and four others finished it.")
+    return next(each.seat for each in old.sitters if each.player == host), others
 
 
 def _may_be_invited(table: Table, player_id: UUID) -> bool:
     with suppress(Problem):
         seating.check_welcome(table, player_id)
-        return Player.objects.filter(pk=player_id, erased_at=None).exists()
+        return Player.objects.filter(pk=player_id, is_active=True).exists()
     return False

@@ -26,7 +26,7 @@ class GameInvitesRoute(Route):
         body=NewInvite,
         answer=Invite,
         again=lambda route, made: show_invite(invites.find(invite_id=made, player=route.player)),
-        errors=[*AT_THE_TABLE, *SEATING, "wrong_phase", "seat_held", "not_a_member"],
+        errors=[*AT_THE_TABLE, *SEATING, "wrong_phase", "seat_held"],
         example={"player": "7d1c5a3e-92b4-4f60-8c17-5e0b6a9d4f22"},
     )
     def post(self, request: Request, game_id: UUID) -> Response:

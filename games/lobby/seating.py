@@ -1,17 +1,21 @@
 """Giving a player a seat, however they came to the table. The caller has locked the game."""
 
+from contextlib import suppress
 from uuid import UUID
 
-from clubs.models import Membership, Player
+from clubs.models import Player
 from clubs.services import blocks
+from clubs.services.clubs import is_member
 from common.problems import Problem
-from games.engine.commands import Start
+from games.engine.commands import Leave, Start
 from games.engine.seating import is_free, seats_open_to
 from games.engine.seats import Seat
 from games.lobby.holds import close_all, open_invites
 from games.lobby.models import Invite, InviteStatus, Rematch, Removal
 from games.services import tables
-from games.store.table import Table
+from games.services.changes import locked
+from games.store.loading import lock
+from games.store.table import DamagedGame, Table
 
 #: The host's partner first.
 FILLING_ORDER: tuple[Seat, ...] = ("north", "west", "east", "south")
@@ -23,19 +27,31 @@ def seat_player(table: Table, player: Player, seat: Seat | None = None) -> None:
     if state.seat_of(player_id) or state.reservation_of(player_id):
         return
     check_welcome(table, player.pk)
-    seat = "north" if state.settings.mode == "duo" else choose_seat(table, player.pk, seat)
+    invited = open_invites(table.game.pk).filter(player=player)
+    if state.locked and not invited.exists():
+        raise Problem("forbidden", "The host has locked this table.")
+    if state.settings.mode == "duo":
+        seat = "north"
+        _close_crossed_tables(table, player)
+    else:
+        seat = choose_seat(table, player.pk, seat)
     tables.take_seat(table, seat, player)
-    close_all(open_invites(table.game.pk).filter(player=player), InviteStatus.ACCEPTED)
+    close_all(invited, InviteStatus.ACCEPTED)
     start_if_rematch_is_ready(table)
 
 
 def check_welcome(table: Table, player_id: UUID) -> None:
+    """The player is locked, so no ban or block of theirs can come between this and the commit."""
     state, game = table.state, table.game
-    if state.settings.mode == "duo":
-        _require_members(game.club_id, UUID(state.host), player_id)
-    elif Removal.objects.filter(game=game.pk, player=player_id).exists():
+    if state.settings.mode == "duo" and not is_member(UUID(state.host), game.club_id):
+        raise Problem("not_a_member", "The host is no longer a member of this table's club.")
+    if game.club_id and not is_member(player_id, game.club_id):
+        raise Problem("not_a_member", "Only members of this table's club can sit at it.")
+    if Removal.objects.filter(game=game.pk, player=player_id).exists():
         raise Problem("forbidden", "The host has removed this player from this table.")
-    if blocks.any_between(player_id, state.holders.values()):
+    # An invite holds a seat as a reservation does, or whoever came first would shut the other out.
+    invited = open_invites(game.pk).values_list("player", flat=True)
+    if blocks.any_between(player_id, [*state.holders.values(), *invited]):
         raise Problem("forbidden", "A block keeps this player and someone at this table apart.")
 
 
@@ -58,20 +74,21 @@ def choose_seat(table: Table, player_id: UUID, wanted: Seat | None) -> Seat:
 
 
 def start_if_rematch_is_ready(table: Table) -> None:
-    """A rematch starts once all who were invited have sat."""
+    """A rematch starts once all who were invited have sat. With nobody invited, it waits."""
     state, game_id = table.state, table.game.pk
     if state.status == "waiting" and state.settings.mode == "table":
-        seated = [UUID(sitter.player) for sitter in state.sitters]
-        awaited = Invite.objects.filter(game=game_id).exclude(player__in=seated)
-        if Rematch.objects.filter(game=game_id).exists() and not awaited.exists():
+        seated = {UUID(sitter.player) for sitter in state.sitters}
+        invited = set(Invite.objects.filter(game=game_id).values_list("player", flat=True))
+        if invited and invited <= seated and Rematch.objects.filter(game=game_id).exists():
             table.perform(Start())
 
 
-def _require_members(club_id: UUID | None, host_id: UUID, player_id: UUID) -> None:
-    # Locked, so a removal comes wholly before this transaction or wholly after it.
-    rows = Membership.objects.current().filter(club=club_id, player__in=(host_id, player_id))
-    members = {row.player_id for row in rows.order_by("pk").select_for_update(of=("self",))}
-    if host_id not in members:
-        raise Problem("not_a_member", "The host is no longer a member of this table's club.")
-    if player_id not in members:
-        raise Problem("not_a_member", "The invited player is not a member of this table's club.")
+def _close_crossed_tables(table: Table, player: Player) -> None:
+    """Two who have invited each other to Duo want one game. The caller has locked both."""
+    crossed = Invite.objects.filter(host=player, player=table.state.host, game__mode="duo")
+    game_ids = list(crossed.with_status(InviteStatus.PENDING).values_list("game", flat=True))
+    lock(game_ids)
+    for game_id in game_ids:
+        with suppress(DamagedGame), locked(game_id) as other:
+            if other.state.status == "waiting":
+                other.perform(Leave("south"))

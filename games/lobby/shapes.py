@@ -51,7 +51,7 @@ class Invite(Shape):
     host = Player()
     player = Player()
     rules = Rules()
-    turn_seconds = IntegerField()
+    turn_seconds = IntegerField(allow_null=True, help_text="Null at a `table` with no clock.")
     status = ChoiceField(InviteStatus.values)
     expires_at = DateTimeField()
 
@@ -65,7 +65,7 @@ def show_invite(invite: models.Invite) -> Json:
         "host": show_player(invite.host),
         "player": show_player(invite.player),
         "rules": show_rules(invite.rules),
-        "turn_seconds": invite.turn_seconds,
+        "turn_seconds": invite.turn_seconds or None,
         "status": invite.status_now,
         "expires_at": show_time(invite.expires_at),
     }
@@ -78,7 +78,8 @@ class TableByCode(Shape):
     status = one_of(Status)
     host = Player(allow_null=True)
     rules = Rules()
-    turn_seconds = IntegerField()
+    turn_seconds = IntegerField(allow_null=True, help_text="Null at a `table` with no clock.")
+    locked = BooleanField(help_text="The host has shut it to newcomers.")
     seats = by_seat("SeatHolders", lambda: Player(allow_null=True))()
 
 
@@ -91,5 +92,6 @@ def show_table(table: Table) -> Json:
         "host": shown.get(state.host or ""),
         "rules": vars(state.rules),
         "turn_seconds": state.settings.turn_seconds,
+        "locked": state.locked,
         "seats": {seat: shown.get(state.holders.get(seat, "")) for seat in SEATS},
     }

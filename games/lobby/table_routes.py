@@ -13,7 +13,7 @@ from games.lobby import tables
 from games.lobby.shapes import Joining, SeatChoice, TableByCode, show_table
 
 #: What asking for a seat can answer.
-SEATING = ("forbidden", "seat_taken", "table_full", "limit_reached")
+SEATING = ("forbidden", "seat_taken", "table_full", "limit_reached", "not_a_member")
 
 
 class _Route(TableRoute):
@@ -62,7 +62,7 @@ class StartRoute(_Route):
 class PlayerRoute(_Route):
     @operation("remove_player", errors=[*AT_THE_TABLE, "wrong_phase"])
     def delete(self, request: Request, game_id: UUID, player_id: UUID) -> Response:
-        """Send a player away from a table that is waiting, for good. For the host."""
+        """Send away for good one who has a reservation, or a seat before the deal. For the host."""
         self.body()
         tables.remove(game_id=game_id, host=self.player, player_id=player_id)
         return Response(status=204)

@@ -71,14 +71,18 @@ def remove(*, game_id: UUID, host: Player, player_id: UUID) -> None:
     readable(game_id, host)
     with locked(game_id) as table:
         require_host(table, host, "removes a player")
-        _require_waiting(table)
+        reserved = table.state.reservation_of(str(player_id))
+        if Removal.objects.filter(game=game_id, player=player_id).exists():
+            return
+        if not reserved:
+            _require_waiting(table)
         if player_id == host.pk:
             raise invalid("player_id", "You cannot remove yourself. Leave instead.", "yourself")
-        if seat := table.state.seat_of(str(player_id)):
-            table.perform(FreeSeat(seat))
-            Removal.objects.create(game_id=game_id, player_id=player_id)
-        elif not Removal.objects.filter(game=game_id, player=player_id).exists():
+        seat = reserved or table.state.seat_of(str(player_id))
+        if seat is None:
             raise not_found("player at this table")
+        table.perform(FreeSeat(seat))
+        Removal.objects.create(game_id=game_id, player_id=player_id)
 
 
 def _game_of(code: str) -> UUID:

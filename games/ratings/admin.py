@@ -20,7 +20,15 @@ class RatingAdmin(ReadOnlyAdmin):
     search_help_text = "A player's name or id."
     ordering = ("-mu",)
     actions = None
-    fields = readonly_fields = ("player_name", "value", "mu", "sigma", "games", "latest_changes")
+    fields = readonly_fields = (
+        "player_name",
+        "value",
+        "mu",
+        "sigma",
+        "games",
+        "leaderboard_games",
+        "latest_changes",
+    )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Rating]:
         return Rating.objects.select_related("player")
@@ -34,9 +42,13 @@ class RatingAdmin(ReadOnlyAdmin):
         return rating.skill.value
 
     def latest_changes(self, rating: Rating) -> str:
-        changes = RatingChange.objects.filter(player=rating.pk).order_by("-games")[:GAMES_SHOWN]
+        changes = RatingChange.objects.filter(player=rating.pk).order_by("-games", "-rated_at")
         lines = (
-            (f"{each.rated_at:%Y-%m-%d %H:%M}", link_to(Game(pk=each.game_id)), f"{each.change:+}")
-            for each in changes
+            (f"{each.rated_at:%Y-%m-%d %H:%M}", link_to(Game(pk=each.game_id)), _in_words(each))
+            for each in changes[:GAMES_SHOWN]
         )
         return format_html_join("", "<div>{}, {}: {}</div>", lines)
+
+
+def _in_words(change: RatingChange) -> str:
+    return "spared, as the partner forfeited" if change.spared_with_id else f"{change.change:+}"

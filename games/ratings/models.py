@@ -5,13 +5,14 @@ from django.db.models import Q
 
 from clubs.models import Player
 from games.models import Game
-from games.ratings.skill import PROVISIONAL_GAMES, Skill
+from games.ratings.skill import LEADERBOARD_GAMES, Skill
 
 
 class SkillColumns(models.Model):
     mu = models.FloatField()
     sigma = models.FloatField()
     games = models.IntegerField()
+    leaderboard_games = models.IntegerField("games toward the leaderboard", default=0)
     rated_at = models.DateTimeField("latest rated game")
 
     class Meta:
@@ -22,7 +23,7 @@ class SkillColumns(models.Model):
 
     @property
     def skill(self) -> Skill:
-        return Skill(self.mu, self.sigma, self.games)
+        return Skill(self.mu, self.sigma, self.games, self.leaderboard_games)
 
 
 class Rating(SkillColumns):
@@ -35,7 +36,7 @@ class Rating(SkillColumns):
         indexes = [
             models.Index(
                 fields=["-mu", "-player"],
-                condition=Q(games__gte=PROVISIONAL_GAMES),
+                condition=Q(leaderboard_games__gte=LEADERBOARD_GAMES),
                 name="best_ratings",
             )
         ]
@@ -51,6 +52,10 @@ class RatingChange(SkillColumns):
     seat = models.CharField(max_length=8)
     player = models.ForeignKey(Player, models.PROTECT, related_name="+")
     change = models.IntegerField()  # in `value`
+    # The partner whose forfeit spared the player a loss. Such a game leaves the rating as it was.
+    spared_with = models.ForeignKey(
+        Player, models.PROTECT, null=True, related_name="+", db_index=False
+    )
 
     class Meta:
         default_permissions = ()

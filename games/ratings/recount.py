@@ -1,14 +1,17 @@
 """Working every rating out again from the games, for `audit` and `rebuild`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from math import isclose
+from operator import attrgetter
+from typing import Any, cast
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from common.db import write_transaction
-from games.models import Game, Result
+from games.engine.seats import Seat, opponents_of
+from games.models import Game, Result, Sitter
 from games.ratings import ledger
 from games.ratings.models import Rating, RatingChange, SkillColumns
 from games.ratings.skill import Skill
@@ -26,6 +29,7 @@ class Recount:
         self._position = 0
         self._skills: dict[UUID, Skill] = {}
         self._ratings: dict[UUID, Rating] = {}
+        self._meetings: Counter[tuple[UUID, UUID]] = Counter()
 
     def wrong_games(self) -> Iterator[tuple[UUID, list[RatingChange]]]:
         """Each game whose stored changes are wrong, with the right ones."""
@@ -50,10 +54,15 @@ class Recount:
 
     def _count(self, game_id: UUID, stored: list[RatingChange]) -> list[RatingChange]:
         try:
-            due = ledger.changes_of(game_id, state_at_rest(game_id), self._skills)
+            state = state_at_rest(game_id)
+            players = {each.seat: UUID(each.player) for each in state.sitters}
+            due = ledger.changes_of(game_id, state, self._skills, lambda *two: self._meetings[two])
         except DamagedGame:  # which is reported by itself, and must not shift every later rating
-            due = stored
-        for change in due:
+            sitters: QuerySet[Any] = Sitter.objects.filter(game=game_id)
+            players, due = dict(sitters.values_list("seat", "player")), stored
+        for change in (each for each in due if not each.spared_with_id):
+            opponents = opponents_of(cast(Seat, change.seat))
+            self._meetings.update((change.player_id, players[seat]) for seat in opponents)
             self._skills[change.player_id] = change.skill
             self._ratings[change.player_id] = ledger.rating_after(change)
         return due
@@ -112,10 +121,9 @@ def _strays() -> QuerySet[RatingChange]:
 
 
 def _same_changes(stored: list[RatingChange], due: list[RatingChange]) -> bool:
-    found = {(each.seat, each.player_id, each.change): each for each in stored}
-    return len(stored) == len(due) and all(
-        _same(found.get((each.seat, each.player_id, each.change)), each) for each in due
-    )
+    key = attrgetter("seat", "player_id", "change", "spared_with_id")
+    found = {key(each): each for each in stored}
+    return len(stored) == len(due) and all(_same(found.get(key(each)), each) for each in due)
 
 
 def _same(stored: SkillColumns | None, due: SkillColumns | None) -> bool:

@@ -35,7 +35,7 @@ class RatingsRoute(Route):
 
     @operation("list_ratings", answer=page_of(RatedPlayer), parameters=[PageQuery])
     def get(self, request: Request) -> Response:
-        """The best first, leaving out provisional ratings and 90 days without a rated game."""
+        """The best first, of those with ten `leaderboard_games` and a rated game in 90 days."""
         return self.page(
             ledger.leaderboard(),
             lambda row: {"player": show_player(row.player), "rating": show_rating(row.skill)},

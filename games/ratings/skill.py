@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from openskill.models import PlackettLuce
 
-from games.engine.forfeits import forfeiters
-from games.engine.seats import TEAMS, Seat, Team, partner_of, team_of
+from games.engine.seats import TEAMS, Seat, Team
 from games.engine.state import State
+from games.ratings.basis import losers
 
 #: A rating is provisional until it comes from this many games.
 PROVISIONAL_GAMES = 10
+#: The leaderboard takes this many games against opponents who were no strangers to rated play.
+LEADERBOARD_GAMES = 10
 
 _MODEL = PlackettLuce()
 
@@ -21,24 +23,11 @@ class Skill(NamedTuple):
     mu: float = _MODEL.mu
     sigma: float = _MODEL.sigma
     games: int = 0
+    leaderboard_games: int = 0  # up to LEADERBOARD_GAMES
 
     @property
     def value(self) -> int:
         return round(1500 + 40 * (self.mu - 25))
-
-
-def losers(state: State) -> dict[Seat, Team]:
-    """For each seat that a game which is over rates, the team that it is rated as having lost."""
-    real = next((team for team in TEAMS if team != state.winner), None) if state.winner else None
-    quit = [sitter.seat for sitter in forfeiters(state)]
-    if not quit:
-        return dict.fromkeys(state.people, real) if real else {}
-    first, team = quit[0], team_of(quit[0])
-    if state.end_reason == "no_show":
-        return {first: team}
-    partner = partner_of(first)
-    to_blame = [first, partner] if team in state.settings.pairs or partner in quit else [first]
-    return dict.fromkeys(state.people, real or team) | dict.fromkeys(to_blame, team)
 
 
 def after_game(state: State, before: Mapping[Seat, Skill]) -> dict[Seat, Skill]:
@@ -53,7 +42,7 @@ def _if_lost(loser: Team, before: Mapping[Seat, Skill]) -> dict[Seat, Skill]:
     ]
     rated = _MODEL.rate(teams, ranks=[2 if team == loser else 1 for team in TEAMS])
     return {
-        seat: Skill(rating.mu, rating.sigma, before[seat].games + 1)
+        seat: before[seat]._replace(mu=rating.mu, sigma=rating.sigma, games=before[seat].games + 1)
         for seats, ratings in zip(TEAMS.values(), rated, strict=True)
         for seat, rating in zip(seats, ratings, strict=True)
     }

@@ -43,7 +43,8 @@ class Feature:
         return self.view_fields(then, viewer)
 
     def at_milestone(self, table: Table) -> None:
-        """In the transaction that appends `table.unsaved`, which change the sitters or the status.
+        """In the transaction that appends `table.unsaved`, a change of sitters, a forfeit or
+        a change of status.
 
         `table.game.status` is still the old one, and empty for a game that is being opened.
         """
@@ -106,6 +107,10 @@ class Feature:
     def rating_of(self, player_id: UUID) -> int | None:
         """How strong the player is, if this feature knows. The queue matches by it."""
         return None
+
+    def covers(self, player_id: UUID, partner_id: UUID) -> bool:
+        """Whether this stranger's forfeit of a new rated game would cost the player nothing."""
+        return False
 
     def audit(self, game_ids: Collection[UUID]) -> Iterable[str]:
         """What is wrong with the feature's projections of these games; with none, of them all.

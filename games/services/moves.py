@@ -12,7 +12,7 @@ from games.engine.facts import Phrase
 from games.engine.rules import Bid
 from games.engine.seats import Seat
 from games.engine.settings import Pace
-from games.services.access import require_seat
+from games.services.access import require_host, require_seat
 from games.services.changes import change
 from games.services.tables import leaving
 from games.store import log
@@ -58,13 +58,20 @@ def say(*, table: Table, player: Player, phrase: Phrase) -> Table:
     return _from_seat(table, player, lambda seat: commands.Say(seat, phrase))
 
 
-def change_pace(*, table: Table, player: Player, pace: Pace | None = None) -> Table:
+def change_table(
+    *, table: Table, player: Player, pace: Pace | None = None, locked: bool | None = None
+) -> Table:
     def act(table: Table) -> None:
         require_seat(table, player)
         before = table.state
         table.perform(commands.ChangePace(pace or before.settings.pace))
         if table.unsaved:
             limits.PACE_CHANGES.check(lambda: before.pace_changes)
+        if locked is not None:
+            require_host(table, player, "locks or unlocks it")
+            table.perform(commands.ChangeLock(locked))
+            if locked != before.locked:
+                limits.SEAT_CHANGES.spend(player.pk)
 
     return change(table, act)
 

@@ -12,7 +12,7 @@ from games.engine.events import Event, Json, redact
 from games.engine.rules import Rules
 from games.engine.seats import SEATS
 from games.engine.state import State
-from games.engine.view import table_view
+from games.engine.view import show_sitter, table_view
 from games.models import Game, Sitter
 from games.services.features import FEATURES
 from games.store.table import Table
@@ -68,6 +68,10 @@ def show_summary(game: Game, sitters: Sequence[Sitter], viewer: UUID) -> Json:
         "created_at": show_time(game.created_at),
         "ended_at": show_time(game.ended_at) if game.ended_at else None,
         "players": dict.fromkeys(SEATS) | {each.seat: show_player(each.player) for each in sitters},
+        "sitters": [
+            show_sitter(each.seat, show_player(each.player), each.from_seq, each.until_seq)
+            for each in sitters
+        ],
         "your_seat": next(held, None),
     }
 

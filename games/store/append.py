@@ -22,7 +22,9 @@ from games.store.projection import Columns
 from games.store.table import Table
 
 #: These events, and any change of status, also change rows other than the game's own.
-_MILESTONES = (facts.SeatTaken, facts.SeatReserved, facts.SeatFreed, facts.SeatLeft)
+_MILESTONES = (
+    facts.SeatTaken | facts.SeatReserved | facts.SeatFreed | facts.SeatLeft | facts.SeatForfeited
+)
 
 _INSERT = "INSERT INTO games_event (game_id, seq, type, at, data, hash, turn)"
 # One statement is its own transaction, which saves PostgreSQL three round trips a move.

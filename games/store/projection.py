@@ -9,6 +9,7 @@ from zlib import crc32
 from games.engine.clock import next_due, turn_deadline
 from games.engine.codec import encode_rules
 from games.engine.events import to_datetime
+from games.engine.forfeits import is_covered
 from games.engine.presets import preset_of
 from games.engine.seats import team_of
 from games.engine.snapshot import from_snapshot, scoresheet_text, to_snapshot
@@ -110,6 +111,7 @@ def figures(state: State) -> dict[UUID, Columns]:
     """What a game adds to each player's figures.
 
     It counts for those who are in it when it finishes, and as left for those who have gone.
+    One who ends it by following a partner who forfeited has only lost it.
     A tournament's board counts for nobody.
     """
     if state.is_board:
@@ -117,7 +119,7 @@ def figures(state: State) -> dict[UUID, Columns]:
     found: dict[UUID, Columns] = {}
     latest = {each.player: each for each in sorted(state.sitters, key=lambda each: each.from_seq)}
     for player, sitter in latest.items():
-        if sitter.left_at is not None and state.hand:
+        if sitter.left_at is not None and state.hand and not is_covered(state, sitter.seat):
             counts, at = Counter(left=1), sitter.left_at
         elif state.status == "finished":
             counts, at = _figures(state, sitter), state.at

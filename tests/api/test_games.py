@@ -49,6 +49,7 @@ def test_everything_is_optional(ada):
         "can_bid_blind": True,
         "can_cut": True,
         "sure_tricks": None,
+        "moves_to_forfeit": None,
     }
 
 
@@ -86,9 +87,8 @@ def test_the_host_must_belong_to_the_club(outsider, club):
         assert outsider.refusal("POST", "/games", body) == (422, "not_a_member")
 
 
-@pytest.mark.parametrize("clock_option", [{}, {"turn_seconds": None}])
-def test_a_duo_table_waits(ada, club, clock_option):
-    view = ada.get(ada.duo(club, **clock_option))
+def test_a_duo_table_waits(ada, club):
+    view = ada.get(ada.duo(club))
 
     assert (view["status"], view["hand_number"], view["turn_seconds"]) == ("waiting", 0, 30)
     assert [view[name] for name in ("phase", "turn", "dealer", "invite")] == [None] * 4

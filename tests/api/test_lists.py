@@ -25,6 +25,7 @@ def test_a_row_is_a_summary_of_the_view(ada, bo, cy, club):
         "created_at": bo.all_of(f"{game}/events")[0]["at"],
         "ended_at": None,
         "players": {seat: shown["player"] for seat, shown in view["seats"].items()},
+        "sitters": view["sitters"],
         "your_seat": "north",
     }
     assert cy.all_of("/games") == []

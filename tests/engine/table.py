@@ -50,6 +50,7 @@ VARIANTS = {
     "both": {"deuces": True, "jokers": True},
 }
 STANDARD, DEUCES, JOKERS, BOTH = (Rules(**options).deck for options in VARIANTS.values())
+MATCH = ("queued", "rated", "pairs", "forfeit_after", "covered")
 NIL, BLIND_NIL = Bid(0), Bid(0, blind=True)
 
 
@@ -78,7 +79,7 @@ class Table:
         self.chance = RandomChance(Random(f"chance {seed}"))
         self.state, self.events, self.now = State(), [], START
         seconds = turn_seconds or (None if mode == "solo" else 30)
-        match = {name: rules.pop(name) for name in ("queued", "rated") if name in rules}
+        match = {name: rules.pop(name) for name in MATCH if name in rules}
         settings = Settings(mode, Rules(**rules), "casual", "normal", seconds, **match)
         self.do(CreateGame(settings, dealer), after=0)
         for seat in SEATINGS[mode] if seated is None else seated:

@@ -139,7 +139,7 @@ def rated():
 
 
 def forfeits(table):
-    return [sitter.seat for sitter in forfeiters(table.state)]
+    return forfeiters(table.state)
 
 
 @pytest.mark.parametrize("moves", [0, 4])

@@ -38,6 +38,7 @@ def test_the_view_of_a_hand_in_play():
         "can_bid_blind": False,
         "can_cut": True,
         "sure_tricks": None,
+        "moves_to_forfeit": None,
     }
 
 

@@ -11,6 +11,7 @@ from games.lobby.queue.matcher import run_pass
 from games.lobby.queue.matching import Entrant, Party
 from games.ratings.models import Rating
 from games.services.tables import end_game
+from tests.ratings.rated import play, under_way
 from tests.support.play import game_id
 from tests.support.queueing import game_of, rated_game, registered, seat_of
 
@@ -97,6 +98,7 @@ def test_a_fourth_meeting_in_a_day_is_unrated(nobody, clock):
 
     def is_rated(players):
         game = rated_game(players, pairs=2)
+        play(game, under_way)
         end_game(game_id=game_id(game))
         clock.advance(hours=1)
         return players[0].get(game)["rated"]

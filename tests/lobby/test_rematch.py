@@ -2,7 +2,6 @@
 
 import pytest
 
-from clubs.models import Block
 from games.services import tables
 from games.services.audit import audit_game
 from tests.support.play import game_id
@@ -44,15 +43,39 @@ def test_everyone_keeps_their_seat_and_it_starts_when_all_have_sat(ada, bo, cy, 
     assert audit_game(game_id(f"/{first['id']}")).ok
 
 
-def test_leavers_and_blocked_players_are_not_invited(ada, bo, cy, old):
+def test_it_is_for_those_who_finished_and_waits_with_nobody_to_invite(ada, bo, cy, old):
     cy.post(f"{old}/leave")
-    Block.objects.create(player_id=bo.id, blocked_id=ada.id)
+    bo.put(f"/me/blocks/{ada.id}")
+    ended(old)
 
-    view = ada.post(f"{ended(old)}/rematch")
+    for left_out in (ada, cy):
+        assert left_out.refusal("POST", f"{old}/rematch") == (403, "forbidden")
+    view = bo.post(f"{old}/rematch")
 
-    assert (view["status"], view["invites"]) == ("active", [])
+    assert (view["status"], view["invites"]) == ("waiting", [])
+    assert cy.post(f"/tables/{view['code']}/join")["status"] == "waiting"
+
+
+def test_one_whom_another_blocks_cannot_take_the_blocker_s_place(ada, bo, cy, old):
+    ended(old)
+    ada.put(f"/me/blocks/{bo.id}")
+
+    view = cy.post(f"{old}/rematch")
+
+    assert [each["player"]["id"] for each in view["invites"]] == [ada.id]
     assert bo.refusal("POST", f"{old}/rematch") == (403, "forbidden")
-    assert cy.post(f"{old}/rematch")["seats"]["north"]["reserved_for"]["id"] == cy.id
+    assert bo.refusal("POST", f"/tables/{view['code']}/join") == (403, "forbidden")
+    assert ada.post(f"/invites/{view['invites'][0]['id']}/accept")["status"] == "active"
+
+
+def test_a_block_after_the_invites_withdraws_that_of_the_blocked(ada, bo, cy, old):
+    view = cy.post(f"{ended(old)}/rematch")
+    invites = {each["player"]["id"]: f"/invites/{each['id']}" for each in view["invites"]}
+
+    ada.put(f"/me/blocks/{bo.id}")
+
+    assert bo.refusal("POST", f"{invites[bo.id]}/accept") == (403, "forbidden")
+    assert ada.post(f"{invites[ada.id]}/accept")["you"]["seat"] == "south"
 
 
 def test_once_that_table_is_over_the_next_call_opens_another(ada, bo, old):

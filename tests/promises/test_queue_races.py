@@ -29,7 +29,9 @@ def test_with_two_schedulers_200_tickets_each_land_in_one_game(clock):
     Block.objects.bulk_create(Block(player=one, blocked=other) for one, other in apart)
     for player in players:
         partner = partners.get(player)
-        tickets.join(player=player, preset="standard", partner_id=partner and partner.pk)
+        tickets.join(
+            token=player.tokens.get(), preset="standard", partner_id=partner and partner.pk
+        )
     clock.advance(seconds=15)
 
     def schedule():
@@ -61,7 +63,7 @@ def pass_against(nobody, race, settings, monkeypatch):
         def prepare():
             Ticket.objects.all().delete()
             person = Person(nobody)
-            tickets.join(player=person.player, preset="standard")
+            tickets.join(token=person.player.tokens.get(), preset="standard")
 
             def aftermath():
                 statuses = Ticket.objects.order_by("pk").values_list("status", flat=True)

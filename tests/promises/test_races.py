@@ -99,7 +99,7 @@ def test_accept_against_the_host_leaving(accept_against):
 def test_accept_against_removal_from_the_club(accept_against):
     assert accept_against(lambda offer: offer.host.will("DELETE", offer.member(offer.guest))) == {
         (200, 204, SEATED),
-        ("not_a_member", 204, "pending waiting empty"),
+        ("not_a_member", 204, "cancelled waiting empty"),
     }
 
 

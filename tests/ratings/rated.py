@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from random import Random
+from unittest.mock import patch
 
 from openskill.models import PlackettLuce
 
@@ -44,3 +45,8 @@ def by_the_library(before, winner):
     ratings = [model.rating(*before[seat] or ()) for seat in seats]
     won, lost = model.rate([ratings[:2], ratings[2:]])
     return {seat: (each.mu, each.sigma) for seat, each in zip(seats, won + lost, strict=True)}
+
+
+def as_equals():
+    """Meanwhile the queue takes all ratings as level, and so seats players in their order."""
+    return patch("games.lobby.queue.tickets._rating_of", return_value=1500)

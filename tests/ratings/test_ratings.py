@@ -180,7 +180,8 @@ def test_a_game_that_ends_during_a_rebuild_is_counted(four, monkeypatch):
 def test_the_leaderboard_is_best_first_without_the_new_the_lapsed_and_the_erased(nobody, clock):
     def rated(mu, games=10, days_ago=89):
         player, at = nobody.guest(), clock.moment - timedelta(days=days_ago)
-        Rating.objects.create(player_id=player.id, mu=mu, sigma=3, games=games, rated_at=at)
+        counts = {"games": games, "leaderboard_games": games}
+        Rating.objects.create(player_id=player.id, mu=mu, sigma=3, rated_at=at, **counts)
         return player
 
     best, level, also_level, last = rated(31.1), rated(100 / 3.7), rated(100 / 3.7), rated(9)

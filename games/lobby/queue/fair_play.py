@@ -7,6 +7,7 @@ from itertools import product
 from math import ceil
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from common.problems import Problem
@@ -14,6 +15,7 @@ from games.engine.events import to_datetime
 from games.engine.forfeits import forfeiters
 from games.engine.seats import TEAMS, Seat
 from games.lobby.models import Ticket
+from games.models import Event
 from games.store.table import Table
 
 DAY = timedelta(hours=24)
@@ -25,7 +27,7 @@ MOST_MEETINGS = 3
 def note_forfeits(table: Table) -> None:
     """One who leaves may queue again at once, so this cannot wait for the end of the game."""
     state = table.state
-    due = [UUID(each.player) for each in forfeiters(state) if state.over or each.until_seq]
+    due = [state.people[seat].player for seat in forfeiters(state)]
     new = Ticket.objects.filter(game=table.game.pk, player__in=due, forfeited_at=None)
     new.update(forfeited_at=to_datetime(state.at))
 
@@ -42,9 +44,12 @@ def check_forfeits(player_id: UUID) -> None:
 
 
 def have_met_too_often(players: Mapping[Seat, UUID]) -> bool:
-    """Whether two of these opponents have had a day's share of rated games against each other."""
+    """Whether two of these opponents have played each other in a day's share of rated games."""
     recent = Ticket.objects.filter(
-        player__in=players.values(), game_is_rated=True, closed_at__gt=timezone.now() - DAY
+        Exists(Event.objects.filter(game=OuterRef("game"), type="card_played", data__by="player")),
+        player__in=players.values(),
+        game_is_rated=True,
+        closed_at__gt=timezone.now() - DAY,
     )
     games: dict[UUID | None, dict[str, list[UUID]]] = defaultdict(lambda: {t: [] for t in TEAMS})
     for game_id, team, player_id in recent.values_list("game", "team", "player"):

@@ -6,11 +6,13 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
 
-from clubs.models import Player
+from clubs.models import Player, Token
 from common.api.json import show_time
 from games.lobby.models import Ticket, TicketStatus
-from games.lobby.queue import fair_play, matcher, tickets
+from games.lobby.queue import fair_play, matcher, returns, tickets
 from games.lobby.queue.shapes import QueueTicket, show_ticket
 from games.services.features import Feature, Notice
 from games.store.table import Table
@@ -20,9 +22,15 @@ class Queue(Feature):
     def at_milestone(self, table: Table) -> None:
         if table.state.settings.rated:
             fair_play.note_forfeits(table)
+        if table.state.settings.queued and table.state.over:
+            returns.after_the_end(table)
+
+    def keep_apart(self, player_id: UUID, other_id: UUID) -> None:
+        tickets.close_hopeless(player_id)
 
     def forget(self, player: Player) -> None:
-        tickets.close_all(Ticket.objects.filter(player=player))
+        naming = Q(status=TicketStatus.WAITING, partner=player)
+        tickets.close_all(Ticket.objects.filter(Q(player=player) | naming))
 
     def export(self, player: Player) -> dict[str, Any]:
         theirs = Ticket.objects.filter(player=player).order_by("pk")
@@ -44,6 +52,17 @@ class Queue(Feature):
             shown = show_ticket(ticket)
             lapsed_at = None if shown["status"] == TicketStatus.WAITING else ticket.expires_at
             yield Notice(ticket.player_id, "ticket", shown, ticket.closed_at or lapsed_at)
+
+
+@receiver(post_delete, sender=Token)
+def _signed_out(instance: Token, **signal: Any) -> None:
+    tickets.close_hopeless(instance.player_id)
+
+
+@receiver(post_save, sender=Player)
+def _deactivated(instance: Player, update_fields: Collection[str] | None, **signal: Any) -> None:
+    if "is_active" in (update_fields or ()):
+        tickets.close_hopeless(instance.pk)
 
 
 def _history(ticket: Ticket) -> dict[str, str | None]:

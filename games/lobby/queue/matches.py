@@ -16,7 +16,7 @@ from games import notify
 from games.engine.commands import Start
 from games.engine.presets import PRESETS
 from games.engine.seating import is_free
-from games.engine.seats import Seat, team_of
+from games.engine.seats import SEATS, Seat, partner_of, team_of
 from games.engine.settings import Settings
 from games.engine.state import State
 from games.lobby.models import Ticket, TicketStatus
@@ -26,11 +26,14 @@ from games.lobby.seating import FILLING_ORDER
 from games.models import Game
 from games.services import tables
 from games.services.changes import locked, save
+from games.services.features import FEATURES
 from games.store.table import DamagedGame, Table
 
 #: Every game from the queue, but for its rules and whether it is rated.
 SETTINGS = Settings(mode="table", bot_level="expert", turn_seconds=20, hints=False, queued=True)
 MAX_HANDS = 20
+#: This many moves made for a player forfeit a rated game.
+FORFEIT_AFTER = 14
 #: Nobody drops in to a game with more hands scored.
 MOST_HANDS_SCORED = 2
 MOST_GAMES_TRIED = 5
@@ -64,8 +67,7 @@ def _claim(entrants: Sequence[Entrant]) -> dict[UUID, Player]:
     """Lock their players, and give them if all can still be matched."""
     players = {each.pk: each for each in tickets.lock_free_players(e.player for e in entrants)}
     theirs = Ticket.objects.filter(pk__in=[each.ticket for each in entrants])
-    if suspended := [each for each in players.values() if not each.is_active]:
-        tickets.close_all(theirs.filter(player__in=suspended))
+    tickets.close_all(tickets.hopeless(theirs.filter(player__in=list(players))))
     if not len(players) == theirs.waiting().count() == len(entrants):
         return {}
     blocked = Block.objects.filter(player__in=list(players), blocked__in=list(players))
@@ -75,7 +77,9 @@ def _claim(entrants: Sequence[Entrant]) -> dict[UUID, Player]:
 def _open_game(
     proposal: Proposal, seats: Mapping[Seat, Entrant], players: Mapping[UUID, Player]
 ) -> None:
-    table = tables.new_table(Game(), _settings(proposal, seats))
+    settings = _settings(proposal, seats)
+    labels = {"unrated_reason": "met_too_often"} if proposal.line.rated != settings.rated else {}
+    table = tables.new_table(Game(labels=labels), settings)
     for seat, entrant in seats.items():
         tables.take_seat(table, seat, players[entrant.player], capped=False)
     table.perform(Start())
@@ -85,15 +89,19 @@ def _open_game(
 
 def _settings(proposal: Proposal, seats: Mapping[Seat, Entrant]) -> Settings:
     rules = PRESETS[proposal.line.preset].rules
+    settings = replace(SETTINGS, rules=replace(rules, max_hands=rules.max_hands or MAX_HANDS))
     seated = {seat: each.player for seat, each in seats.items()}
-    rated = proposal.line.rated and not fair_play.have_met_too_often(seated)
+    if not proposal.line.rated or fair_play.have_met_too_often(seated):
+        return settings
     paired = [party.entrants[0] for party in proposal.group if len(party.entrants) == 2]
-    return replace(
-        SETTINGS,
-        rules=replace(rules, max_hands=rules.max_hands or MAX_HANDS),
-        rated=rated,
-        pairs=tuple(team_of(seat) for seat, each in seats.items() if rated and each in paired),
+    pairs = tuple(team_of(seat) for seat, each in seats.items() if each in paired)
+    covered = tuple(
+        seat
+        for seat in SEATS
+        if team_of(seat) not in pairs
+        and any(feature.covers(seated[seat], seated[partner_of(seat)]) for feature in FEATURES)
     )
+    return replace(settings, rated=True, pairs=pairs, forfeit_after=FORFEIT_AFTER, covered=covered)
 
 
 def _drop_in(line: Line, entrant: Entrant, player: Player) -> bool:

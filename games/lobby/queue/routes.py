@@ -4,7 +4,7 @@ from rest_framework.response import Response
 from clubs.api.base import Route
 from common.api.openapi import operation
 from games.lobby.queue import tickets
-from games.lobby.queue.shapes import NewQueueTicket, QueueTicket, show_ticket
+from games.lobby.queue.shapes import LeavingQuery, NewQueueTicket, QueueTicket, show_ticket
 
 
 class QueueRoute(Route):
@@ -21,7 +21,7 @@ class QueueRoute(Route):
         """Wait for a game. The same request again renews the ticket, and another replaces it."""
         body = self.body(NewQueueTicket)
         partner_id = body.pop("with", None)
-        ticket = tickets.join(player=self.player, partner_id=partner_id, **body)
+        ticket = tickets.join(token=self.token, partner_id=partner_id, **body)
         return Response(show_ticket(ticket))
 
     @operation("get_queue_ticket", answer=QueueTicket, errors=["not_found"])
@@ -29,9 +29,9 @@ class QueueRoute(Route):
         """The caller's latest ticket."""
         return Response(show_ticket(tickets.latest(player=self.player)))
 
-    @operation("leave_queue")
+    @operation("leave_queue", parameters=[LeavingQuery])
     def delete(self, request: Request) -> Response:
         """Cancel the caller's ticket, if it is still waiting."""
         self.body()
-        tickets.cancel(player_id=self.player.pk)
+        tickets.cancel(player_id=self.player.pk, **self.query(LeavingQuery))
         return Response(status=204)

@@ -20,6 +20,12 @@ class NewQueueTicket(Body):
         return super().get_fields() | {"with": partner}
 
 
+class LeavingQuery(Shape):
+    keep_place = BooleanField(
+        default=False, help_text="Asking for the same again within a minute reopens the ticket."
+    )
+
+
 class QueueTicket(Shape):
     """A place in the queue."""
 

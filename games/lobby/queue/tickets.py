@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from clubs.models import Player
+from clubs.models import Block, Player, Token
 from clubs.services import blocks
 from clubs.services.accounts import lock_player
 from common import limits
@@ -25,11 +27,14 @@ RATED_PRESETS = ("standard", "quick")
 
 
 def join(
-    *, player: Player, preset: str, rated: bool = False, partner_id: UUID | None = None
+    *, token: Token, preset: str, rated: bool = False, partner_id: UUID | None = None
 ) -> Ticket:
     """A new ticket, the same one renewed, or the one that gave the player the seat they hold."""
     with write_transaction():
-        player = lock_player(player)
+        player = lock_player(token.player)
+        device = player.tokens.filter(pk=token.pk).values_list("public_id", flat=True).first()
+        if device is None:
+            raise Problem("not_authenticated", "This device has just been signed out.")
         _check_request(player, preset, rated, partner_id)
         theirs, now = Ticket.objects.filter(player=player), timezone.now()
         if matched := theirs.filter(
@@ -42,16 +47,25 @@ def join(
             _check_partner(player, partner_id)
         asked = {"preset": preset, "rated": rated, "partner_id": partner_id}
         if same := theirs.waiting().filter(**asked).first():
-            same.expires_at = now + LIFE
-            same.save(update_fields=["expires_at"])
+            same.expires_at, same.device = now + LIFE, device
+            same.save(update_fields=["expires_at", "device"])
             return same
         limits.NEW_TICKETS.spend(player.pk)
+        kept = theirs.filter(kept_until__gt=now, **asked).first()
         close_all(theirs)
+        if kept:
+            reopen(theirs.filter(pk=kept.pk), device=device)
+            return theirs.get(pk=kept.pk)
         theirs.filter(closed_at__lt=now - KEPT).delete()
         notify.changed(player.pk)
         rating = _rating_of(player.pk) if rated else 0
         return Ticket.objects.create(
-            player=player, rating=rating, created_at=now, expires_at=now + LIFE, **asked
+            player=player,
+            device=device,
+            rating=rating,
+            created_at=now,
+            expires_at=now + LIFE,
+            **asked,
         )
 
 
@@ -62,15 +76,20 @@ def latest(*, player: Player) -> Ticket:
     return ticket
 
 
-def cancel(*, player_id: UUID) -> None:
+def cancel(*, player_id: UUID, keep_place: bool = False) -> None:
     """A ticket that was matched first stays matched."""
     with write_transaction():
         Player.objects.select_for_update(no_key=True).get(pk=player_id)
-        close_all(Ticket.objects.filter(player=player_id))
+        theirs = Ticket.objects.filter(player=player_id)
+        waiting = list(theirs.waiting().values_list("pk", flat=True))
+        close_all(theirs)
+        if keep_place:
+            keep_places(theirs.filter(pk__in=waiting))
 
 
 def close_all(tickets: TicketQuerySet) -> None:
-    """Cancel those that wait. One whose time ran out first is marked as expired."""
+    """Cancel those that wait, and keep no place. One whose time ran out is marked as expired."""
+    tickets.exclude(kept_until=None).update(kept_until=None)
     still_open, now = tickets.filter(status=TicketStatus.WAITING), timezone.now()
     if players := list(still_open.values_list("player", flat=True)):
         still_open.filter(expires_at__lte=now).update(status=TicketStatus.EXPIRED, closed_at=now)
@@ -78,9 +97,51 @@ def close_all(tickets: TicketQuerySet) -> None:
         notify.changed(*players)
 
 
+def keep_places(tickets: TicketQuerySet) -> None:
+    """For players who may or may not still be there: those who ask again go on where they were."""
+    tickets.update(kept_until=timezone.now() + LIFE)
+
+
+def reopen(tickets: TicketQuerySet, **changes: Any) -> None:
+    """They wait again, in their old place."""
+    notify.changed(*tickets.values_list("player", flat=True))
+    tickets.update(
+        status=TicketStatus.WAITING,
+        expires_at=timezone.now() + LIFE,
+        closed_at=None,
+        kept_until=None,
+        game=None,
+        team="",
+        game_is_rated=False,
+        **changes,
+    )
+
+
+def hopeless(tickets: TicketQuerySet) -> TicketQuerySet:
+    """Those whose player plainly cannot come, or whose partner can never join them."""
+    devices = Token.objects.filter(player=OuterRef("player"))
+    apart = Block.objects.filter(
+        Q(player=OuterRef("player"), blocked=OuterRef("partner"))
+        | Q(player=OuterRef("partner"), blocked=OuterRef("player"))
+    )
+    return tickets.filter(
+        Q(player__is_active=False)
+        | Q(partner__is_active=False)
+        | Exists(apart)
+        | ~Exists(devices)
+        | (Q(device__isnull=False) & ~Exists(devices.filter(public_id=OuterRef("device"))))
+    )
+
+
+def close_hopeless(player_id: UUID) -> None:
+    """The player's own ticket, and those that name them as a partner."""
+    open_ones = Ticket.objects.filter(status=TicketStatus.WAITING)
+    close_all(hopeless(open_ones.filter(Q(player=player_id) | Q(partner=player_id))))
+
+
 def lock_free_players(player_ids: Iterable[UUID]) -> list[Player]:
     """Those whom nobody else has locked, so that the sweeper waits for no request or rival."""
-    players = Player.objects.filter(pk__in=player_ids).only("display_name", "is_active")
+    players = Player.objects.filter(pk__in=player_ids).only("display_name")
     return list(players.order_by("pk").select_for_update(no_key=True, skip_locked=True))
 
 
@@ -95,7 +156,7 @@ def _check_request(player: Player, preset: str, rated: bool, partner_id: UUID | 
 
 
 def _check_partner(player: Player, partner_id: UUID) -> None:
-    if not Player.objects.filter(pk=partner_id, erased_at=None).exists():
+    if not Player.objects.filter(pk=partner_id, is_active=True).exists():
         raise not_found("player")
     if blocks.any_between(player.pk, [partner_id]):
         raise Problem("forbidden", "A block keeps you and that player apart.")

@@ -21,9 +21,10 @@ const ENDINGS = {
   target_reached: "The winners reached the target score.",
   losing_score: "A team fell to the losing score.",
   max_hands: "The last hand was played.",
+  forfeit: "Both players of one team gave the game up.",
   everyone_left: "Everyone left the table.",
   no_partner: "No partner came.",
-  no_show: "A player left or ran out of time before the first card, so only they are rated.",
+  no_show: "A player left or ran out of time before the first card.",
   idle: "Nobody moved for too long.",
   hand_limit: "It reached the limit of hands.",
   ended_by_admin: "An administrator ended it.",
@@ -45,6 +46,8 @@ export function clockName(seconds) {
   const rest = seconds % size;
   return count(Math.floor(seconds / size), unit) + (rest ? ` ${clockName(rest)}` : "");
 }
+
+export const turnClock = (seconds) => (seconds ? `${clockName(seconds)} a turn` : "No clock");
 
 export function cardName(card) {
   return JOKERS[card] ?? `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
@@ -77,10 +80,10 @@ export function tagAmong(player, others) {
 export const nameAmong = (player, others) =>
   `${playerName(player)} ${tagAmong(player, others)}`.trim();
 
-/** Everyone whom a view names at a seat: sitting, due at the next deal, or invited. */
-export function peopleAt({ seats, invites = [] }) {
+/** Everyone whom a view names at a seat: sitting, gone, due at the next deal, or invited. */
+export function peopleAt({ seats, sitters = [], invites = [] }) {
   const seated = Object.values(seats).flatMap((seat) => [seat.player, seat.reserved_for]);
-  return [...seated, ...invites.map(({ player }) => player)].filter(Boolean);
+  return [...seated, ...[...sitters, ...invites].map(({ player }) => player)].filter(Boolean);
 }
 
 export function seatName(view, seat) {
@@ -160,6 +163,10 @@ export function describe(event, view) {
       return `${who()} came back.`;
     case "seat_left":
       return `${who()} left the table.`;
+    case "seat_forfeited":
+      return `${who()} forfeited the game.`;
+    case "lock_changed":
+      return `The host ${data.locked ? "locked" : "unlocked"} the table.`;
     case "deck_cut":
       return `${who()} cut the next deal.`;
     case "clock_restarted":

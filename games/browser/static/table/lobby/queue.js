@@ -11,6 +11,8 @@ export const queue = Object.assign(new EventTarget(), { ticket: null });
 
 /** By id. The stream can tell of a ticket's end before the answer that made it has arrived. */
 const closed = new Map();
+/** Whether closing this tab takes the player out of the queue. */
+let askedHere = false;
 let onShow = false;
 let requests = Promise.resolve();
 
@@ -23,7 +25,56 @@ function inTurn(request) {
 
 const ask = (wishes) => api.post("/queue", wishes, { repeatable: true });
 
-export const joinQueue = (wishes) => inTurn(async () => take(await ask(wishes)));
+const wishesOf = ({ preset, rated, with: partner }) => ({ preset, rated, with: partner });
+
+export const joinQueue = (wishes) =>
+  inTurn(async () => {
+    closed.clear(); // the answer may be an old ticket that waits again
+    const ticket = await ask(wishes);
+    askedHere = true;
+    if (ticket.status === "matched") {
+      const kind = ticket.rated ? "game" : "unrated game";
+      notify(`You still have a seat in this ${kind}. Finish it or leave it to queue again.`, "warning");
+    }
+    take(ticket);
+  });
+
+/** The server sends back only those who had looked at their cards. This page is here too. */
+export const returnToQueue = attempt(async ({ id, you, forfeits }) => {
+  if (!you || forfeits.some(({ seat }) => seat === you.seat)) return;
+  const latest = await api.get("/queue");
+  if (latest.game !== id) return;
+  await joinQueue(wishesOf(latest));
+  sayReturned();
+});
+
+const sayReturned = () => notify("You are back in the queue, in your old place.");
+
+/** Whether a ticket that had closed is waiting again. */
+const checkReturn = () =>
+  inTurn(async () => {
+    closed.clear();
+    const latest = await api.get("/queue");
+    if (latest.status !== "waiting" || queue.ticket) return false;
+    askedHere = true;
+    take(latest);
+    return true;
+  });
+
+// A closed tab must not be matched. A reload looks the same from here, so the place is kept for it.
+addEventListener("pagehide", () => {
+  if (!queue.ticket || !askedHere) return;
+  remember("kept", { ...queue.ticket, until: Date.now() + 60_000 });
+  const headers = { Authorization: `Bearer ${api.token}` };
+  fetch("/api/v1/queue?keep_place=true", { method: "DELETE", headers, keepalive: true });
+});
+addEventListener("pageshow", ({ persisted }) => {
+  const cameBack = persisted || performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+  const kept = recall("kept");
+  if (!cameBack || !(kept?.until > Date.now()) || !api.token) return;
+  remember("kept", null);
+  joinQueue(wishesOf(kept)).catch(report);
+});
 
 /** A match that came first stands, and leads to its table. */
 export const leaveQueue = attempt(() =>
@@ -39,8 +90,7 @@ export function renewTicket() {
     if (!queue.ticket) return;
     // It may have closed unheard, and then the same request would open another.
     const latest = await api.get("/queue");
-    const { preset, rated, with: partner, status } = latest;
-    take(status === "waiting" ? await ask({ preset, rated, with: partner }) : latest);
+    take(latest.status === "waiting" ? await ask(wishesOf(latest)) : latest);
   }).catch(report);
 }
 
@@ -49,7 +99,9 @@ export function hearTicket(ticket) {
   const ours = ticket.id === queue.ticket?.id;
   if (ticket.status !== "waiting") closed.set(ticket.id, ticket);
   if (ours) return take(ticket);
-  if (closed.has(ticket.id)) return;
+  if (ticket.status !== "waiting") return;
+  // Either this is old news, or the ticket's game came to nothing.
+  if (closed.has(ticket.id)) return void checkReturn().then((is) => is && sayReturned(), report);
   take(ticket);
   renewTicket();
 }

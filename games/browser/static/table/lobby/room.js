@@ -3,15 +3,17 @@
 import { button, h, redraw } from "../draw/dom.js";
 import { PLACES, placeOf } from "../draw/felt.js";
 import { rulesSentence } from "../draw/table-rules.js";
-import { SEATS, capital, clockName, nameAmong, peopleAt } from "../draw/words.js";
+import { SEATS, capital, nameAmong, peopleAt, turnClock } from "../draw/words.js";
 import { knownPlayers } from "../people/known.js";
 import { profileButton } from "../people/profile.js";
+import { whyUnrated } from "../play/rating.js";
 import { countdown } from "../shell/countdown.js";
 import { openDialog } from "../shell/dialog.js";
-import { attempt, confirmed } from "../shell/notices.js";
+import { attempt } from "../shell/notices.js";
 import { isMe } from "../shell/own-seat.js";
 import { api } from "../shell/session.js";
 import { form, labelled, note, select } from "../shell/widgets.js";
+import { createLock, removePlayer } from "./hosting.js";
 import { shareTable } from "./share.js";
 
 export const isGathering = ({ mode, status }) => mode === "table" && status === "waiting";
@@ -27,18 +29,16 @@ export function createRoom({ id, signal, onSay, onLeave }) {
   const deal = attempt(() => post(`${path}/start`));
   const start = button("Start", deal, { class: "primary" });
   const [say, leave] = [button("Say", onSay), button("Leave table", onLeave)];
+  const lock = createLock(id);
+  const controls = h("div", { class: "row" }, start, say, lock.element, leave);
   const element = h(
     "div",
     { class: "room" },
     share,
     h("div", { class: "chairs" }, Object.values(chairs)),
-    h("div", { class: "stack" }, h("div", { class: "row" }, start, say, leave), next, terms),
+    h("div", { class: "stack" }, controls, next, terms),
   );
 
-  const remove = attempt(async (player, name) => {
-    if (!(await confirmed(`Remove ${name}? They cannot join again.`, "Remove for good"))) return;
-    await api.delete(`${path}/players/${player.id}`, { repeatable: true });
-  });
   const sit = attempt((seat) => post(`${path}/sit`, { seat }));
   const cancel = attempt((invite) => post(`/invites/${invite.id}/cancel`));
   const inviteTo = attempt(async (view, seat) => {
@@ -62,7 +62,7 @@ export function createRoom({ id, signal, onSay, onLeave }) {
     const hosting = isMe(view.host);
     if (player) {
       const name = nameAmong(player, peopleAt(view));
-      const removal = hosting && !isMe(player) && act("Remove", () => remove(player, name));
+      const removal = hosting && !isMe(player) && act("Remove", () => removePlayer(id, player, name));
       return [profileButton(player, name, { game: id, signal }), removal];
     }
     if (invite) {
@@ -98,13 +98,15 @@ export function createRoom({ id, signal, onSay, onLeave }) {
   function draw(view, { said }) {
     for (const seat of SEATS) drawChair(view, seat, said[seat]);
     redraw(share, [view.code], () => view.code && shareTable(view.code));
+    lock.draw(view);
     start.hidden = !isMe(view.host);
     say.hidden = leave.hidden = !view.you;
     say.disabled = SEATS.filter((seat) => view.seats[seat].player).length < 2;
     const starter = isMe(view.host) ? "you start" : "the host starts";
     const when = `Play begins when four people sit, or when ${starter} it with bots in the empty seats.`;
-    redraw(next, [when], () => when);
-    const facts = [`${clockName(view.turn_seconds)} a turn`, `${capital(view.bot_level)} bots`];
+    const words = [whyUnrated(view), view.locked && "The table is locked.", when].filter(Boolean);
+    redraw(next, words, () => words.join(" "));
+    const facts = [turnClock(view.turn_seconds), `${capital(view.bot_level)} bots`];
     facts.push(view.hints ? "Hints allowed" : "No hints", rulesSentence(view.rules));
     redraw(terms, facts, () => facts.join(" · "));
   }

@@ -1,11 +1,14 @@
 // The people of one game, each with a way to their profile, and their ratings if it is rated.
 
-import { h, redraw } from "../draw/dom.js";
+import { button, h, redraw } from "../draw/dom.js";
 import { SEATS, capital, nameAmong, peopleAt, signed } from "../draw/words.js";
+import { isHosting, removePlayer } from "../lobby/hosting.js";
 import { isMe } from "../shell/own-seat.js";
 import { api } from "../shell/session.js";
 import { panel } from "../shell/widgets.js";
 import { profileButton, ratingName } from "./profile.js";
+
+const NEXT = "from the next deal";
 
 export function createPeople({ signal }) {
   const list = h("ul", { class: "rows people" });
@@ -28,20 +31,24 @@ export function createPeople({ signal }) {
         h("small", null, [capital(seat), isMe(player) && "you", remark].filter(Boolean).join(", ")),
       ),
       rating,
+      remark === NEXT && isHosting(view) && button("Remove", () => removePlayer(view.id, player, name)),
       Boolean(change) && h("b", { class: `badge ${change > 0 ? "good" : "bad"}` }, signed(change)),
     );
   }
 
   function draw(view) {
     const places = SEATS.flatMap((seat) => {
-      const { player, left, reserved_for: next } = view.seats[seat];
+      const forfeited = view.forfeits.some((each) => each.seat === seat) && "forfeited";
+      // One who left and came back has a row for the latest spell alone.
+      const spells = view.sitters.filter((each) => each.seat === seat);
+      const sitters = [...new Map(spells.map((each) => [each.player.id, each])).values()];
       return [
-        [seat, player, left && "left"],
-        [seat, next, "from the next deal"],
+        ...sitters.map(({ player, left }) => [seat, player, left ? "left" : forfeited]),
+        [seat, view.seats[seat].reserved_for, NEXT],
       ].filter(([, somebody]) => somebody);
     });
     element.hidden = places.every(([, player]) => isMe(player));
-    redraw(list, [places, view.rating_changes], () => places.map((each) => row(view, ...each)));
+    redraw(list, [places, view.rating_changes, view.host], () => places.map((each) => row(view, ...each)));
   }
   return { element, draw };
 }

@@ -2,16 +2,21 @@
 
 import { button, h, redraw } from "../draw/dom.js";
 import { endingOf, handResult, nearSeat, outcome, teamName, teamsFrom } from "../draw/words.js";
+import { returnToQueue } from "../lobby/queue.js";
 import { boardEnd } from "../tournaments/board.js";
 import { biddingPanel, updateBids } from "./bidding.js";
 import { isMyTurn } from "./prompt.js";
+import { ratingOutcome, whyUnrated } from "./rating.js";
 import { waitingPanel } from "./waiting.js";
 
 export function createDock({ signal, passing, onLook, onBid, onRematch }) {
   const element = h("div", { class: "dock" });
+  let wasActive = false;
 
   function draw(view, { sent, hint }) {
     const { status, phase, you } = view;
+    if (wasActive && view.end_reason === "no_show") returnToQueue(view);
+    wasActive = status === "active";
     if (status === "waiting") {
       redraw(element, [status, view.invite?.id], () => waitingPanel(view, signal));
     } else if (status !== "active") {
@@ -36,27 +41,24 @@ export function createDock({ signal, passing, onLook, onBid, onRematch }) {
 
 function lastResult(view) {
   const row = view.scoresheet.at(-1);
-  return row && h("p", { class: "result" }, handResult(row, view));
-}
-
-function ratingNews({ rating_changes: changes, sat, facing }) {
-  if (!changes || !sat) return null;
-  const change = changes[facing];
-  if (!change) return " Your rating is unchanged.";
-  return ` Your rating ${change > 0 ? "rose" : "fell"} by ${Math.abs(change)}.`;
+  const words = row ? handResult(row, view) : whyUnrated(view);
+  return words && h("p", { class: "result" }, words);
 }
 
 function endPanel(view, onRematch) {
   const score = (team) => `${teamName(view, team)} ${view.teams[team].score}`;
   const teams = teamsFrom(nearSeat(view));
   const scores = view.scoresheet.length > 0 && ` ${teams.map(score).join(", ")}.`;
+  const rating = view.sat && ratingOutcome(view, view.facing);
+  // At a table, a rematch is for those who finished the game, if anyone did.
+  const mayRematch = view.you || view.mode !== "table" || view.sitters.every(({ left }) => left);
   return [
     h("h2", { tabindex: -1, "data-first": true }, outcome(view)),
-    h("p", null, endingOf(view.end_reason), scores, h("b", null, ratingNews(view))),
+    h("p", null, endingOf(view.end_reason), scores, " ", h("b", null, rating)),
     h(
       "div",
       { class: "row" },
-      view.sat && button("Rematch", onRematch, { class: "primary" }),
+      view.sat && mayRematch && button("Rematch", onRematch, { class: "primary" }),
       h("a", { class: "button", href: "#/" }, "New game"),
       h("a", { class: "button", href: `#/replay/${view.id}` }, "Watch the replay"),
     ),

@@ -14,6 +14,7 @@ import {
 } from "../draw/words.js";
 import { reservedSeat } from "../shell/own-seat.js";
 import { passToMe } from "./passing.js";
+import { ratingWarning } from "./rating.js";
 
 /** The one thing most worth saying now, or null. `events` are the game's latest, oldest first. */
 export function newsOf(view, events) {
@@ -38,7 +39,8 @@ export function newsOf(view, events) {
   if (!sentences.length && theirs && !view.seats[theirs.data.seat].away) {
     return `${seatName(view, theirs.data.seat)} ran out of time, so a bot ${moveName(theirs)}.`;
   }
-  return [...sentences, ...standIns(view)].filter(Boolean).join(" ") || null;
+  // The warning comes first, since a small screen cuts the rest off.
+  return [me && ratingWarning(view), ...sentences, ...standIns(view)].filter(Boolean).join(" ") || null;
 }
 
 /** `move` is the last that a bot made for the player since they acted, if there is one. */

@@ -7,6 +7,7 @@ import { createScores } from "../draw/scores.js";
 import { rulesSentence } from "../draw/table-rules.js";
 import { capital, clockName, seatName } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
+import { createLock } from "../lobby/hosting.js";
 import { shareTable } from "../lobby/share.js";
 import { createPeople } from "../people/at-table.js";
 import { reservedSeat } from "../shell/own-seat.js";
@@ -29,7 +30,9 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
   const leave = button("Leave table", onLeave);
   const replay = h("a", { href: `#/replay/${id}` }, "Replay");
   const [people, share] = [createPeople({ signal }), h("div", { class: "stack" })];
-  const table = panel("This table", about, share, h("div", { class: "row" }, cut, leave, replay));
+  const lock = createLock(id);
+  const controls = h("div", { class: "row" }, cut, lock.element, leave, replay);
+  const table = panel("This table", about, share, controls);
   const bars = h("div");
   const options = panel("What the expert weighed", bars);
   const panels = [options, scores.element, lastTrick, notes.element, people.element, table];
@@ -53,14 +56,16 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
     redraw(trick, [view.last_trick], () =>
       view.last_trick?.cards.map((play) => played(view, play)),
     );
-    const code = Object.values(view.seats).some(({ bot }) => bot) && view.code;
+    const code = Object.values(view.seats).some(({ bot }) => bot) && !view.locked && view.code;
     redraw(share, [code], () => code && [note("A friend can take a bot's seat:"), shareTable(code)]);
     const facts = [view.rated ? "Rated" : `${capital(view.bot_level)} bots`];
     if (view.mode === "table" && !view.rated) facts.unshift("Unrated");
+    if (view.locked) facts.push("Locked");
     if (view.turn_seconds) facts.push(`${clockName(view.turn_seconds)} a turn`);
     if (view.phase === "playing") facts.push(`Spades ${view.spades_broken ? "" : "not "}broken`);
     const rules = rulesSentence(view.rules, view.mode);
     redraw(about, facts, () => [note(rules), note(facts.join(" · "))]);
+    lock.draw(view);
     cut.disabled = !view.you?.can_cut;
     const seated = view.you && ["waiting", "active"].includes(view.status);
     cut.hidden = !seated || Boolean(view.tournament);

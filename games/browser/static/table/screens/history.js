@@ -4,6 +4,7 @@ import { boardName, capital, nearSeat, outcome } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
 import { createComment } from "../history/review.js";
 import { createPeople } from "../people/at-table.js";
+import { ratingOutcome } from "../play/rating.js";
 import { mountReplay } from "../replay.js";
 import { createGameList } from "../shell/game-list.js";
 import { withOwnSeat } from "../shell/own-seat.js";
@@ -34,7 +35,7 @@ export async function replayScreen(root, { id, details: [start, mode], signal })
   const path = `/games/${id}`;
   const latest = await api.get(path, { signal });
   const events = await api.all(`${path}/events?limit=1000`, { signal });
-  const view = withOwnSeat(latest, events);
+  const view = withOwnSeat(latest);
   const people = createPeople({ signal });
   people.draw(view);
   let version = /^\d+$/.test(start) ? Number(start) : null;
@@ -64,6 +65,7 @@ export async function replayScreen(root, { id, details: [start, mode], signal })
       !over && h("a", { href: `#/game/${id}` }, "Back to the table"),
       view.tournament && h("a", { href: backFromBoard(view) }, "Back to the tournament"),
     ),
+    over && view.sat && view.rated && note(ratingOutcome(view, view.facing)),
     stage,
     notes.element,
     people.element,

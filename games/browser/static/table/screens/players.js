@@ -43,6 +43,8 @@ export async function leaderboardScreen(root, { signal }) {
 
   await load("/leaderboard");
   const mine = h("a", { href: `#/player/${session.player.id}` }, "Your profile");
-  const about = note("Provisional ratings, and players long out of rated games, are left out.");
+  const about = note(
+    "It takes ten rated games against experienced opponents, and one in the last 90 days.",
+  );
   fill(root, h("div", { class: "row title" }, heading("Leaderboard"), mine), about, place);
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../draw/dom.js";
 import { rulesSummary } from "../draw/table-rules.js";
-import { capital, listOf, nameAmong, teamOf, teamsFrom } from "../draw/words.js";
+import { SEATS, capital, listOf, nameAmong, teamOf, teamsFrom } from "../draw/words.js";
 import { createPagedList } from "./paged-list.js";
 import { session } from "./session.js";
 
@@ -18,9 +18,9 @@ const summaryRows = (summaries) => h("ul", { class: "rows" }, summaries.map(game
 
 function summaryOf(game) {
   const over = ["finished", "abandoned"].includes(game.status);
-  const people = Object.entries(game.players).filter(([, player]) => player);
-  const mine = people.find(([, player]) => player.id === session.player?.id)?.[0];
-  const players = people.map(([, player]) => player);
+  const sitters = SEATS.flatMap((seat) => game.sitters.filter((each) => each.seat === seat));
+  const mine = sitters.find(({ player }) => player.id === session.player?.id)?.seat;
+  const players = [...new Map(sitters.map(({ player }) => [player.id, player])).values()];
   const scores = teamsFrom(mine ?? "south").map((team) => game.teams[team].score);
   return {
     href: `#/${over ? "replay" : "game"}/${game.id}`,

@@ -90,15 +90,17 @@ export async function tableOptions(shared, { signal }) {
 
   function menu(name, label, choices) {
     const onchange = ({ target }) => choose({ [name]: choices[target.selectedIndex][0] });
-    return labelled(label, select(choices, chosen[name], { onchange }));
+    const shown = choices.some(([value]) => value === chosen[name]) ? chosen[name] : USUAL[name];
+    return labelled(label, select(choices, shown, { onchange }));
   }
 
   function settings(mode) {
+    const clocks = { duo: chosen.turn_seconds ?? USUAL.turn_seconds, table: chosen.turn_seconds };
     return {
       mode,
       bot_level: chosen.bot_level,
       pace: recall("pace", "normal"),
-      turn_seconds: mode === "solo" ? null : chosen.turn_seconds,
+      turn_seconds: clocks[mode] ?? null,
       hints: mode !== "table" || chosen.hints,
       rules: rules(),
     };
@@ -107,7 +109,7 @@ export async function tableOptions(shared, { signal }) {
   const menus = [menu("bot_level", "Bot level", LEVELS)];
   if (shared === "duo") menus.push(menu("turn_seconds", "Turn clock", CLOCKS));
   const withFriends = shared === "table" && [
-    menu("turn_seconds", "Clock with friends", CLOCKS),
+    menu("turn_seconds", "Clock with friends", [...CLOCKS, [null, "None"]]),
     menu("hints", "Hints with friends", HINTS),
   ];
   // The sentence is last, so that as it grows it moves no control.
