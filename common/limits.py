@@ -14,7 +14,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from limits import RateLimitItemPerSecond
+from limits import RateLimitItem, RateLimitItemPerSecond
 from limits.storage import MemoryStorage, RedisStorage
 from limits.strategies import FixedWindowRateLimiter
 
@@ -51,8 +51,7 @@ class Rate:
         """Count in this process. If that is over the limit, when its window ends."""
         limit = RateLimitItemPerSecond(self.most, self.seconds)
         with _counting:
-            allowed = _local.hit(limit, key)
-        return None if allowed else _local.get_window_stats(limit, key).reset_time
+            return _count(_local, limit, key)
 
     def _refused_by_all(self, key: str) -> float | None:
         """The same in Redis. While there is none, each process's own count still holds."""
@@ -66,12 +65,23 @@ class Rate:
 
         def count() -> None:
             nonlocal ends
-            if not _shared().hit(limit, key):
-                # Redis rounds the time that is left to the nearest second.
-                ends = _shared().get_window_stats(limit, key).reset_time + 0.5
+            ends = _count(_shared(), limit, key)
 
         redis_link.attempt(count)
+        # Redis rounds the time that is left to the nearest second.
+        return None if ends is None else ends + 0.5
+
+
+def _count(limiter: FixedWindowRateLimiter, limit: RateLimitItem, key: str) -> float | None:
+    if limiter.hit(limit, key):
+        return None
+    ends = limiter.get_window_stats(limit, key).reset_time
+    if ends - time.time() <= limit.get_expiry() + 1:
         return ends
+    # The counter's host has stepped its clock back, which would stretch the window by as much.
+    limiter.clear(limit, key)
+    limiter.hit(limit, key)
+    return None
 
 
 @dataclass(frozen=True)

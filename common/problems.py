@@ -33,6 +33,7 @@ CODES: dict[str, tuple[int, str]] = {
     "game_not_over": (409, "The game is not over"),
     "last_owner": (409, "The club needs an owner"),
     "tournament_not_open": (409, "The tournament is not open"),
+    "tournament_entered": (409, "Somebody has entered the tournament"),
     "no_boards_left": (409, "No boards are left"),
     "limit_reached": (409, "A limit is reached"),
     "too_large": (413, "The request is too large"),
@@ -45,6 +46,7 @@ CODES: dict[str, tuple[int, str]] = {
     "not_a_member": (422, "Not a member of the club"),
     "idempotency_key_reused": (422, "The idempotency key was used for another request"),
     "rate_limited": (429, "Too many requests"),
+    "headers_too_large": (431, "The request's headers are too large"),
     "server_error": (500, "Server error"),
     "unavailable": (503, "The service is unavailable"),
 }

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from games.audit.form import AuditFailure, Link, read_chain
 from games.audit.match import check_match
 from games.engine import commands, facts
-from games.engine.clock import next_due
+from games.engine.clock import next_due, wait_for_people
 from games.engine.commands import Command, Refusal
 from games.engine.decide import perform
 from games.engine.events import Event
@@ -222,7 +222,7 @@ def _check_server_step(state: State, cause: Event) -> None:
 
 def _check_due(state: State, cause: Event, what: str) -> None:
     name = "timeout" if what == "timeout" else f"ending ({what})"
-    due = next_due(state)
+    due = next_due(state) if what == "timeout" else wait_for_people(state).due
     if due is None or due.what != what:
         raise AuditFailure(cause.seq, f"No such {name} is due here.")
     if cause.at < due.at:

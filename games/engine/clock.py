@@ -34,22 +34,43 @@ class Due(NamedTuple):
         return self.what in ("bot", "away")
 
 
+class Wait(NamedTuple):
+    """If nobody comes for `millis` after `since`, the game may be abandoned."""
+
+    since: int
+    millis: int
+    what: Literal["no_partner", "idle"]
+
+    @property
+    def due(self) -> Due:
+        return Due(self.since + self.millis, self.what)
+
+
 def next_due(state: State) -> Due | None:
-    """None once the game is over. Until then something is always due, so no table lingers."""
+    """None once the game is over. Until then something is always due, so no table lingers.
+
+    The server's own move goes before an ending, which an outage may put off.
+    """
     if state.over:
         return None
-    if state.to_move is None:
-        return Due(state.created_at + WAIT_FOR_PARTNER, "no_partner")
-    if state.paused and state.settings.queued:
-        return Due(state.turn_started_at + WAIT_IN_A_PAUSED_QUEUE_GAME, "idle")
-    wait = WAIT_ON_A_BOARD if state.is_board else WAIT_FOR_A_MOVE
-    idle = Due(state.person_moved_at + wait, "idle")
+    if state.to_move is None or state.paused:
+        return wait_for_people(state).due
     by = state.stand_in(state.to_move)
     if by == "timeout":
         at = turn_deadline(state)
     else:
         at = state.turn_started_at + PAUSES[state.settings.pace]
-    return idle if at is None or state.paused else min(Due(at, by), idle)
+    return wait_for_people(state).due if at is None else Due(at, by)
+
+
+def wait_for_people(state: State) -> Wait:
+    """For a game that is not over."""
+    if state.to_move is None:
+        return Wait(state.created_at, WAIT_FOR_PARTNER, "no_partner")
+    if state.paused and state.settings.queued:
+        return Wait(state.turn_started_at, WAIT_IN_A_PAUSED_QUEUE_GAME, "idle")
+    millis = WAIT_ON_A_BOARD if state.is_board else WAIT_FOR_A_MOVE
+    return Wait(state.person_moved_at, millis, "idle")
 
 
 def turn_deadline(state: State) -> int | None:

@@ -73,7 +73,7 @@ def check_answer(answer):
 
 def check_message(message, union):
     fields = {"event": message.name or "message", "data": message.data}
-    check_value(fields | ({"id": str(message.id)} if message.id else {}), union)
+    check_value(fields | ({"id": str(message.id)} if message.id is not None else {}), union)
 
 
 def _name(node):

@@ -24,6 +24,8 @@ LAST_HASHES = {
 
 #: Types that the release which made these records did not have.
 LATER_EVENTS = {
+    "seat_forfeited",
+    "lock_changed",
     "clock_restarted",
     "cards_passed",
     "said",

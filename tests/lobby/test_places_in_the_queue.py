@@ -1,4 +1,4 @@
-"""Nobody is matched who cannot come, and nobody loses their place by a game that came to nothing."""
+"""Nobody is matched who cannot come, and nobody loses their place by a game never played."""
 
 import pytest
 

@@ -152,6 +152,7 @@ def probes(game, state, club_id, viewer_id):
     of_the_game = [
         *("", "?sort=rank", "/events", f"/events?after={dealt - 1}&limit=3", "/record", "/hint"),
         *("/stream", "/stream?after=0", "/replay"),
+        *(f"/stream?after={state.version + 1}", f"/stream?after=1&log_hash={'0' * 64}"),  # resets
         *(f"/replay?version={version}" for version in sorted(versions)),
         *(f"/hands/{number}/review" for number in (1, 2, 3)),
     ]

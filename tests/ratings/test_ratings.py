@@ -193,7 +193,7 @@ def test_the_leaderboard_is_best_first_without_the_new_the_lapsed_and_the_erased
     in_order = [best.id, *sorted([level.id, also_level.id], reverse=True), last.id]
     assert [row["player"]["id"] for row in rows] == in_order
     shown = {"value": 1744, "mu": 31.1, "sigma": 3, "games": 10, "provisional": False}
-    assert rows[0]["rating"] == shown
+    assert rows[0]["rating"] == shown | {"leaderboard_games": 10}
     assert Rating.objects.filter(pk=erased.id).exists()
     for hidden in (erased.id, uuid4()):
         assert new.refusal("GET", f"/players/{hidden}") == (404, "not_found")

@@ -10,17 +10,21 @@ const BIDDING = [
   ["suicide", "Suicide"],
 ];
 
-/** `onChange(name, value)` hears of each edit. Gives the fields, by option, in the order shown. */
-export function ruleFields(onChange) {
+/**
+ * `onChange(name, value)` hears of each edit. Gives the fields, by option, in the order shown.
+ * A second set on one page needs a `prefix` for its ids.
+ */
+export function ruleFields(onChange, prefix = "") {
   function toggle(name, label, meaning) {
+    const id = prefix + name;
     const input = h("input", {
       type: "checkbox",
-      id: name,
-      "aria-describedby": `${name}-meaning`,
+      id,
+      "aria-describedby": `${id}-meaning`,
       onchange: () => onChange(name, input.checked),
     });
-    const about = h("small", { id: `${name}-meaning` }, meaning);
-    const element = h("div", { class: "toggle" }, input, h("label", { for: name }, label), about);
+    const about = h("small", { id: `${id}-meaning` }, meaning);
+    const element = h("div", { class: "toggle" }, input, h("label", { for: id }, label), about);
     return { name, label, input, element, show: (value) => (input.checked = value) };
   }
 
