@@ -21,7 +21,7 @@ class PlayerFeed(Feed):
     def __init__(self, token: Token) -> None:
         super().__init__(token, token.player_id)
         self.read_at = timezone.now()
-        self._statuses: dict[str, str] | None = None
+        self._statuses: dict[str, tuple[str, str | None]] | None = None
         self._open: set[str] = set()
         self._turns: dict[UUID, int] = {}
 
@@ -34,8 +34,9 @@ class PlayerFeed(Feed):
         for _, name, data, closed_at in notices:
             if closed_at and closed_at < self.read_at - _SLACK:
                 continue
-            self._statuses[data["id"]] = data["status"]
-            if closed_at is None if known is None else data["status"] != known.get(data["id"]):
+            # A ticket can be matched again, in another game, between two reads.
+            status = self._statuses[data["id"]] = (data["status"], data.get("game"))
+            if closed_at is None if known is None else status != known.get(data["id"]):
                 self.send(name, data)
         for game_id, turn in turns.items():
             if self._turns.get(game_id) != turn:

@@ -9,7 +9,9 @@ from django.db import connection
 
 from clubs.services.accounts import token_for_secret
 from games.live.game_feed import GameFeed
+from games.live.player_feed import PlayerFeed
 from games.live.reading import fill
+from games.services.features import Notice
 from games.store.loading import load
 from tests.support.client import Caller
 from tests.support.logs import row_of
@@ -84,6 +86,16 @@ def test_access_lost_in_the_middle_of_a_read_lets_nothing_later_out(nobody, ada,
             break
     assert number > 2
     assert b"pace_changed" in sent, "Left alone, the read does bring the news."
+
+
+def test_a_ticket_that_was_matched_again_between_two_reads_is_announced_again(ada):
+    feed = PlayerFeed(token_for_secret(ada.token))
+    feed.catch_up([], {})
+
+    for game in ("first", "second"):
+        ticket = {"id": "1", "status": "matched", "game": game}
+        feed.catch_up([Notice(feed.player_id, "ticket", ticket, feed.read_at)], {})
+        assert game.encode() in feed.take()
 
 
 def test_one_unreadable_game_does_not_silence_the_others(ada, club):
