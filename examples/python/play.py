@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 from uuid import UUID
@@ -16,6 +17,7 @@ from spades_api_client.api.queue import join_queue
 from spades_api_client.models import (
     CardPlayedEvent,
     EventMessage,
+    GameReset,
     GameView,
     NewBid,
     NewGuest,
@@ -42,6 +44,15 @@ class Refused(Exception):
     def __init__(self, status: int, body: bytes) -> None:
         super().__init__(f"{status} {body.decode()}")
         self.status = status
+
+
+@dataclass
+class Held:
+    """What this client has of a game. With it, the server can tell if a restore has lost any."""
+
+    after: int = 0
+    log_hash: str | None = None
+    revision: int = 0
 
 
 def wait_or_raise(status: int, retry_after: str | None, body: bytes) -> None:
@@ -77,13 +88,15 @@ def find_game(client: AuthenticatedClient) -> UUID:
     return game
 
 
-def follow(client: AuthenticatedClient, game: UUID) -> Iterator[EventMessage | GameView]:
+def follow(
+    client: AuthenticatedClient, game: UUID, held: Held
+) -> Iterator[EventMessage | GameView | GameReset]:
     """The game's events and views until its end, with no gap however often the line drops."""
-    last_id, path = "0", f"/api/v1/games/{game}/stream"
+    path = f"/api/v1/games/{game}/stream"
     while True:
-        headers = {"Last-Event-ID": last_id}
+        query = {name: value for name, value in vars(held).items() if value is not None}
         try:
-            with connect_sse(client.get_httpx_client(), "GET", path, headers=headers) as source:
+            with connect_sse(client.get_httpx_client(), "GET", path, params=query) as source:
                 if (answer := source.response).is_error:
                     wait_or_raise(
                         answer.status_code, answer.headers.get("Retry-After"), answer.read()
@@ -91,16 +104,25 @@ def follow(client: AuthenticatedClient, game: UUID) -> Iterator[EventMessage | G
                     continue
                 for sent in source.iter_sse():
                     if sent.event == "message":
-                        last_id = sent.id
+                        held.after = int(sent.id)
                         fields = {"event": sent.event, "id": sent.id, "data": sent.json()}
                         yield EventMessage.from_dict(fields)
                     elif sent.event == "view":
-                        yield GameView.from_dict(sent.json())
+                        view = GameView.from_dict(sent.json())
+                        if view.revision >= held.revision:  # else an answer was newer
+                            held.log_hash, held.revision = view.log_hash, view.revision
+                            yield view
+                    elif sent.event == "reset":
+                        held.after, held.log_hash, held.revision = 0, None, 0
+                        yield GameReset.from_dict(sent.json())
+                    elif sent.event == "heartbeat":
+                        if 0 < (sent.json()["revision"] or 0) < held.revision:
+                            break  # an answer showed more than the stream, and may be lost
                     elif sent.event == "end":
                         return
         except httpx.TransportError:
             pass
-        print("Reconnecting after event", last_id)
+        print("Reconnecting after event", held.after)
         time.sleep(PAUSE_SECONDS)
 
 
@@ -120,21 +142,21 @@ def move(client: AuthenticatedClient, view: GameView, you: You, turn: Turn) -> G
 
 
 def play(client: AuthenticatedClient, game: UUID) -> None:
-    revision = 0
-    for news in follow(client, game):
+    held = Held()
+    for news in follow(client, game, held):
         if isinstance(news, EventMessage):
             event = news.data
             card = [event.data.seat, event.data.card] if isinstance(event, CardPlayedEvent) else []
             print(event.seq, event.type_, *card)
-        elif news.revision < revision:
-            continue  # older than the answer to the last move
+        elif isinstance(news, GameReset):
+            print("The game went back, so its events come again")
         elif news.ended_at:
             print("Game", news.id, news.status, "- winner:", news.winner)
         elif news.you and news.turn and news.turn.seat == news.you.seat:
             try:
-                revision = move(client, news, news.you, news.turn).revision
+                held.revision = move(client, news, news.you, news.turn).revision
             except Refused as refusal:
-                if refusal.status != 409:  # the table moved on, and its view is on the way
+                if refusal.status not in (409, 422):  # the table changed, and its view is coming
                     raise
 
 

@@ -7,6 +7,8 @@ import type { components, paths } from "./schema.js";
 
 type Schemas = components["schemas"];
 type View = Schemas["GameView"];
+/** What this client has of a game. With it, the server can tell if a restore has lost any. */
+type Held = { after: number; log_hash?: string; revision: number };
 
 /** The server sends a heartbeat every 15 seconds, so a longer silence is a dead connection. */
 const SILENCE_MS = 30_000;
@@ -53,14 +55,13 @@ async function findGame(): Promise<string> {
 }
 
 /** The game's messages until its end, with no gap however often the line drops. */
-async function* follow(game_id: string): AsyncGenerator<Schemas["GameStreamMessage"]> {
-  let after = 0;
+async function* follow(game_id: string, held: Held): AsyncGenerator<Schemas["GameStreamMessage"]> {
   while (true) {
     const line = new AbortController();
     const silence = setTimeout(() => line.abort(), SILENCE_MS);
     try {
       const { data, error, response } = await api.GET("/api/v1/games/{game_id}/stream", {
-        params: { path: { game_id }, query: { after } },
+        params: { path: { game_id }, query: held },
         parseAs: "stream",
         signal: line.signal,
       });
@@ -69,16 +70,28 @@ async function* follow(game_id: string): AsyncGenerator<Schemas["GameStreamMessa
       for await (const sent of text?.pipeThrough(new EventSourceParserStream()) ?? []) {
         silence.refresh();
         if (sent.event === "end") return;
-        const message = { event: sent.event ?? "message", id: sent.id, data: JSON.parse(sent.data) };
-        if (message.event === "message") after = Number(sent.id);
-        yield message as Schemas["GameStreamMessage"];
+        const fields = { event: sent.event ?? "message", id: sent.id, data: JSON.parse(sent.data) };
+        const message = fields as Schemas["GameStreamMessage"];
+        if (message.event === "message") {
+          held.after = message.data.seq;
+        } else if (message.event === "view") {
+          const { log_hash, revision } = message.data;
+          if (revision < held.revision) continue; // an answer was newer
+          Object.assign(held, { log_hash, revision });
+        } else if (message.event === "reset") {
+          Object.assign(held, { after: 0, log_hash: undefined, revision: 0 });
+        } else if (message.event === "heartbeat") {
+          // An answer showed more than the stream, and may be lost.
+          if ((message.data.revision ?? Infinity) < held.revision) break;
+        }
+        yield message;
       }
     } catch (error) {
       if (error instanceof Refused) throw error;
     } finally {
       clearTimeout(silence);
     }
-    console.log("Reconnecting after event", after);
+    console.log("Reconnecting after event", held.after);
     await sleep(PAUSE_MS);
   }
 }
@@ -103,21 +116,23 @@ async function move(view: View, you: Schemas["You"], turn: number): Promise<View
 }
 
 async function play(game: string) {
-  let revision = 0;
-  for await (const { event: name, data } of follow(game)) {
+  const held: Held = { after: 0, revision: 0 };
+  for await (const { event: name, data } of follow(game, held)) {
     if (name === "message") {
       const card = data.type === "card_played" ? [data.data.seat, data.data.card] : [];
       console.log(data.seq, data.type, ...card);
-    } else if (name !== "view" || data.revision < revision) {
-      continue; // not a view, or older than the answer to the last move
+    } else if (name === "reset") {
+      console.log("The game went back, so its events come again");
+    } else if (name !== "view") {
+      continue;
     } else if (data.ended_at) {
       console.log("Game", data.id, data.status, "- winner:", data.winner);
     } else if (data.you && data.turn?.seat === data.you.seat) {
       try {
-        ({ revision } = await move(data, data.you, data.turn.number));
+        held.revision = (await move(data, data.you, data.turn.number)).revision;
       } catch (error) {
-        // With a 409 the table moved on, and its view is on the way.
-        if (!(error instanceof Refused && error.status === 409)) throw error;
+        // With these the table has changed, and its view is on the way.
+        if (!(error instanceof Refused && [409, 422].includes(error.status))) throw error;
       }
     }
   }

@@ -1,8 +1,12 @@
 """The API client, lifted out of the page."""
 
 import re
+import shutil
 
-from tests.support.server import ROOT
+import pytest
+
+from tests.support.restoring import plays_through_a_restore
+from tests.support.server import ROOT, Server
 
 RUN = """async (source) => {
     const url = (text) => URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
@@ -12,6 +16,11 @@ RUN = """async (source) => {
     await import(url(source.replace("./api.js", client)));
     return printed;
 }"""
+NARRATE = """onMessage(name, view) {
+    if (name === "event") console.log(`${view.seq} ${view.type}`);
+    if (name === "reset") console.log("The game went back");
+    if (view.winner) console.log(`${view.status} - winner: ${view.winner}`);
+"""
 
 
 def test_the_documented_example_plays_a_game_with_a_lone_copy_of_the_client(browser, server):
@@ -22,3 +31,18 @@ def test_the_documented_example_plays_a_game_with_a_lone_copy_of_the_client(brow
         page.goto(f"{server.url}/healthz")
         printed = page.evaluate(RUN, example.replace("http://127.0.0.1:8000", server.url))
     assert printed in (["north_south won"], ["east_west won"])
+
+
+@pytest.mark.slow
+@pytest.mark.once
+@pytest.mark.skipif(not shutil.which("node"), reason="Needs Node.")
+def test_the_documented_example_plays_on_after_a_restore(tmp_path):
+    manual = (ROOT / "docs/browser.md").read_text(encoding="utf-8")
+    example = re.search(r"```js\n(.*?)```", manual, re.DOTALL)[1]
+    shutil.copy(ROOT / "games/browser/static/table/api.js", tmp_path / "api.mjs")
+    with Server(tmp_path) as server:
+        source = example.replace("http://127.0.0.1:8000", server.url).replace("api.js", "api.mjs")
+        source = source.replace("onMessage(name, view) {", f"after: 0, {NARRATE}")
+        (tmp_path / "play.mjs").write_text(source)
+
+        plays_through_a_restore(server, ["node", tmp_path / "play.mjs"])

@@ -32,6 +32,8 @@ export function numberIn(message: Schemas["GameStreamMessage"] | Schemas["Player
       return Date.parse(message.data.now);
     case "end":
       return message.data.version;
+    case "reset":
+      return message.data.version ?? 0;
     case "your_turn":
       return message.data.turn;
     case "invite":

@@ -1,4 +1,4 @@
-"""The clients in examples/: generated afresh, type-checked, and run over a bad network."""
+"""The clients in examples/: generated, type-checked, and run over a bad network and a restore."""
 
 import json
 import os
@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.live.unreliable import unreliable
+from tests.support.restoring import plays_through_a_restore
 from tests.support.server import ROOT, Server, clean_environment
 
 HERE = Path(__file__).parent
@@ -31,15 +32,20 @@ def service(tmp_path_factory):
         yield running
 
 
-def run(folder, *command):
-    env = clean_environment(
+def environment(folder):
+    return clean_environment(
         PATH=os.pathsep.join(map(str, (NODE_MODULES / ".bin", PYTHON.parent, os.environ["PATH"]))),
         PYTHONPATH=folder / "spades-api-client",
+        PYTHONUNBUFFERED=1,
         NO_PROXY="127.0.0.1",
         NO_COLOR=1,
         REDOCLY_TELEMETRY="off",
         REDOCLY_SUPPRESS_UPDATE_NOTICE="true",
     )
+
+
+def run(folder, *command):
+    env = environment(folder)
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -47,11 +53,10 @@ def run(folder, *command):
 
 def plays_a_whole_game(service, folder, *command):
     with unreliable(service.port, lose_every=5, cut_after=50_000) as (url, faults):
-        output = run(folder, *command, url)
+        output = plays_through_a_restore(
+            service, [*command, url], cwd=folder, env=environment(folder)
+        )
 
-    events = re.findall(r"^(\d+) (\w+)", output, re.M)
-    assert [int(seq) for seq, _ in events] == list(range(1, len(events) + 1))
-    assert events[-1][1] == "game_finished"
     assert re.search(r"^\d+ card_played south \w\w$", output, re.M)
     assert re.search(r"finished - winner: (north_south|east_west)\n$", output)
     assert re.search(r"^Reconnecting after event [1-9]", output, re.M)

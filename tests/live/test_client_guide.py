@@ -7,14 +7,17 @@ from contextlib import contextmanager
 
 from tests.live.unreliable import unreliable
 from tests.support.play import eventually, play_until, wait_for_bots
-from tests.support.server import ROOT
+from tests.support.restoring import plays_through_a_restore
+from tests.support.server import ROOT, Server
+
+(SOURCE,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/clients.md").read_text(), re.S)
+PROGRAM = [sys.executable, "-I", "-S", "-u", "-c", SOURCE]
 
 
 @contextmanager
 def example(*arguments):
     """Start it, and give a function that waits for what it printed."""
-    (source,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/clients.md").read_text(), re.S)
-    command = [sys.executable, "-I", "-S", "-c", source, *arguments]
+    command = [*PROGRAM, *arguments]
 
     def printed():
         output, _ = child.communicate(timeout=180)
@@ -47,6 +50,11 @@ def test_it_plays_a_solo_game_though_answers_are_lost_and_streams_cut(pushing):
     countdowns = [int(left) for left in re.findall(r"with (-?\d+) seconds left", output)]
     assert len(countdowns) >= 14
     assert all(0 < left <= 90 for left in countdowns)
+
+
+def test_it_plays_on_after_a_restore(tmp_path):
+    with Server(tmp_path) as server:
+        plays_through_a_restore(server, [*PROGRAM, server.url], env={})
 
 
 def test_it_waits_for_an_invite_and_plays_as_a_partner(pushing, ada):

@@ -1,7 +1,10 @@
 """Taking a real server back to a backup, on either database."""
 
+import re
+import signal
 import sqlite3
 import subprocess
+import threading
 from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -36,6 +39,43 @@ class Backup:
         self._server.stop()
         self.restore()
         self._server.start()
+
+
+def plays_through_a_restore(server, command, **options):
+    """Run a client that prints its events, and lose half a hand under it. Gives what it printed."""
+    printed = []
+
+    @contextmanager
+    def paused_at(seq):
+        for line in child.stdout:
+            printed.append(line)
+            if line.startswith(f"{seq} "):
+                break
+        child.send_signal(signal.SIGSTOP)  # or it might finish its game meanwhile
+        yield
+        child.send_signal(signal.SIGCONT)
+
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as child:
+        hung = threading.Timer(180, child.kill)
+        hung.start()
+        try:
+            with paused_at(10):
+                backup = Backup(server)
+            with paused_at(55):
+                backup.restore()
+            output = "".join([*printed, *child.stdout])
+            assert child.wait() == 0, output
+        finally:
+            hung.cancel()
+            child.kill()
+
+    before, _, after = output.rpartition("The game went back")
+    assert before, output
+    for part in (before.partition("The game went back")[0], after):
+        numbers = [int(seq) for seq in re.findall(r"^(\d+) \w", part, re.M)]
+        assert numbers == list(range(1, len(numbers) + 1))
+    assert re.search(r"game_finished\n.*finished - winner: \w+\n", after, re.S)
+    return output
 
 
 def dump(url, file):

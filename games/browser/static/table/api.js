@@ -20,6 +20,8 @@ export class SpadesClient {
   #skew = 0;
   #connected = true;
   #retrying = new Set();
+  /** For each stream, its path and what its reader holds. */
+  #following = new Map();
 
   /**
    * `onSignedOut()` is called when the server no longer accepts the token, and
@@ -95,7 +97,7 @@ export class SpadesClient {
         const line = openLine(signal, REQUEST_MS);
         try {
           const answer = await this.#send(method, path, { body, headers, query, line, job });
-          return answer.status === 204 ? null : await answer.json();
+          return answer.status === 204 ? null : this.#noteView(await answer.json());
         } catch (cause) {
           signal?.throwIfAborted();
           const error = asApiError(cause);
@@ -118,22 +120,31 @@ export class SpadesClient {
    * Follow a stream until it ends or `signal` aborts, resuming after the last event received.
    * `onMessage(name, data)` gets log events under the name `event`, and `onOpen()` hears of each
    * connection. Rejects with an ApiError if the server refuses for good.
+   * To carry on from a view, give its `version` as `after`, its `log_hash` and its `revision`.
+   * At `reset`, drop all that you hold of the game: its events come again from the first.
    */
-  async follow(path, { after = null, query, signal, onMessage, onOpen }) {
+  async follow(path, { after, log_hash, revision = 0, query, signal, onMessage, onOpen }) {
     const job = Symbol(path);
+    const held = { after, log_hash, revision };
+    this.#following.set(job, { path, held });
     try {
       for (let tries = 0; !signal?.aborted; tries += 1) {
         const line = openLine(signal, SILENCE_MS);
         let error = null;
         try {
-          const answer = await this.#send("GET", path, { query: { ...query, after }, line, job });
+          const asked = { ...query, ...held, revision: held.revision || null };
+          const answer = await this.#send("GET", path, { query: asked, line, job });
           onOpen?.();
           for await (const { name, id, data } of messagesOf(answer, line)) {
             tries = 0;
-            after = id ?? after;
+            held.after = id ?? held.after;
+            if (name === "reset") Object.assign(held, { log_hash: null, revision: 0 });
+            if (name === "view") held.log_hash = this.#noteView(data).log_hash;
             if (name === "heartbeat") this.#skew = Date.parse(data.now) - Date.now();
             deliver(onMessage, name, data);
-            if (name === "end") return;
+            if (name === "end" || signal?.aborted) return;
+            // An answer has shown more than the stream, and only the server can say if it is lost.
+            if (name === "heartbeat" && data.revision && data.revision < held.revision) break;
           }
         } catch (cause) {
           if (signal?.aborted) return;
@@ -147,7 +158,16 @@ export class SpadesClient {
       }
     } finally {
       this.#retrying.delete(job);
+      this.#following.delete(job);
     }
+  }
+
+  #noteView(data) {
+    for (const { path, held } of this.#following.values()) {
+      const followed = path.startsWith(`/games/${data?.id}/`);
+      if (followed && data.revision > held.revision) held.revision = data.revision;
+    }
+    return data;
   }
 
   async #send(method, path, { body, headers, query = {}, line, job }) {

@@ -1,5 +1,6 @@
 // The line to one game: its stream coming in, and the player's requests going out.
 
+import { inbox } from "../shell/inbox.js";
 import { report } from "../shell/notices.js";
 import { reservedSeat, withOwnSeat } from "../shell/own-seat.js";
 import { api } from "../shell/session.js";
@@ -14,11 +15,13 @@ const EVENTS_KEPT = 40;
 /**
  * `onView(view, events)` gets each view, in order, with the events since the one before.
  * `onEarlierEvents()` hears when `recentEvents()` has gained some from before the first view.
+ * `onReset({version})` hears that the server has lost what was shown, and should open the game afresh.
  */
-export function openGame(id, { signal, onView, onEarlierEvents, onRefused }) {
+export function openGame(id, { signal, onView, onEarlierEvents, onReset, onRefused }) {
   const path = `/games/${id}`;
   let sort = recall("sort") === "rank" ? "rank" : "suit";
   let latest = null;
+  let answered = 0; // the highest revision in an answer
   let over = false;
   let recent = [];
 
@@ -52,17 +55,29 @@ export function openGame(id, { signal, onView, onEarlierEvents, onRefused }) {
         if (name === "event") events.push(data);
         if (name === "view") receive(data, events.splice(0));
         if (name === "end") over = true;
+        if (name === "reset") onReset(data);
       };
-      const from = { after: latest?.version, query: { sort } };
+      const { version: after, log_hash, revision = 0 } = latest ?? {};
+      const from = { after, log_hash, revision: Math.max(revision, answered), query: { sort } };
       api.follow(`${path}/stream`, { ...from, signal: streamSignal, onMessage }).catch(onRefused);
     },
   });
   stream.refresh();
 
+  // A game that is over has no stream to say that a restore has put it back in play.
+  function reopen({ detail: game }) {
+    if (!over || game !== id) return;
+    over = false;
+    stream.restart();
+  }
+  inbox.addEventListener("turn", reopen, { signal });
+
   // The stream draws the table. An answer only shows when the stream has silently fallen behind.
   async function expectNews(request) {
     const { revision } = await request;
+    answered = Math.max(answered, revision);
     setTimeout(() => revision > latest.revision && stream.restart(), GRACE_MS);
+    return revision;
   }
   const post = (route, body) =>
     expectNews(api.post(`${path}/${route}`, body, { repeatable: true, signal }));

@@ -22,21 +22,35 @@ import { createTools } from "../play/tools.js";
 import { announce, attempt, confirmed, notify, report } from "../shell/notices.js";
 import { heading, note } from "../shell/widgets.js";
 
-export function gameScreen(root, { id, signal, fail }) {
+const WENT_BACK = "The server lost the latest moves, so the game has gone back to an earlier point.";
+
+/** Every part of the table remembers something, so after a reset they are all made anew. */
+export function gameScreen(root, visit) {
+  const life = new AbortController();
+  visit.signal.addEventListener("abort", () => life.abort(), { signal: life.signal });
+  function onReset({ version }) {
+    life.abort();
+    if (version) notify(WENT_BACK, "warning");
+    gameScreen(root, visit);
+  }
+  showTable(root, { ...visit, signal: life.signal, onReset });
+}
+
+function showTable(root, { id, signal, fail, onReset }) {
   let view = null; // the one on show, which the pacer may keep a moment behind the server
-  let sent = null; // the move last sent, with its turn
+  let sent = null; // the move last sent, with its turn, and its answer's revision once that has come
 
   async function move(details, send) {
-    sent = { ...details, turn: view.turn.number };
+    const mine = (sent = { ...details, turn: view.turn.number });
     const request = send(view);
     draw();
     try {
-      await request;
+      mine.revision = await request;
     } catch (error) {
       report(error);
       sent = null;
-      draw();
     }
+    if (!sent || view.turn?.number === mine.turn) draw();
   }
 
   const hints = createHints({ signal, fetchHint: (how) => game.hint(how), onChange: draw });
@@ -92,8 +106,10 @@ export function gameScreen(root, { id, signal, fail }) {
     if (!view || signal.aborted) return;
     if (isGathering(view)) return room.draw(view, phrases);
     const [turn, events] = [view.turn?.number, game.recentEvents()];
+    // A view as new as the move's answer, and still at its turn, means that the move was lost.
+    const waiting = sent && sent.turn === turn && !(view.revision >= sent.revision);
     const local = {
-      sent: sent && sent.turn === turn ? sent : null,
+      sent: waiting ? sent : null,
       hint: hints.at(turn),
       chosen: passing.at(turn),
       received: passToMe(view, events),
@@ -129,6 +145,6 @@ export function gameScreen(root, { id, signal, fail }) {
   const title = heading("The table", { class: "spoken" });
   fill(root, title, note("Finding your table…"));
   const onView = createPacer(show, signal);
-  const game = openGame(id, { signal, onView, onEarlierEvents: draw, onRefused });
+  const game = openGame(id, { signal, onView, onEarlierEvents: draw, onReset, onRefused });
   arrowsLeadBack(felt.element, signal);
 }

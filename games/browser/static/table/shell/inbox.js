@@ -19,6 +19,9 @@ const received = new Set();
 let sent = new Set(recall("sent", []));
 let { token } = api;
 
+/** Fires `turn`, with the id of a game that waits for the player as its `detail`. */
+export const inbox = new EventTarget();
+
 const stream = keepStream({
   wanted: () => Boolean(api.token),
   // A host or one who queues is likely to wait in another tab, where the title calls them back.
@@ -26,9 +29,10 @@ const stream = keepStream({
   open(signal) {
     const onMessage = (name, data) => {
       if (name === "invite" || name === "table_invite") receive(data);
-      if (name === "your_turn") checkTable(data.game);
+      if (name === "your_turn") hearTurn(data.game);
+      if (name === "reset") recheck();
       if (name === "ticket") hearTicket(data);
-      if (name === "heartbeat") renewTicket();
+      if (name === "heartbeat" || name === "reset") renewTicket();
     };
     api.follow("/me/stream", { signal, onMessage, onOpen: recheck }).catch(report);
   },
@@ -49,12 +53,22 @@ export function openInbox() {
   });
 }
 
-/** A new stream starts with what is pending, and says nothing of what closed in the gap. */
+/** A stream starts with what is pending, and says nothing of what closed or was lost before. */
 function recheck() {
   for (const id of [...received, ...sent]) {
-    api.get(`/invites/${id}`).then(receive, (error) => error.status === 404 && noteSent(id, false));
+    api.get(`/invites/${id}`).then(receive, (error) => error.status === 404 && forget(id));
   }
   recheckTables();
+}
+
+function forget(id) {
+  noteSent(id, false);
+  remove(id);
+}
+
+function hearTurn(game) {
+  checkTable(game);
+  inbox.dispatchEvent(new CustomEvent("turn", { detail: game }));
 }
 
 function receive(invite) {
