@@ -4,8 +4,8 @@ import json
 
 from tests.support.client import API, Caller
 
-#: Words for people, and a cursor, which clients only hand back. These may be put differently.
-_FREE_TEXT = ("title", "detail", "next")
+#: Words for people, a cursor that clients only hand back, and the time of asking. These may differ.
+_FREE_TEXT = ("title", "detail", "next", "exported_at")
 
 
 def callers(nobody, contents):

@@ -8,11 +8,14 @@ import subprocess
 import sys
 import tempfile
 from argparse import ArgumentParser
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from secrets import token_hex
 
 from tests.compat import recording, release
+from tests.compat.chapters import webhooks
+from tests.compat.outside import Outside
 from tests.compat.service import Service
 from tests.compat.story import Story
 from tests.support.play import is_over
@@ -42,9 +45,17 @@ def freeze(commit, scratch):
     checkout, out = scratch / "checkout", scratch / "out"
     _git("archive", "--output", scratch / "checkout.zip", commit).check_returncode()
     shutil.unpack_archive(scratch / "checkout.zip", checkout)
-    _freeze_database(checkout, scratch / "sqlite", out / "sqlite", None)
-    with PostgresServer(scratch) as postgres, scratch_database(postgres.url) as url:
-        _freeze_database(checkout, scratch / "postgresql", out / "postgresql", url)
+    with (
+        PostgresServer(scratch) as postgres,
+        scratch_database(postgres.url) as postgres_url,
+        ThreadPoolExecutor() as pool,  # much of the story is waiting for clocks to run out
+    ):
+        stories = [
+            pool.submit(_freeze_database, checkout, scratch / kind, out / kind, url)
+            for kind, url in {"sqlite": None, "postgresql": postgres_url}.items()
+        ]
+        for story in stories:
+            story.result()
     write_checksums(checkout, out)
     return out
 
@@ -58,27 +69,35 @@ def write_checksums(checkout, out):
 def _freeze_database(checkout, folder, out, database_url):
     print(f"Playing on {out.name}", flush=True)
     folder.mkdir()
+    with Outside() as outside:
+        _tell_story(checkout, folder, out, database_url, outside)
+
+
+def _tell_story(checkout, folder, out, database_url, outside):
     secret_key, root_password = f"test-only-{token_hex(24)}", f"test-only-{token_hex(6)}"
     # A year back, so that a test which leans on the real date fails at once, not some day.
-    the_day = datetime.now(UTC) - timedelta(days=365)
+    # At noon, so that the daily stays open.
+    the_day = (datetime.now(UTC) - timedelta(days=365)).replace(hour=12)
     service = Service(
         folder,
         secret_key=secret_key,
         moment=the_day - timedelta(days=2),
         database_url=database_url,
         checkout=checkout,
+        SPADES_QUEUE_SECONDS=1,
+        **outside.settings,
     )
     service.run("migrate")
     service.run(
         "createsuperuser", "--noinput", "--username=root", DJANGO_SUPERUSER_PASSWORD=root_password
     )
-    story = Story()
+    story = Story(service, outside, root_password)
     with service.serve() as server:
         story.days_before(server)
     service.set_clock(the_day)
     with service.serve() as server:
-        story.on_the_day(server, root_password)
-        games = recording.describe_games(story)
+        story.on_the_day(server)
+        games = recording.describe_games(story, story.games)
         answers = recording.record_answers(story, games)
         admin = recording.record_admin(story, server.url)
         for name, game in games.items():
@@ -86,10 +105,10 @@ def _freeze_database(checkout, folder, out, database_url):
                 record = story.people[game["sat"][0]].send("GET", f"{game['path']}/record")
                 _pack(out / "records" / f"{name}.json.gz", record.raise_for_status().content)
         schema = server.nobody.http.get("/api/schema").raise_for_status().content
-        assert recording.describe_games(story) == games, "A game moved while it was recorded."
-        moves_owed = story.as_the_server_stops()
+        still = recording.describe_games(story, story.games)
+        assert still == games, "A game moved while it was recorded."
+        story.as_the_server_stops()
     frozen_at = service.now()
-    service.run("audit")
 
     contents = {
         "frozen_at": frozen_at.isoformat(),
@@ -97,10 +116,13 @@ def _freeze_database(checkout, folder, out, database_url):
         "people": {name: {"id": who.id, "token": who.token} for name, who in story.people.items()},
         "passwords": story.passwords,
         "games": games,
-        "moves_owed": moves_owed,
+        "audit": service.run("audit").strip(),
+        "tournaments": story.tournaments,
         "open_invite": story.open_invite,
         "idempotency_keys": story.keys,
+        "webhooks": webhooks.describe(story),
         "admin": admin,
+        **story.kept,
     }
     (out / "contents.json").write_text(json.dumps(contents, indent=1) + "\n")
     _pack(out / "answers.json.gz", json.dumps(answers, separators=(",", ":")).encode())

@@ -1,25 +1,40 @@
 """What a release is asked once its story is over. No question changes anything."""
 
 from tests.compat.answers import ask
-from tests.compat.staff import CLUBS, GAMES, GROUPS, PLAYERS, read_admin
+from tests.compat.staff import (
+    CLUBS,
+    ENTRANTS,
+    GAMES,
+    GROUPS,
+    PLAYERS,
+    REPORTS,
+    WEBHOOKS,
+    read_admin,
+)
+from tests.compat.story import CHAPTERS
 from tests.support.play import game_id, is_over
 
 READERS = ("ada", "bo", "cy", "dee", "oz", "watcher")
 
 
-def describe_games(story):
-    """Each game's path and state, who has sat at it, and who still does."""
-    names = {caller.id: name for name, caller in story.people.items() if name in READERS}
+def describe_games(story, paths):
+    """Each game's path and state, who has sat at it, who still does, and who is about to."""
+    names, readers = {}, {}
+    for name, caller in story.people.items():
+        if (listed := caller.send("GET", "/games?limit=200")).is_success:
+            names[caller.id] = name
+            readers |= {f"/games/{row['id']}": caller for row in listed.json()["results"]}
     games = {}
-    for name, path in story.games.items():
-        answers = (story.people[who].send("GET", path) for who in READERS)
-        view = next(answer.json() for answer in answers if answer.is_success)
+    for name, path in paths.items():
+        view = readers[path].get(path)
+        reserved = [seat["reserved_for"] for seat in view["seats"].values()]
         seats = [s for s in view["seats"].values() if s["player"] and s["player"]["id"] in names]
         games[name] = {
             "path": path,
             **{field: view[field] for field in ("status", "club", "version", "log_hash")},
             "sat": [names[seat["player"]["id"]] for seat in seats],
             "seated": [names[seat["player"]["id"]] for seat in seats if not seat["left"]],
+            "reserved": [names[player["id"]] for player in reserved if player],
         }
     return games
 
@@ -27,7 +42,8 @@ def describe_games(story):
 def record_answers(story, games):
     people = story.people | {"nobody": story.nobody}
     recorded = []
-    for who, method, path, *body in [*_reads(story, games), *_refusals(story, games)]:
+    later = [question for chapter in CHAPTERS for question in chapter.questions(story)]
+    for who, method, path, *body in [*_reads(story, games), *_refusals(story, games), *later]:
         while path:
             question = {"who": who, "method": method, "path": path}
             question |= {"body": body[0]} if body else {}
@@ -57,8 +73,12 @@ def _reads(story, games):
     ):
         yield "ada", "GET", path
     yield "oz", "GET", f"/clubs/{story.other_club['id']}/leaderboard"
-    for game in games.values():
+    for name, game in games.items():
         path, last = game["path"], game["version"]
+        if name.startswith("rated_"):  # there are many, and only their endings differ
+            yield from ((who, "GET", path) for who in game["sat"][:2])
+            yield game["sat"][0], "GET", f"{path}/events?after={max(0, last - 20)}"
+            continue
         watchers = ["watcher"] if game["club"] == story.club["id"] else []
         for who in game["sat"] + watchers:
             yield who, "GET", path
@@ -107,6 +127,8 @@ def record_admin(story, url):
         *(CLUBS, f"{CLUBS}add/", f"{CLUBS}{story.club['id']}/change/"),
         *(PLAYERS, f"{PLAYERS}add/", f"{PLAYERS}{story.people['eve'].id}/change/"),
         *(GAMES, f"{game}/change/", "/admin/games/invite/", GROUPS),
+        *(REPORTS, f"{REPORTS}{story.kept['open_report']['id']}/change/", ENTRANTS, WEBHOOKS),
+        *("/admin/tournaments/tournament/", "/admin/lobby/ticket/", "/admin/ratings/rating/"),
     ]
     ids = {name: story.people[name].id for name in story.staff}
     return read_admin(url, story.passwords, ids, pages, story.changed_in_admin)

@@ -7,6 +7,8 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent / "releases"
 RELEASES = sorted(path for path in FOLDER.glob("*") if path.is_dir())
+#: Those with tables, ratings, tournaments, identities, mail and webhooks: all but the first.
+LATER_RELEASES = [path for path in RELEASES if path.name != "f38f838"]
 #: Each database's own folder in a release, and the file in it that holds the data.
 DATABASES = {"sqlite": "database.db.gz", "postgresql": "dump.sql.gz"}
 #: Checksums of the release's folder, and of the migrations and golden records that it shipped.

@@ -11,7 +11,7 @@ from tests.support.server import ROOT, WebProcess, clean_environment
 class Service:
     """Keeps its data in `folder`, or at `database_url`. Its clock starts at `moment`."""
 
-    def __init__(self, folder, *, secret_key, moment, database_url=None, checkout=ROOT):
+    def __init__(self, folder, *, secret_key, moment, database_url=None, checkout=ROOT, **settings):
         self.folder = folder
         self.database_url = database_url
         self.sqlite_file = folder / "spades.sqlite3"
@@ -24,6 +24,7 @@ class Service:
             SPADES_RATE_LIMITS="off",
             SPADES_INVITE_SECONDS=86_400,
             **({"DATABASE_URL": database_url} if database_url else {}),
+            **settings,
         )
         self.set_clock(moment)
 

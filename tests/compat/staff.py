@@ -7,6 +7,8 @@ import httpx
 
 PLAYERS, CLUBS = "/admin/clubs/player/", "/admin/clubs/club/"
 GAMES, GROUPS = "/admin/games/game/", "/admin/auth/group/"
+REPORTS, ENTRANTS = "/admin/clubs/report/", "/admin/tournaments/entrant/"
+WEBHOOKS = "/admin/webhooks/webhook/"
 
 
 class Staff:
@@ -28,6 +30,10 @@ class Staff:
 
     def act(self, path, action, chosen):
         self.save(path, action=action, _selected_action=chosen, confirmed="yes")
+
+    def first_row(self, listing):
+        """The path of the first object in a list."""
+        return re.search(r'<th class="field-[^>]*><a href="([^"]*/)change/', self.page(listing))[1]
 
     def statuses(self, paths):
         return {path: self.http.get(path).status_code for path in paths}

@@ -10,8 +10,8 @@ from tests.support.server import ROOT
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
 
-def test_the_first_release_is_still_here():
-    assert "f38f838" in [release.name for release in RELEASES]
+def test_each_release_is_still_here():
+    assert {"f38f838", "bb1f9f9"} <= {release.name for release in RELEASES}
 
 
 @each_release

@@ -24,7 +24,7 @@ def upgrade(request, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def last_views(upgrade):
-    """Seat a partner at each waiting table, and play every open game to its end."""
+    """Start each waiting table, in Duo with a partner, and play every open game to its end."""
     people, invite = upgrade.people, upgrade.contents["open_invite"]
     people[invite["player"]].post(f"/invites/{invite['id']}/accept")
     second = people["cy"].post(
@@ -35,9 +35,10 @@ def last_views(upgrade):
 
     def play(name):
         game = upgrade.games[name]
-        return finish(
-            game["path"], [people[who] for who in game["seated"] + partners.get(name, [])]
-        )
+        players = game["seated"] + game.get("reserved", []) + partners.get(name, [])
+        if game["status"] == "waiting" and name not in partners:
+            people[game["seated"][0]].post(f"{game['path']}/start")
+        return finish(game["path"], [people[who] for who in players])
 
     names = [name for name, game in upgrade.games.items() if not is_over(game)]
     with ThreadPoolExecutor(len(names)) as pool:
@@ -50,9 +51,11 @@ def test_every_old_answer_is_given_again(upgrade):
 
 
 def test_every_game_passes_the_audit_once_migrated(upgrade):
+    # The first release's own verdict was not kept.
     stored = len(upgrade.games) + len(upgrade.contents["moves_owed"]["games"])
+    verdict = upgrade.contents.get("audit", f"Audited {stored} games: none failed.")
 
-    assert f"Audited {stored} games: none failed." in upgrade.first_audit
+    assert verdict in upgrade.first_audit
 
 
 def test_an_old_idempotency_key_gives_its_game_and_fits_no_other_request(upgrade):

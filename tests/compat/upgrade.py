@@ -9,6 +9,7 @@ import psycopg
 
 from tests.compat import release
 from tests.compat.answers import ask, broken_answers, callers, differences
+from tests.compat.outside import Outside
 from tests.compat.service import Service
 from tests.compat.staff import read_admin
 from tests.support.server import scratch_database
@@ -18,7 +19,7 @@ DATABASE = "postgresql" if os.environ.get("DATABASE_URL", "").startswith("postgr
 
 
 @contextmanager
-def upgraded(frozen_release, folder, sql=None):
+def upgraded(frozen_release, folder, sql=""):
     """Restore the release's database, run `sql` on it, migrate, and serve at the frozen moment."""
     frozen = frozen_release / DATABASE
     contents = release.read_json(frozen / "contents.json")
@@ -28,12 +29,28 @@ def upgraded(frozen_release, folder, sql=None):
         if DATABASE == "postgresql":
             url = stack.enter_context(scratch_database(os.environ["DATABASE_URL"]))
         moment = datetime.fromisoformat(contents["frozen_at"])
+        outside = stack.enter_context(Outside())
         service = Service(
-            folder, secret_key=contents["secret_key"], moment=moment, database_url=url
+            folder,
+            secret_key=contents["secret_key"],
+            moment=moment,
+            database_url=url,
+            **outside.settings,
         )
-        _restore(service, data, sql)
+        _restore(service, data, sql + _move_webhooks(contents, outside))
         service.run("migrate")
-        yield Upgrade(frozen, contents, service, stack.enter_context(service.serve()))
+        service.set_clock(moment)  # a waiting ticket lasts only a minute
+        yield Upgrade(frozen, contents, service, stack.enter_context(service.serve()), outside)
+
+
+def _move_webhooks(contents, outside):
+    """SQL that points each webhook at this test's receiver, since its old port is anybody's now."""
+    sql = ""
+    for name, webhook in contents.get("webhooks", {}).items():
+        receiver = outside.receivers[name]
+        receiver.secret = webhook["secret"]
+        sql += f"UPDATE webhooks_webhook SET url = '{receiver.url}' WHERE url = '{webhook['url']}';"
+    return sql
 
 
 def _restore(service, data, sql):
@@ -49,11 +66,18 @@ def _restore(service, data, sql):
 
 
 class Upgrade:
-    def __init__(self, frozen, contents, service, server):
-        self.contents, self.service, self.server = contents, service, server
+    def __init__(self, frozen, contents, service, server, outside):
+        self.contents, self.service, self.server, self.outside = contents, service, server, outside
         self.games = contents["games"]
         self.people = callers(server.nobody, contents)
         self.recorded = release.read_json(frozen / "answers.json.gz")
+
+    def restart(self, later):
+        """Stop the server, and start it again once that much time has passed."""
+        self.server.stop()
+        self.service.set_clock(self.service.now() + later)
+        self.server.env = dict(self.service.env)
+        self.server.start()
 
     def ask(self, questions):
         return [ask(self.people, question) for question in questions]
