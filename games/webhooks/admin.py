@@ -20,6 +20,8 @@ from games.admin.base import ReadOnlyAdmin
 from games.webhooks import operating
 from games.webhooks.models import TYPES, Message, Webhook
 
+TIME = "%Y-%m-%d %H:%M:%S"
+
 
 def _is_superuser(pages: object, request: HttpRequest, obj: Any = None) -> bool:
     return request.user.is_superuser
@@ -45,8 +47,8 @@ class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
 class WebhookAdmin(NamedHistory, ServiceAdmin):
     form = WebhookForm
     list_display = ("__str__", "receiver", "state", "takes", "messages")
-    actions = ("switch_off", "switch_on")
-    readonly_fields = ("state", "secret", "messages", "created_at", "id")
+    actions = ("switch_off", "switch_on", "rotate")
+    readonly_fields = ("state", "secret", "old_secret", "messages", "created_at", "id")
 
     has_module_permission = has_view_permission = has_add_permission = _is_superuser
     has_change_permission = has_delete_permission = _is_superuser
@@ -64,7 +66,7 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
         return {name: each for name, each in found.items() if name != "delete_selected"}
 
     def buttons(self, request: HttpRequest, obj: Webhook) -> list[str]:
-        return ["switch_off" if obj.on_since else "switch_on"]
+        return ["switch_off" if obj.on_since else "switch_on", "rotate"]
 
     def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterator[str]:
         if form.instance._state.adding:
@@ -89,7 +91,13 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
         return webhook.shown_url
 
     def state(self, webhook: Webhook) -> str:
+        if webhook.on_since and webhook.is_resting:
+            return f"On, resting until {webhook.rests_until:{TIME}} as its receiver is busy"
         return "On" if webhook.on_since else "Off"
+
+    def old_secret(self, webhook: Webhook) -> str:
+        until = max(webhook.still_signing().values(), default=None)
+        return f"It also signs until {until:{TIME}}." if until else "None is in use."
 
     @admin.display(description="Types")
     def takes(self, webhook: Webhook) -> str:
@@ -116,6 +124,16 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
     )
     def switch_on(self, request: HttpRequest, webhook: Webhook) -> None:
         operating.switch_on(webhook)
+
+    @confirmed(
+        menu="Rotate the secrets of selected webhooks",
+        button="Rotate the secret",
+        warning=f"It gets a new secret, shown on its page. For {operating.OVERLAP_HOURS} hours "
+        "the old one signs each message too, so give the receiver the new one in that time.",
+        done="Rotated the secret",
+    )
+    def rotate(self, request: HttpRequest, webhook: Webhook) -> None:
+        operating.rotate(webhook)
 
 
 class StateFilter(FixedFilter):
@@ -173,7 +191,9 @@ class MessageAdmin(ReadOnlyAdmin):
     def next_attempt(self, message: Message) -> str | None:
         if message.due_at and not message.webhook.on_since:
             return "Once its webhook is switched on"
-        return f"{message.due_at:%Y-%m-%d %H:%M:%S}" if message.due_at else None
+        if message.due_at is None:
+            return None
+        return f"{max(message.due_at, message.webhook.rests_until or message.due_at):{TIME}}"
 
     def last_attempt(self, message: Message) -> str | None:
         attempts = list(message.attempts.all())
@@ -181,7 +201,7 @@ class MessageAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Attempts")
     def every_attempt(self, message: Message) -> str:
-        lines = ((f"{a.at:%Y-%m-%d %H:%M:%S}", a, a.millis) for a in message.attempts.all())
+        lines = ((f"{a.at:{TIME}}", a, a.millis) for a in message.attempts.all())
         return format_html_join("", "<div>{}: {} ({} ms)</div>", lines) or "None yet"
 
     @confirmed(

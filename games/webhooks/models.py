@@ -2,6 +2,7 @@
 
 import secrets
 from base64 import b64encode
+from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -23,8 +24,11 @@ class Webhook(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     url = models.TextField("URL")  # it may hold a password or a token, so it is never logged
     secret = models.CharField(max_length=64, default=new_secret, editable=False)
+    #: Each secret that was rotated out, with the time in ISO 8601 until which it still signs.
+    old_secrets = models.JSONField(default=dict, editable=False)
     types = models.JSONField(default=list)  # empty for all, those of later versions included
     on_since = models.DateTimeField(null=True)  # null while switched off
+    rests_until = models.DateTimeField(null=True, editable=False)  # set when its receiver is busy
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -36,6 +40,15 @@ class Webhook(models.Model):
 
     def takes(self, kind: str) -> bool:
         return not self.types or kind in self.types
+
+    @property
+    def is_resting(self) -> bool:
+        return self.rests_until is not None and timezone.now() < self.rests_until
+
+    def still_signing(self) -> dict[str, datetime]:
+        """The old secrets whose time has not run out, and when it does."""
+        ends = {secret: datetime.fromisoformat(end) for secret, end in self.old_secrets.items()}
+        return {secret: end for secret, end in ends.items() if timezone.now() < end}
 
     @property
     def shown_url(self) -> str:
@@ -77,6 +90,8 @@ class Attempt(models.Model):
     millis = models.IntegerField()
     status = models.IntegerField(null=True)  # of the answer, if there was one
     error = models.CharField(max_length=200, blank=True)  # why there was none
+    #: What the answer's `Retry-After` asked for. It is not stored.
+    wait_asked = timedelta(0)
 
     class Meta:
         default_permissions = ()

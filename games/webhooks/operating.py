@@ -1,6 +1,7 @@
 """What an operator does with webhooks, in the admin or with `spades-api webhook`."""
 
 from collections.abc import Collection
+from datetime import timedelta
 from functools import partial
 
 from django.db import transaction
@@ -9,9 +10,11 @@ from django.utils import timezone
 from common import retention
 from common.db import write_transaction
 from common.problems import Problem
-from games.webhooks.models import TYPES, Message, Webhook
+from games.webhooks.models import TYPES, Message, Webhook, new_secret
 
 LONGEST_URL = 2000
+#: How long a secret goes on signing once it has been rotated out.
+OVERLAP_HOURS = 24
 
 
 def add(*, url: str, types: Collection[str] = ()) -> Webhook:
@@ -22,7 +25,23 @@ def add(*, url: str, types: Collection[str] = ()) -> Webhook:
 
 def edit(webhook: Webhook, *, url: str, types: Collection[str]) -> None:
     """Messages that are still waiting go to the new URL."""
-    _update(webhook, url=checked_url(url), types=_checked_types(types))
+    url, types = checked_url(url), _checked_types(types)
+    with write_transaction():
+        Webhook.objects.filter(pk=webhook.pk).exclude(url=url).update(rests_until=None)
+        _update(webhook, url=url, types=types)
+
+
+def rotate(webhook: Webhook) -> str:
+    """Gives the new secret. Rotating again cuts short none that a receiver may still be using."""
+    secret, until = new_secret(), timezone.now() + timedelta(hours=OVERLAP_HOURS)
+    with write_transaction():
+        stored = Webhook.objects.select_for_update().filter(pk=webhook.pk).first()
+        if stored is None:
+            raise Problem("not_found", f"{webhook} has been removed.")
+        ends = stored.still_signing() | {stored.secret: until}
+        old_secrets = {old: end.isoformat() for old, end in ends.items()}
+        _update(webhook, secret=secret, old_secrets=old_secrets)
+    return secret
 
 
 def switch_off(webhook: Webhook) -> None:
@@ -31,7 +50,7 @@ def switch_off(webhook: Webhook) -> None:
 
 
 def switch_on(webhook: Webhook) -> None:
-    _update(webhook, on_since=webhook.on_since or timezone.now())
+    _update(webhook, on_since=webhook.on_since or timezone.now(), rests_until=None)
 
 
 def remove(webhook: Webhook) -> None:
@@ -43,12 +62,13 @@ def remove(webhook: Webhook) -> None:
 
 
 def send_again(message: Message) -> None:
-    """At once, under the same id, and with every retry still to come."""
+    """At once, under the same id, and with every retry still to come. It ends a rest."""
     if message.webhook.on_since is None:
         raise Problem("forbidden", f"{message.webhook} is switched off. Switch it on first.")
     with write_transaction():
         anew = {"due_at": timezone.now(), "failures": 0, "delivered_at": None}
         Message.objects.filter(pk=message.pk).update(**anew)
+        _update(message.webhook, rests_until=None)
 
 
 def checked_url(typed: str) -> str:

@@ -12,13 +12,11 @@ from common import retention
 from common.api.json import show_time
 from common.db import write_transaction
 from games.engine.events import Json
-from games.webhooks import operating
+from games.webhooks import operating, retries
 from games.webhooks.models import Attempt, Message, Webhook
 
 logger = logging.getLogger(__name__)
 
-#: The wait after each failure. One more failure gives the message up.
-RETRIES = [timedelta(seconds=each) for each in (5, 60, 5 * 60, 30 * 60, 2 * 3600, 24 * 3600)]
 #: A claimed message falls due again after this, in case its sender died. It outlasts any attempt.
 CLAIM = timedelta(seconds=20)
 #: How long a delivered message is kept.
@@ -46,7 +44,8 @@ def claim(webhook: Webhook, most: int, *, besides: Collection[UUID]) -> list[Mes
     """The messages that have been due longest. No other process takes them meanwhile."""
     now = timezone.now()
     due = Message.objects.filter(webhook=webhook, due_at__lte=now).exclude(pk__in=besides)
-    if not (most and due.exists()):  # so that an idle webhook never takes SQLite's lock
+    # Checked first, so that an idle webhook never takes SQLite's lock.
+    if webhook.is_resting or not (most and due.exists()):
         return []
     with write_transaction():
         claimed = list(due.order_by("due_at").select_for_update(skip_locked=True)[:most])
@@ -83,8 +82,13 @@ def _settle(attempt: Attempt) -> None:
     if attempt.delivered:
         still_claimed.update(due_at=None, delivered_at=now)
         return
-    due_at = now + RETRIES[message.failures] if message.failures < len(RETRIES) else None
+    wait = retries.next_wait(message.failures, attempt.wait_asked)
+    due_at = now + wait if wait else None
     still_claimed.update(due_at=due_at, failures=message.failures + 1)
+    if rest := retries.rest(attempt.status, attempt.wait_asked):
+        # An answer from a URL that has since been changed says nothing of the new one.
+        busy = Webhook.objects.filter(pk=message.webhook_id, url=message.webhook.url)
+        busy.exclude(rests_until__gt=now + rest).update(rests_until=now + rest)
     if attempt.status == GONE:
         operating.switch_off(message.webhook)
         logger.warning("%s answered 410, and is switched off", message.webhook)

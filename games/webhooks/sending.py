@@ -11,6 +11,7 @@ import httpx
 import standardwebhooks
 from django.utils import timezone
 
+from games.webhooks import retries
 from games.webhooks.models import Attempt, Message
 
 #: For the whole exchange, so that an answer that trickles in is cut off too.
@@ -21,7 +22,9 @@ def send(message: Message) -> Attempt:
     """Whatever goes wrong is the attempt's `error`."""
     attempt, started = Attempt(message=message, at=timezone.now()), time.monotonic()
     try:
-        attempt.status = asyncio.run(_post(message))
+        answer = asyncio.run(_post(message))
+        attempt.status, header = answer.status_code, answer.headers.get
+        attempt.wait_asked = retries.wait_asked(header("retry-after", ""), header("date", ""))
     except TimeoutError:
         attempt.error = f"No answer in {TIMEOUT_SECONDS} seconds"
     except Exception as error:
@@ -30,23 +33,26 @@ def send(message: Message) -> Attempt:
     return attempt
 
 
-async def _post(message: Message) -> int:
-    """The answer's status. Its body is never read."""
+async def _post(message: Message) -> httpx.Response:
+    """The answer's body is never read."""
     webhook, now = message.webhook, datetime.now(UTC)
-    signer = standardwebhooks.Webhook(webhook.secret)
+    signatures = (
+        standardwebhooks.Webhook(secret).sign(str(message.pk), now, message.body)
+        for secret in (webhook.secret, *webhook.still_signing())
+    )
     headers = {
         "content-type": "application/json",
         "user-agent": "spades-api",
         "webhook-id": str(message.pk),
         "webhook-timestamp": str(int(now.timestamp())),
-        "webhook-signature": signer.sign(str(message.pk), now, message.body),
+        "webhook-signature": " ".join(signatures),
     }
     async with (
         asyncio.timeout(TIMEOUT_SECONDS),
         httpx.AsyncClient(verify=_authorities(), timeout=None, trust_env=False) as client,
         client.stream("POST", webhook.url, content=message.body, headers=headers) as answer,
     ):
-        return answer.status_code
+        return answer
 
 
 @cache

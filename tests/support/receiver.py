@@ -34,6 +34,8 @@ class Receiver(ThreadingHTTPServer):
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}/hook"
         self.answer, self.secret = answer, None
+        #: Sent with every answer that has a status.
+        self.answer_headers = {"Location": "/elsewhere"}
         self.deliveries = []
         #: Ends the answers that hang or trickle.
         self.released = threading.Event()
@@ -77,8 +79,9 @@ class _Handler(BaseHTTPRequestHandler):
             while not self.server.released.wait(0.02):
                 self.wfile.write(b"z")
         elif answer != HANG_UP:
-            self.send_response(answer)
-            self.send_header("Location", "/elsewhere")
+            self.send_response_only(answer)
+            for name, value in self.server.answer_headers.items():
+                self.send_header(name, value)
             self.end_headers()
 
     def log_message(self, *words):

@@ -1,4 +1,4 @@
-"""Retries, receivers that misbehave, and how long messages are kept."""
+"""Receivers that misbehave, and how long messages are kept."""
 
 import logging
 import re
@@ -32,26 +32,6 @@ def something_happens(times=1):
 
 def outcomes():
     return [str(attempt) for attempt in Attempt.objects.all()]
-
-
-def test_a_failure_is_retried_six_times_under_one_id(clock, listen, deliver, caplog):
-    receiver = listen(answer=500)
-    something_happens()
-    deliver()
-
-    for made, seconds in enumerate([5, 60, 300, 1800, 7200, 86_400], start=1):
-        clock.advance(seconds=seconds - 0.001)
-        deliver()
-        assert len(receiver.deliveries) == made
-        clock.advance(milliseconds=1)
-        deliver()
-    clock.advance(days=60)
-    deliver()
-
-    assert outcomes() == ["HTTP 500"] * 7
-    assert {each.id for each in receiver.deliveries} == {str(Message.objects.get().pk)}
-    assert all(each.message == receiver.deliveries[0].message for each in receiver.deliveries)
-    assert "is given up: HTTP 500" in caplog.text
 
 
 @pytest.mark.parametrize("answer", [200, 299, 302, 307, 404, 429, HANG_UP])
@@ -153,7 +133,7 @@ def test_a_urls_credentials_are_sent_and_never_logged(clock, listen, deliver, ca
             url = f"http://studio:hunter2@127.0.0.1:{port}/hook?key=sesame"
             operating.edit(receiver.webhook, url=url, types=[])
             deliver()
-            clock.advance(seconds=5)
+            clock.advance(seconds=6)
 
     [delivery] = receiver.deliveries
     assert delivery.headers["authorization"] == f"Basic {b64encode(b'studio:hunter2').decode()}"
@@ -174,7 +154,7 @@ def test_a_certificate_must_be_trusted(clock, listen, deliver, tmp_path, monkeyp
 
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     monkeypatch.setattr(sending, "_authorities", sending._authorities.__wrapped__)
-    clock.advance(seconds=5)
+    clock.advance(seconds=6)
     deliver()
 
     assert outcomes() == ["ConnectError: CERTIFICATE_VERIFY_FAILED", "HTTP 204"]

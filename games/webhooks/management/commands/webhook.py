@@ -1,4 +1,4 @@
-"""`spades-api webhook add|list|remove`."""
+"""`spades-api webhook add|list|rotate|remove`."""
 
 from argparse import ArgumentParser
 from typing import Any
@@ -14,7 +14,7 @@ SHORT_ID = 8
 
 
 class Command(BaseCommand):
-    help = "Add, list or remove webhooks. Running processes need no restart."
+    help = "Add, list or remove webhooks, or rotate a secret. Running processes need no restart."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -28,28 +28,39 @@ class Command(BaseCommand):
             help=f"all by default. Of: {', '.join(TYPES)}",
         )
         actions.add_parser("list", help="print each one's id, state, types and URL")
+        rotate = actions.add_parser("rotate", help="give one a new secret, and print it")
+        rotate.add_argument("which", metavar="ID_OR_URL")
         remove = actions.add_parser("remove", help="remove one, with its messages")
         remove.add_argument("which", metavar="ID_OR_URL")
 
     def handle(self, *args: Any, action: str, **options: Any) -> None:
-        if action == "add":
-            self._add(options["url"], options["events"])
-        elif action == "list":
-            self._list()
-        else:
-            operating.remove(webhook := _find(options["which"].strip()))
-            self._remark(f"Removed webhook {webhook.pk}.")
+        try:
+            if action == "add":
+                self._add(options["url"], options["events"])
+            elif action == "list":
+                self._list()
+            elif action == "rotate":
+                self._rotate(_find(options["which"].strip()))
+            else:
+                operating.remove(webhook := _find(options["which"].strip()))
+                self._remark(f"Removed webhook {webhook.pk}.")
+        except Problem as refusal:
+            raise CommandError(refusal.detail) from None
 
     def _add(self, url: str, events: list[str] | None) -> None:
         types = " ".join(events or ()).lower().replace(",", " ").split()
         if events and not types:
             raise CommandError("--events names no type. Leave it out to get them all.")
-        try:
-            webhook = operating.add(url=url, types=types)
-        except Problem as refusal:
-            raise CommandError(refusal.detail) from None
+        webhook = operating.add(url=url, types=types)
         self.stdout.write(webhook.secret)
         self._remark(f"Added webhook {webhook.pk}.")
+
+    def _rotate(self, webhook: Webhook) -> None:
+        self.stdout.write(operating.rotate(webhook))
+        self._remark(
+            f"Webhook {webhook.pk} has a new secret. Give it to the receiver within "
+            f"{operating.OVERLAP_HOURS} hours, when the old one stops signing."
+        )
 
     def _list(self) -> None:
         webhooks = Webhook.objects.all()
