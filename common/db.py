@@ -14,6 +14,8 @@ _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 #: Set once a process serves. Until then a statement may take any time, as a migration's does.
 waits_are_limited = threading.Event()
+#: Set from when a commit is found waiting for a lost standby, until another goes through.
+commits_hang = threading.Event()
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Choose one of several processes for work that is safe, but wasteful, to do twice."""
 
 import time
+from typing import Any
 
 from django.conf import settings
 from redis.exceptions import LockError
@@ -34,3 +35,7 @@ class Leader:
             self._leading = self._lock.reacquire()
         except LockError:
             self._leading = self._lock.acquire(blocking=False)
+        # If Redis's clock has stepped back, a dead leader's lease would last that much longer.
+        left: Any = 0 if self._leading else redis_link.client().pttl(self._lock.name)
+        if left > LEASE_SECONDS * 1000:
+            redis_link.client().pexpire(self._lock.name, int(LEASE_SECONDS * 1000))

@@ -33,6 +33,11 @@ def report(error: Error) -> None:
     logger.warning("The database failed%s: %s", code and f" ({code})", error)
 
 
+def timed_out(error: Exception) -> bool:
+    """Whether PostgreSQL, which is up, ended a statement that had waited too long."""
+    return getattr(error.__cause__, "sqlstate", None) in ("57014", "55P03")
+
+
 def is_recent(failed_at: datetime | None) -> bool:
     return failed_at is not None and (timezone.now() - failed_at).total_seconds() < REMEMBER_SECONDS
 

@@ -64,3 +64,6 @@ def _set_up(command: str) -> None:
     # A backup is what one takes before an upgrade, so it leaves the tables as they are.
     if command in FIRST_STEPS + ON_STORED_GAMES and command != "backup":
         databases.bring_up_to_date()
+        from spades_api import watch  # it needs the models
+
+        watch.set_clock()

@@ -1,6 +1,7 @@
 """Render every error under /api/ as RFC 9457 problem+json."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import orjson
@@ -14,6 +15,7 @@ from common import outages
 from common.api.openapi import PROBLEM_JSON
 from common.problems import CODES, Problem
 from common.reasons import Reason, because
+from games.services import uptime
 
 _SERVER_ERROR = "Something went wrong on the server, and it has been logged."
 
@@ -39,6 +41,9 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse 
         errors = list(_field_errors(error.detail))
         detail = " ".join(f"{each['field']}: {each['detail']}" for each in errors)
         return problem_response(Problem("invalid", detail), errors=errors)
+    if outages.timed_out(error) and (game_id := context["kwargs"].get("game_id")):
+        with suppress(OperationalError, InterfaceError):
+            uptime.note_locked(game_id)
     problem = _as_problem(error)
     return problem_response(problem) if problem else None
 

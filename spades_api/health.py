@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from common import open_files, outages
 from common.problems import Problem
 from games.services import uptime
+from spades_api import watch
 from spades_api.errors import problem_response, unavailable
 from spades_api.metrics import metrics
 
@@ -66,6 +67,8 @@ def readyz(request: HttpRequest) -> HttpResponse:
 def _complaint() -> str:
     if open_files.used_up():
         return OUT_OF_FILES
+    if watch.commits_have_stopped():
+        return "The database has confirmed no commit lately."
     return pulse.complaint if pulse.stopped and not pulse.excused() else ""
 
 

@@ -13,7 +13,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from structlog.contextvars import bind_contextvars, unbind_contextvars
 
-from common import outages
+from common import db, outages
 from common.db import refresh_connection
 from common.problems import Problem
 from spades_api import metrics
@@ -110,6 +110,9 @@ def _refusal(request: HttpRequest) -> Problem | None:
     if pool := request.META.get("asgi.scope", {}).get(FULL_POOL):
         detail = f"The server has too many {pool.what} in hand. Try again."
         return Problem("unavailable", detail, retry_after=pool.retry_after)
+    if db.commits_hang.is_set() and request.method not in ("GET", "HEAD", "OPTIONS"):
+        # Even a repeat, which writes nothing: the first try may be on the primary alone.
+        return unavailable()
     limit = body_limit(request.path_info)
     if int(request.META.get("CONTENT_LENGTH") or 0) > limit:
         return Problem("too_large", f"A request's body may be {limit // 1024} KiB at most.")

@@ -13,7 +13,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import ClusterCrossSlotError, ClusterDownError
 from redis.retry import Retry
 
-from spades_api import databases
+from spades_api import databases, watch
 from spades_api.databases import one_line
 from spades_api.environment import bad
 
@@ -27,6 +27,7 @@ def check_database() -> None:
     try:
         connection.ensure_connection()
         migrated = databases.is_migrated()
+        watch.set_clock()
     except ProgrammingError as error:
         raise bad("DATABASE_URL", f"cannot be used: {one_line(error)}") from None
     except OperationalError as error:

@@ -22,7 +22,7 @@ from platformdirs import user_cache_path
 from common import db, open_files
 from games.live.hub import hub
 from games.services import thinking
-from spades_api import health, logs, preflight, probe_server, reporting
+from spades_api import health, logs, preflight, probe_server, reporting, watch
 from spades_api.environment import bad
 
 logger = logging.getLogger(__name__)
@@ -96,6 +96,7 @@ def run_apart(
     """Run a worker or a sweeper until a signal, and then give it a moment to finish."""
     _tune_garbage_collection()
     db.waits_are_limited.set()
+    watch.start()
     thread = in_background(part)
     if probes:
         in_background(partial(probe_server.serve, probes))

@@ -8,6 +8,7 @@ from django.db import InterfaceError, OperationalError
 from common import outages, pools
 from common.db import refresh_connection
 from games.services import uptime
+from spades_api import watch
 from spades_api.dispatch import threads_of
 
 logger = logging.getLogger(__name__)
@@ -18,6 +19,7 @@ _tasks: list[asyncio.Task[None]] = []
 def start() -> None:
     """On the server's event loop. Only the first call does anything."""
     if not _tasks:
+        watch.start()
         _tasks.append(asyncio.create_task(_report_for_ever()))
 
 

@@ -2,8 +2,11 @@
 
 from corsheaders.defaults import default_headers
 
+from common import clock
 from spades_api import account_settings, logs, store_settings
 from spades_api import environment as env
+
+clock.install()  # before any model takes `timezone.now` as a default
 
 # What a deployment sets
 

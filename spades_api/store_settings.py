@@ -31,7 +31,7 @@ class Broker(NamedTuple):
 
 
 def database(*, production: bool) -> dict[str, Any]:
-    prepared = choice("SPADES_PREPARED_STATEMENTS", "on", "off") == "on"
+    prepared = choice("SPADES_PREPARED_STATEMENTS", "auto", "on", "off")
     wait_seconds = number("SPADES_DATABASE_WAIT_SECONDS", 5, least=1, most=3600)
     url = text("DATABASE_URL")
     if not url:
@@ -57,15 +57,16 @@ def database(*, production: bool) -> dict[str, Any]:
     except ProgrammingError:
         raise bad("DATABASE_URL", "has an option after `?` that libpq does not know.") from None
     # Only the statements of `common.sql` are ever prepared.
-    options["prepare_threshold"] = 5 if prepared else None
+    options["prepare_threshold"] = None if prepared == "off" else 5
     options["server_side_binding"] = True  # see `common.postgresql.binding`
     return config | {
         "ENGINE": "common.postgresql",
         "OPTIONS": options,
         "CONN_MAX_AGE": None,
         "WAIT_SECONDS": wait_seconds,
+        "POOLER_PREPARES": prepared == "on",
         # They outlive a transaction, which a pooler in transaction mode cannot follow.
-        "DISABLE_SERVER_SIDE_CURSORS": not prepared,
+        "DISABLE_SERVER_SIDE_CURSORS": True,
     }
 
 

@@ -12,7 +12,7 @@ from uuid import UUID
 from django.db import InterfaceError, OperationalError
 
 from common.db import write_transaction
-from games.engine.clock import Due, next_due
+from games.engine.clock import Due, next_due, wait_for_people
 from games.engine.commands import Abandon, Move, RestartClock
 from games.engine.events import to_datetime
 from games.engine.state import State
@@ -35,7 +35,7 @@ WARM_UP_REST_MILLIS = 1000
 
 
 def play_due(game_ids: Collection[UUID], asked_at: int = 0) -> None:
-    """`asked_at` is the sweeper's time, which counts if this machine's clock is behind it."""
+    """`asked_at` is the sweeper's time, which counts if this process's is a moment behind it."""
     changed, plans, spell = [], {}, cache(uptime.current)
     for row in game_rows(game_ids):
         with _apart(row.game.pk):
@@ -74,18 +74,32 @@ def _advance(table: Table, at: int, spell: Callable[[], Uptime | None]) -> Plan 
     if max(at, state.at) < due.at or (plan and at < plan.not_before):
         return None
     if due.what == "idle" or due.what == "no_partner":
-        table.perform(Abandon(due.what), at)
+        if _may_abandon(table, at, spell()):
+            table.perform(Abandon(due.what), at)
     elif due.what != "timeout" or _may_time_out(table, due, at, spell()):
         for move in plan.moves if plan else _choose(table.game.pk, state):
             table.perform(move, at)
     return None
 
 
+def _may_abandon(table: Table, at: int, spell: Uptime | None) -> bool:
+    """Nobody could come while the service was down, so that time is added to the wait."""
+    # An outage is on record only once it is over.
+    if spell is None or spell.seen_at < to_datetime(at) - uptime.GAP:
+        return False
+    end = uptime.end_of(wait_for_people(table.state))
+    if at < end:
+        with write_transaction():
+            unchanged = Game.objects.filter(pk=table.game.pk, version=table.game.version)
+            unchanged.exclude(sweep_at=None).update(sweep_at=to_datetime(end))
+    return at >= end
+
+
 def _may_time_out(table: Table, due: Due, at: int, spell: Uptime | None) -> bool:
     """If the service was down near the deadline, the clock starts afresh instead."""
     if spell is None or spell.seen_at < to_datetime(due.at):
         return False
-    if not uptime.covers(spell, table.state, due.at):
+    if not uptime.covers(spell, table, due.at):
         table.perform(RestartClock(), at)
     return not table.unsaved
 

@@ -5,23 +5,26 @@ the reports means that there was no web process, or that the database took no wr
 """
 
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.db import connection
-from django.db.models import Case, F, Min, Value, When
+from django.db.models import Min, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from common import outages
 from common.db import write_transaction
-from games.engine.clock import FAIR_MILLIS
-from games.engine.events import to_datetime
-from games.engine.state import State
+from common.models import Outage
+from games.engine.clock import FAIR_MILLIS, Wait
+from games.engine.events import to_datetime, to_millis
 from games.models import Game, Uptime
+from games.store.table import Table
 
 REPORT_EVERY = timedelta(seconds=1)
 #: No report for this long is an outage.
 GAP = timedelta(seconds=2.5)
 _LEAST_WAIT = timedelta(milliseconds=50)
+_OUTAGES_KEPT = timedelta(days=365)
 
 # These write nothing, but wait for a lock on the tables just as a move would.
 _AS_A_MOVE = """WITH moved AS (UPDATE games_game SET version = version WHERE false)
@@ -31,18 +34,41 @@ _AS_A_MOVE = """WITH moved AS (UPDATE games_game SET version = version WHERE fal
 def report() -> float:
     """Record that moves are being taken. Gives the seconds until the next report."""
     now = timezone.now()
-    since = Case(When(seen_at__lt=now - GAP, then=Value(now)), default=F("since"))
     with write_transaction():
         if connection.vendor == "postgresql":
             connection.cursor().execute(_AS_A_MOVE)
-        if not Uptime.objects.update(since=since, seen_at=Greatest("seen_at", Value(now))):
-            Uptime.objects.get_or_create(pk=1, defaults={"since": now, "seen_at": now})
+        unbroken = Uptime.objects.filter(seen_at__range=(now - GAP, now + GAP))
+        if not unbroken.update(seen_at=Greatest("seen_at", Value(now))):
+            _begin_a_spell()
     share_disk_failure()
     # A timeout waits for a report from after its deadline, so one is made just then.
     soon = Game.objects.filter(sweep_at__lte=now + REPORT_EVERY, deadline__gt=now)
     next_report = soon.aggregate(first=Min("deadline"))["first"] or now + REPORT_EVERY
     next_report = min(max(next_report, now + _LEAST_WAIT), now + REPORT_EVERY)
     return float(max(0, (next_report - timezone.now()).total_seconds()) + 0.002)
+
+
+def _begin_a_spell() -> None:
+    last, now = Uptime.objects.select_for_update().first(), timezone.now()
+    if last is None:
+        Uptime.objects.get_or_create(pk=1, defaults={"since": now, "seen_at": now})
+        return
+    if last.seen_at < now:
+        Outage.objects.create(began_at=last.seen_at, ended_at=now)
+        Outage.objects.filter(ended_at__lt=last.seen_at - _OUTAGES_KEPT).delete()
+    Uptime.objects.update(since=now, seen_at=now)
+
+
+def interrupt() -> None:
+    """For a leap of the service's time, which may be too short to leave a gap."""
+    with write_transaction():
+        Uptime.objects.update(since=timezone.now())
+
+
+def note_locked(game_id: UUID) -> None:
+    """A request has waited in vain for this game, while others may have gone on."""
+    now = timezone.now()
+    Outage.objects.create(game_id=game_id, began_at=now, ended_at=now)
 
 
 def share_disk_failure() -> None:
@@ -65,6 +91,19 @@ def fresh_after() -> datetime:
     return timezone.now() - GAP
 
 
-def covers(spell: Uptime, state: State, deadline: int) -> bool:
-    """Whether the service was up for the end of this clock, as a timeout demands."""
-    return spell.since <= to_datetime(max(deadline - FAIR_MILLIS, state.turn_started_at))
+def covers(spell: Uptime, table: Table, deadline: int) -> bool:
+    """Whether a move could be taken throughout the end of this clock, as a timeout demands."""
+    start = to_datetime(max(deadline - FAIR_MILLIS, table.state.turn_started_at))
+    locked = Outage.objects.filter(game_id=table.game.pk, ended_at__gt=start)
+    return spell.since <= start and not locked.exists()
+
+
+def end_of(wait: Wait) -> int:
+    """When a wait is over, if only the time in which the service was up counts."""
+    counted, end = wait.since, wait.due.at
+    since = Outage.objects.filter(game_id=None, ended_at__gt=to_datetime(wait.since))
+    for outage in since.order_by("began_at"):
+        began, ended = max(counted, to_millis(outage.began_at)), to_millis(outage.ended_at)
+        if began < min(end, ended):
+            counted, end = ended, end + ended - began
+    return end

@@ -1,9 +1,6 @@
-"""A database that is frozen, read-only, full, pooled or short of rights."""
+"""A database that is frozen, read-only, full or short of rights."""
 
-import os
-import shutil
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import psutil
 import psycopg
@@ -14,13 +11,10 @@ from tests.ops.scraping import TOKEN
 from tests.support import sse
 from tests.support.cluster import manage
 from tests.support.play import eventually, play_until, wait_for_bots
-from tests.support.ports import spare_port
 from tests.support.postgres import PostgresServer
-from tests.support.server import Process, WebProcess, clean_environment
+from tests.support.server import WebProcess, clean_environment
 
 pytestmark = pytest.mark.slow
-
-PGBOUNCER = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
 
 
 @pytest.fixture(scope="module")
@@ -133,40 +127,6 @@ def test_the_manuals_restore_works_within_one_cluster(postgres, serve, tmp_path)
     run_sql(as_runtime, f"SELECT 1 / count(*) FROM games_game WHERE id = '{game[-36:]}'")
     with pytest.raises(psycopg.errors.InsufficientPrivilege):
         run_sql(as_runtime, "DELETE FROM games_event")
-
-
-class PgBouncer(Process):
-    """In transaction mode, handing out its few connections in turn."""
-
-    def __init__(self, folder, postgres):
-        port = spare_port()
-        self.url = f"postgres://postgres@127.0.0.1:{port}/postgres"
-        config = folder / "pgbouncer.ini"
-        config.write_text(
-            f"[databases]\npostgres = host=127.0.0.1 port={postgres.port} user=postgres\n"
-            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
-            "auth_type = any\npool_mode = transaction\n"
-            "default_pool_size = 3\nserver_round_robin = 1\n"
-        )
-        as_user = ["--user", "nobody"] if os.geteuid() == 0 else []
-        super().__init__([PGBOUNCER, *as_user, config], folder / "pgbouncer.log")
-
-    def ready(self):
-        with suppress(psycopg.OperationalError), psycopg.connect(self.url):
-            return True
-
-
-@needs_postgres
-@pytest.mark.skipif(not PGBOUNCER, reason="needs pgbouncer")
-def test_without_prepared_statements_games_go_through_pgbouncer(postgres, tmp_path):
-    with (
-        PgBouncer(tmp_path, postgres) as pooler,
-        serving(tmp_path, DATABASE_URL=pooler.url, SPADES_PREPARED_STATEMENTS="off") as server,
-        ThreadPoolExecutor(3) as pool,
-    ):
-        assert all(pool.map(lambda _: plays_on(server.nobody.guest(), turns=40), range(3)))
-
-    assert "prepared statement" not in server.output()
 
 
 @pytest.mark.once

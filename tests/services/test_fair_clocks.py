@@ -9,8 +9,8 @@ from games.services import changes, schedule, uptime
 from games.services.audit import audit_game
 from games.services.sweeper import Sweeper
 from tests.admin.tables import play_on
-from tests.support.logs import stored
-from tests.support.play import game_id, work
+from tests.support.logs import row_of, stored
+from tests.support.play import game_id, run_bots, work
 from tests.support.quick import to_bid
 from tests.support.timing import MILLISECOND, deadline_of
 
@@ -139,3 +139,50 @@ def test_a_full_disk_that_one_process_meets_counts_for_all(
     assert client.get("/readyz").status_code == 503
     clock.advance(seconds=outages.REMEMBER_SECONDS)
     assert client.get("/readyz").status_code == 200
+
+
+def test_a_report_from_the_future_holds_up_no_timeout(waiting_for_south, clock):
+    clock.advance(hours=1)
+    uptime.report()
+    clock.advance(hours=-1)
+    game, deadline = waiting_for_south(30)
+
+    run_until(clock, deadline)
+
+    assert what_happens(game)[0] == "timeout"
+
+
+@pytest.mark.parametrize("mode", ["solo", "table"])
+def test_outages_are_added_to_the_wait_before_a_game_is_abandoned(ada, clock, mode):
+    uptime.report()
+    game = ada.solo(mode=mode)
+    run_bots(game)
+    clock.advance(seconds=1)
+    uptime.report()
+    end = row_of(game).get().due_at + timedelta(days=31, hours=1)
+    for outage in (timedelta(days=31), timedelta(hours=1)):
+        clock.moment += outage
+        schedule.play_due([game_id(game)])
+        uptime.report()
+        schedule.play_due([game_id(game)])
+    assert row_of(game).get().sweep_at == end
+
+    clock.moment = end - MILLISECOND
+    assert not work(game)
+    clock.moment = end
+    assert work(game)
+    assert ada.get(game)["status"] == "abandoned"
+    assert audit_game(game_id(game)).ok
+
+
+def test_after_a_month_of_outage_bots_and_clocks_carry_on(ada, waiting_for_south, clock):
+    game, _ = waiting_for_south(5)
+    clock.advance(days=31)
+    uptime.report()
+
+    assert what_happens(game) == ["clock_restarted"]
+    run_until(clock, deadline_of(ada.get(game)))
+    assert what_happens(game)[0] == "timeout"
+    run_bots(game)
+    assert ada.get(game)["turn"]["seat"] == "south"
+    assert audit_game(game_id(game)).ok

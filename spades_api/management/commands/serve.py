@@ -8,7 +8,7 @@ from django.db import connection
 
 from common import redis_link
 from games.services import sweeper
-from spades_api import account_settings, environment, logs, preflight, processes, worker
+from spades_api import account_settings, environment, logs, preflight, processes, watch, worker
 from spades_api.health import pulse
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -33,6 +33,7 @@ class Command(BaseCommand):
         if settings.REDIS_URL:
             preflight.check_redis()
         call_command("migrate", verbosity=0, interactive=False)
+        watch.set_clock()
         connection.close()
 
         logs.catch_everything()

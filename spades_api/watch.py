@@ -1,0 +1,81 @@
+"""What every running process asks of the database once a second, on a thread of its own."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+
+from django.db import Error, InterfaceError, OperationalError
+from django.db.backends.signals import connection_created
+from django.db.models import F
+
+from common import clock, db, outages, timekeeping
+from common.db import refresh_connection
+from common.models import Clock
+from common.postgresql import standby
+from games.services import uptime
+
+logger = logging.getLogger(__name__)
+
+EVERY_SECONDS = 1
+STALLED_SECONDS = 5
+
+_timekeeper = timekeeping.Timekeeper()
+_started = threading.Event()
+
+
+def set_clock() -> None:
+    """It writes nothing. If the database is away, the first connection to it sets the clock."""
+    connection_created.connect(_set_clock_once)
+    _set_clock_once()
+
+
+def start() -> None:
+    """Only the first call does anything."""
+    if not _started.is_set():
+        _started.set()
+        connection_created.connect(_set_clock_once)
+        threading.Thread(target=_watch_for_ever, name="watch", daemon=True).start()
+
+
+def commits_have_stopped() -> bool:
+    stalled = _started.is_set() and _seconds_since_a_commit() > STALLED_SECONDS
+    return stalled or db.commits_hang.is_set()
+
+
+def _set_clock_once(**signal: Any) -> None:
+    if clock.offset() is None:
+        with suppress(Error):
+            _timekeeper.set_clock(timekeeping.read())
+
+
+def _watch_for_ever() -> None:
+    standby.may_try.set(True)
+    while True:
+        try:
+            refresh_connection()
+            _look()
+        except (OperationalError, InterfaceError) as error:
+            outages.report(error)
+        except Exception:
+            logger.exception("The database could not be watched")
+        time.sleep(EVERY_SECONDS)
+
+
+def _look() -> None:
+    # The clock's row is written every second, so it also shows whether commits go through.
+    if _seconds_since_a_commit() > standby.PATIENCE_SECONDS and standby.keeps_commits_waiting():
+        if not db.commits_hang.is_set():
+            logger.warning("Commits wait for PostgreSQL's synchronous standby, so writes stop")
+        db.commits_hang.set()
+        return
+    if db.commits_hang.is_set():
+        Clock.objects.update(ahead=F("ahead"))
+        db.commits_hang.clear()
+    if _timekeeper.keep():
+        uptime.interrupt()
+
+
+def _seconds_since_a_commit() -> float:
+    return clock.steady() - _timekeeper.written_at
