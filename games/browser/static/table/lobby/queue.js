@@ -89,7 +89,13 @@ export function renewTicket() {
   inTurn(async () => {
     if (!queue.ticket) return;
     // It may have closed unheard, and then the same request would open another.
-    const latest = await api.get("/queue");
+    const latest = await api.get("/queue").catch((error) => {
+      if (error.status !== 404) throw error;
+    });
+    if (!queue.ticket) return;
+    // A restore can lose a ticket, and leave none or an older one.
+    const older = latest?.id !== queue.ticket.id && latest?.expires_at < queue.ticket.expires_at;
+    if (!latest || older) return take({ ...queue.ticket, status: "expired" });
     take(latest.status === "waiting" ? await ask(wishesOf(latest)) : latest);
   }).catch(report);
 }
