@@ -5,19 +5,20 @@ file is alone in its folder so that any checkout can be given it through PYTHONP
 """
 
 import os
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 from django.utils import timezone
 
+from spades_api.settings import *  # noqa: F403
+
+_unshifted = timezone.now  # the settings may have replaced Django's
 _shift = timedelta(seconds=float(os.environ["COMPAT_CLOCK_SHIFT"]))
 
 
 def now():
-    return datetime.now(UTC) + _shift
+    return _unshifted() + _shift
 
 
 # Migrations name a field's default by its module, and must go on finding Django's.
 now.__module__ = timezone.__name__
 timezone.now = now
-
-from spades_api.settings import *  # noqa: E402, F403
