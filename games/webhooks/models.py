@@ -12,7 +12,7 @@ from django.utils import timezone
 
 TYPES = (
     *("game.started", "game.ended", "turn.waiting", "invite.created"),
-    *("report.created", "player.deleted", "tournament.closed"),
+    *("report.created", "player.deleted", "tournament.closed", "tournament.cancelled"),
 )
 
 
