@@ -136,3 +136,32 @@ def test_phrases_show_on_their_seat_until_muted_and_alike_names_get_tags(visit, 
     expect(tab.spoken).to_contain_text("You: Thanks!")
     assert "Oops" not in tab.page.locator("body").text_content()
     assert "Good luck" not in tab.group("East").text_content()
+
+
+def test_the_host_removes_a_pest_and_locks_the_table(visit, server, ada, bo):
+    game, code = ada.table(turn_seconds=None)
+    tab = visit(ada, game)
+    expect(tab.main).to_contain_text("No clock")
+    tab.button("Start").click()
+    expect(tab.scores).to_be_visible()
+    bo.post(f"/tables/{code}/join")
+
+    tab.region("People").get_by_role("button", name="Remove").click()
+    tab.button("Remove for good").click()
+    expect(tab.region("People")).to_be_hidden()
+    tab.button("Lock").click()
+    expect(tab.button("Unlock")).to_be_visible()
+
+    assert server.nobody.guest().refusal("POST", f"/tables/{code}/join") == (403, "forbidden")
+
+
+def test_history_shows_a_leaver_whose_seat_another_took(visit, server, ada, bo):
+    game, code = ada.table()
+    bo.post(f"/tables/{code}/join"), ada.post(f"{game}/start"), bo.post(f"{game}/leave")
+    server.nobody.guest("Cy").post(f"/tables/{code}/join", seat="north")
+    advance(game, [ada], lambda view: view["hand_number"] == 2)
+
+    row = visit(bo, "/history").main.get_by_role("listitem")
+
+    expect(row).to_contain_text("You left")
+    expect(row).to_contain_text("Ada, Bo and Cy")

@@ -26,6 +26,7 @@ from tests.support.quick import play_on
 
 CARDS = sorted({*Rules().deck.cards, "BJ", "LJ"})
 CODE = "7KQ4M9"
+RATED = {"queued": True, "rated": True, "forfeit_after": 14}
 
 
 class Scene(NamedTuple):
@@ -110,6 +111,11 @@ def scene_of(ada, bo, cy, outsider, club, clock):
         "table, dropped in": lambda: (reserved().until(2, "playing", "west"), outsider, "west"),
         "table, about to come back": lambda: (coming_back(), outsider, None),
         "table, came back": lambda: (coming_back().until(2, "playing", "east"), outsider, "east"),
+        "rated, after the partner's forfeit": lambda: (
+            four(match=RATED).until(1, "playing", tricks=1).do(Leave("north")),
+            ada,
+            "south",
+        ),
         "table, spectator": lambda: (reserved(), cy, None),
     }
     assert list(scenes) == SCENES
@@ -141,6 +147,7 @@ SCENES = [
     "table, dropped in",
     "table, about to come back",
     "table, came back",
+    "rated, after the partner's forfeit",
     "table, spectator",
 ]
 
@@ -178,6 +185,7 @@ def probes(game, state, club_id, viewer_id):
         *(("POST", f"{game}/{route}", body) for route, body in posts),
         *(("POST", f"/tables/{CODE}/join", {"seat": seat}) for seat in ("west", "east")),
         ("PATCH", game, {"pace": "fast"}),
+        ("PATCH", game, {"locked": True}),
         ("DELETE", f"{game}/players/{viewer_id}", None),
         ("HEAD", game, None),
     ]

@@ -21,11 +21,12 @@ from games.store.table import now
 class Script:
     """A seeded game, played on the engine alone."""
 
-    def __init__(self, people, mode="", **rules):
+    def __init__(self, people, mode="", match=None, **rules):
         self.rng = Random(2)
         self.state, self.events = State(), []
         mode = mode or ("duo" if "north" in people else "solo")
         settings = Settings(mode, Rules(**rules), bot_level="casual", turn_seconds=30)
+        settings = replace(settings, **match or {})
         self.do(CreateGame(settings, first_dealer="west"))
         for seat, caller in people.items():
             self.do(TakeSeat(seat, caller.id))

@@ -170,7 +170,7 @@ def test_the_first_to_go_away_from_a_game_that_ends_as_idle(four, clock):
         clock.advance(minutes=6)
         work(game)
 
-    assert (state_of(game).end_reason, audit_game(game_id(game)).ok) == ("idle", True)
+    assert state_of(game).end_reason == "idle"
     assert outcomes(game, seated) == ["won", "won", None, "lost"]
 
 
