@@ -66,6 +66,8 @@ class Message(models.Model):
     webhook = models.ForeignKey(Webhook, models.DO_NOTHING, db_constraint=False)
     type = models.CharField(max_length=32)
     body = models.TextField()
+    #: Of a message that many may try to store, so that only one does.
+    once_key = models.UUIDField(null=True, unique=True)
     created_at = models.DateTimeField(db_index=True)
     due_at = models.DateTimeField(null=True)  # null once it is delivered or given up
     failures = models.IntegerField(default=0)  # since it was stored, or sent again by staff

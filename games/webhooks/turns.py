@@ -40,15 +40,16 @@ def _messages(webhook: Webhook, span: tuple[datetime, datetime]) -> list[Message
         number, deadline = summary["turn"]["number"], summary["turn"]["deadline"]
         data = {"game": str(game), "turn": number, "player": str(player), "deadline": deadline}
         message = outbox.draft(webhook, TYPE, data)
-        # The same for each look and in each process, so that a turn is told of once.
-        message.id = uuid5(webhook.pk, f"{game} {number}")
+        # The same for each look and in each process, so that a turn is told of once. It is not
+        # the id, since after a restore the same turn may come again, and must not look a repeat.
+        message.once_key = uuid5(webhook.pk, f"{game} {number}")
         messages.append(message)
     return messages
 
 
 def _store_new(messages: list[Message]) -> None:
-    stored = Message.objects.filter(pk__in=[each.pk for each in messages])
-    known = set(stored.values_list("pk", flat=True))
-    if new := [each for each in messages if each.pk not in known]:
+    stored = Message.objects.filter(once_key__in=[each.once_key for each in messages])
+    known = set(stored.values_list("once_key", flat=True))
+    if new := [each for each in messages if each.once_key not in known]:
         with write_transaction():
             Message.objects.bulk_create(new, ignore_conflicts=True)

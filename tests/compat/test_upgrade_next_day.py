@@ -83,6 +83,16 @@ def test_waiting_messages_arrive_under_their_ids_signed_with_the_old_secret(upgr
     assert arrived.keys().isdisjoint(webhook["delivered"])
 
 
+def test_no_waiting_turn_is_told_of_again_under_a_new_id(upgrade):
+    waiting = upgrade.contents["webhooks"]["failing"]["waiting"]
+    turns = [each["data"] for each in waiting.values() if each["type"] == "turn.waiting"]
+
+    arrived = all_arrived(upgrade.outside.receivers["failing"], waiting)
+
+    assert len(turns) > 5
+    assert [id_ for id_ in arrived.keys() - waiting.keys() if arrived[id_]["data"] in turns] == []
+
+
 def test_a_webhook_that_was_off_gets_its_messages_once_it_is_switched_on(upgrade):
     webhook, receiver = upgrade.contents["webhooks"]["gone"], upgrade.outside.receivers["gone"]
     listed = upgrade.service.run("webhook", "list").splitlines()

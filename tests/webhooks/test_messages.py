@@ -98,6 +98,7 @@ def test_a_report_a_deletion_and_a_close_are_each_told_once(receiver, deliver, a
     bo.delete("/me")
     delete_account(player=player)  # as a request that raced with it would
     tell("tournament.closed", {"tournament": "7"})
+    tell("tournament.cancelled", {"tournament": "8"})
     tell("something.internal", {})
     deliver()
 
@@ -105,8 +106,9 @@ def test_a_report_a_deletion_and_a_close_are_each_told_once(receiver, deliver, a
         "report.created": {"report": report["id"]},
         "player.deleted": {"player": bo.id},
         "tournament.closed": {"tournament": "7"},
+        "tournament.cancelled": {"tournament": "8"},
     }
-    assert len(receiver.deliveries) == 3
+    assert len(receiver.deliveries) == 4
 
 
 def test_a_pruned_guest_is_told_of_as_deleted(listen, deliver, ada, bo, clock):
@@ -213,6 +215,19 @@ def test_a_waiting_turn_is_told_of_once(clock, listen, deliver, ada, settings, t
     clock.advance(seconds=8)
     deliver()
     assert receiver.accepted("turn.waiting")[1]["turn"] == state_of(game).turn_number
+
+
+def test_a_turn_that_comes_again_after_a_restore_has_a_new_id(clock, listen, deliver, ada):
+    receiver = listen("turn.waiting")
+    waiting_turn(ada, clock)
+    clock.advance(seconds=20)
+    deliver()
+
+    Message.objects.all().delete()  # the backup is from before it was stored
+    deliver()
+
+    first, second = receiver.deliveries
+    assert (first.message, first.id != second.id) == (second.message, True)
 
 
 def test_a_turn_that_began_to_wait_in_an_outage_is_told_of_after_it(clock, listen, deliver, ada):
