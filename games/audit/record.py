@@ -1,20 +1,17 @@
 """The record: a game's whole log as one JSON document, for anyone to keep and check."""
 
-import json
-from collections.abc import Iterable, Mapping
-from typing import Any, NoReturn
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import IO, Any
 
+from games.audit.reading import Reader, UnreadableRecord, check_size, twice
 from games.engine.events import Json
 from games.engine.seats import SEATS, Seat
 
 FORMAT_VERSION = 1
-#: Room for a game of 1,000 hands, deeply indented and saved as UTF-16.
-MAX_MEBIBYTES = 128
-MAX_BYTES = MAX_MEBIBYTES * 2**20
-
-
-class UnreadableRecord(ValueError):
-    """Not a record at all, as against a record that fails its audit. The text is one line."""
+_FIELDS = {"format_version", "game", "players", "events"}
+#: A tool that saves a record might add fields of its own.
+MOST_FIELDS = 100
 
 
 def build_record(game_id: str, players: Mapping[Seat, str | None], events: Iterable[Json]) -> Json:
@@ -27,12 +24,47 @@ def build_record(game_id: str, players: Mapping[Seat, str | None], events: Itera
     }
 
 
-def read_record(saved: bytes) -> Json:
-    """A record from JSON in UTF-8, 16 or 32, however it is laid out. Its events are not checked."""
-    if len(saved) > MAX_BYTES:
-        raise UnreadableRecord(f"The file is over {MAX_MEBIBYTES} MiB, which no record is.")
-    record = _parse(saved)
-    if not isinstance(record, dict) or "format_version" not in record:
+def read_record(file: IO[bytes]) -> Json:
+    """A record from a file that can seek, however it is laid out. Its events are not checked.
+
+    They may stand before the game's id, which their chain starts from. So the file is read twice,
+    and `events` gives them one at a time from the second reading.
+    """
+    check_size(file.seek(0, os.SEEK_END))
+    record: Json = {}
+    for seq, event in enumerate(_walk(file, record), start=1):
+        if not (isinstance(event, dict) and event.get("seq") == seq):
+            if record.keys() >= _FIELDS:
+                break  # the audit will stop here, if not before
+            raise UnreadableRecord(f"seq {seq}: The entry here is not an event numbered {seq}.")
+    _check_fields(record)
+    return record | {"events": _walk(file, {})}
+
+
+def _walk(file: IO[bytes], fields: Json) -> Iterator[Any]:
+    """Give each event, and put the record's other fields into `fields` as they are met."""
+    reader = Reader(file)
+    if reader.peek() != "{":
+        reader.value()
+    else:
+        for name in reader.names():
+            if name in fields:
+                raise twice(name)
+            if len(fields) == MOST_FIELDS:
+                raise UnreadableRecord(f"The file has over {MOST_FIELDS} fields, as no record has.")
+            if name == "events" and reader.peek() == "[":
+                fields[name] = []
+                yield from (reader.value() for _ in reader.entries("[", "]"))
+            elif name in _FIELDS:
+                fields[name] = reader.value()
+            else:
+                reader.value()
+                fields[name] = None  # only its name is kept
+    reader.end()
+
+
+def _check_fields(record: Json) -> None:
+    if "format_version" not in record:
         raise UnreadableRecord("The file is JSON, but not a game record: it has no format_version.")
     if type(record["format_version"]) is not int:
         raise UnreadableRecord(
@@ -48,44 +80,6 @@ def read_record(saved: bytes) -> Json:
         raise UnreadableRecord("The record's players must give each seat a name or null.")
     if not isinstance(record.get("events"), list):
         raise UnreadableRecord("The record's events must be a list.")
-    return record
-
-
-def _parse(saved: bytes) -> Any:
-    if not saved:
-        raise UnreadableRecord("The file is empty.")
-    try:
-        # Given bytes, `loads` works out the encoding and skips a byte-order mark.
-        return json.loads(
-            saved, object_pairs_hook=_object, parse_int=_integer, parse_constant=_constant
-        )
-    except UnicodeDecodeError:
-        raise UnreadableRecord("The file is not text in UTF-8 or UTF-16.") from None
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise UnreadableRecord(f"The file is not JSON at {where} ({error.msg}).") from None
-    except RecursionError:
-        raise UnreadableRecord("The file is nested too deeply to be a record.") from None
-
-
-def _object(pairs: list[tuple[str, Any]]) -> Json:
-    """Refuse a repeated key: an editor might show one value while the audit checks the other."""
-    fields: Json = {}
-    for name, value in pairs:
-        if name in fields:
-            raise UnreadableRecord(f"An object has the key {json.dumps(name[:40])} twice.")
-        fields[name] = value
-    return fields
-
-
-def _integer(digits: str) -> int:
-    if len(digits) > 20:
-        raise UnreadableRecord("The file has a number too long to be in a record.")
-    return int(digits)
-
-
-def _constant(name: str) -> NoReturn:
-    raise UnreadableRecord(f"The file is not JSON: it has {name} for a number.")
 
 
 def _are_players(players: Any) -> bool:

@@ -3,9 +3,11 @@
 import json
 import subprocess
 import sys
+from io import StringIO
 from random import Random
 
 import pytest
+from django.core.management import CommandError, call_command
 from msgspec.structs import asdict
 
 from games.bots.positions.form import BadPosition, read_position
@@ -13,7 +15,8 @@ from games.bots.positions.replay import view_of
 from games.engine.scoring import ending
 from games.engine.seats import clockwise_from, left_of
 from games.engine.view import seat_view
-from games.management.commands.advise import answer
+from games.management.commands import advise
+from games.management.commands.advise import LONGEST_LINE, answer
 from tests.bots.positions import HANDS, face_up, one_hand
 from tests.support.server import clean_environment
 
@@ -277,5 +280,23 @@ def test_the_command_answers_each_line_at_once_and_leaves_nothing_behind(tmp_pat
         first = ask(b"\xef\xbb\xbf" + good + b"\r\n")
         assert "UTF-8" in ask(b"\xff\xfe\x00\n")["error"]
         assert ask(b" \n" + good + b"\n") == first == answer(good.decode(), "casual", 0)
+        assert ask(good.ljust(LONGEST_LINE) + b"\r\n") == first
+        # The refusal does not wait for the end of the line.
+        assert "over 65,536 characters" in ask(b"[" * (LONGEST_LINE + 1))["error"]
+        assert ask(b"[" * 3 * LONGEST_LINE + good + b"\n" + good + b"\n") == first
+        assert "nested too deeply" in ask(b"[" * LONGEST_LINE + b"\n")["error"]
         assert program.communicate(timeout=60) == (b"", b"")
     assert (program.returncode, list(tmp_path.iterdir())) == (0, [])
+
+
+def test_a_line_with_no_end_gets_one_error_and_ends_the_command(monkeypatch):
+    monkeypatch.setattr(advise, "ENDLESS", 2**20)
+    monkeypatch.setattr(advise.signal, "signal", lambda number, handler: None)
+    endless, answers = [sys.executable, "-c", "while True: print(end='x' * 9999)"], StringIO()
+
+    with subprocess.Popen(endless, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as writer:
+        monkeypatch.setattr(sys, "stdin", writer.stdout)
+        with pytest.raises(CommandError, match="no end"):
+            call_command(advise.Command(), stdout=answers)
+
+    assert "over 65,536 characters" in json.loads(answers.getvalue())["error"]

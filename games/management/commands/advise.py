@@ -5,15 +5,20 @@ import signal
 import sys
 from argparse import SUPPRESS
 from random import Random
-from typing import Any
+from typing import IO, Any
 
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from games.bots.advice import hint, show_hint
 from games.bots.levels import LEVELS
 from games.bots.positions.form import BadPosition, read_position
 from games.bots.positions.replay import view_of
 from games.engine.events import Json
+
+#: In characters. The longest position has under 2,000.
+LONGEST_LINE = 65_536
+#: A line that runs on for so many more is taken to have no end.
+ENDLESS = 2**30
 
 
 class Command(BaseCommand):
@@ -32,10 +37,25 @@ class Command(BaseCommand):
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         with open(sys.stdin.fileno(), encoding="utf-8", errors="replace", closefd=False) as lines:
-            for line in lines:
-                if position := line.lstrip("\ufeff").strip():
-                    self.stdout.write(json.dumps(answer(position, level, seed)))
-                    self.stdout.flush()
+            while line := lines.readline(LONGEST_LINE + 1):
+                if len(line.removesuffix("\n")) > LONGEST_LINE:
+                    why = f"The line is over {LONGEST_LINE:,} characters, which no position is."
+                    self._give({"error": why})
+                    _skip_rest_of_line(lines)
+                elif position := line.lstrip("\ufeff").strip():
+                    self._give(answer(position, level, seed))
+
+    def _give(self, answer: Json) -> None:
+        self.stdout.write(json.dumps(answer))
+        self.stdout.flush()
+
+
+def _skip_rest_of_line(lines: IO[str]) -> None:
+    for _ in range(ENDLESS // LONGEST_LINE):
+        part = lines.readline(LONGEST_LINE)
+        if not part or part.endswith("\n"):
+            return
+    raise CommandError(f"A line has no end after {ENDLESS:,} characters. Give one position a line.")
 
 
 def answer(line: str, level: str, seed: int) -> Json:
