@@ -17,6 +17,7 @@ import { createPacer } from "../play/pacer.js";
 import { createPassing, passToMe } from "../play/passing.js";
 import { createPhrases } from "../play/phrases.js";
 import { createPrompt } from "../play/prompt.js";
+import { ratingOutcome } from "../play/rating.js";
 import { createSidebar } from "../play/sidebar.js";
 import { createTools } from "../play/tools.js";
 import { announce, attempt, confirmed, notify, report } from "../shell/notices.js";
@@ -84,7 +85,9 @@ function showTable(root, { id, signal, fail, onReset }) {
   });
   const onLeave = attempt(async () => {
     if (!(await confirmed(leavingQuestion(view), "Leave for good"))) return;
-    await game.leave();
+    const seat = view.you?.seat;
+    const left = await game.leave();
+    if (left.rated && seat) notify(ratingOutcome(left, seat), "warning");
     location.hash = view.tournament ? `#/tournament/${view.tournament.id}` : "#/";
   });
   const sidebar = createSidebar({

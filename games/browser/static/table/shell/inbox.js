@@ -2,7 +2,7 @@
 
 import { button, h } from "../draw/dom.js";
 import { rulesSentence } from "../draw/table-rules.js";
-import { capital, clockName, playerName } from "../draw/words.js";
+import { capital, playerName, turnClock } from "../draw/words.js";
 import { hearTicket, queue, renewTicket, setTicket } from "../lobby/queue.js";
 import { removeBanner, showBanner } from "./banners.js";
 import { attempt, notify, report } from "./notices.js";
@@ -103,7 +103,7 @@ function tellGuest(invite) {
       remove(id);
       if (route === "accept") location.hash = `#/game/${invite.game}`;
     });
-  const terms = `${clockName(invite.turn_seconds)} a turn · ${rulesSentence(invite.rules)}`;
+  const terms = `${turnClock(invite.turn_seconds)} · ${rulesSentence(invite.rules)}`;
   received.add(id);
   showBanner(id, {
     name: `Invite from ${host}`,
