@@ -15,6 +15,7 @@ def production_environment(database_url, redis_url, **more):
         "SPADES_ENV": "production",
         "SPADES_SECRET_KEY": secrets.token_hex(32),
         "SPADES_ALLOWED_HOSTS": "127.0.0.1",
+        "SPADES_PROXY_COUNT": "0",
         "DATABASE_URL": database_url,
         "REDIS_URL": redis_url,
     }
