@@ -55,14 +55,17 @@ class Player(AbstractBaseUser, PermissionsMixin):
         max_length=NAME_LENGTH, unique=True, null=True, validators=[validate_username]
     )
     display_name = models.CharField(max_length=NAME_LENGTH)
-    email = models.CharField(  # noqa: DJ001 - as above. Confirmed, and in lower case
+    email = models.CharField(  # noqa: DJ001 - as above. Confirmed, and normalised
         max_length=EMAIL_LENGTH, unique=True, null=True, editable=False
     )
-    # Registered by an identity, and so with no username, password or email.
+    # Registered by an identity, and so perhaps with no username, password or email.
     from_identity = models.BooleanField(default=False, db_default=False, editable=False)
     is_active = models.BooleanField("active", default=True)
     is_staff = models.BooleanField("staff", default=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    # A guest's last visit, to within an hour. Null stands for `created_at`.
+    seen_at = models.DateTimeField(null=True, editable=False)
+    signed_out_at = models.DateTimeField(null=True, editable=False)  # everywhere, last
     erased_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[PlayerManager] = PlayerManager()
@@ -122,6 +125,8 @@ class Identity(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="identities")
     issuer = models.CharField(max_length=CLAIM_LENGTH)
     subject = models.CharField(max_length=CLAIM_LENGTH)
+    # Linked with the password, or with an identity that was. A reset by mail removes it.
+    by_password = models.BooleanField(default=False, db_default=False, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
@@ -132,9 +137,28 @@ class Identity(models.Model):
         return f"Identity at {self.issuer}"
 
 
+class SeenToken(models.Model):
+    """An identity token that has been used. Its `iat` may be missing, or by a fast clock."""
+
+    identity = models.ForeignKey(Identity, models.CASCADE, related_name="seen_tokens")
+    digest = models.CharField(max_length=64)
+    expires = models.BigIntegerField()  # its `exp`
+    revoked = models.BooleanField(default=False)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Token of identity {self.identity_id}"
+
+
 class Purpose(models.TextChoices):
     CONFIRM = "confirm"
     RESET = "reset"
+    #: A reset whose code staff pass on, with no mail.
+    LINK = "link"
+    #: To an address that the account no longer has, with no code.
+    NOTICE = "notice"
 
 
 class MailCode(models.Model):
@@ -143,7 +167,9 @@ class MailCode(models.Model):
     purpose = models.CharField(max_length=8, choices=Purpose)
     # Null for a reset of an unknown address, which is stored only to take as long.
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="mail_codes")
-    email = models.CharField(max_length=EMAIL_LENGTH, blank=True)  # the address to confirm
+    email = models.CharField(
+        max_length=EMAIL_LENGTH, blank=True
+    )  # the address to confirm or to tell
     # A hash of the password's hash and the email, so that any change of either voids the code.
     credentials = models.CharField(max_length=64, blank=True)
     digest = models.CharField(max_length=64, blank=True, db_index=True)

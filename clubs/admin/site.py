@@ -47,7 +47,8 @@ class OwnPasswordForm(AdminPasswordChangeForm):
         return super().clean_old_password()
 
     def save(self, commit: bool = True) -> Any:
-        accounts.set_password(player=self.user, password=self.cleaned_data["new_password1"])
+        hashed = accounts.hash_new_password(self.cleaned_data["new_password1"], field="password")
+        accounts.set_password(player=self.user, hashed=hashed)
         return self.user
 
 

@@ -19,6 +19,12 @@ class Route(BaseRoute):
     def token(self) -> Token:
         return cast(Token, self.request.auth)
 
+    @property
+    def secret(self) -> str | None:
+        """The caller's token as they sent it."""
+        header: str = self.request.META.get("HTTP_AUTHORIZATION", "")
+        return header.partition(" ")[2].strip() or None
+
     def find_token(self, secret: str) -> Token | None:
         return accounts.token_for_secret(secret)
 

@@ -10,8 +10,9 @@ from rest_framework.response import Response
 from clubs.api import shapes
 from clubs.api.base import Route
 from clubs.api.creation import creation
-from clubs.api.players import NewGuest, password_field
-from clubs.services import accounts, id_tokens, identities
+from clubs.api.players import NewGuest
+from clubs.api.proof import id_token_field, own_password_field, owner_from, proof_field
+from clubs.services import id_tokens, identities, ownership
 from common import limits, pools
 from common.api.base import PageQuery, client_address
 from common.api.fields import Body, Text
@@ -21,13 +22,13 @@ _EXAMPLE = {"id_token": "a.signed.token", "nonce": "c0ffee"}
 
 
 class IdToken(Body):
-    id_token = Text(max_length=16_384, help_text="The provider's OpenID Connect ID token.")
+    id_token = id_token_field(help_text="The provider's OpenID Connect ID token.")
     nonce = Text(
         max_length=512,
         required=False,
         allow_null=True,
         trim_whitespace=False,
-        help_text="Exactly the token's `nonce`, if it has one.",
+        help_text="If it is sent, the token's `nonce` must be this, or its SHA-256 in hex.",
     )
 
 
@@ -36,7 +37,8 @@ class IdentitySignIn(IdToken, NewGuest):
 
 
 class NewIdentity(IdToken):
-    password = password_field()
+    password = own_password_field()
+    proof = proof_field()
 
 
 class OidcRoute(Route):
@@ -60,6 +62,7 @@ class OidcRoute(Route):
             proof=id_tokens.verify(id_token=body["id_token"], nonce=body.get("nonce")),
             display_name=body.get("display_name"),
             caller=self.player if request.auth else None,
+            secret=self.secret,
             before_new_player=partial(limits.SIGN_UPS.spend, address),
         )
         return Response(shapes.show_sign_in(*signed_in))
@@ -82,23 +85,23 @@ class IdentitiesRoute(Route):
         again=lambda route, made: shapes.show_identity(identities.identity_of(route.player, made)),
         # Not of the body, which holds the password. It also runs the slow checks before the
         # key's transaction begins.
-        digest=lambda route: sha256(ascii(route.proof).encode()).hexdigest(),
+        digest=lambda route: sha256(ascii(route.checked[1]).encode()).hexdigest(),
         errors=["invalid_credentials", "forbidden", "identity_taken", "limit_reached"],
         example=_EXAMPLE | {"password": "queen of trumps"},
     )
     def post(self, request: Request) -> Response:
         """Let an identity sign in to this account too."""
-        identity = identities.link(player=self.player, proof=self.proof)
+        owner, proof = self.checked
+        identity = ownership.link(owner=owner, proof=proof)
         return Response(shapes.show_identity(identity), 201)
 
     @cached_property
-    def proof(self) -> id_tokens.Proof:
-        """The identity to link, once the password and the token are checked."""
+    def checked(self) -> tuple[ownership.Owner, id_tokens.Proof]:
+        """Who asks, and the identity to link."""
         body = self.body(NewIdentity)
         id_tokens.require_providers()
-        limits.PASSWORD_TRIES.spend(self.player.pk)
-        accounts.check_password(player=self.player, password=body.pop("password"))
-        return id_tokens.verify(**body)
+        owner = owner_from(self.player, body)
+        return owner, id_tokens.verify(id_token=body["id_token"], nonce=body.get("nonce"))
 
 
 class IdentityRoute(Route):

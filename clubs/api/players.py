@@ -1,31 +1,26 @@
 """Signing in and out, and the caller's own account."""
 
-from typing import Any
-
 from django.core.validators import RegexValidator
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.api import shapes
 from clubs.api.base import Route
+from clubs.api.proof import own_password_field, owner_from, password_field, proof_field
 from clubs.models import validate_username
-from clubs.services import accounts
+from clubs.services import accounts, ownership
 from common import limits, pools
 from common.api.base import client_address
 from common.api.fields import NAME_LENGTH, Body, Boolean, Name, Text
 from common.api.json import show_time
 from common.api.openapi import operation
+from common.problems import Problem
 from common.reasons import because
 
-PASSWORD_LENGTH = 256
 PASSWORD_RULES = "8 characters or more, not all digits, and not a common password."
 _USERNAME = RegexValidator(
     validate_username.regex, validate_username.message, because("bad_username")
 )
-
-
-def password_field(**options: Any) -> Text:
-    return Text(max_length=PASSWORD_LENGTH, trim_whitespace=False, **options)
 
 
 class NewGuest(Body):
@@ -40,11 +35,13 @@ class Credentials(Body):
 class Registration(NewGuest):
     username = Text(max_length=NAME_LENGTH, validators=[_USERNAME])
     password = password_field(help_text=PASSWORD_RULES)
+    proof = proof_field()
 
 
 class PasswordChange(Body):
-    old_password = password_field()
+    old_password = own_password_field()
     new_password = password_field(help_text=PASSWORD_RULES)
+    proof = proof_field()
 
 
 class Logout(Body):
@@ -82,18 +79,28 @@ class RegisterRoute(Route):
         body=Registration,
         answer=shapes.SignIn,
         status=201,
-        errors=["username_taken", "already_registered"],
+        errors=["username_taken", "already_registered", "invalid_credentials", "forbidden"],
         example={"username": "ada", "password": "queen of trumps"},
     )
     def post(self, request: Request) -> Response:
-        """Create an account. Sent with a guest's token, it upgrades that guest."""
+        """Create an account, or give a password to the caller's, whose token then goes on.
+
+        A guest needs only their token. An account that came from an identity sends `proof` too.
+        """
         body = self.body(Registration)
-        guest = self.player if request.auth else None
-        if guest:  # who has been counted as a new player already
-            limits.REGISTRATIONS.spend(guest.pk)
+        proof, caller = body.pop("proof", None), self.player if request.auth else None
+        if caller:  # who has been counted as a new player already
+            limits.REGISTRATIONS.spend(caller.pk)
+        elif proof:
+            raise Problem("not_authenticated", "With `proof`, send the account's token too.")
         else:
             limits.SIGN_UPS.spend(client_address(request))
-        return Response(shapes.show_sign_in(*accounts.register(**body, guest=guest)), 201)
+        if caller and proof:
+            owner = ownership.by_identity(player=caller, id_token=proof)
+            signed_in = ownership.add_password(owner=owner, secret=self.secret, **body)
+        else:
+            signed_in = accounts.register(**body, guest=caller, secret=self.secret)
+        return Response(shapes.show_sign_in(*signed_in), 201)
 
 
 class LoginRoute(Route):
@@ -127,8 +134,8 @@ class PasswordRoute(Route):
     def post(self, request: Request) -> Response:
         """Change the password, and sign the other devices out."""
         body = self.body(PasswordChange)
-        limits.PASSWORD_TRIES.spend(self.player.pk)
-        accounts.change_password(token=self.token, **body)
+        owner = owner_from(self.player, body, "old_password")
+        ownership.change_password(owner=owner, new_password=body["new_password"], keep=self.token)
         return Response(status=204)
 
 

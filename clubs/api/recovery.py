@@ -1,6 +1,5 @@
 """An account's email, and resetting its password by mail."""
 
-import unicodedata
 from typing import Any
 
 from django.core.validators import EmailValidator
@@ -9,11 +8,12 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.api import shapes
+from clubs import addresses
 from clubs.api.base import Route
-from clubs.api.players import PASSWORD_RULES, password_field
+from clubs.api.players import PASSWORD_RULES
+from clubs.api.proof import own_password_field, owner_from, password_field, proof_field
 from clubs.models import EMAIL_LENGTH, Purpose
-from clubs.services import accounts, mail, recovery
+from clubs.services import mail, recovery
 from common import limits, pools
 from common.api.base import client_address
 from common.api.fields import Body, Text
@@ -21,7 +21,7 @@ from common.api.openapi import operation
 from common.reasons import because
 
 _ADDRESS = EmailValidator(code=because("not_an_email"))
-_CODE = "5d41c0ffee4b2a76b9719d911017c592"
+EXAMPLE_CODE = "5d41c0ffee4b2a76b9719d911017c592"
 
 
 class Email(Text):
@@ -29,10 +29,14 @@ class Email(Text):
         super().__init__(max_length=EMAIL_LENGTH, help_text="Trimmed, and in any letter case.")
 
     def to_internal_value(self, data: Any) -> str:
-        address = unicodedata.normalize("NFC", super().to_internal_value(data).lower())
-        _ADDRESS(address)
+        try:
+            address = addresses.normalised(super().to_internal_value(data))
+            sent_to = addresses.in_ascii(address)
+        except ValueError:
+            raise ValidationError(_ADDRESS.message, _ADDRESS.code) from None
+        _ADDRESS(sent_to)
         # Django also takes quoted names and a few that SMTP cannot carry.
-        if not address.rpartition("@")[0].isascii() or '"' in address:
+        if not sent_to.isascii() or '"' in address:
             raise ValidationError(_ADDRESS.message, _ADDRESS.code)
         return address
 
@@ -42,11 +46,12 @@ class ResetRequest(Body):
 
 
 class EmailChange(ResetRequest):
-    password = password_field()
+    password = own_password_field()
+    proof = proof_field()
 
 
 class MailedCode(Body):
-    code = Text(max_length=128, help_text="What follows `code=` in the mail's link.")
+    code = Text(max_length=128, help_text="What follows `code=` in the link.")
 
 
 class PasswordReset(MailedCode):
@@ -67,10 +72,9 @@ class EmailRoute(Route):
         """Ask for a mail whose code confirms the address. A taken address answers the same."""
         body = self.body(EmailChange)
         mail.require_mail()
-        limits.PASSWORD_TRIES.spend(self.player.pk)
-        accounts.check_password(player=self.player, password=body["password"])
+        owner = owner_from(self.player, body)
         _spend_mail(request, Purpose.CONFIRM, body["email"])
-        recovery.ask_to_confirm(player=self.player, email=body["email"])
+        recovery.ask_to_confirm(owner=owner, email=body["email"])
         return Response(status=204)
 
 
@@ -81,7 +85,7 @@ class ConfirmEmailRoute(Route):
         "confirm_email",
         body=MailedCode,
         errors=["invalid_credentials", "forbidden"],
-        example={"code": _CODE},
+        example={"code": EXAMPLE_CODE},
     )
     def post(self, request: Request) -> Response:
         """Make the address the caller's `email`. Only the account that asked for it can."""
@@ -109,27 +113,6 @@ class ResetRoute(Route):
         _spend_mail(request, Purpose.RESET, body["email"])
         recovery.ask_to_reset(**body)
         return Response(status=204)
-
-
-class ConfirmResetRoute(Route):
-    tag = "account"
-    pool = pools.PASSWORDS
-    authentication_classes = ()
-    permission_classes = ()
-
-    @operation(
-        "reset_password",
-        body=PasswordReset,
-        answer=shapes.SignIn,
-        errors=["invalid_credentials", "forbidden"],
-        example={"code": _CODE, "new_password": "king of trumps"},
-    )
-    def post(self, request: Request) -> Response:
-        """Set a new password with a mail's code, and sign every other device out."""
-        body = self.body(PasswordReset)
-        mail.require_mail()
-        limits.LOGINS.spend(client_address(request))
-        return Response(shapes.show_sign_in(*recovery.reset_password(**body)))
 
 
 def _spend_mail(request: Request, purpose: Purpose, email: str) -> None:

@@ -36,15 +36,6 @@ def show_me(player: models.Player) -> dict[str, Any]:
     return show_player(player) | own
 
 
-class SignIn(Shape):
-    token = serializers.CharField(help_text="Shown once. It lasts until it is revoked.")
-    player = Me()
-
-
-def show_sign_in(player: models.Player, token: str) -> dict[str, Any]:
-    return {"token": token, "player": show_me(player)}
-
-
 class Identity(Shape):
     id = serializers.UUIDField()
     issuer = serializers.CharField()
@@ -59,6 +50,19 @@ def show_identity(identity: models.Identity) -> dict[str, Any]:
         "subject": identity.subject,
         "created_at": show_time(identity.created_at),
     }
+
+
+class SignIn(Shape):
+    token = serializers.CharField(help_text="Shown once. It lasts until it is revoked.")
+    player = Me()
+
+
+class SignInAfterReset(SignIn):
+    unlinked = Identity(many=True, help_text="The identities that the reset removed.")
+
+
+def show_sign_in(player: models.Player, token: str) -> dict[str, Any]:
+    return {"token": token, "player": show_me(player)}
 
 
 class Device(Shape):

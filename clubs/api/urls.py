@@ -21,7 +21,6 @@ urlpatterns = [
     path("auth/oidc", identities.OidcRoute.as_view()),
     path("auth/email/confirm", recovery.ConfirmEmailRoute.as_view()),
     path("auth/reset", recovery.ResetRoute.as_view()),
-    path("auth/reset/confirm", recovery.ConfirmResetRoute.as_view()),
     path("server", server.ServerRoute.as_view()),
     path("me/email", recovery.EmailRoute.as_view()),
     path("me/identities", identities.IdentitiesRoute.as_view()),

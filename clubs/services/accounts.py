@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import Any
@@ -12,20 +13,26 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core import signing
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
+from django.db import OperationalError, transaction
+from django.db.models.functions import Lower
 from django.utils import timezone
 
 from clubs import metrics
-from clubs.models import Player, Token
+from clubs.models import Player, SeenToken, Token
+from clubs.services import claims
 from common import sql
+from common.clock import wall_now
 from common.db import write_transaction
 from common.problems import Problem, invalid, not_found
 
 TICKET_LIFE = timedelta(minutes=2)
-_TICKET_SALT = "stream-ticket"
+#: The visits of a guest are noted no more often than this.
+VISIT = timedelta(hours=1)
+_TICKET_SALT = "stream-ticket-with-expiry"
 _GOOD_TOKENS = """FROM clubs_token JOIN clubs_player ON clubs_player.id = player_id
     WHERE is_active AND digest"""
-_TOKEN = f"SELECT player_id, username, display_name {_GOOD_TOKENS} = %s"
+_TOKEN = f"""SELECT player_id, username, display_name, from_identity, seen_at,
+    clubs_player.created_at {_GOOD_TOKENS} = %s"""
 
 
 def create_guest(*, display_name: str | None = None) -> tuple[Player, str]:
@@ -38,23 +45,34 @@ def create_guest(*, display_name: str | None = None) -> tuple[Player, str]:
 
 
 def register(
-    *, username: str, password: str, display_name: str | None = None, guest: Player | None = None
+    *,
+    username: str,
+    password: str,
+    display_name: str | None = None,
+    guest: Player | None = None,
+    secret: str | None = None,
 ) -> tuple[Player, str]:
-    """Give `guest`, or a new player, a username and a password."""
+    """Give `guest`, or a new player, a username and a password. `secret` is the guest's token."""
     hashed = hash_new_password(password, field="password")
-    try:
-        with write_transaction():
-            player = lock_player(guest) if guest else Player(display_name=username)
-            if not player.guest:
-                raise Problem("already_registered", "This token's player is registered already.")
-            player.username, player.password = username, hashed
-            player.display_name = display_name or player.display_name
-            player.save()
-            if not guest:
-                count_new("registered")
-            return player, issue_token(player)
-    except IntegrityError:
-        raise Problem("username_taken", f"The username {username} is taken.") from None
+    with write_transaction():
+        player = lock_player(guest) if guest else Player(display_name=username)
+        if not player.guest:
+            hint = "" if player.username else " To add a password, send `proof` of its identity."
+            raise Problem("already_registered", f"This token's player is registered already.{hint}")
+        give_username(player, username, hashed, display_name)
+        if not guest:
+            count_new("registered")
+        return player, keep_or_issue_token(player, secret)
+
+
+def give_username(player: Player, username: str, hashed: str, display_name: str | None) -> None:
+    """In a transaction, for a player who is new or locked."""
+    holders = Player.objects.alias(folded=Lower("username")).filter(folded=username.lower())
+    if not claims.is_free(username.lower(), holders):
+        raise Problem("username_taken", f"The username {username} is taken.")
+    player.username, player.password = username, hashed
+    player.display_name = display_name or player.display_name
+    player.save()
 
 
 def count_new(kind: str) -> None:
@@ -82,36 +100,12 @@ def authenticate(*, username: str, password: str) -> Player | None:
     return player
 
 
-def change_password(*, token: Token, old_password: str, new_password: str) -> None:
-    check_password(player=token.player, password=old_password, called="old password")
-    set_password(player=token.player, password=new_password, keep=token)
-
-
-def check_password(*, player: Player, password: str, called: str = "password") -> None:
-    """Before any change to the ways in to an account, for which a token is not enough."""
-    if player.guest:
-        raise Problem("forbidden", "This needs a password, and a guest has none. Register first.")
-    if player.username is None:
-        detail = "This needs a password, and an account that came from an identity has none."
-        raise Problem("forbidden", detail)
-    if not player.check_password(password):
-        raise Problem("invalid_credentials", f"The {called} is wrong.")
-
-
-def lock_with_password(player: Player) -> Player:
-    """`lock_player`, unless the password has changed since the slow `check_password`."""
-    locked = lock_player(player)
-    if locked.password != player.password:
-        raise Problem("invalid_credentials", "The password has just been changed.")
-    return locked
-
-
-def set_password(*, player: Player, password: str, keep: Token | None = None) -> None:
-    """Set a password, and sign out every device but `keep`."""
-    player.password = hash_new_password(password, field="new_password")
+def set_password(*, player: Player, hashed: str, keep: Token | None = None) -> None:
+    """Set a password from `hash_new_password`, and sign out every device but `keep`."""
+    player.password = hashed
     with write_transaction():
-        Player.objects.filter(pk=player.pk, erased_at=None).update(password=player.password)
-        player.tokens.exclude(pk=keep.pk if keep else "").delete()
+        Player.objects.filter(pk=player.pk, erased_at=None).update(password=hashed)
+        log_out_everywhere(player=player, keep=keep)
 
 
 def rename(*, player: Player, display_name: str) -> None:
@@ -122,37 +116,38 @@ def rename(*, player: Player, display_name: str) -> None:
 
 def log_out(*, token: Token) -> None:
     with write_transaction():
+        hold(token.player_id)
         token.delete()
 
 
 def log_out_device(*, player: Player, device_id: UUID) -> None:
     with write_transaction():
+        hold(player.pk)
         if not player.tokens.filter(public_id=device_id).delete()[0]:
             raise not_found("device")
 
 
-def log_out_everywhere(*, player: Player) -> None:
+def log_out_everywhere(*, player: Player, keep: Token | None = None) -> None:
+    """The identity tokens that have been issued so far stop working too."""
     with write_transaction():
-        player.tokens.all().delete()
-
-
-def drop_other_ways_in(*, player: Player) -> None:
-    """Leave only the password: no email, no code that was mailed, and no identity."""
-    with write_transaction():
-        Player.objects.filter(pk=player.pk).update(email=None)
-        player.mail_codes.all().delete()
-        player.identities.all().delete()
+        hold(player.pk)
+        Player.objects.filter(pk=player.pk).update(signed_out_at=wall_now())
+        SeenToken.objects.filter(identity__player=player).update(revoked=True)
+        player.tokens.exclude(pk=keep.pk if keep else "").delete()
 
 
 def erase(*, player: Player) -> None:
     """Leave a tombstone. `games.services.accounts.delete_account` does the whole job."""
     with write_transaction():
         player.tokens.all().delete()
-        drop_other_ways_in(player=player)
+        player.mail_codes.all().delete()
+        player.identities.all().delete()
         player.groups.clear()
         player.user_permissions.clear()
         Player.objects.filter(pk=player.pk).update(
             username=None,
+            email=None,
+            seen_at=None,
             display_name="",
             password=make_password(None),
             is_active=False,
@@ -164,10 +159,22 @@ def erase(*, player: Player) -> None:
 
 def lock_player(player: Player) -> Player:
     """Make one player's requests take turns. Lock order: player, game, club, membership."""
-    locked = Player.objects.select_for_update(no_key=True).filter(pk=player.pk).first()
+    locked = hold(player.pk)
     if locked is None or not locked.is_active:  # pruned, or erased
         raise Problem("not_authenticated", "This account is closed.")
     return locked
+
+
+def hold(player_id: UUID) -> Player | None:
+    """The same lock, on an account that may be closed."""
+    return Player.objects.select_for_update(no_key=True).filter(pk=player_id).first()
+
+
+def keep_or_issue_token(player: Player, secret: str | None) -> str:
+    """A device that is signed in as the player goes on with its token, and stays one device."""
+    if secret and player.tokens.filter(pk=digest_of(secret)).exists():
+        return secret
+    return issue_token(player)
 
 
 def issue_token(player: Player) -> str:
@@ -182,15 +189,17 @@ def token_for_secret(secret: str) -> Token | None:
 
 def issue_ticket(token: Token) -> tuple[str, datetime]:
     """A stand-in for `token` that may go in a stream's URL, and when it expires."""
-    now = timezone.now().replace(microsecond=0)
-    return signing.dumps(token.pk, salt=_TICKET_SALT), now + TICKET_LIFE
+    expires_at = timezone.now().replace(microsecond=0) + TICKET_LIFE
+    signer = signing.Signer(salt=_TICKET_SALT)
+    return signer.sign_object([token.pk, int(expires_at.timestamp())]), expires_at
 
 
 def token_for_ticket(ticket: str) -> Token | None:
     try:
-        return _token(signing.loads(ticket, salt=_TICKET_SALT, max_age=TICKET_LIFE))
+        digest, expires = signing.Signer(salt=_TICKET_SALT).unsign_object(ticket)
     except signing.BadSignature:
         return None
+    return _token(digest) if timezone.now().timestamp() <= expires else None
 
 
 def signed_in(digests: Collection[str]) -> set[str]:
@@ -202,7 +211,10 @@ def signed_in(digests: Collection[str]) -> set[str]:
 def tokens_beside(
     digests: Collection[str], statement: str, values: Sequence[object], width: int
 ) -> tuple[dict[str, Token], list[Sequence[Any]]]:
-    """Those of these tokens that are good, and in the same trip the rows of `statement`."""
+    """Those of these tokens that are good, and in the same trip the rows of `statement`.
+
+    It notes no visit. It is for moves, and a guest who has sat at a table is never pruned.
+    """
     good = sql.among(f"SELECT digest, player_id, username, display_name {_GOOD_TOKENS}", "text")
     both = f"""SELECT NULL, NULL, NULL, NULL, * FROM ({statement}) AS along
         UNION ALL SELECT *{", NULL" * width} FROM ({good}) AS good"""
@@ -212,7 +224,21 @@ def tokens_beside(
 
 
 def _token(digest: str) -> Token | None:
-    return next((_token_from(digest, *row) for row in sql.read(_TOKEN, [digest])), None)
+    for player_id, username, name, from_identity, seen_at, created_at in sql.read(_TOKEN, [digest]):
+        token = _token_from(digest, player_id, username, name)
+        is_guest = username is None and not from_identity
+        if is_guest and timezone.now() - sql.read_time(seen_at or created_at) >= VISIT:
+            _note_visit(token.player_id)
+        return token
+    return None
+
+
+def _note_visit(player_id: UUID) -> None:
+    """If the row is held or nothing can be written, the request goes on, and the next one tries."""
+    with suppress(OperationalError), write_transaction():
+        row = Player.objects.filter(pk=player_id)
+        if row.select_for_update(no_key=True, skip_locked=True).values("pk"):
+            row.update(seen_at=timezone.now())
 
 
 def _token_from(digest: str, player_id: UUID | str, *names: str) -> Token:

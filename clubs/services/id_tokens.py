@@ -1,13 +1,15 @@
 """Checking an OpenID Connect identity token against SPADES_OIDC_PROVIDERS."""
 
-import time
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any
 
 import jwt
 from django.conf import settings
 
 from clubs.models import CLAIM_LENGTH
 from clubs.services import signing_keys
+from common.clock import wall_now
 from common.problems import Problem
 
 #: Public-key algorithms alone: with any other, whoever can read the keys could sign.
@@ -17,17 +19,30 @@ ALGORITHMS = [
 ]
 #: How far the provider's clock may be ahead of ours.
 SKEW_SECONDS = 60
+#: How new a token must be to do what a password does.
+FRESH_SECONDS = 300
+#: Google's tokens name it either way.
+_GOOGLE = ("https://accounts.google.com", "accounts.google.com")
 
 
-class Proof(NamedTuple):
-    """Who a good token says that the caller is."""
+@dataclass(frozen=True)
+class Proof:
+    """Who a good token says that the caller is. Its `repr` names only the identity."""
 
     issuer: str
     subject: str
+    digest: str = field(repr=False)
+    issued: int | None = field(repr=False)
+    expires: int = field(repr=False)
+
+
+def spellings_of(issuer: str) -> tuple[str, ...]:
+    """The names of one issuer. The first is the one that is stored and shown."""
+    return _GOOGLE if issuer in _GOOGLE else (issuer,)
 
 
 def issuers() -> list[str]:
-    return list(dict.fromkeys(each["issuer"] for each in settings.OIDC_PROVIDERS))
+    return list(dict.fromkeys(spellings_of(each["issuer"])[0] for each in settings.OIDC_PROVIDERS))
 
 
 def require_providers() -> None:
@@ -40,55 +55,86 @@ def require_providers() -> None:
 def verify(*, id_token: str, nonce: str | None = None) -> Proof:
     try:
         claims = _claims(id_token)
+        expires, starts = int(claims["exp"]), [int(claims.get(each, 0)) for each in ("nbf", "iat")]
     except jwt.MissingRequiredClaimError as error:
-        raise _refused(f"has no `{error.claim}`") from None
-    except jwt.ImmatureSignatureError:
-        raise _refused("is not valid yet") from None
-    except jwt.ExpiredSignatureError:
-        raise _refused("has expired") from None
+        raise refused(f"has no `{error.claim}`") from None
     except (jwt.InvalidSignatureError, jwt.InvalidAlgorithmError):
-        raise _refused("has a wrong signature") from None
+        raise refused("has a wrong signature") from None
     except (jwt.PyJWTError, TypeError, ValueError, OverflowError, RecursionError):
-        raise _refused("cannot be read") from None
-    if int(claims["exp"]) <= time.time():  # PyJWT's leeway would stretch the expiry too
-        raise _refused("has expired")
-    if claims.get("nonce") != nonce:
-        raise _refused("and the request must have the same nonce, or neither have one")
+        raise refused("cannot be read") from None
+    if expires <= now():
+        raise refused("has expired")
+    if max(starts) > now() + SKEW_SECONDS:
+        raise refused("is not valid yet")
+    # An SDK may add a nonce of its own, or put in the SHA-256 of the app's.
+    if nonce is not None and claims.get("nonce") not in (nonce, _sha256(nonce)):
+        raise refused("has neither the request's nonce nor its SHA-256")
     if not (0 < len(claims["sub"]) <= CLAIM_LENGTH and claims["sub"].isprintable()):
-        raise _refused("has no usable `sub`")
-    return Proof(claims["iss"], claims["sub"])
+        raise refused("has no usable `sub`")
+    return Proof(
+        spellings_of(claims["iss"])[0],
+        claims["sub"],
+        # Without the signature, which has more than one valid form.
+        digest=_sha256(id_token.rpartition(".")[0]),
+        issued=int(claims["iat"]) if "iat" in claims else None,
+        expires=min(expires, 2**62),
+    )
+
+
+def now() -> float:
+    """As a token counts time."""
+    return wall_now().timestamp()
+
+
+def require_fresh(proof: Proof) -> None:
+    if proof.issued is None or proof.issued < now() - FRESH_SECONDS:
+        raise refused(f"needs an `iat` in the last {FRESH_SECONDS // 60} minutes to be a proof")
 
 
 def _claims(id_token: str) -> dict[str, Any]:
     unchecked = jwt.decode_complete(id_token, options={"verify_signature": False})
     provider, header = _provider_of(unchecked["payload"]), unchecked["header"]
     if header.get("alg") not in ALGORITHMS:
-        raise _refused("is not signed with a public-key algorithm")
+        raise refused("is not signed with a public-key algorithm")
     key = signing_keys.find(provider["jwks_url"], header["kid"]) if header.get("kid") else None
     if key is None:
-        raise _refused("names none of its provider's keys")
+        raise refused("names none of its provider's keys")
     return jwt.decode(
         id_token,
         key,
         algorithms=[key.algorithm_name],
-        issuer=provider["issuer"],
+        issuer=spellings_of(provider["issuer"]),
         audience=provider["audience"],
-        leeway=SKEW_SECONDS,
-        options={"require": ["exp", "sub"]},
+        # PyJWT would go by this host's clock.
+        options={
+            "require": ["exp", "sub"],
+            "verify_exp": False,
+            "verify_nbf": False,
+            "verify_iat": False,
+        },
     )
 
 
 def _provider_of(claims: dict[str, Any]) -> Any:
     """One issuer may have several entries, such as one for each of a studio's apps."""
-    named = [each for each in settings.OIDC_PROVIDERS if each["issuer"] == claims.get("iss")]
+    issuer = claims.get("iss")
+    named = [each for each in settings.OIDC_PROVIDERS if issuer in spellings_of(each["issuer"])]
     if not named:
-        raise _refused("is from an issuer that this server does not take")
+        raise refused("is from an issuer that this server does not take")
     audiences = claims["aud"] if isinstance(claims.get("aud"), list) else [claims.get("aud")]
+    # With one audience `azp` may differ: Google puts an Android app's own id there.
+    shared = len(audiences) > 1 and "azp" in claims
+    if shared and not any(claims["azp"] in each["audience"] for each in named):
+        raise refused("was issued to another app, which its `azp` names")
     for provider in named:
         if any(audience in provider["audience"] for audience in audiences):
             return provider
-    raise _refused("is meant for another audience")
+    raise refused("is meant for another audience")
 
 
-def _refused(why: str) -> Problem:
+def _sha256(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+def refused(why: str) -> Problem:
     return Problem("invalid_credentials", f"The identity token {why}.")

@@ -1,16 +1,15 @@
-"""Signing in with an identity, and linking one to an account. Accounts never merge."""
+"""Signing in with an identity. Accounts never merge."""
 
 import secrets
 from collections.abc import Callable
 from uuid import UUID
 
 from django.contrib.auth.hashers import make_password
-from django.db import IntegrityError
+from django.db.models import QuerySet
 
 from clubs.models import Identity, Player
-from clubs.services import accounts
+from clubs.services import accounts, claims, id_tokens
 from clubs.services.id_tokens import Proof
-from common import limits
 from common.db import write_transaction
 from common.problems import Problem, not_found
 
@@ -20,45 +19,54 @@ def sign_in(
     proof: Proof,
     display_name: str | None = None,
     caller: Player | None = None,
+    secret: str | None = None,
     before_new_player: Callable[[], object] = lambda: None,
 ) -> tuple[Player, str]:
-    """The identity's player. A new identity goes to `caller` if a guest, or else a new player."""
-    if _owner(proof) is None:
-        try:
-            with write_transaction():
-                player = accounts.lock_player(caller) if caller else None
+    """The identity's player. A new identity goes to `caller` if a guest, or else a new player.
+
+    `secret` is of the caller's token, which goes on if the account is theirs.
+    """
+    if not named_by(proof).exists():
+        with write_transaction():
+            player = accounts.lock_player(caller) if caller else None
+            if claims.is_free(repr(proof), named_by(proof)):
                 if player is None or not player.guest:
                     before_new_player()
                     player = _new_player()
                 player.from_identity = True
                 player.display_name = display_name or player.display_name
                 player.save()
-                Identity.objects.create(player=player, **proof._asdict())
-                return player, accounts.issue_token(player)
-        except IntegrityError:
-            pass  # another request with this identity came first
+                made = player.identities.create(issuer=proof.issuer, subject=proof.subject)
+                admit(player, made, proof)
+                return player, accounts.keep_or_issue_token(player, secret)
     with write_transaction():
-        linked = Identity.objects.filter(**proof._asdict()).values("player")
+        linked = named_by(proof).values("player")[:1]
         owner = Player.objects.select_for_update(no_key=True).filter(pk__in=linked).first()
         # Asked again under the lock, so that an identity just unlinked lets nobody in.
-        if owner is None or _owner(proof) != owner.pk:
+        identity = named_by(proof).first()
+        if owner is None or identity is None or identity.player_id != owner.pk:
             raise Problem("invalid_credentials", "That identity has just been unlinked.")
         if not owner.is_active:
             raise Problem("invalid_credentials", "Staff have deactivated this account.")
-        return owner, accounts.issue_token(owner)
+        admit(owner, identity, proof)
+        return owner, accounts.keep_or_issue_token(owner, secret)
 
 
-def link(*, player: Player, proof: Proof) -> Identity:
-    """For a player who has passed `accounts.check_password`. Linking again changes nothing."""
-    try:
-        with write_transaction():
-            accounts.lock_with_password(player)
-            if linked := player.identities.filter(**proof._asdict()).first():
-                return linked
-            limits.IDENTITIES.check(player.identities.count)
-            return Identity.objects.create(player=player, **proof._asdict())
-    except IntegrityError:
-        raise Problem("identity_taken", "That identity signs in to another account.") from None
+def named_by(proof: Proof) -> QuerySet[Identity]:
+    """The first signs in. There is a second only where Google's two names made two accounts."""
+    spellings = id_tokens.spellings_of(proof.issuer)
+    return Identity.objects.filter(issuer__in=spellings, subject=proof.subject).order_by("-issuer")
+
+
+def admit(player: Player, identity: Identity, proof: Proof) -> None:
+    """Refuse a token from before the player signed out everywhere. The caller holds their lock."""
+    identity.seen_tokens.filter(expires__lt=id_tokens.now() - id_tokens.SKEW_SECONDS).delete()
+    seen, _ = identity.seen_tokens.get_or_create(
+        digest=proof.digest, defaults={"expires": proof.expires}
+    )
+    signed_out = int(player.signed_out_at.timestamp()) if player.signed_out_at else None
+    if seen.revoked or (signed_out and proof.issued is not None and proof.issued < signed_out):
+        raise id_tokens.refused("was issued before its player signed out everywhere")
 
 
 def identity_of(player: Player, identity_id: UUID) -> Identity:
@@ -74,10 +82,6 @@ def unlink(*, player: Player, identity_id: UUID) -> None:
         identity_of(player, identity_id).delete()
         if not (player.username or player.identities.exists()):
             raise Problem("last_way_in", "This identity is the only way in to your account.")
-
-
-def _owner(proof: Proof) -> UUID | None:
-    return Identity.objects.filter(**proof._asdict()).values_list("player", flat=True).first()
 
 
 def _new_player() -> Player:

@@ -1,16 +1,20 @@
-"""Deleting an account and exporting it, which are here because they reach into its games."""
+"""Deleting, exporting and resetting an account. They are here since they reach into its games."""
 
 from drf_spectacular.types import OpenApiTypes
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from clubs.api import shapes
 from clubs.api.base import Route
 from clubs.api.players import ProfileRoute
-from clubs.api.recovery import ConfirmResetRoute as ConfirmResetRoute
+from clubs.api.recovery import EXAMPLE_CODE, PasswordReset
+from clubs.services import recovery
 from common import limits, pools
+from common.api.base import client_address
 from common.api.openapi import operation
 from games.services.accounts import delete_account
 from games.services.export import export_of
+from games.services.staff import guard_link
 
 
 class MeRoute(ProfileRoute):
@@ -33,3 +37,25 @@ class ExportRoute(Route):
         limits.EXPORTS.spend(self.player.pk)
         download = {"Content-Disposition": 'attachment; filename="spades-export.json"'}
         return Response(export_of(self.token), headers=download)
+
+
+class ConfirmResetRoute(Route):
+    tag = "account"
+    pool = pools.PASSWORDS
+    authentication_classes = ()
+    permission_classes = ()
+
+    @operation(
+        "reset_password",
+        body=PasswordReset,
+        answer=shapes.SignInAfterReset,
+        errors=["invalid_credentials", "forbidden", "game_not_over"],
+        example={"code": EXAMPLE_CODE, "new_password": "king of trumps"},
+    )
+    def post(self, request: Request) -> Response:
+        """Set a new password with a code from a mail or from staff, and sign other devices out."""
+        body = self.body(PasswordReset)
+        limits.LOGINS.spend(client_address(request))
+        player, token, unlinked = recovery.reset_password(**body, guard=guard_link)
+        removed = {"unlinked": [*map(shapes.show_identity, unlinked)]}
+        return Response(shapes.show_sign_in(player, token) | removed)

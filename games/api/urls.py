@@ -26,6 +26,7 @@ urlpatterns = [
     path("games", games.GamesRoute.as_view()),
     path("presets", presets.PresetsRoute.as_view()),
     path("reports", reports.ReportsRoute.as_view()),
+    path("auth/reset/confirm", account.ConfirmResetRoute.as_view()),
     path("me", account.MeRoute.as_view()),
     path("clubs/<id:club_id>/leaderboard", history.LeaderboardRoute.as_view()),
     path("me/export", account.ExportRoute.as_view()),

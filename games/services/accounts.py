@@ -16,6 +16,8 @@ def delete_account(*, player: Player) -> None:
     """Take the player out of unfinished games and clubs, and erase their name. Logs stay whole."""
     with write_transaction():
         held = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+        # For the operator, who may have to revoke a token at the provider.
+        identities = list(held.identities.order_by("created_at").values("issuer", "subject"))
         seated = unfinished_games(player)
         # All at once, since a game that ends takes the results' lock, which comes after games'.
         lock([*seated, *(game for each in FEATURES for game in each.games_awaiting(player))])
@@ -30,4 +32,4 @@ def delete_account(*, player: Player) -> None:
         reports.forget(player=player)
         accounts.erase(player=player)
         if not held.erased_at:  # two requests may race
-            tell("player.deleted", {"player": str(player.pk)})
+            tell("player.deleted", {"player": str(player.pk), "identities": identities})

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 import orjson
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from clubs.api import shapes
@@ -50,15 +50,22 @@ def rows_of(rows: QuerySet[Any], *columns: str) -> list[Json]:
 
 
 def _account(player: Player, token: Token) -> Json:
-    to_confirm = player.mail_codes.filter(purpose=Purpose.CONFIRM).order_by("pk")
+    codes = player.mail_codes.filter(purpose=Purpose.CONFIRM).values("email").order_by("email")
+    to_confirm = codes.annotate(until=Max("expires_at")).values_list("email", "until")
     about = {
         "created_at": show_time(player.created_at),
+        "last_visit_as_guest": show_time(player.seen_at) if player.seen_at else None,
+        "signed_out_everywhere_at": show_time(player.signed_out_at)
+        if player.signed_out_at
+        else None,
         "staff": player.is_staff,
         "last_admin_login": show_time(player.last_login) if player.last_login else None,
     }
     return {
         "player": shapes.show_me(player) | about,
-        "unconfirmed_emails": rows_of(to_confirm, "email", "expires_at"),
+        "unconfirmed_emails": [
+            {"email": email, "expires_at": show_time(until)} for email, until in to_confirm
+        ],
         "identities": [*map(shapes.show_identity, player.identities.order_by("created_at"))],
         "devices": [
             shapes.show_device(each, current=token) for each in player.tokens.order_by("created_at")

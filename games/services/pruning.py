@@ -8,6 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import PROTECT, Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from clubs.models import GUESTS, Block, Player, Token
@@ -33,7 +34,8 @@ def prune(*, dry_run: bool) -> dict[str, int]:
 
 
 def _prune_guests(now: datetime, *, dry_run: bool) -> int:
-    old = Player.objects.filter(GUESTS, created_at__lt=now - GUEST_LIFE)
+    guests = Player.objects.filter(GUESTS).alias(last_visit=Coalesce("seen_at", "created_at"))
+    old = guests.filter(last_visit__lt=now - GUEST_LIFE)
     idle = _unprotected(old, now)
     if idle:
         idle.difference_update(_named_in_logs())
@@ -42,14 +44,14 @@ def _prune_guests(now: datetime, *, dry_run: bool) -> int:
     removed, rest = 0, iter(idle)
     while batch := list(islice(rest, GUESTS_AT_ONCE)):
         with write_transaction():
-            # Locked and then asked again, since a guest may have just sat down or registered.
+            # Locked and then asked again, since a guest may have just come back.
             free = old.filter(pk__in=batch).select_for_update(skip_locked=True)
             going = _unprotected(old.filter(pk__in=[*free.values_list("pk", flat=True)]), now)
             Token.objects.filter(player__in=going).delete()
             Block.objects.filter(Q(player__in=going) | Q(blocked__in=going)).delete()
             Player.objects.filter(pk__in=going).delete()
             for guest in going:
-                tell("player.deleted", {"player": str(guest)})
+                tell("player.deleted", {"player": str(guest), "identities": []})
         removed += len(going)
         if len(batch) == GUESTS_AT_ONCE:
             give_way()

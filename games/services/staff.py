@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.contrib.auth import SESSION_KEY
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from clubs.models import Player
-from clubs.services import accounts
+from clubs.services import accounts, recovery
 from common.db import write_transaction
 from common.problems import Problem
-from games.services.access import games_of
+from games.services.access import games_of, is_sealed
 from games.services.accounts import delete_account
 
 
@@ -21,12 +22,12 @@ def may_manage(by: Player, player: Player) -> bool:
     return by.is_superuser or not (player.is_staff or player.is_superuser)
 
 
-def add_player(*, username: str, password: str, display_name: str) -> Player:
+def add_player(*, username: str, display_name: str) -> Player:
+    """With no password, which the player chooses through a reset link."""
     with write_transaction():
-        player, _ = accounts.register(
-            username=username, password=password, display_name=display_name
-        )
-        accounts.log_out_everywhere(player=player)
+        player = Player(display_name=username)
+        accounts.give_username(player, username, make_password(None), display_name)
+        accounts.count_new("registered")
     return player
 
 
@@ -51,28 +52,34 @@ def sign_out(*, player: Player, by: Player) -> None:
         _end_admin_sessions(player)
 
 
-def reset_password(*, player: Player, password: str, by: Player) -> None:
+def issue_reset_link(*, player: Player, by: Player) -> str:
+    """The code with which the player chooses a password."""
     with _managing(player, by) as player:
         check_resettable(player)
-        accounts.set_password(player=player, password=password)
+        return recovery.issue_link(player)
 
 
 def check_resettable(player: Player) -> None:
     _require_password(player)
-    # Even a game that they left, since its events still show them the hand that a bot now holds.
-    if game := games_of(player).filter(status="active").first():
-        raise Problem(
-            "game_not_over",
-            f"{game} is still in play, and whoever sets this player's password could sign in "
-            "and see their cards. Wait for it to finish, or end it.",
-        )
+    if not player.is_active:
+        raise Problem("forbidden", "The account is deactivated. Reactivate it first.")
+    if why := _hidden_cards(player):
+        detail = f"{why}, and whoever holds the link could sign in and see this player's cards."
+        raise Problem("game_not_over", detail)
+
+
+def guard_link(player: Player) -> None:
+    """Asked again as the link is used, since staff may have kept it until a game began."""
+    if why := _hidden_cards(player):
+        detail = f"{why}. Staff have seen this link, so it works only once no card is hidden."
+        raise Problem("game_not_over", detail)
 
 
 def drop_other_ways_in(*, player: Player, by: Player) -> None:
     """For an account that was taken over, since a new password leaves what the thief added."""
     with _managing(player, by) as player:
         _require_password(player)
-        accounts.drop_other_ways_in(player=player)
+        recovery.drop_other_ways_in(player)
 
 
 def erase(*, player: Player, by: Player) -> None:
@@ -107,6 +114,17 @@ def _managing(player: Player, by: Player) -> Iterator[Player]:
         if not may_manage(by, locked):
             raise Problem("forbidden", "Only a superuser changes a staff account.")
         yield locked
+
+
+def _hidden_cards(player: Player) -> str | None:
+    """Where the account holds cards that staff may not see, or soon will."""
+    # Even a game that they left, since its events still show them the hand that a bot now holds.
+    if game := games_of(player).filter(ended_at=None).first():
+        return f"{game} is {'still in play' if game.status == 'active' else 'waiting to start'}"
+    for game in games_of(player).only("labels").order_by("-created_at"):
+        if is_sealed(game):
+            return f"{game} is a board of a tournament that has not closed"
+    return None
 
 
 def _require_password(player: Player) -> None:

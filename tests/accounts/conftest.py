@@ -1,6 +1,7 @@
 import pytest
 
 from clubs.services import signing_keys
+from tests.accounts.mails import Mails
 from tests.api.conftest import nobody  # noqa: F401 - holds every answer to the schema
 from tests.api.world import register
 from tests.support.mailbox import Mailbox
@@ -25,3 +26,8 @@ def mailbox(settings):
 @pytest.fixture
 def eve(nobody):  # noqa: F811
     return register(nobody, "eve")
+
+
+@pytest.fixture
+def mails(nobody, mailbox):  # noqa: F811
+    return Mails(nobody, mailbox)

@@ -1,6 +1,8 @@
 import json
 import re
 
+import pytest
+
 from clubs.models import MailCode, Player, Token
 from games.models import Event, Game
 from tests.api.world import PASSWORD, SHORT, to_play
@@ -21,6 +23,22 @@ def test_devices_are_listed_newest_first_and_signed_out_one_by_one(nobody, eve, 
     eve.delete(f"/me/devices/{newer['id']}")
     assert phone.refusal("GET", "/me") == (401, "not_authenticated")
     assert eve.all_of("/me/devices") == [older]
+
+
+@pytest.mark.parametrize("route", ["/auth/register", "/auth/oidc"])
+def test_a_guest_who_registers_is_still_one_device(ada, provider, route):
+    body = (
+        {"id_token": provider.token()}
+        if "oidc" in route
+        else {"username": "ada", "password": PASSWORD}
+    )
+    before = ada.all_of("/me/devices")
+
+    registered = ada.signed_in(ada.post(route, **body))
+
+    assert registered.all_of("/me/devices") == before
+    registered.post("/auth/logout")
+    assert ada.refusal("GET", "/me") == (401, "not_authenticated")
 
 
 def test_an_export_holds_the_account_and_none_of_its_secrets(eve, bo, provider, mailbox):

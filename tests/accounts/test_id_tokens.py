@@ -2,6 +2,8 @@
 
 import json
 import time
+from hashlib import sha256
+from types import SimpleNamespace
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ed25519, rsa
@@ -15,6 +17,15 @@ pytestmark = pytest.mark.once
 
 REFUSED = (401, "invalid_credentials")
 UNAVAILABLE = (503, "unavailable")
+GOOGLE = ["https://accounts.google.com", "accounts.google.com"]
+
+
+@pytest.fixture
+def cache_clock(monkeypatch):
+    """The seconds by which keys age, for the test to set."""
+    clock = SimpleNamespace(seconds=0, monotonic=lambda: clock.seconds)
+    monkeypatch.setattr(signing_keys, "time", clock)
+    return clock
 
 
 def refusal(nobody, token, **more):
@@ -57,11 +68,44 @@ def test_a_good_token_may_have_other_audiences_and_a_clock_that_is_ahead(nobody,
     assert nobody.post("/auth/oidc", id_token=f" {token}\n")["token"]
 
 
-def test_a_nonce_must_be_on_both_sides_or_on_neither(nobody, provider):
-    for signed, sent in [("a", None), (None, "a"), ("a", "b"), ("a", "A"), ("a", "a "), (1, "1")]:
+def test_a_token_that_another_app_shares_must_have_been_issued_to_ours(nobody, provider, settings):
+    settings.OIDC_PROVIDERS += [provider.entry | {"audience": ["web"]}]
+    both = ["other", "spades"]
+
+    for party in ("other", "third", ["spades"], 7):
+        assert refusal(nobody, provider.token(aud=both, azp=party)) == REFUSED
+    for audience, party in [(both, "spades"), (["spades", "web"], "web"), ("spades", "android")]:
+        assert nobody.post("/auth/oidc", id_token=provider.token(aud=audience, azp=party))
+
+
+def test_a_nonce_is_checked_if_it_is_sent_whether_plain_or_hashed(nobody, provider):
+    hashed = sha256(b"a").hexdigest()
+    wrong = [
+        (None, "a"),
+        ("a", "b"),
+        ("a", "A"),
+        ("a", "a "),
+        (1, "1"),
+        (hashed, "b"),
+        ("a", hashed),
+    ]
+    for signed, sent in wrong:
         assert refusal(nobody, provider.token(nonce=signed), nonce=sent) == REFUSED
-    for both in ("a", None):
-        assert nobody.post("/auth/oidc", id_token=provider.token(nonce=both), nonce=both)
+    for signed, sent in [("a", "a"), (None, None), ("the SDK's", None), (hashed, "a")]:
+        assert nobody.post("/auth/oidc", id_token=provider.token(nonce=signed), nonce=sent)
+
+
+@pytest.mark.parametrize("configured", [GOOGLE[:1], GOOGLE[1:], GOOGLE], ids=str)
+def test_googles_two_names_are_one_issuer(nobody, provider, settings, configured):
+    settings.OIDC_PROVIDERS = [provider.entry | {"issuer": name} for name in configured]
+
+    for name in reversed(GOOGLE):
+        ada = nobody.signed_in(nobody.post("/auth/oidc", id_token=provider.token(iss=name)))
+
+    assert Player.objects.count() == 1
+    assert [each["issuer"] for each in ada.all_of("/me/identities")] == GOOGLE[:1]
+    assert nobody.get("/server")["oidc_issuers"] == GOOGLE[:1]
+    assert refusal(nobody, provider.token(iss="http://accounts.google.com")) == REFUSED
 
 
 def test_a_key_signs_only_with_its_own_algorithm(nobody, provider):
@@ -98,13 +142,45 @@ def test_keys_are_cached_and_a_rotated_key_works_at_once(nobody, provider):
     assert refusal(nobody, old) == REFUSED
 
 
-def test_a_withdrawn_key_stops_working_when_the_cache_ends(nobody, provider, monkeypatch):
-    old = provider.token()
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ({}, 300),
+        ({"Cache-Control": "public, max-age=20000, must-revalidate"}, 20_000),
+        ({"Cache-Control": "Max-Age=100", "Age": "40"}, 60),
+        ({"Cache-Control": "max-age=31536000"}, 86_400),
+        ({"Cache-Control": "max-age=soon"}, 300),
+        ({"Cache-Control": "no-store"}, 0),
+    ],
+    ids=str,
+)
+def test_a_withdrawn_key_works_for_as_long_as_cache_control_says(
+    nobody, provider, cache_clock, headers, seconds
+):
+    provider.headers, old = headers, provider.token()
     nobody.post("/auth/oidc", id_token=old)
     provider.rotate()
-    monkeypatch.setattr(signing_keys, "CACHE_SECONDS", 0)
 
+    cache_clock.seconds = seconds - 1
+    assert nobody.post("/auth/oidc", id_token=old)
+    cache_clock.seconds = seconds
     assert refusal(nobody, old) == REFUSED
+
+
+def test_known_keys_serve_for_a_day_while_their_server_is_down(nobody, provider, cache_clock):
+    nobody.post("/auth/oidc", id_token=provider.token())
+    provider.answer = (500, "")
+
+    for cache_clock.seconds in (301, 86_400):
+        assert nobody.post("/auth/oidc", id_token=provider.token())
+    cache_clock.seconds = 86_400 + 300
+    assert refusal(nobody, provider.token()) == UNAVAILABLE
+
+
+def test_the_key_server_is_told_who_asks(nobody, provider):
+    nobody.post("/auth/oidc", id_token=provider.token())
+
+    assert provider.asked_with["User-Agent"] == f"spades-api/{nobody.get('/server')['version']}"
 
 
 def test_unknown_keys_cause_only_so_many_fetches(nobody, provider):
@@ -116,7 +192,8 @@ def test_unknown_keys_cause_only_so_many_fetches(nobody, provider):
 
 def test_a_broken_key_server_is_a_503_until_it_is_mended(nobody, provider):
     unusable = json.dumps({"keys": [{"kty": "EC"}]})
-    for provider.answer in [(500, ""), (404, ""), (200, "<html>"), (200, "[]"), (200, unusable)]:
+    bodies = ["<html>", "[]", "{}", '{"keys": [1]}', '{"keys": [{"kty": []}]}', unusable]
+    for provider.answer in [(500, ""), (404, ""), (302, ""), *((200, each) for each in bodies)]:
         assert refusal(nobody, provider.token()) == UNAVAILABLE, provider.answer
 
     provider.answer = None

@@ -170,7 +170,6 @@ def test_a_feature_without_its_setting_is_off_and_says_so(nobody, eve):
         "/me/email": ({"email": "eve@example.com", "password": PASSWORD}, "SPADES_EMAIL_URL"),
         "/auth/email/confirm": ({"code": "x"}, "SPADES_EMAIL_URL"),
         "/auth/reset": ({"email": "eve@example.com"}, "SPADES_EMAIL_URL"),
-        "/auth/reset/confirm": ({"code": "x", "new_password": PASSWORD}, "SPADES_EMAIL_URL"),
     }
     for path, (body, setting) in off.items():
         problem = eve.send("POST", path, body).json()

@@ -12,40 +12,13 @@ from clubs.models import MailCode, Player
 from clubs.services import mail
 from common import limits
 from spades_api import logs
+from tests.accounts.mails import EVE
 from tests.api.world import PASSWORD, everything_stored, register
 from tests.support.mailbox import SENDER
 from tests.support.ports import spare_port
 
-EVE = "eve@example.com"
 NEW_PASSWORD = "king of trumps"
 REFUSED = (401, "invalid_credentials")
-
-
-class Mails:
-    def __init__(self, nobody, mailbox):
-        self.nobody, self.mailbox = nobody, mailbox
-
-    def to_confirm(self, caller, email=EVE):
-        caller.post("/me/email", email=email, password=PASSWORD)
-        mail.send_due()
-        return self.mailbox.code(email)
-
-    def set_email(self, caller, email=EVE):
-        caller.post("/auth/email/confirm", code=self.to_confirm(caller, email))
-
-    def to_reset(self, email=EVE):
-        self.nobody.post("/auth/reset", email=email)
-        mail.send_due()
-        return self.mailbox.code(email)
-
-    def none_is_sent(self):
-        mail.send_due()
-        return self.mailbox.mails == []
-
-
-@pytest.fixture
-def mails(nobody, mailbox):
-    return Mails(nobody, mailbox)
 
 
 def confirming(code):
@@ -81,7 +54,14 @@ def test_an_address_is_the_players_only_once_they_confirm_it(nobody, eve, ada, m
 @pytest.mark.once
 def test_what_is_no_address_is_refused(nobody, mailbox):
     wrong = ["eve", "eve@", f"{EVE}\nBcc: a@b.example", f"{EVE}, a@b.example", f"Eve <{EVE}>"]
-    for each in [*wrong, '"a\\ b"@example.com', "\u0131@example.com", "e" * 250 + "@example.com"]:
+    for each in [
+        *wrong,
+        '"a\\ b"@example.com',
+        "\u0131@example.com",
+        "e" * 250 + "@example.com",
+        "eve@\u2603.example",
+        "eve@a\u200d.example",
+    ]:
         assert nobody.refusal("POST", "/auth/reset", {"email": each}) == (400, "invalid"), each
 
 
@@ -225,7 +205,7 @@ def test_a_mail_that_fails_is_tried_again_and_logged_without_its_address(
 
 
 def test_a_mail_is_given_up_in_the_end(eve, mailbox, clock):
-    mailbox.refusal = "550 No such user"
+    mailbox.refusal = "450 Mailbox busy"
     eve.post("/me/email", email=EVE, password=PASSWORD)
 
     for _ in range(len(mail.RETRIES) + 3):
@@ -233,6 +213,68 @@ def test_a_mail_is_given_up_in_the_end(eve, mailbox, clock):
         clock.advance(seconds=max(mail.RETRIES))
 
     assert mailbox.callers == len(mail.RETRIES) + 1
+
+
+def test_a_permanent_refusal_is_final(eve, mailbox, clock):
+    mailbox.refusal = "550 No such user"
+    eve.post("/me/email", email=EVE, password=PASSWORD)
+
+    for _ in range(2):
+        mail.send_due()
+        clock.advance(seconds=max(mail.RETRIES))
+
+    assert mailbox.callers == 1
+
+
+@pytest.mark.parametrize("opened", [0, 1], ids=["the first", "the second"])
+def test_a_mail_that_was_delivered_with_no_answer_keeps_its_code(
+    eve, mailbox, clock, settings, opened
+):
+    eve.post("/me/email", email=EVE, password=PASSWORD)
+    mailbox.mute, settings.EMAIL_TIMEOUT = True, 0.1
+    while not mailbox.mails:  # on a busy machine an earlier step may time out
+        MailCode.objects.update(tries=0)
+        mail.send_due()
+        clock.advance(seconds=mail.RETRIES[0])
+    mailbox.mute, settings.EMAIL_TIMEOUT = False, 60
+    mail.send_due()
+    codes = [mailbox.code(EVE), mailbox.code(EVE)]
+    assert len(eve.get("/me/export")["unconfirmed_emails"]) == 1
+
+    eve.post("/auth/email/confirm", code=codes.pop(opened))
+
+    assert eve.refusal(*confirming(codes[0])) == REFUSED
+
+
+def test_each_address_that_is_replaced_is_told(eve, mailbox, mails):
+    mails.set_email(eve)
+    mails.set_email(eve)
+    assert mails.none_is_sent()
+    code = mails.to_confirm(eve, "new@example.com")
+
+    eve.post("/auth/email/confirm", code=code)
+    eve.post("/auth/password", old_password=PASSWORD, new_password=NEW_PASSWORD)
+    mail.send_due()
+
+    [(recipients, notice)] = mailbox.mails
+    assert recipients == [EVE]
+    assert "no longer the email of the Spades account eve" in notice.get_content()
+    assert "new@" not in notice.get_content()
+    assert EVE not in repr(everything_stored())
+
+
+def test_an_international_domain_is_mailed_as_itself_however_it_is_spelt(nobody, eve, mailbox):
+    on_the_wire = "ada@xn--strae-oqa.example"
+    eve.post("/me/email", email="Ada@Straße.example", password=PASSWORD)
+    mail.send_due()
+
+    assert [recipients for recipients, _ in mailbox.mails] == [[on_the_wire]]
+    eve.post("/auth/email/confirm", code=mailbox.code(on_the_wire))
+    assert eve.get("/me")["email"] == "ada@straße.example"
+    for spelling in (on_the_wire.upper(), "ada@\uff53traße\u3002example", "ada@strasse.example"):
+        nobody.post("/auth/reset", email=spelling)
+    mail.send_due()
+    assert [recipients for recipients, _ in mailbox.mails] == [[on_the_wire]] * 2
 
 
 @pytest.mark.once

@@ -4,6 +4,8 @@ from io import StringIO
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from clubs.models import MailCode, Player
 from clubs.services import accounts
@@ -59,6 +61,30 @@ def test_only_old_guests_with_nothing_to_keep_are_removed(
     assert eve.all_of("/me/blocks") == []
     assert prune() == {}
     call_command("audit", stdout=StringIO())
+
+
+def test_a_guests_age_counts_from_their_last_visit(ada, bo, clock):
+    clock.advance(days=31)
+    ada.get("/me")
+
+    assert prune() == {"guests": 1}
+    clock.advance(days=30)
+    assert prune() == {}
+    clock.advance(seconds=1)
+    assert prune() == {"guests": 1}
+
+
+def test_a_visit_costs_a_guest_one_write_an_hour_and_a_move_none(ada, eve, clock):
+    def writes(caller, method="GET", path="/me"):
+        with CaptureQueriesContext(connection) as queries:
+            assert caller.send(method, path).is_success
+        return sum(query["sql"].startswith('UPDATE "clubs_player"') for query in queries)
+
+    game = ada.solo()
+    clock.advance(hours=2)
+
+    assert writes(ada, "POST", f"{game}/look") == 0
+    assert [writes(ada), writes(ada), writes(eve)] == [1, 0, 0]
 
 
 def test_a_guest_who_joins_a_club_during_the_run_stays(ada, bo, clock, monkeypatch):

@@ -5,6 +5,7 @@ from uuid import uuid4
 import pytest
 from django.contrib.auth.models import Group, Permission
 from django.core.management import call_command
+from django.db import connection
 
 from common import limits
 from games.admin import permissions
@@ -200,7 +201,12 @@ def test_a_bad_address_is_never_a_server_error(root, ada, query):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_date_that_the_database_refuses_is_a_bad_lookup(root):
-    assert root.get(GAMES, created_at__lt="0001-01-01T00:00+23:00").url == f"{GAMES}?e=1"
+    answer = root.get(GAMES, created_at__lt="0001-01-01T00:00+23:00")
+
+    if connection.vendor == "sqlite":
+        assert answer.url == f"{GAMES}?e=1"
+    else:  # whose calendar goes further back
+        assert answer.status_code == 200
 
 
 def test_an_unknown_object_is_not_found(root):

@@ -1,7 +1,6 @@
 """Guests, accounts and tokens."""
 
-import time
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 from django.utils import timezone
@@ -177,13 +176,13 @@ def test_a_deactivated_player_is_shut_out(nobody):
     assert nobody.refusal("POST", "/auth/login", body) == (401, "invalid_credentials")
 
 
-def test_a_ticket_is_reusable_until_it_expires(nobody, ada, monkeypatch):
+def test_a_ticket_is_reusable_until_it_expires(nobody, ada, clock):
     issued = ada.post("/auth/stream-ticket")
     expiry = datetime.fromisoformat(issued["expires_at"])
     assert (expiry - timezone.now()).total_seconds() <= 120
 
     for seconds, status in [(-60, 200), (-1, 200), (30, 401)]:
-        monkeypatch.setattr(time, "time", lambda late=seconds: expiry.timestamp() + late)
+        clock.moment = expiry + timedelta(seconds=seconds)
         answer = nobody.send("GET", "/me/stream", params={"ticket": issued["ticket"]})
         assert answer.status_code == status
 

@@ -4,10 +4,12 @@ import re
 from playwright.sync_api import expect
 
 from tests.api.world import PASSWORD, register
+from tests.browser.tab import LIMIT_MS
 from tests.live.listening import the_rest
 from tests.support import sse
 from tests.support.mailbox import shared_mailbox
 from tests.support.provider import shared_provider
+from tests.support.server import Server
 
 
 def test_a_newcomer_chooses_a_name(visit):
@@ -81,24 +83,27 @@ def test_a_guest_registers_signs_out_and_signs_in(visit, server, username):
 
 
 def test_an_email_is_confirmed_and_then_resets_a_forgotten_password(visit, server, ada, username):
-    eve, address = register(server.nobody, username), f"{username}@example.com"
+    eve, address = register(server.nobody, username), f"{username}@straße.example"
+    mailed_to = f"{username}@xn--strae-oqa.example"
+    eve.post("/me/identities", id_token=shared_provider().token(username), password=PASSWORD)
     tab = visit(eve, "/account")
     tab.submit("Add email", Email=address, Your_password=PASSWORD)
     expect(tab.region("Email")).to_contain_text("a link is on its way")
 
     elsewhere = visit(ada)
-    elsewhere.page.goto(shared_mailbox().link(address))
+    elsewhere.page.goto(shared_mailbox().link(mailed_to))
     elsewhere.submit("Sign in", Username=username, Password=PASSWORD)
     elsewhere.button("Sign in anyway").click()
     expect(elsewhere.region("Email")).to_contain_text(f"Your email is {address}.")
 
     tab.button("Sign out").click()
     tab.link("Forgot your password?").click()
-    tab.submit("Send a link", Email=address.upper())
-    link = shared_mailbox().link(address)
+    tab.submit("Send a link", Email=address.title())
+    link = shared_mailbox().link(mailed_to)
     tab.page.goto(link)
     tab.submit("Set password", New_password="king of trumps")
     expect(tab.main).to_contain_text(f"Your username is {username}.")
+    expect(tab.notice).to_contain_text("You can no longer sign in with 127.0.0.1")
     assert "code" not in tab.page.url
     expect(elsewhere.link("Sign in")).to_be_visible()
 
@@ -126,3 +131,25 @@ def test_a_device_is_signed_out_an_identity_unlinked_and_the_data_saved(visit, s
         tab.button("Download my data").click()
     held = json.loads(download.value.path().read_text())
     assert (held["player"]["username"], held["identities"]) == (username, [])
+
+
+def test_a_link_from_staff_sets_a_password_with_no_mail_server(browser, tmp_path):
+    with Server(tmp_path) as server, browser.new_page() as page:
+        page.set_default_timeout(LIMIT_MS)
+        add = ("createsuperuser", "--noinput", "--username", "root")
+        assert server.run(*add, DJANGO_SUPERUSER_PASSWORD=PASSWORD).returncode == 0
+        page.goto(f"{server.url}/admin/clubs/player/add/")
+        page.get_by_label("Username").fill("root")
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Log in").click()
+        page.get_by_label("Username").fill("eve")
+        page.get_by_role("button", name="Save", exact=True).click()
+        page.get_by_role("button", name="Issue a reset link").click()
+
+        page.goto(page.locator("#reset-link").inner_text())
+        page.get_by_label("New password").fill("king of trumps")
+        expect(page.get_by_role("link", name="Ask for a new link")).to_be_hidden()
+        page.get_by_role("button", name="Set password").click()
+
+        expect(page.get_by_role("main")).to_contain_text("Your username is eve.")
+        assert server.nobody.post("/auth/login", username="eve", password="king of trumps")

@@ -14,10 +14,14 @@ SENDER = "Spades <spades@example.com>"
 
 
 class Mailbox:
-    """It answers each recipient with `refusal` if there is one, and not at all while `hanging`."""
+    """It answers each recipient with `refusal` if there is one, and not at all while `hanging`.
+
+    While `mute`, it takes a mail and does not say so.
+    """
 
     def __init__(self):
         self.mails, self.refusal, self.hanging, self.callers = [], None, False, 0
+        self.mute = False
         self.port = spare_port()
         self._controller = Controller(self, "127.0.0.1", self.port, server_hostname="localhost")
         self._controller.start()
@@ -34,6 +38,8 @@ class Mailbox:
     async def handle_DATA(self, server, session, envelope):
         mail = message_from_bytes(envelope.content, policy=policy.default)
         self.mails.append((envelope.rcpt_tos, mail))
+        while self.mute:
+            await asyncio.sleep(0.02)
         return "250 OK"
 
     def receive_from(self, settings):
@@ -60,7 +66,7 @@ class Mailbox:
         return self
 
     def __exit__(self, *error):
-        self.hanging = False
+        self.hanging = self.mute = False
         self._controller.stop()
 
 

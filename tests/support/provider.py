@@ -16,10 +16,14 @@ def new_key():
 
 
 class Provider:
-    """`answer` stands in for the keys, as a status and a body. Clearing `awake` makes it hang."""
+    """`answer` stands in for the keys, as a status and a body. Clearing `awake` makes it hang.
+
+    `headers` go with each answer, and `asked_with` are those of the last request.
+    """
 
     def __init__(self):
         self.answer, self.fetches, self.awake = None, 0, threading.Event()
+        self.headers, self.asked_with = {}, None
         self.awake.set()
         self.rotate()
         provider = self
@@ -27,9 +31,12 @@ class Provider:
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 provider.fetches += 1
+                provider.asked_with = self.headers
                 provider.awake.wait()
                 status, body = provider.answer or (200, json.dumps({"keys": [provider.jwk]}))
                 self.send_response(status)
+                for name, value in provider.headers.items():
+                    self.send_header(name, value)
                 self.end_headers()
                 self.wfile.write(body.encode())
 
@@ -51,7 +58,9 @@ class Provider:
 
     def token(self, sub="ada", *, key=None, algorithm=None, kid=None, **claims):
         """A claim that is None is left out."""
-        usual = {"iss": self.issuer, "aud": "spades", "sub": sub, "exp": int(time.time()) + 3600}
+        now = int(time.time())
+        usual = {"iss": self.issuer, "aud": "spades", "sub": sub, "iat": now, "exp": now + 3600}
+        usual["jti"] = uuid4().hex
         kept = {name: value for name, value in (usual | claims).items() if value is not None}
         return jwt.api_jws.encode(
             json.dumps(kept).encode(),

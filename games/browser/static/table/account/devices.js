@@ -8,6 +8,8 @@ import { note, panel } from "../shell/widgets.js";
 const when = (time) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+export const providerName = (issuer) => issuer.replace(/^https?:\/\//, "");
+
 export function deviceList({ signal }) {
   const list = h("ul", { class: "rows" });
 
@@ -43,14 +45,15 @@ export function identityList(player, { signal }) {
     fill(list, identities.map(row));
   }
 
-  function row({ id, issuer }) {
-    const name = issuer.replace(/^https?:\/\//, "");
+  function row({ id, issuer }, _, all) {
+    const name = providerName(issuer);
     const unlink = attempt(async () => {
       if (!(await confirmed(`${name} will no longer sign in to this account.`, "Unlink"))) return;
       await remove(`/me/identities/${id}`);
       await refresh();
     });
-    const end = player.username && button("Unlink", unlink, { "aria-label": `Unlink ${name}` });
+    const spare = Boolean(player.username) || all.length > 1;
+    const end = spare && button("Unlink", unlink, { "aria-label": `Unlink ${name}` });
     return h("li", null, h("span", { class: "grow" }, name), end);
   }
 

@@ -7,4 +7,11 @@ export const username = () =>
 export const password = (label, name, age) =>
   field(label, name, { type: "password", autocomplete: `${age}-password` });
 
-export const email = () => field("Email", "email", { type: "email", autocomplete: "email" });
+// Not `type: "email"`, with which Chrome turns straße.example into strasse.example.
+export const email = () =>
+  field("Email", "email", {
+    inputmode: "email",
+    autocomplete: "email",
+    autocapitalize: "none",
+    spellcheck: "false",
+  });

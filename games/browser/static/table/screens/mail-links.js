@@ -1,9 +1,11 @@
-// The pages that a mail's link opens.
+// The pages that a link from a mail, or from staff, opens.
 
+import { providerName } from "../account/devices.js";
 import { email, password } from "../account/fields.js";
+import { ifMailIsOn } from "../account/mail.js";
 import { fill, h } from "../draw/dom.js";
-import { confirmed, notify } from "../shell/notices.js";
-import { api, checked, session, setPlayer, signIn } from "../shell/session.js";
+import { confirmed, notify, patiently } from "../shell/notices.js";
+import { api, checked, session, setPlayer } from "../shell/session.js";
 import { form, heading, note, panel } from "../shell/widgets.js";
 import { accountScreen } from "./account.js";
 
@@ -18,10 +20,11 @@ export async function confirmScreen(root, { query, signal }) {
   location.replace("#/account");
 }
 
-/** With a mail's code it takes the new password, and without one it asks for the mail. */
-export function resetScreen(root, { query }) {
+/** With a link's code it takes the new password, and without one it asks for the mail. */
+export function resetScreen(root, { query, signal }) {
   const code = query.get("code");
-  fill(root, heading("Reset your password"), code ? newPasswordPanel(code) : forgottenPanel());
+  const step = code ? newPasswordPanel(code, { signal }) : forgottenPanel();
+  fill(root, heading("Reset your password"), step);
 }
 
 function forgottenPanel() {
@@ -34,18 +37,34 @@ function forgottenPanel() {
   return panel("Get a link", note("Give the email that you added to your account."), ask, sent);
 }
 
-function newPasswordPanel(code) {
+function newPasswordPanel(code, { signal }) {
   let agreed = false;
   const field = password("New password", "new_password", "new");
   const choose = form("Set password", field, async (body) => {
     const question = "This signs you in to that account, and leaves this guest behind for good.";
     agreed ||= !session.player?.guest || (await confirmed(question, "Set it anyway"));
     if (!agreed) return;
-    await signIn("reset/confirm", { code, ...body });
-    notify(`Your password is set, and you are signed in as ${session.player.display_name}.`);
+    await checked;
+    const { token, player, unlinked } = await patiently((options) =>
+      api.post("/auth/reset/confirm", { code, ...body }, options),
+    );
+    api.token = token;
+    setPlayer(player);
+    const done = `Your password is set, and you are signed in as ${player.display_name}.`;
+    notify(done + whatWasUnlinked(unlinked));
     location.replace("#/account");
   });
-  const about = note("Your other devices will be signed out.");
-  const again = h("a", { href: "#/reset" }, "Ask for a new link");
+  const about = note(
+    "Your other devices will be signed out, and sign-ins linked with the old password removed. " +
+      "A link from staff removes every linked sign-in and your email, which you can add again.",
+  );
+  const again = ifMailIsOn(h("a", { href: "#/reset" }, "Ask for a new link"), { signal });
   return panel("Choose a new password", about, choose, again);
+}
+
+function whatWasUnlinked(identities) {
+  const names = new Set(identities.map(({ issuer }) => providerName(issuer)));
+  if (names.size === 0) return "";
+  const list = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names);
+  return ` You can no longer sign in with ${list}.`;
 }
