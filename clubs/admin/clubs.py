@@ -163,8 +163,9 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
     @confirmed(
         menu="Archive selected clubs",
         button="Archive",
-        warning="Nobody can join the club, see it or open a table in it until staff reopen it. "
-        "Its games are kept, and those in play go on.",
+        warning="Until staff reopen it, nobody can join the club, see it or its tournaments, "
+        "start a board, or open or join a table in it. Its games are kept, and those in play go "
+        "on. Its tournaments still close on time.",
         done="Archived",
     )
     def archive(self, request: HttpRequest, club: Club) -> None:

@@ -16,12 +16,15 @@ from django.template.response import TemplateResponse
 from django.utils.html import format_html, format_html_join
 from django.utils.text import capfirst
 
+from clubs.admin.fields import staff_member
 from clubs.admin.marks import marked
-from clubs.models import Club, Player, StaffAction
+from clubs.models import Club, Player, Report, StaffAction
 from common.admin.base import GuardedAdmin, link_to
 from common.admin.filters import FixedFilter
 
 ENTRIES_A_PAGE = 100
+#: In a player's history, before the id of the report that a change answered.
+ON_REPORT = ", on report "
 #: A player by id. What is in quotes is a club's name, which stays text whatever it holds.
 _MENTION = re.compile(r"“.*”|player ([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})")
 
@@ -32,23 +35,34 @@ class NamedHistory(GuardedAdmin):
     ) -> HttpResponse:
         page = super().history_view(request, object_id, extra_context)
         if isinstance(page, TemplateResponse) and page.context_data:
-            entries = Paginator(_entries(page.context_data["object"]), ENTRIES_A_PAGE)
+            entries = Paginator(_entries(request, page.context_data["object"]), ENTRIES_A_PAGE)
             shown = entries.get_page(request.GET.get("p"))
             page.context_data |= {"page": shown, "entries": _with_names(list(shown))}
         return page
 
 
-def _entries(obj: Model) -> QuerySet[Any]:
+def _entries(request: HttpRequest, obj: Model) -> QuerySet[Any]:
     """When, who, what and whether as staff, oldest first."""
     logged = LogEntry.objects.filter(content_type=get_content_type_for_model(obj), object_id=obj.pk)
-    rows: QuerySet[Any] = logged.order_by().values_list(
-        "action_time", "user", "change_message", Value(True), "id"
+    rows: QuerySet[Any] = (
+        logged.exclude(_of_own_reports(request))
+        .order_by()
+        .values_list("action_time", "user", "change_message", Value(True), "id")
     )
     if isinstance(obj, Club):
         rows = rows.union(
             obj.changes.values_list("at", "by", "words", Value(False), "id"), all=True
         )
     return rows.order_by("action_time", "id")
+
+
+def _of_own_reports(request: HttpRequest) -> Q:
+    """The entries that would tell a member of staff of a report about themselves."""
+    reader = staff_member(request)
+    reports = [str(pk) for pk in reader.reports.values_list("pk", flat=True)]
+    on_them = Q(content_type=get_content_type_for_model(Report), object_id__in=reports)
+    sanctions = Q(content_type=get_content_type_for_model(reader), object_id=reader.pk)
+    return on_them | (sanctions & Q(change_message__contains=ON_REPORT))
 
 
 def _with_names(rows: list[Any]) -> list[tuple[Any, str, str]]:
@@ -126,7 +140,8 @@ class StaffActionAdmin(GuardedAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[StaffAction]:
         rows: QuerySet[StaffAction] = super().get_queryset(request)
-        return rows.filter(content_type__in=_visible_kinds(request)).select_related("user")
+        rows = rows.filter(content_type__in=_visible_kinds(request))
+        return rows.exclude(_of_own_reports(request)).select_related("user")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": "Staff actions"})

@@ -11,7 +11,7 @@ from clubs.admin.filters import ClubFilter
 from common.admin.actions import action, confirmed, report, selection, way_back
 from common.admin.filters import FixedFilter
 from common.problems import Problem
-from games.admin import findings, records, replay
+from games.admin import consequences, findings, records, replay
 from games.admin.base import ReadOnlyAdmin
 from games.admin.game_page import game_page
 from games.engine.presets import PRESETS
@@ -138,8 +138,10 @@ class GameAdmin(ReadOnlyAdmin):
     @confirmed(
         menu="End selected games",
         button="End the game",
-        warning="This cannot be undone. An event marks the game as abandoned: nobody wins, it "
-        "counts in no statistics, and its record then shows every card.",
+        warning="This cannot be undone. The game is marked as abandoned, and nobody wins. It rates "
+        "nobody but a player who has forfeited, and adds nothing to statistics: whoever has left "
+        "it stays counted as having left. Its record then shows every card, unless it is sealed.",
+        remark=consequences.of_ending,
         done="Ended",
         permission="intervene",
     )
@@ -150,7 +152,8 @@ class GameAdmin(ReadOnlyAdmin):
         menu="Set selected damaged games aside",
         button="Set aside as damaged",
         warning="Only for a game that fails its audit. It leaves its players' lists and stops "
-        "counting against their limit, and nobody can open it. Its log is kept as it is.",
+        "counting against their limit, and they cannot open it. Its log is kept as it is, and so "
+        "are any statistics and ratings that it has given. An unfinished board is used up.",
         done="Set aside",
         permission="intervene",
     )
@@ -161,7 +164,7 @@ class GameAdmin(ReadOnlyAdmin):
         menu="Bring selected games back",
         button="Bring back",
         warning="The game is rebuilt from its log, if that is sound again, and its players can "
-        "open it.",
+        "open it. If it is unfinished, its bots and clocks start again.",
         done="Brought back",
         permission="intervene",
     )

@@ -18,7 +18,7 @@ ALLOWS = {
     "change_club": "Edit, archive and reopen clubs, with their members, bans and join codes",
     "view_player": "See players",
     "add_player": "Add players",
-    "change_player": "Rename, deactivate and sign out players, and reset their passwords",
+    "change_player": "Rename, deactivate and sign out players, and issue reset links",
     "delete_player": "Erase players",
     "view_game": "See, replay, audit and download games",
     "change_game": "End games, set damaged ones aside and bring them back",

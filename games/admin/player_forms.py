@@ -2,36 +2,13 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.models import Group
-from django.contrib.auth.password_validation import validate_password
 from django.utils.html import format_html
 
 from clubs.admin.fields import NameField
-from clubs.api.players import PASSWORD_LENGTH
 from games.admin.permissions import in_words
 
 
-def _password(label: str) -> forms.CharField:
-    widget = forms.PasswordInput(attrs={"autocomplete": "new-password", "class": "vTextField"})
-    return forms.CharField(label=label, max_length=PASSWORD_LENGTH, strip=False, widget=widget)
-
-
-class PasswordForm(forms.Form):
-    password1 = _password("New password")
-    password2 = _password("The same again")
-
-    def clean_password1(self) -> str:
-        password: str = self.cleaned_data["password1"]
-        validate_password(password)
-        return password
-
-    def clean_password2(self) -> str:
-        again: str = self.cleaned_data["password2"]
-        if self.cleaned_data.get("password1", again) != again:
-            raise forms.ValidationError("The two passwords differ.")
-        return again
-
-
-class NewPlayerForm(PasswordForm, forms.ModelForm):  # type: ignore[type-arg]
+class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
     display_name = NameField(required=False, help_text="The username, if left empty.")
 
 

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
@@ -9,25 +10,24 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
-from django.utils.decorators import method_decorator
 from django.utils.html import format_html, format_html_join
-from django.views.decorators.debug import sensitive_post_parameters
 from rest_framework.exceptions import APIException
 
 from clubs.admin.fields import staff_member
 from clubs.admin.history import NamedHistory
 from clubs.admin.marks import marked
-from clubs.admin.members import fate_of_clubs
 from clubs.models import GUESTS, Player
 from common.admin.actions import confirmed
 from common.admin.base import ServiceAdmin, note, page_of, reason, short_id
 from common.admin.filters import FixedFilter
 from common.db import write_transaction
-from games.admin.player_forms import AccessForm, NewPlayerForm, PasswordForm, PlayerForm
+from games.admin import consequences
+from games.admin.player_forms import AccessForm, NewPlayerForm, PlayerForm
 from games.services import figures, staff
 from games.services.access import games_of
 
 _ABOUT = ("username", "email", "id", "account", "created_at", "linked", "devices")
+_NO_PASSWORD = "The player chooses their own password, through a reset link that you issue next."
 _ACCESS = ("is_staff", "is_superuser", "groups")
 
 
@@ -55,7 +55,7 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
     actions = ("deactivate", "reactivate", "sign_out", "drop_other_ways_in", "erase")
 
     def get_urls(self) -> list[URLPattern]:
-        reset = self.admin_site.admin_view(self.reset_password)
+        reset = self.admin_site.admin_view(self.reset_link)
         own = path("<uuid:player_id>/password/", reset, name="clubs_player_password")
         return [own, *super().get_urls()]
 
@@ -69,7 +69,7 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Player | None = None) -> Any:
         if obj is None:
-            return [(None, {"fields": ("username", "display_name", "password1", "password2")})]
+            return [(None, {"fields": ("username", "display_name"), "description": _NO_PASSWORD})]
         about = ("display_name", *_ABOUT)
         fieldsets: Any = [(None, {"fields": about}), ("Play", {"fields": ("clubs", "games")})]
         if obj.is_staff or _appoints(request, obj):
@@ -104,11 +104,7 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
     def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterator[str]:
         player, asked, by = form.instance, form.cleaned_data, staff_member(request)
         if player._state.adding:
-            added = staff.add_player(
-                username=asked["username"],
-                password=asked["password1"],
-                display_name=asked["display_name"],
-            )
+            added = staff.add_player(username=asked["username"], display_name=asked["display_name"])
             player.pk, player.display_name = added.pk, added.display_name
             yield "Added."
             return
@@ -121,27 +117,31 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
             held = ["staff"] * is_staff + ["superuser"] * superuser + [*map(str, groups)]
             yield f"Access set to: {', '.join(held) or 'none'}."
 
-    @method_decorator(sensitive_post_parameters())
-    def reset_password(self, request: HttpRequest, player_id: UUID) -> HttpResponse:
+    def response_add(self, request: HttpRequest, obj: Player, *more: Any, **named: Any) -> Any:
+        answer = super().response_add(request, obj, *more, **named)
+        if not self.has_change_permission(request, obj) or "_popup" in request.POST:
+            return answer
+        return HttpResponseRedirect(self.address("password", obj.pk))
+
+    def reset_link(self, request: HttpRequest, player_id: UUID) -> HttpResponse:
         player = get_object_or_404(Player, pk=player_id)
         if not self.has_change_permission(request, player):
             raise PermissionDenied
         if player == request.user:
             return HttpResponseRedirect(reverse("admin:password_change"))
-        form = PasswordForm(request.POST if request.method == "POST" else None)
+        context = self.page_context(request, "Reset link", original=player)
         try:
             staff.check_resettable(player)
-            if not form.is_valid():
-                context = self.page_context(request, "Reset password", original=player, form=form)
-                return TemplateResponse(request, "admin/clubs/player/password.html", context)
-            with write_transaction():
-                password = form.cleaned_data["password1"]
-                staff.reset_password(player=player, password=password, by=staff_member(request))
-                note(request, player, "Password reset.")
-            messages.success(request, f"{player} has a new password, and is signed out everywhere.")
+            if request.method == "POST":
+                with write_transaction():
+                    code = staff.issue_reset_link(player=player, by=staff_member(request))
+                    note(request, player, "Reset link issued.")
+                site = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+                context["link"] = f"{site}/#/reset?code={code}"
         except APIException as refusal:
-            messages.error(request, f"The password cannot be reset. {reason(refusal)}")
-        return HttpResponseRedirect(page_of(player))
+            messages.error(request, f"No reset link can be issued. {reason(refusal)}")
+            return HttpResponseRedirect(page_of(player))
+        return TemplateResponse(request, "admin/clubs/player/password.html", context)
 
     @admin.display(ordering="display_name")
     def name(self, player: Player) -> str:
@@ -189,8 +189,8 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
     @confirmed(
         menu="Deactivate selected players",
         button="Deactivate",
-        warning="They cannot sign in or play until they are reactivated. Their clubs and seats "
-        "are kept, and the turn clock plays for them.",
+        warning=consequences.DEACTIVATION,
+        remark=consequences.of_deactivating,
         done="Deactivated",
     )
     def deactivate(self, request: HttpRequest, player: Player) -> None:
@@ -208,8 +208,9 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
     @confirmed(
         menu="Sign selected players out everywhere",
         button="Sign out everywhere",
-        warning="Every device has to sign in again. A guest has no password, and so loses the "
-        "account for good.",
+        warning="Every device has to sign in again, and they leave the queue. They keep their "
+        "seats. A guest has no other way in, and so loses the account for good.",
+        remark=consequences.of_signing_out,
         done="Signed out everywhere",
     )
     def sign_out(self, request: HttpRequest, player: Player) -> None:
@@ -218,8 +219,9 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
     @confirmed(
         menu="Remove selected players' emails and identities",
         button="Remove email and identities",
-        warning="Only their password signs in from then on. For an account that was taken over, "
-        "reset the password first.",
+        warning="Only their password signs in from then on, and any code or reset link stops "
+        "working. Their devices stay signed in. For an account that was taken over, issue a reset "
+        "link instead.",
         done="Email and identities removed",
     )
     def drop_other_ways_in(self, request: HttpRequest, player: Player) -> None:
@@ -228,11 +230,12 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
     @confirmed(
         menu="Erase selected players",
         button="Erase",
-        warning="This cannot be undone. They leave their clubs and unfinished games, and their "
-        "name, password, email and identities are erased. Their games are kept, without the name.",
+        warning="This cannot be undone. They leave their clubs, the queue and their unfinished "
+        "games, and a game with nobody else in it ends. Their name, password, email and identities "
+        "are erased, and the reports of them are closed. Their games are kept, without the name.",
         done="Erased",
         permission="erase",
-        remark=fate_of_clubs,
+        remark=consequences.of_erasing,
     )
     def erase(self, request: HttpRequest, player: Player) -> None:
         staff.erase(player=player, by=staff_member(request))

@@ -8,13 +8,14 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 
 from clubs.admin.fields import staff_member
+from clubs.admin.history import ON_REPORT
 from clubs.admin.marks import marked
 from clubs.models import Outcome, Reason, Report, tag_of
 from clubs.services import reports
 from common.admin.actions import confirmed
 from common.admin.base import link_to, note, short_id
 from common.admin.filters import FixedFilter
-from games.admin import replay
+from games.admin import consequences, replay
 from games.admin.base import ReadOnlyAdmin
 from games.models import Game
 from games.services import figures, staff
@@ -32,6 +33,16 @@ class ReasonFilter(FixedFilter):
 
 def _whom(report: Report) -> str:
     return str(report.player)
+
+
+def _whose_name(report: Report) -> str:
+    if report.name in ("", report.player.display_name):
+        return _whom(report)
+    return f"{report.player}, who has changed it from “{report.name}” since the report."
+
+
+def _whom_to_suspend(report: Report) -> str:
+    return f"{report.player}. {consequences.of_deactivating(report.player)}".strip()
 
 
 @admin.register(Report)
@@ -55,7 +66,8 @@ class ReportAdmin(ReadOnlyAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         rows: QuerySet[Report] = super().get_queryset(request)
-        return rows.select_related("player", "reporter")
+        # Every page, search and action starts here, so nobody meets a report about themselves.
+        return rows.exclude(player=staff_member(request)).select_related("player", "reporter")
 
     def has_sanction_permission(self, request: HttpRequest) -> bool:
         changes_players = request.user.has_perm("clubs.change_player")
@@ -113,28 +125,27 @@ class ReportAdmin(ReadOnlyAdmin):
     @confirmed(
         menu="Reset the names in selected reports",
         button="Reset the name",
-        warning="The report is closed, and the player's name becomes “Player” and their tag. "
-        "They can choose another.",
+        warning="The report is closed, and the player's present name becomes “Player” and their "
+        "tag. They can choose another.",
         done="Name reset",
         permission="sanction",
-        remark=_whom,
+        remark=_whose_name,
     )
     def reset_name(self, request: HttpRequest, report: Report) -> None:
         name = f"Player {tag_of(report.player_id)}"
         staff.rename(player=report.player, display_name=name, by=staff_member(request))
         reports.close(report=report, outcome=Outcome.NAME_RESET)
-        note(request, report.player, f"Name reset, on report {short_id(report)}.")
+        note(request, report.player, f"Name reset{ON_REPORT}{short_id(report)}.")
 
     @confirmed(
         menu="Suspend the players in selected reports",
         button="Suspend the player",
-        warning="The report is closed, and the player is deactivated: they cannot sign in or "
-        "play until they are reactivated on their own page.",
+        warning=f"The report is closed, and the player is deactivated. {consequences.DEACTIVATION}",
         done="Player suspended",
         permission="sanction",
-        remark=_whom,
+        remark=_whom_to_suspend,
     )
     def suspend(self, request: HttpRequest, report: Report) -> None:
         staff.set_active(player=report.player, active=False, by=staff_member(request))
         reports.close(report=report, outcome=Outcome.SUSPENDED)
-        note(request, report.player, f"Deactivated, on report {short_id(report)}.")
+        note(request, report.player, f"Deactivated{ON_REPORT}{short_id(report)}.")

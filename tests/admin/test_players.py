@@ -8,8 +8,6 @@ from tests.admin.desk import CLUBS, GAMES, PASSWORD, PLAYERS, page, said
 from tests.admin.tables import mid_hand
 from tests.support.play import game_id
 
-NEW = {"password1": "another tune 42", "password2": "another tune 42"}
-
 
 def signed_in(caller):
     return caller.send("GET", "/me").status_code == 200
@@ -20,8 +18,8 @@ def logs_in(caller, password, username="dee"):
     return caller.send("POST", "/auth/login", credentials).status_code == 200
 
 
-def reset(desk, player, **changes):
-    return desk.save(page(PLAYERS, player, "password"), NEW | changes)
+def reset(desk, player):
+    return desk.save(page(PLAYERS, player, "password"), {})
 
 
 def test_players_are_found_by_name_username_and_id(manager, ada, dee):
@@ -70,30 +68,6 @@ def test_signing_out_ends_tokens_and_admin_sessions(root, manager, auditor, nobo
     assert auditor.get("/admin/").status_code == 200
 
 
-def test_a_reset_sets_the_password_signs_out_and_is_recorded(manager, nobody, dee):
-    assert "too common" in reset(manager, dee, password1="password", password2="password")
-    assert "differ" in reset(manager, dee, password2="something else 1")
-    assert signed_in(dee)
-
-    assert "has a new password" in reset(manager, dee)
-
-    assert not signed_in(dee)
-    assert not logs_in(nobody, PASSWORD)
-    assert logs_in(nobody, NEW["password1"])
-    assert "Password reset." in manager.html(page(PLAYERS, dee, "history"))
-
-
-def test_no_reset_while_signing_in_would_show_unplayed_cards(root, nobody, ada, dee):
-    game = ada.duo(ada.found_club(dee), dee)
-    assert "still in play" in reset(root, dee)
-    dee.post(f"{game}/leave")
-    assert "still in play" in reset(root, dee)
-    assert logs_in(nobody, PASSWORD)
-
-    root.act(GAMES, "end", game)
-    assert "has a new password" in reset(root, dee)
-
-
 def test_a_guest_has_no_password_to_reset(manager, ada):
     assert "A guest has no username" in reset(manager, ada)
 
@@ -135,14 +109,13 @@ def test_a_page_left_open_gives_no_access_back(root, manager):
     assert (former.display_name, former.is_staff, former.groups.count()) == ("Former", False, 0)
 
 
-def test_a_superuser_adds_a_player_under_the_apis_rules(root, nobody, dee):
-    assert "taken" in root.save(f"{PLAYERS}add/", username="DEE", **NEW)
-    assert "only the letters" in root.save(f"{PLAYERS}add/", username="é ë", **NEW)
+def test_a_superuser_adds_a_player_under_the_apis_rules(root, dee):
+    assert "taken" in root.save(f"{PLAYERS}add/", username="DEE")
+    assert "only the letters" in root.save(f"{PLAYERS}add/", username="é ë")
 
-    assert "added successfully" in root.save(f"{PLAYERS}add/", username="eve", **NEW)
+    assert "added successfully" in root.save(f"{PLAYERS}add/", username="eve")
 
     assert not Player.objects.get(username="eve").tokens.exists()
-    assert logs_in(nobody, NEW["password1"], "eve")
 
 
 def test_a_manager_appoints_nobody(manager, dee):
@@ -152,7 +125,7 @@ def test_a_manager_appoints_nobody(manager, dee):
     manager.save(page(PLAYERS, dee), **power)
 
     assert manager.client.post(page(PLAYERS, manager), power).status_code == 403
-    assert manager.client.post(f"{PLAYERS}add/", power | NEW).status_code == 403
+    assert manager.client.post(f"{PLAYERS}add/", power).status_code == 403
     assert manager.client.post(f"/admin/auth/group/{managers}/change/").status_code == 403
     assert list(Player.objects.filter(is_staff=True)) == [manager.player]
     assert not Player.objects.filter(is_superuser=True).exists()
@@ -161,7 +134,7 @@ def test_a_manager_appoints_nobody(manager, dee):
 
 def test_a_manager_cannot_touch_a_staff_account(manager, root, auditor, ada):
     for staff in (root, auditor):
-        assert manager.client.post(page(PLAYERS, staff, "password"), NEW).status_code == 403
+        assert manager.client.post(page(PLAYERS, staff, "password")).status_code == 403
         for action in ("deactivate", "sign_out", "erase"):
             assert "Only a superuser" in manager.act(PLAYERS, action, staff)
         assert staff.get("/admin/").status_code == 200

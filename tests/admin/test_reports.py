@@ -1,10 +1,12 @@
 """The queue of reports."""
 
+from uuid import uuid4
+
 import pytest
 from django.contrib.auth.models import Permission
 
 from clubs.models import Report
-from tests.admin.desk import ACTIONS, GAMES, PLAYERS, REPORTS, Desk, id_of, page, text
+from tests.admin.desk import ACTIONS, GAMES, PLAYERS, REPORTS, Desk, id_of, page, said, text
 
 
 def report(by, player, **more):
@@ -101,3 +103,34 @@ def test_a_report_gives_no_power_over_a_player_that_staff_lack(manager, auditor,
     assert (outcome(of_bo), outcome(of_staff)) == ("open", "open")
     assert bo.get("/me")["display_name"] == "Bo"
     assert clerk.act(REPORTS, "dismiss", of_bo) == "Dismissed: 1 report."
+
+
+@pytest.mark.parametrize("rank", [{"group": "Club managers"}, {"superuser": True}], ids=str)
+def test_staff_learn_nothing_of_the_reports_about_themselves(root, ada, bo, rank):
+    accused = Desk("accused", **rank)
+    other, closed = report(bo, ada), report(bo, accused)
+    root.act(REPORTS, "reset_name", closed)
+    waiting = report(ada, accused, reason="abuse", note="Shouted")
+    root.act(REPORTS, "dismiss", other)
+
+    for search in ({}, {"q": accused.id}, {"q": "ada"}, {"q": waiting}, {"outcome": "open"}):
+        assert accused.listed(REPORTS, **search) <= {other}
+    assert accused.get(REPORTS).context["cl"].result_count == 1
+    for search in ({}, {"kind": "report"}, {"q": "report"}, {"q": closed}, {"q": accused.id}):
+        rows = accused.get(ACTIONS, **search).context["cl"].result_list
+        assert {row.object_id for row in rows} <= {other}
+    for what in ("change", "history"):
+        answers = [accused.get(page(REPORTS, each, what)) for each in (closed, waiting, uuid4())]
+        assert {(each.status_code, each["Location"]) for each in answers} == {(302, "/admin/")}
+    accused.html("/admin/")  # which shows the messages that name the ids asked for
+    assert "Select from 1" in said(
+        accused.client.get(f"{REPORTS}action/dismiss/?ids={waiting}", follow=True)
+    )
+    accused.choose(REPORTS, "dismiss", waiting, confirmed="yes")
+    accused.choose(REPORTS, "dismiss", other, confirmed="yes", select_across="1", index="0")
+
+    assert outcome(waiting) == "open"
+    everything = " ".join(accused.crawl().values())
+    assert [each for each in (closed[:8], waiting[:8], "Shouted") if each in everything] == []
+    assert root.listed(REPORTS) == {other, closed, waiting}
+    assert root.history(PLAYERS, accused) == [f"root Name reset, on report {closed[:8]}."]
