@@ -1,4 +1,7 @@
-"""Whether a tournament slows down as entrants are added: two dailies, one ten times the other."""
+"""Whether a tournament slows down as entrants are added: two dailies, one ten times the other.
+
+Each has as many sets of deals as it would after a day of the same size.
+"""
 
 from contextlib import closing
 from functools import partial
@@ -28,14 +31,16 @@ REQUESTS_A_ROUND = 4
 
 # Every entrant has finished every board. Standings read no events, so these games have none.
 _ADD_RESULTS = """WITH
-    played AS MATERIALIZED (SELECT gen_random_uuid() AS game, id AS entrant, tournament_id, board
+    played AS MATERIALIZED (SELECT gen_random_uuid() AS game, id AS entrant, tournament_id, board,
+            1 + floor(random() * %(sets)s)::int AS drawn
         FROM tournaments_entrant, generate_series(1, %(boards)s) AS board),
     games AS (INSERT INTO games_game (id, {columns})
         SELECT game, {columns} FROM played, games_game WHERE id = %(copied)s)
     INSERT INTO tournaments_attempt (game_id, entrant_id, tournament_id, board, outcome, score,
-        revision)
-    SELECT game, entrant, tournament_id, board, 'finished', (random() * 300)::int - 150, 1
-    FROM played"""
+        deal_id, revision, marks)
+    SELECT game, entrant, played.tournament_id, board, 'finished', (random() * 300)::int - 150,
+        deal.id, row_number() OVER (), md5(game::text)
+    FROM played JOIN tournaments_board AS deal ON (deal.number, deal.set_number) = (board, drawn)"""
 
 
 class Daily:
@@ -47,8 +52,14 @@ class Daily:
         with seeding.using(service):
             daily = schedule.daily()
             self.id = daily.pk
+            daily.sets = count // schedule.ENTRANTS_A_SET
+            daily.save()
+            daily.boards.all().delete()
+            schedule.deal_boards(daily)
             daily.boards.update(par=0)
-            _let_south_play_last(daily.boards.get(number=1))
+            daily.boards.filter(number=1).update(
+                seed=_where_south_plays_last(daily.boards.earliest("number"))
+            )
             _add_entrants(daily, count)
             self.wire.token = seeding.guest().token
             connection.cursor().execute("VACUUM ANALYZE")
@@ -105,7 +116,7 @@ def _play_to_the_last_card(table: Table) -> State:
     return table.state
 
 
-def _let_south_play_last(board: Board) -> None:
+def _where_south_plays_last(board: Board) -> str:
     """Choose a deal that a request ends, since no worker runs. Casual always plays it alike."""
     rng = Random(1)
     while True:
@@ -113,7 +124,7 @@ def _let_south_play_last(board: Board) -> None:
         table.perform(boards.creation(board, "instant"))
         table.perform(TakeSeat("south", str(uuid4())))
         if _play_to_the_last_card(table).to_move == "south":
-            return board.save()
+            return board.seed
 
 
 def _add_entrants(daily: Tournament, count: int) -> None:
@@ -124,6 +135,6 @@ def _add_entrants(daily: Tournament, count: int) -> None:
     )
     copied = Game.objects.create(mode="duplicate", status="finished")
     columns = ", ".join(field.column for field in Game._meta.fields if not field.primary_key)
-    values = {"boards": daily.board_count, "copied": copied.pk}
+    values = {"boards": daily.board_count, "sets": daily.sets, "copied": copied.pk}
     connection.cursor().execute(_ADD_RESULTS.format(columns=columns), values)
-    Tournament.objects.update(entered=count, ranked=count, revision=1)
+    Tournament.objects.update(entered=count, ranked=count, revision=count * daily.board_count)

@@ -12,7 +12,7 @@ from games.demo.scripted import ScriptedGame
 from games.engine.commands import MakeBid
 from games.engine.rules import Bid
 from games.tournaments import boards, closing, schedule
-from games.tournaments.models import Board, Entrant, Tournament
+from games.tournaments.models import FIRST_SET, GUESTS_SET, Board, Entrant, Tournament
 
 BOARDS = 3
 _RANDOM = SystemRandom()
@@ -31,8 +31,7 @@ def hold(club: Club, players: Sequence[Player]) -> None:
         opens_at=opens_at,
         closes_at=opens_at + timedelta(days=2),
     )
-    dealt = list(tournament.boards.order_by("number"))
-    for board in dealt:
+    for board in tournament.boards.all():
         par = _open(board, None, opens_at)
         boards.begin_par(board, par.table)
         par.finish()
@@ -40,6 +39,8 @@ def hold(club: Club, players: Sequence[Player]) -> None:
         entrant = boards.enter(tournament, player)
         entrant.entered_at = opens_at + timedelta(hours=5 * number)
         entrant.save()
+        their_set = GUESTS_SET if entrant.as_guest else FIRST_SET
+        dealt = list(tournament.boards.filter(set_number=their_set).order_by("number"))
         for board in dealt[:1] if player is players[-1] else dealt:
             _play(entrant, board)
     closing.settle(tournament.pk)

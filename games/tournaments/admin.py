@@ -1,5 +1,6 @@
 """Tournaments and their entrants. No page here shows a seed, nor any score until the close."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,7 +9,6 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 
 from clubs.admin.filters import ClubFilter
@@ -19,7 +19,7 @@ from common.admin.filters import FixedFilter
 from games.admin.base import ReadOnlyAdmin
 from games.models import Game
 from games.tournaments import results, standings
-from games.tournaments.models import Entrant, Status, Tournament
+from games.tournaments.models import GUESTS_SET, Entrant, Status, Tournament
 
 
 class StatusFilter(FixedFilter):
@@ -44,8 +44,8 @@ class TournamentAdmin(ReadOnlyAdmin):
     ordering = ("-created_at",)
     actions = None
     fields = readonly_fields = (
-        *("status_now", "club_name", "made_by", "preset", "entrant_list"),
-        *("opens_at", "closes_at", "closed_at", "board_list", "id"),
+        *("status_now", "club_name", "made_by", "preset", "house_rules", "sets", "entrant_list"),
+        *("opens_at", "closes_at", "stops_at", "closed_at", "cancelled_at", "board_list", "id"),
     )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
@@ -55,9 +55,9 @@ class TournamentAdmin(ReadOnlyAdmin):
     def status_now(self, tournament: Tournament) -> str:
         return str(tournament.status.label)
 
-    @admin.display(description="Boards")
-    def board_count(self, tournament: Tournament) -> int:
-        return tournament.board_count
+    def house_rules(self, tournament: Tournament) -> str:
+        chosen = (f"{name}: {json.dumps(value)}" for name, value in tournament.options.items())
+        return ", ".join(chosen) or "None"
 
     def made_by(self, tournament: Tournament) -> str | None:
         return marked(tournament.creator) if tournament.creator else None
@@ -68,23 +68,32 @@ class TournamentAdmin(ReadOnlyAdmin):
         words = f"{tournament.entered} ({tournament.ranked} ranked)"
         return format_html('<a href="{}?tournament={}">{}</a>', address, tournament.pk, words)
 
-    @admin.display(description="Boards")
+    @admin.display(description="Deals in use")
     def board_list(self, tournament: Tournament) -> str:
         lines = []
-        for board in tournament.boards.order_by("number"):
+        for board in tournament.boards.exclude(par_asked_at=None).order_by("number", "set_number"):
             par = "Par is not played yet" if board.par is None else "Par is played"
-            if tournament.closed_at:
+            if tournament.closed_at and board.par is not None:
                 par = format_html("Par {}, {}", f"{board.par:+}", link_to(Game(board.par_game_id)))
-            lines.append((board, par, tournament.commitments[board.number - 1]))
-        return format_html_join("", '<div>{}: {}. <code class="quiet">{}</code></div>', lines)
+            commitment = board.commitment if tournament.closed_at else ""
+            lines.append((board, _set_name(tournament, board.set_number), par, commitment))
+        line = '<div>{}{}: {}. <code class="quiet">{}</code></div>'
+        return format_html_join("", line, lines) or "None yet"
+
+
+def _set_name(tournament: Tournament, set_number: int) -> str:
+    if set_number == GUESTS_SET:
+        return " for guests"
+    return f" of set {set_number}" if tournament.sets > 1 else ""
 
 
 class StandingFilter(FixedFilter):
     title = parameter_name = "standing"
     options = {
         "ranked": ("Ranked", Q(ranked=True)),
-        "guest": ("Guest", Q(ranked=False, struck_at=None)),
+        "guest": ("Guest", Q(ranked=False, struck_at=None, left_club_at=None)),
         "struck": ("Struck", Q(struck_at__isnull=False)),
+        "left_club": ("Out of the club", Q(left_club_at__isnull=False)),
     }
 
 
@@ -127,7 +136,7 @@ class EntrantAdmin(ReadOnlyAdmin):
         return entrant
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        in_reach = obj and obj.ranked and timezone.now() < obj.tournament.closes_at
+        in_reach = obj and obj.ranked and obj.tournament.status == Status.OPEN
         # A form that comes too late is let in, to be refused with the cause.
         return bool(in_reach or request.POST) and self.has_intervene_permission(request)
 
@@ -152,8 +161,12 @@ class EntrantAdmin(ReadOnlyAdmin):
         return link_to(entrant.tournament)
 
     def standing(self, entrant: Entrant) -> str:
-        unranked = "Struck" if entrant.struck_at else "Guest"
-        place = f"Rank {entrant.rank}" if entrant.ranked else unranked
+        if entrant.ranked:
+            place = f"Rank {entrant.rank}" if entrant.rank else "Cancelled"
+        elif entrant.left_club_at:
+            place = "Out of the club"
+        else:
+            place = "Struck" if entrant.struck_at else "Guest"
         return f"{place}, {entrant.played} of {entrant.tournament.board_count} played"
 
     @admin.display(description="Percent")

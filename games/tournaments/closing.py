@@ -6,21 +6,20 @@ This runs on the sweeper's thread, which live tables wait for, so each call does
 from contextlib import suppress
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from common import sql
 from common.db import write_transaction
-from games.engine.commands import Abandon, Start
+from games.engine.commands import Abandon
+from games.engine.facts import BoardStopped
 from games.services.changes import locked
 from games.services.features import tell
 from games.store.table import DamagedGame
-from games.tournaments import boards, results, standings
-from games.tournaments.models import Attempt, Board, Entrant, Outcome, Tournament
+from games.tournaments import grace, par, results, standings
+from games.tournaments.models import FIRST_SET, Attempt, Entrant, Outcome, Tournament
 
-#: On the whole server. Par's games are ordinary ones, so they take this many tables' share.
-PARS_AT_ONCE = 2
-ABANDONED_A_SWEEP = 10
+STOPPED_A_SWEEP = 10
 STORED_A_SWEEP = 500
 
 _STORE = f"UPDATE tournaments_entrant SET {sql.assignments(standings.COLUMNS)} WHERE id = %s"
@@ -31,56 +30,58 @@ def sweep() -> None:
     due = Tournament.objects.filter(sweep_at__lte=now)
     if not due.exists():
         return
-    in_play = Attempt.objects.filter(
-        tournament__in=due.filter(closes_at__lte=now), outcome=Outcome.PLAYING
-    )
-    for attempt in in_play.order_by()[:ABANDONED_A_SWEEP]:
-        _abandon(attempt)
-    _start_pars(Board.objects.filter(tournament__in=due, par=None))
-    waiting = Board.objects.filter(tournament__in=due, par=None).values("tournament")
-    ready = due.exclude(pk__in=waiting).exclude(pk__in=in_play.values("tournament"))
+    ending = due.filter(Q(closes_at__lte=now) | Q(cancelled_at__isnull=False))
+    in_play = Attempt.objects.filter(tournament__in=ending, outcome=Outcome.PLAYING).order_by()
+    awaited = ending.filter(pk__in=in_play.values("tournament"))
+    over = [each.pk for each in awaited if each.cancelled_at or grace.has_run_out(each)]
+    for attempt in in_play.filter(tournament__in=over)[:STOPPED_A_SWEEP]:
+        cancelled = attempt.tournament.cancelled_at
+        stop(attempt, "tournament_cancelled" if cancelled else "tournament_closed")
+    par.start_some()
+    ready = due.exclude(pk__in=par.unplayed().values("tournament")).exclude(pk__in=awaited)
     if tournament_id := ready.order_by("sweep_at").values_list("pk", flat=True).first():
         settle(tournament_id)
 
 
-def _abandon(attempt: Attempt) -> None:
+def stop(attempt: Attempt, reason: BoardStopped) -> None:
     with suppress(DamagedGame), locked(attempt.pk) as table:
         if not table.state.over:
-            table.perform(Abandon("tournament_closed"))
+            table.perform(Abandon(reason))
     with write_transaction():
         results.stop(Tournament.objects.locked().get(pk=attempt.tournament_id), attempt.pk)
 
 
-def _start_pars(unplayed: QuerySet[Board]) -> None:
-    """First boards first. A game that staff ended or set aside is played afresh."""
-    room = PARS_AT_ONCE - unplayed.filter(par_game__sweep_at__isnull=False).count()
-    idle = unplayed.filter(par_game__sweep_at=None)
-    for board in idle.order_by("number", "tournament__closes_at")[: max(0, room)]:
-        with write_transaction():
-            board.tournament = Tournament.objects.locked().get(pk=board.tournament_id)
-            if idle.filter(pk=board.pk).exists():  # unless another sweeper came first
-                table = boards.new_game(board)
-                table.perform(boards.creation(board, "instant"))
-                table.perform(Start())
-                boards.begin_par(board, table)
-
-
 def settle(tournament_id: UUID) -> None:
-    """Once every par is played: wait for `closes_at`, then store the standings and close."""
+    """Once every par is played: wait for the last board, then store the standings and close."""
     with write_transaction():
-        tournament, now = Tournament.objects.locked().get(pk=tournament_id), timezone.now()
-        if tournament.closed_at:
+        tournament = Tournament.objects.locked().filter(pk=tournament_id, closed_at=None).first()
+        if tournament is None or par.unplayed().filter(tournament=tournament).exists():
             return
-        if now < tournament.closes_at:
+        if timezone.now() < tournament.closes_at and not tournament.cancelled_at:
             tournament.sweep_at = tournament.closes_at
+            tournament.save(update_fields=["sweep_at"])
         elif not tournament.attempts.filter(outcome=Outcome.PLAYING).exists():
-            unstored = list(tournament.entrants.filter(played=None)[:STORED_A_SWEEP])
-            standings.with_standings(tournament, unstored)
-            store(unstored)
-            if len(unstored) < STORED_A_SWEEP:
-                tournament.closed_at, tournament.sweep_at = now, None
-                tell("tournament.closed", {"tournament": str(tournament.pk)})
-        tournament.save(update_fields=["closed_at", "sweep_at"])
+            _store_some(tournament)
+
+
+def _store_some(tournament: Tournament) -> None:
+    unstored = list(tournament.entrants.filter(played=None)[:STORED_A_SWEEP])
+    if unstored:
+        # What is final rests on nothing that this process read while play went on.
+        first_step = not tournament.entrants.exclude(played=None).exists()
+        standings.fill_in(tournament, unstored, standings.ranking_of(tournament, afresh=first_step))
+        store(unstored)
+    if len(unstored) < STORED_A_SWEEP:
+        tournament.closed_at, tournament.sweep_at = timezone.now(), None
+        tournament.commitments = first_commitments(tournament)
+        tournament.save(update_fields=["closed_at", "sweep_at", "commitments"])
+        if not tournament.cancelled_at:
+            tell("tournament.closed", {"tournament": str(tournament.pk)})
+
+
+def first_commitments(tournament: Tournament) -> list[str]:
+    first_set = tournament.boards.filter(set_number=FIRST_SET).order_by("number")
+    return [board.commitment for board in first_set]
 
 
 def store(entrants: list[Entrant]) -> None:

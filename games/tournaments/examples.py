@@ -3,7 +3,7 @@
 from clubs.api.shapes import show_named
 from games.engine.deal import commitment
 from games.engine.events import Json
-from games.tournaments.boards import rules_of
+from games.tournaments.rules import rules_of
 
 _ADA = show_named("c3a94e10-6f2b-4d85-9a07-2be41d7c58f9", "Ada")
 _GAME = "6e1b7f30-94ac-4d52-b8e7-0a3c5d9f2146"
@@ -22,10 +22,13 @@ def examples() -> dict[str, Json]:
             "preset": "standard",
             "rules": vars(rules_of("standard")),
             "boards": 6,
-            "commitments": [commitment(str(number)) for number in range(6)],
+            "sets": 1,
+            "commitments": [commitment("1")],
             "opens_at": "2026-01-31T00:00:00.000Z",
             "closes_at": "2026-02-01T00:00:00.000Z",
+            "stops_at": "2026-02-01T00:10:00.000Z",
             "status": "open",
+            "can_play": True,
             "entrants": 1,
             "ranked": 1,
             "you": standing,
@@ -34,6 +37,8 @@ def examples() -> dict[str, Json]:
         "BoardResults": {
             "results": [result],
             "next": None,
+            "set": 1,
+            "commitment": commitment("1"),
             "par": 21,
             "par_game": "d82f5a17-0c39-4b6e-a7d4-3f91e6b8c025",
             "you": result,

@@ -11,8 +11,8 @@ from games.engine.events import Json
 from games.models import Game
 from games.services.features import Feature
 from games.store.table import Table
-from games.tournaments import boards, closing, recount, results, secrecy, shapes
-from games.tournaments.models import LABEL, Entrant, Tournament
+from games.tournaments import boards, closing, organising, recount, results, secrecy, shapes
+from games.tournaments.models import LABEL, Tournament
 
 #: How long a daily that nobody entered is kept.
 EMPTY_DAILY_KEPT = timedelta(days=30)
@@ -46,12 +46,18 @@ class Tournaments(Feature):
         """Their scores stay, without a name, since others' matchpoints rest on them."""
         Tournament.objects.filter(creator=player).update(creator=None)
 
+    def leave_club(self, player: Player, club_id: UUID, *, banned: bool) -> None:
+        """However they go, or a cheat could keep a rank by leaving ahead of the ban."""
+        organising.withdraw(player, club_id)
+
     def export(self, player: Player) -> dict[str, Any]:
-        entered = Entrant.objects.filter(player=player).values("tournament")
-        theirs = list(Tournament.objects.filter(pk__in=entered).order_by("opens_at", "pk"))
+        entries = shapes.entries_of(player).order_by("tournament__opens_at", "tournament", "number")
         made = Tournament.objects.filter(creator=player).order_by("created_at", "pk")
         return {
-            "tournaments": shapes.show_tournaments(theirs, player),
+            "tournaments": [
+                shapes.show_tournament(each.tournament, each)
+                for each in entries.select_related("tournament")
+            ],
             "tournaments_made": [{"id": str(each.pk), "name": each.name} for each in made],
         }
 

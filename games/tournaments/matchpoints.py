@@ -1,17 +1,15 @@
 """Matchpoints and ranks, for a whole field at once. Entrants are known here by their numbers.
 
-One result changes the percent of everybody who played that board. So no percent is stored while a
+One result changes the percent of everybody who played that deal. So no percent is stored while a
 tournament is open: they are all worked out again from arrays of the scores.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-#: Scores are held with this added, so that they index an array. 0 then stands for no score.
-_OFFSET = 1024
 _WHOLE = 10_000  # 100 percent, in hundredths
 _NUMBER_BITS = 32
 
@@ -22,6 +20,8 @@ class Played(NamedTuple):
     entrant: int
     ranked: bool
     board: int
+    set_number: int
+    par: int | None
     score: int | None
     left: bool
 
@@ -34,94 +34,103 @@ class Standing(NamedTuple):
     against_par: int | None
 
 
-class Field:
-    """Everybody's scores: a row for each board, and a column for each entrant."""
+class Scores:
+    """The ranked entrants' scores on one deal. Par counts as one of them once it is played."""
 
-    def __init__(self, boards: int) -> None:
-        self.scores = np.zeros((boards, 0), np.int16)
-        self.left = np.zeros((boards, 0), np.bool_)
-        self.ranked = np.zeros(0, np.bool_)
+    def __init__(self, ranked: NDArray[np.int16], par: int | None) -> None:
+        self._entrants = ranked
+        self._all = np.sort(ranked if par is None else np.append(ranked, np.int16(par)))
+
+    def matchpoints(self, scores: Any, *, ranked: Any) -> Any:
+        """For one score or an array of them: 2 for each below it, and 1 for each other like it."""
+        return self._all.searchsorted(scores) + self._all.searchsorted(scores, "right") - ranked
+
+    def top(self, *, ranked: Any) -> Any:
+        """The most matchpoints to be had."""
+        return 2 * np.maximum(0, len(self._all) - ranked)
+
+    def spread(self) -> dict[int, int]:
+        """How many ranked entrants made each score, lowest first. Par is not among them."""
+        scores, counts = np.unique(self._entrants, return_counts=True)
+        return dict(zip(scores.tolist(), counts.tolist(), strict=True))
+
+
+class Field:
+    """Everybody's results: a row for each board, and a column for each entrant."""
+
+    def __init__(self, boards: int, entrants: int = 0) -> None:
+        shape = boards, entrants
+        self.ranked = np.zeros(entrants, np.bool_)
+        self.sets = np.zeros(shape, np.int32)
+        self.finished = np.zeros(shape, np.bool_)
+        self.left = np.zeros(shape, np.bool_)
+        self.scores = np.zeros(shape, np.int16)
+        self.shares = np.zeros(shape)  # of the most matchpoints to be had
+        self.pars: dict[tuple[int, int], int | None] = {}  # by board and set
 
     def after(self, news: Sequence[Played]) -> "Field":
         """A changed copy, since other threads may be reading this one."""
-        more = max(0, max(each.entrant for each in news) + 1 - len(self.ranked))
-        new = Field(0)
-        new.scores = np.pad(self.scores, ((0, 0), (0, more)))
-        new.left = np.pad(self.left, ((0, 0), (0, more)))
-        new.ranked = np.pad(self.ranked, (0, more))
-        for entrant, ranked, board, score, left in news:
-            new.scores[board - 1, entrant] = 0 if score is None else score + _OFFSET
-            new.left[board - 1, entrant] = left
-            new.ranked[entrant] = ranked
+        boards, known = self.scores.shape
+        new = Field(boards, max([known, *(each.entrant + 1 for each in news)]))
+        for name in ("ranked", "sets", "finished", "left", "scores", "shares"):
+            getattr(new, name)[..., :known] = getattr(self, name)
+        pars = {}
+        for entrant, ranked, board, set_number, par, score, left in news:
+            cell = board - 1, entrant
+            new.ranked[entrant], new.sets[cell], new.left[cell] = ranked, set_number, left
+            new.finished[cell], new.scores[cell] = score is not None, score or 0
+            new.shares[cell] = 0
+            pars[board, set_number] = par
+        new.pars = self.pars | pars
+        for board, set_number in pars:
+            new._share_out(board, set_number)
         return new
+
+    def scores_on(self, board: int, set_number: int) -> Scores:
+        return self._scores_of(self._finishers(board, set_number), board, set_number)
+
+    def _finishers(self, board: int, set_number: int) -> NDArray[np.intp]:
+        return np.flatnonzero((self.sets[board - 1] == set_number) & self.finished[board - 1])
+
+    def _scores_of(self, finishers: NDArray[np.intp], board: int, set_number: int) -> Scores:
+        ranked = finishers[self.ranked[finishers]]
+        return Scores(self.scores[board - 1, ranked], self.pars.get((board, set_number)))
+
+    def _share_out(self, board: int, set_number: int) -> None:
+        finishers = self._finishers(board, set_number)
+        scores, ranked = self._scores_of(finishers, board, set_number), self.ranked[finishers]
+        won = scores.matchpoints(self.scores[board - 1, finishers], ranked=ranked)
+        self.shares[board - 1, finishers] = won / np.maximum(1, scores.top(ranked=ranked))
 
 
 class Ranking:
-    """A field's figures, given each board's par. Par counts as a ranked entrant once played."""
+    """A field's percents, and the order of its ranked entrants."""
 
-    def __init__(self, field: Field, pars: Sequence[int | None]) -> None:
-        self.field, self.pars = field, pars
+    def __init__(self, field: Field) -> None:
+        self.field = field
+        # Halves round up. The small addition keeps equal sums equal whatever their order.
+        self._hundredths = (field.shares.mean(axis=0) * _WHOLE + 0.5 + 1e-9).astype(np.int64)
         numbers = np.flatnonzero(field.ranked)
-        scores = field.scores.take(numbers, axis=1)
-        self._counts = np.array([np.bincount(row, minlength=2 * _OFFSET) for row in scores])
-        self._counts[:, 0] = 0
-        for counts, par in zip(self._counts, pars, strict=True):
-            if par is not None:
-                counts[par + _OFFSET] += 1
-        # For each score: 2 for each one below it, and 1 for each like it, its own included.
-        self._points = 2 * self._counts.cumsum(axis=1) - self._counts
-        self._sizes = self._counts.sum(axis=1)
         # Best first, and then in order of entry.
-        shortfalls = _WHOLE - self._hundredths(scores, ranked=True)
-        self._keys = np.sort(shortfalls << _NUMBER_BITS | numbers)
-
-    def matchpoints(self, board: int, score: int, *, ranked: bool) -> int:
-        return int(self._points[board - 1, score + _OFFSET]) - ranked
-
-    def top(self, board: int, *, ranked: bool) -> int:
-        """The most matchpoints to be had."""
-        return 2 * max(0, int(self._sizes[board - 1]) - ranked)
-
-    def spread(self, board: int) -> dict[int, int]:
-        """How many ranked entrants made each score, lowest first. Par is not among them."""
-        counts = self._counts[board - 1].copy()
-        if (par := self.pars[board - 1]) is not None:
-            counts[par + _OFFSET] -= 1
-        return {int(each) - _OFFSET: int(counts[each]) for each in np.flatnonzero(counts)}
+        self._keys = np.sort((_WHOLE - self._hundredths[numbers]) << _NUMBER_BITS | numbers)
 
     def best(self, start: int, count: int) -> list[int]:
         """The ranked entrants from position `start` on."""
         return [key % (1 << _NUMBER_BITS) for key in self._keys[start : start + count].tolist()]
 
-    def standings(self, numbers: Sequence[int]) -> list[Standing]:
-        scores = self.field.scores.take(numbers, axis=1)
-        hundredths = np.where(
-            self.field.ranked.take(numbers),
-            self._hundredths(scores, ranked=True),
-            self._hundredths(scores, ranked=False),
-        )
-        return list(map(self._standing, numbers, hundredths.tolist()))
-
-    def _hundredths(self, scores: NDArray[np.int16], *, ranked: bool) -> NDArray[np.int64]:
-        """The percent of each column of scores."""
-        total = np.zeros(scores.shape[1])
-        for board, row in enumerate(scores, 1):
-            if top := self.top(board, ranked=ranked):
-                shares = (self._points[board - 1] - ranked) / top
-                shares[0] = 0
-                total += shares.take(row)
-        # Halves round up. The small addition keeps equal sums equal whatever their order.
-        rounded: NDArray[np.int64] = (total * _WHOLE / len(scores) + 0.5 + 1e-9).astype(np.int64)
-        return rounded
-
-    def _standing(self, number: int, hundredths: int) -> Standing:
+    def standing(self, number: int) -> Standing:
+        field, hundredths = self.field, int(self._hundredths[number])
         position = rank = None
-        if self.field.ranked[number]:
+        if field.ranked[number]:
             first = (_WHOLE - hundredths) << _NUMBER_BITS
             ahead, position = self._keys.searchsorted([first, first | number]).tolist()
             rank = ahead + 1
-        scores = zip(self.field.scores[:, number].tolist(), self.pars, strict=True)
-        gains = [None if par is None else score - _OFFSET - par for score, par in scores if score]
-        known = None not in gains and not self.field.left[:, number].any()
+        card = (each[:, number].tolist() for each in (field.finished, field.sets, field.scores))
+        gains = [
+            None if (par := field.pars[board, set_number]) is None else score - par
+            for board, (finished, set_number, score) in enumerate(zip(*card, strict=True), 1)
+            if finished
+        ]
+        known = None not in gains and not field.left[:, number].any()
         against_par = sum(filter(None, gains)) if known else None
         return Standing(position, rank, len(gains), hundredths / 100, against_par)

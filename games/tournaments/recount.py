@@ -9,7 +9,7 @@ from django.db.models import F, Q, QuerySet
 from common.db import write_transaction
 from games.models import Event
 from games.tournaments import closing, results, standings
-from games.tournaments.models import Attempt, Board, Entrant, Outcome, Tournament
+from games.tournaments.models import GUESTS_SET, Attempt, Board, Entrant, Outcome, Tournament
 from games.tournaments.results import Result
 
 
@@ -27,6 +27,10 @@ def faults(tournament: Tournament) -> Iterator[str]:
     where = f"In tournament {tournament.pk},"
     for game_id in _wrong_deals(tournament):
         yield f"{where} game {game_id} does not have its board's deal."
+    if tournament.commitments not in ([], closing.first_commitments(tournament)):
+        yield f"{where} the published commitments are not those of its deals."
+    for game_id in _wrong_sets(tournament):
+        yield f"{where} game {game_id} has a deal that was not for its entrant."
     for game_id, _ in _wrong_results(tournament):
         yield f"{where} the stored result differs from game {game_id}."
     for board, _ in _wrong_pars(tournament):
@@ -44,25 +48,37 @@ def rebuild(tournament_id: UUID) -> None:
         for game_id, result in _wrong_results(tournament):
             results.write(tournament, game_id, result)
         for board, par in _wrong_pars(tournament):
-            Board.objects.filter(pk=board.pk).update(par=par)
+            results.write_par(tournament, board, par)
+        results.restart_close(tournament)
         closing.store(_wrong_standings(tournament))
 
 
 def _wrong_deals(tournament: Tournament) -> Iterator[UUID]:
-    boards = {board.number: board for board in tournament.boards.all()}
-    games = dict(tournament.attempts.values_list("game", "board"))
-    pars = {board.par_game_id: number for number, board in boards.items() if board.par_game_id}
+    boards = {board.pk: board for board in tournament.boards.all()}
+    deals = {
+        game: boards.get(deal) for game, deal in tournament.attempts.values_list("game", "deal")
+    }
+    deals |= {board.par_game_id: board for board in boards.values() if board.par_game_id}
     firsts = Event.objects.filter(
-        Q(game__in=tournament.attempts.values("game")) | Q(game__in=pars), seq=1
+        Q(game__in=tournament.attempts.values("game"))
+        | Q(game__in=tournament.boards.values("par_game")),
+        seq=1,
     )
     for game_id, data in firsts.filter(game__set_aside=False).values_list("game", "data"):
-        if number := games.get(game_id) or pars.get(game_id):
-            due = {
-                "commitment": tournament.commitments[number - 1],
-                "first_dealer": boards[number].dealer,
-            }
+        if board := deals.get(game_id):
+            due = {"commitment": board.commitment, "first_dealer": board.dealer}
             if not (isinstance(data, dict) and due.items() <= data.items()):
                 yield game_id
+
+
+def _wrong_sets(tournament: Tournament) -> list[UUID]:
+    as_guest, guests_deal = Q(entrant__as_guest=True), Q(deal__set_number=GUESTS_SET)
+    in_place = Q(deal__tournament=tournament, deal__number=F("board"))
+    return list(
+        tournament.attempts.filter(~in_place | (as_guest ^ guests_deal)).values_list(
+            "pk", flat=True
+        )
+    )
 
 
 def _wrong_results(tournament: Tournament) -> list[tuple[UUID, Result]]:
@@ -89,7 +105,9 @@ def _wrong_standings(tournament: Tournament) -> list[Entrant]:
     if not stored:
         return []
     due = [copy(entrant) for entrant in stored]
-    standings.fill_in(due, standings.Scoreboard(tournament.pk).ranking())
+    standings.fill_in(
+        tournament, due, standings.Scoreboard(tournament.pk, tournament.board_count).ranking()
+    )
     return [right for right, found in zip(due, stored, strict=True) if _differ(right, found)]
 
 

@@ -14,11 +14,10 @@ from clubs.services.clubs import membership_of
 from common.api.base import MAX_PAGE_SIZE, PageQuery
 from common.api.openapi import operation, page_of
 from common.api.pages import bad_cursor
-from common.problems import not_found
 from games.api.base import TableRoute, view_operation
 from games.engine.events import Json
-from games.tournaments import boards, schedule, secrecy, shapes, standings
-from games.tournaments.models import Outcome, Tournament
+from games.tournaments import boards, organising, schedule, secrecy, shapes, standings
+from games.tournaments.models import Attempt, Outcome, Tournament
 
 
 def _shown(tournament: Tournament, viewer: Player) -> Json:
@@ -65,7 +64,7 @@ class TournamentsRoute(_TournamentsRoute):
     def post(self, request: Request) -> Response:
         """Deal a tournament for a club's members. For its admins and owners."""
         body = self.body(shapes.NewTournament)
-        made = schedule.create(by=self.player, club_id=body.pop("club"), **body)
+        made = organising.create(by=self.player, club_id=body.pop("club"), **body)
         return Response(_shown(made, self.player), 201)
 
 
@@ -81,6 +80,27 @@ class TournamentRoute(_TournamentsRoute):
     def get(self, request: Request, tournament_id: UUID) -> Response:
         """One tournament, with the caller's standing in it."""
         return Response(_shown(schedule.find(tournament_id, self.player), self.player))
+
+    @operation(
+        "change_tournament",
+        body=shapes.TournamentChange,
+        answer=shapes.Tournament,
+        errors=["not_found", "forbidden", "tournament_entered", "tournament_not_open"],
+        example={"name": "Spring Cup", "boards": 8},
+    )
+    def patch(self, request: Request, tournament_id: UUID) -> Response:
+        """Change a club's tournament that nobody has entered. For its admins and owners."""
+        body = self.body(shapes.TournamentChange)
+        changed = organising.change(by=self.player, tournament_id=tournament_id, changes=body)
+        return Response(_shown(changed, self.player))
+
+    @operation(
+        "delete_tournament", status=204, errors=["not_found", "forbidden", "tournament_not_open"]
+    )
+    def delete(self, request: Request, tournament_id: UUID) -> Response:
+        """Delete a club's tournament, or cancel it if somebody has entered."""
+        organising.call_off(by=self.player, tournament_id=tournament_id)
+        return Response(status=204)
 
 
 class PlayRoute(TableRoute):
@@ -124,30 +144,30 @@ class BoardRoute(_TournamentsRoute):
     @operation(
         "get_board_results",
         answer=shapes.BoardResults,
-        parameters=[PageQuery],
+        parameters=[shapes.BoardQuery],
         errors=["not_found", "forbidden"],
     )
     def get(self, request: Request, tournament_id: UUID, board_number: int) -> Response:
-        """A board's scores, best first, and its par. Until the close, for those who finished it."""
-        tournament = schedule.find(tournament_id, self.player)
-        if not 1 <= board_number <= tournament.board_count:
-            raise not_found("board")
-        secrecy.require_results(tournament, self.player, board_number)
-        finished = tournament.attempts.filter(board=board_number, outcome=Outcome.FINISHED)
-        finished = finished.select_related("entrant__player")
+        """A deal's scores, best first, and its par. Until the close, for those who finished it."""
+        tournament, query = schedule.find(tournament_id, self.player), self.query(shapes.BoardQuery)
+        deal = secrecy.deal_to_show(tournament, self.player, board_number, query.get("set"))
+        finished = deal.attempts.filter(outcome=Outcome.FINISHED).select_related("entrant__player")
         own = finished.filter(entrant__tournament=tournament, entrant__player=self.player).first()
         listed = finished.filter(Q(entrant__ranked=True) | Q(pk=own.pk if own else None))
         page = self.page(listed, lambda row: row, order=("-score", "game_id"))
-        ranking = standings.ranking_of(tournament)  # after the rows, so that it holds them all
-        par, board = ranking.pars[board_number - 1], tournament.boards.get(number=board_number)
+        field = standings.ranking_of(tournament).field  # after the rows, so that it holds them all
+        scores = field.scores_on(board_number, deal.set_number)
+
+        def show(row: Attempt) -> Json:
+            return shapes.show_result(row, scores, ranked=bool(field.ranked[row.entrant.number]))
+
         page.data |= {
-            "results": [shapes.show_result(row, ranking) for row in page.data["results"]],
-            "par": par,
-            "par_game": None if par is None else str(board.par_game_id),
-            "you": shapes.show_result(own, ranking) if own else None,
-            "scores": [
-                {"score": score, "count": count}
-                for score, count in ranking.spread(board_number).items()
-            ],
+            "results": [show(row) for row in page.data["results"]],
+            "set": deal.set_number,
+            "commitment": deal.commitment,
+            "par": deal.par,
+            "par_game": None if deal.par is None else str(deal.par_game_id),
+            "you": show(own) if own else None,
+            "scores": [{"score": score, "count": n} for score, n in scores.spread().items()],
         }
         return page

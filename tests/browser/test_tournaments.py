@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.api.world import register
 from tests.browser.tab import advance
-from tests.support.boards import in_days
+from tests.support.boards import hold, in_days, start_board
 from tests.support.play import eventually, is_over
 
 
@@ -70,3 +70,29 @@ def test_an_admin_makes_a_tournament_plays_it_and_sees_how_it_went(visit, server
     member = visit(bo, f"/club/{club['id']}")
     expect(member.region("Tournaments")).to_contain_text(name)
     expect(member.page.get_by_text("New tournament")).to_be_hidden()
+
+
+def test_an_admin_changes_a_tournament_deletes_it_and_cancels_another(visit, ada, bo):
+    club = ada.found_club(bo)
+    event, entered = hold(ada, club), hold(ada, club, boards=1)
+    tab = visit(ada, event.replace("tournaments", "tournament"))
+    tab.page.get_by_text("Change tournament").click()
+    tab.page.get_by_text("House rules of the boards").click()
+    tab.page.get_by_label("Jokers", exact=True).check()
+    tab.submit("Save", Name="Spring Cup")
+    expect(tab.page.get_by_role("heading", level=1)).to_have_text("Spring Cup")
+    expect(tab.region("Rules")).to_contain_text("jokers are the top trumps")
+    tab.button("Delete tournament").click()
+    tab.button("Delete it").click()
+    expect(tab.region("Tournaments").get_by_role("listitem")).to_have_count(1)
+
+    playing = visit(bo, start_board(bo, entered))
+    tab.region("Tournaments").get_by_role("link").click()
+    tab.button("Cancel tournament").click()
+    tab.button("Call it off").click()
+
+    expect(tab.region("Tournaments")).to_contain_text("Cancelled")
+    expect(playing.main).to_contain_text("The tournament was cancelled.")
+    playing.link("Standings").click()
+    expect(playing.region("Boards")).to_contain_text("nobody is ranked")
+    expect(playing.region("For admins")).to_have_count(0)

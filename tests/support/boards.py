@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from tests.support.play import play_until, run_bots
+from tests.support.play import play_until, run_bots, service_was_up
 
 
 class Dice:
@@ -42,11 +42,16 @@ def settle():
     from django.utils import timezone
 
     from games.tournaments import closing
-    from games.tournaments.models import Board, Tournament
+    from games.tournaments.models import Attempt, Board, Tournament
 
     for _ in range(100):
         if not Tournament.objects.filter(sweep_at__lte=timezone.now()).exists():
             return
+        # Bots that were left waiting would count as an outage, and so put the close off.
+        late = Attempt.objects.filter(outcome="playing", tournament__stops_at__lte=timezone.now())
+        for attempt in late:
+            run_bots(f"/games/{attempt.pk}")
+        service_was_up()
         closing.sweep()
         for board in Board.objects.filter(par=None, par_game__isnull=False):
             run_bots(f"/games/{board.par_game_id}")

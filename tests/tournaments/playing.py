@@ -1,7 +1,7 @@
 """Playing boards through the services, which is quicker than through the API."""
 
 from games.tournaments import results
-from games.tournaments.models import Board, Outcome, Tournament
+from games.tournaments.models import Outcome, Tournament
 from tests.support.boards import settle, start_board
 from tests.support.play import game_id
 from tests.support.quick import play_on
@@ -24,13 +24,20 @@ def score(player, event, points):
 
 def set_pars(event, *pars):
     settle()
+    tournament = Tournament.objects.get(pk=game_id(event))
     for number, par in enumerate(pars, 1):
-        Board.objects.filter(tournament=game_id(event), number=number).update(par=par)
+        for board in tournament.boards.filter(number=number):
+            results.write_par(tournament, board, par)
 
 
 def close(clock):
     clock.advance(days=3)
     settle()
+
+
+def use_up(player, event, boards):
+    for _ in range(boards):
+        player.post(f"{start_board(player, event)}/leave")
 
 
 def rows(viewer, event, **params):

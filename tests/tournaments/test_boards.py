@@ -16,7 +16,7 @@ from games.engine.state import State
 from games.models import Game
 from games.services import audit, damage, tables
 from games.store.table import Table
-from games.tournaments.boards import rules_of
+from games.tournaments.rules import rules_of
 from tests.api.world import everything_stored
 from tests.support.boards import Dice, hold, in_days, settle, start_board
 from tests.support.play import game_id, plain_move, run_bots

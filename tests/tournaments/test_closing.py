@@ -11,8 +11,8 @@ from games.services.features import FEATURES, Feature
 from games.tournaments import closing
 from games.tournaments.feature import Tournaments
 from games.tournaments.models import Attempt, Board, Entrant, Tournament
-from tests.support.boards import hold, settle, start_board
-from tests.support.play import game_id, run_bots
+from tests.support.boards import settle, start_board
+from tests.support.play import game_id, run_bots, service_was_up
 from tests.support.quick import play_on
 from tests.tournaments.playing import close, finish, rows
 
@@ -25,9 +25,9 @@ def test_the_close_abandons_boards_waits_for_par_and_is_told_once(ada, event, cl
             heard.extend([data] * (kind == "tournament.closed"))
 
     monkeypatch.setattr("games.services.features.FEATURES", [*FEATURES, Listener()])
-    game = start_board(ada, event)
+    run_bots(game := start_board(ada, event))
     clock.advance(days=3)
-    assert ada.refusal("POST", f"{event}/play") == (409, "tournament_not_open")
+    service_was_up()
 
     for _ in range(3):
         closing.sweep()
@@ -43,7 +43,7 @@ def test_the_close_abandons_boards_waits_for_par_and_is_told_once(ada, event, cl
     assert audit.audit_game(game_id(game)).ok
 
 
-def test_a_board_finished_after_the_hour_counts_for_nothing(ada, event, clock):
+def test_a_board_finished_after_its_grace_counts_for_nothing(ada, event, clock):
     game = start_board(ada, event)
     clock.advance(days=3)
 
@@ -54,7 +54,7 @@ def test_a_board_finished_after_the_hour_counts_for_nothing(ada, event, clock):
 
 
 def test_a_large_field_closes_in_steps(ada, bo, cy, event, clock, monkeypatch):
-    monkeypatch.setattr(closing, "ABANDONED_A_SWEEP", 1)
+    monkeypatch.setattr(closing, "STOPPED_A_SWEEP", 1)
     monkeypatch.setattr(closing, "STORED_A_SWEEP", 1)
     for player in (ada, bo, cy):
         start_board(player, event)
@@ -74,26 +74,16 @@ def test_a_damaged_board_does_not_hold_up_the_close(ada, event, clock):
     assert ada.get(event)["status"] == "closed"
 
 
-def test_only_two_pars_are_played_at_once_and_first_boards_first(ada, club, event):
-    for each in (event, hold(ada, club, boards=3)):
-        start_board(ada, each)
-
-    for _ in range(3):
-        closing.sweep()
-
-    assert [board.number for board in Board.objects.exclude(par_game=None)] == [1, 1]
-
-
 def test_a_par_that_staff_ended_is_played_afresh(ada, event):
     start_board(ada, event)
     closing.sweep()
-    ended = Board.objects.get(number=1).par_game_id
+    ended = Board.objects.get(number=1, set_number=1).par_game_id
     tables.end_game(game_id=ended)
     run_bots(f"/games/{ended}")
 
     settle()
 
-    assert Board.objects.get(number=1).par_game.status == "finished"
+    assert Board.objects.get(number=1, set_number=1).par_game.status == "finished"
 
 
 def test_the_audit_finds_what_differs_from_the_games_and_rebuild_mends_it(ada, bo, event, clock):
@@ -113,7 +103,11 @@ def test_the_audit_finds_what_differs_from_the_games_and_rebuild_mends_it(ada, b
         assert audit.audit_features([]) == []
         assert (rows(ada, event), ada.get(f"{event}/boards/1")) == sound
     Tournament.objects.update(commitments=ada.get(event)["commitments"][::-1])
+    assert "published commitments" in " ".join(audit.audit_features([]))
+    Board.objects.update(seed="0" * 64)
     assert " ".join(audit.audit_features([])).count("does not have its board's deal") == 4
+    Entrant.objects.update(as_guest=True)
+    assert " ".join(audit.audit_features([])).count("not for its entrant") == 2
 
 
 def test_only_old_dailies_that_nobody_entered_are_pruned(ada, event, clock):

@@ -7,7 +7,7 @@ import pytest
 from games.engine.presets import PRESETS
 from games.models import Game
 from games.tournaments import closing
-from games.tournaments.models import Tournament
+from games.tournaments.models import Board, Tournament
 from tests.api.world import everything_stored
 from tests.support.boards import hold, in_days
 from tests.support.queries import recorded_queries
@@ -30,7 +30,7 @@ def test_each_day_has_one_daily_from_midnight_to_midnight(ada, outsider, clock):
     clock.advance(seconds=1)
     tomorrow, yesterday = ada.all_of("/tournaments")
     assert (tomorrow["day"], yesterday["id"]) == ("2031-03-02", today["id"])
-    assert len({*today["commitments"], *tomorrow["commitments"]}) == 12
+    assert Board.objects.values("seed").distinct().count() == 24
 
 
 def test_a_tournament_that_nobody_has_entered_costs_the_sweeper_one_query(event):
@@ -62,6 +62,10 @@ def test_a_boards_rules_are_the_presets_for_one_hand(ada, club, preset):
         ({"boards": 0}, "boards", "too_low"),
         ({"boards": 25}, "boards", "too_high"),
         ({"name": " "}, "name", "blank"),
+        ({"rules": {"max_hands": 2}}, "rules.max_hands", "too_high"),
+        ({"rules": {"max_hands": None}}, "rules.max_hands", "too_high"),
+        ({"rules": {"nil_points": 501}}, "rules.nil_points", "too_high"),
+        ({"rules": {"trumps": "hearts"}}, "rules.trumps", "unknown_field"),
     ],
 )
 def test_a_bad_tournament_is_refused_with_the_cause(ada, club, clock, asked, field, cause):
@@ -94,6 +98,12 @@ def test_one_may_open_later_and_last_31_days(ada, club, clock):
     clock.advance(days=5)
     assert ada.get(event)["status"] == "open"
     assert ada.post(f"{event}/play")["status"] == "active"
+
+
+def test_one_may_close_as_the_calendar_ends(ada, club):
+    event = hold(ada, club, opens_at="9999-12-31", closes_at="9999-12-31T23:59Z")
+
+    assert ada.get(event)["stops_at"] == "9999-12-31T23:59:59.999Z"
 
 
 def test_only_a_clubs_members_see_its_tournaments(ada, bo, outsider, club, event):

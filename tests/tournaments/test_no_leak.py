@@ -33,6 +33,7 @@ def fetch_everything(viewer, staff, event, club):
     paths = [
         *(game + reading for game in games for reading in READINGS),
         *(event + path for path in ("", "/standings", "/boards/1", "/boards/2", "/boards/3")),
+        *(f"{event}/boards/{number}?set={each}" for number in (1, 2) for each in (0, 1)),
         *("/tournaments", "/tournaments/daily", "/games", f"/games?club={club['id']}"),
         *(
             "/me/stream",
@@ -65,7 +66,7 @@ def twins(ada, bo, cy, club, clock, receiver, monkeypatch):
     """What Ada, who has finished board 1 alone, staff and a webhook get, under two later deals.
 
     Cy has played every board, and Bo is in the middle of the second. Cy is a guest, since ranks
-    are shown, and a ranked entrant's follows from their later boards.
+    are shown, and a ranked entrant's follows from their later boards. The guests' deals differ too.
     """
     event, staff = hold(ada, club, boards=3), Desk("root", superuser=True)
     Tournament.objects.filter(pk=game_id(event)).update(secret="fixed")
@@ -79,8 +80,6 @@ def twins(ada, bo, cy, club, clock, receiver, monkeypatch):
             patch.setattr("games.store.table._CHANCE", RandomChance(Random(2)))
             seeds = [commitment(f"{name} {number}") for number in (2, 3)]
             tournament = Tournament.objects.get(pk=game_id(event))
-            tournament.commitments[1:] = map(commitment, seeds)
-            tournament.save()
             for number, seed in enumerate(seeds, 2):
                 tournament.boards.filter(number=number).update(seed=seed)
             later = [finish(cy, event) for _ in seeds]
@@ -111,7 +110,11 @@ def test_later_boards_seeds_change_nothing_that_can_be_fetched(twins):
 
     assert differing == []
     assert asked["webhook"].count("game.ended") == 5  # the people's boards, and no par
-    probed = {resolve(API + path).route for path in asked if path.startswith("/tournaments")}
+    probed = {
+        resolve(API + path.partition("?")[0]).route
+        for path in asked
+        if path.startswith("/tournaments")
+    }
     routes = {each for each in all_routes(get_resolver().url_patterns) if "v1/tourn" in each}
     assert {each.rpartition("/")[2] for each in routes - probed} == {"play"}
 
@@ -135,7 +138,8 @@ def test_who_may_read_a_boards_games_before_and_after_the_close(
     hers, his = finish(ada, event), finish(bo, event)
     cy.post(f"{start_board(cy, event)}/leave")
     settle()
-    par, next_par = (f"/games/{each.par_game_id}" for each in Board.objects.order_by("number"))
+    ranked_deals = Board.objects.filter(set_number=1).order_by("number")
+    par, next_par = (f"/games/{each.par_game_id}" for each in ranked_deals)
 
     def readable_by(viewer):
         paths = (hers, his, par, next_par, f"{event}/boards/1", f"{event}/boards/2")

@@ -10,7 +10,7 @@ from games.tournaments import closing
 from games.tournaments.models import Attempt, Board, Tournament
 from tests.promises.conftest import race
 from tests.support.boards import hold, start_board
-from tests.support.play import game_id
+from tests.support.play import game_id, service_was_up
 
 __all__ = ["race"]
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -28,7 +28,7 @@ def test_two_who_ask_for_the_daily_get_the_same(race, ada, bo, clock):
         boards = Board.objects.filter(tournament__day=clock.moment.date())
         return one, other, lambda: (len({*ids} - {None}), len(ids), boards.count())
 
-    assert race(prepare, alike=True) == {(None, None, (1, 2, 6))}
+    assert race(prepare, alike=True) == {(None, None, (1, 2, 12))}
 
 
 def test_two_requests_to_play_give_one_game(race, ada, club):
@@ -49,12 +49,15 @@ def test_two_who_enter_at_once_are_both_counted(race, ada, bo, club):
     assert race(prepare, alike=True) == {(None, None, (2, 1))}
 
 
-def test_two_sweepers_play_one_par_and_end_one_board(race, ada, club):
+def test_two_sweepers_play_one_par_and_end_one_board(race, ada, club, clock):
     def prepare():
         Tournament.objects.update(sweep_at=None)
+        Board.objects.update(par=0)
         event = hold(ada, club, boards=1)
         game, games = game_id(start_board(ada, event)), Game.objects.count()
-        Tournament.objects.exclude(sweep_at=None).update(closes_at=timezone.now() - timedelta(1))
+        past = timezone.now() - timedelta(1)
+        Tournament.objects.exclude(sweep_at=None).update(closes_at=past, stops_at=past)
+        service_was_up()
 
         def aftermath():
             return Game.objects.count() - games, Attempt.objects.get(pk=game).outcome
@@ -62,3 +65,32 @@ def test_two_sweepers_play_one_par_and_end_one_board(race, ada, club):
         return closing.sweep, closing.sweep, aftermath
 
     assert race(prepare, alike=True) == {(None, None, (1, "stopped"))}
+
+
+def test_an_entry_that_meets_a_deletion_is_refused_or_makes_it_a_cancellation(race, ada, bo, club):
+    def prepare():
+        event, said = hold(ada, club, boards=1), []
+
+        def enter():
+            said.append(bo.send("POST", f"{event}/play").status_code)
+
+        def aftermath():
+            return said[0], ada.send("GET", event).json()["status"]
+
+        return enter, lambda: ada.delete(event), aftermath
+
+    assert race(prepare) == {(None, None, (200, "cancelled")), (None, None, (404, 404))}
+
+
+def test_an_entry_that_meets_a_removal_leaves_no_board_and_no_rank(race, ada, bo, club):
+    def prepare():
+        bo.post("/clubs/join", code=club["join_code"])
+        event = hold(ada, club, boards=1)
+
+        def aftermath():
+            return Attempt.objects.filter(outcome="playing").count(), ada.get(event)["ranked"]
+
+        enter = asking(bo, "POST", f"{event}/play", into=[])
+        return enter, lambda: ada.delete(f"/clubs/{club['id']}/members/{bo.id}"), aftermath
+
+    assert race(prepare) == {(None, None, (0, 0))}

@@ -25,7 +25,8 @@ def copy_of(event, admin, club, *, secret):
     """Another tournament with the same deals."""
     other = hold(admin, club)
     for board in Board.objects.filter(tournament=game_id(event)):
-        Board.objects.filter(tournament=game_id(other), number=board.number).update(seed=board.seed)
+        twin = Board.objects.filter(number=board.number, set_number=board.set_number)
+        twin.filter(tournament=game_id(other)).update(seed=board.seed)
     Tournament.objects.filter(pk=game_id(other)).update(secret=secret)
     return other
 

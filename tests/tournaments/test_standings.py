@@ -43,8 +43,9 @@ def test_a_worked_example_stays_as_it_was_at_the_close(nobody, ada, bo, cy, club
             (-20, 0, 8),
         ]
         own = cy.get(f"{event}/boards/1")
-        assert own["results"] == [own["you"], *first]
-        assert (own["par"], own["you"]["matchpoints"], own["you"]["top"]) == (30, 10, 10)
+        assert (own["results"], own["scores"]) == ([own["you"]], [])
+        assert (own["par"], own["you"]["matchpoints"], own["you"]["top"]) == (30, 2, 2)
+        own = ada.get(f"{event}/boards/1")
         assert [tuple(each.values()) for each in own["scores"]] == [(-20, 1), (30, 1), (50, 2)]
         close(clock)
     assert ada.get(event)["status"] == "closed"
@@ -60,14 +61,6 @@ def test_others_figures_wait_until_you_have_no_boards_left(ada, bo, cy, event):
     assert rows(bo, event) == [("ada", 1, 2, None, None), ("bo_", 2, 1, 12.5, 0)]
     bo.post(f"{last}/leave")
     assert rows(bo, event) == [("ada", 1, 2, 100, 20), ("bo_", 2, 1, 12.5, None)]
-
-
-def test_a_guest_who_registers_midway_stays_unranked(ada, cy, event):
-    score(cy, event, 10)
-
-    score(register(cy, "cyril"), event, 10)
-
-    assert (rows(ada, event), cy.get(event)["you"]["played"]) == ([], 2)
 
 
 def test_an_erased_entrant_keeps_their_place_without_a_name(ada, bo, event):

@@ -7,15 +7,17 @@ import { report } from "../shell/notices.js";
 import { isMe, withOwnSeat } from "../shell/own-seat.js";
 import { poll } from "../shell/poll.js";
 import { api } from "../shell/session.js";
-import { heading, note, panel } from "../shell/widgets.js";
+import { heading, labelled, note, panel, select } from "../shell/widgets.js";
 import { scoreChart } from "./chart.js";
 import { playButton, titleOf } from "./entry.js";
 import { createPlayerTable } from "./player-table.js";
 
+const UNPLAYED = "Nobody finished this deal.";
 const link = (href, text) => h("a", { class: "button", href, "data-key": href }, text);
 const parLink = ({ par_game: game }) => game && link(`#/replay/${game}`, "How par played it");
 
-function verdict({ you, par }) {
+function verdict({ you, par, scores }, { status }) {
+  if (par === null && status !== "open") return you || scores.length ? null : note(UNPLAYED);
   if (par === null) return note("Par, the expert's score in the same seat, is still being played.");
   if (!you) return null;
   const margin = you.score - par;
@@ -26,7 +28,8 @@ function verdict({ you, par }) {
 /** Give `show` the board's results, and again until they have a par. */
 async function followResults(path, show, signal) {
   let results;
-  const load = async () => show((results = await api.get(`${path}?limit=1`, { signal })));
+  const oneRow = `${path}${path.includes("?") ? "&" : "?"}limit=1`;
+  const load = async () => show((results = await api.get(oneRow, { signal })));
   await load();
   poll(async () => results.par === null && load(), { signal });
 }
@@ -45,7 +48,7 @@ export function boardEnd(view, signal) {
     const own = tournament.your_boards.find(({ game }) => game === view.id);
     if (own?.outcome !== "finished") return;
     const show = (results) => {
-      fill(found, scoreChart(results), verdict(results));
+      fill(found, scoreChart(results), verdict(results, tournament));
       const review = link(`#/board/${id}/${board}`, "Review");
       redraw(ways, [results.par_game], () => [next, review, parLink(results)]);
     };
@@ -64,9 +67,9 @@ export function boardEnd(view, signal) {
   );
 }
 
-export async function boardScreen(root, { id, details: [number], signal }) {
-  if (!/^\d+$/.test(number)) throw new Error("There is no such page.");
-  const path = `/tournaments/${id}/boards/${number}`;
+export async function boardScreen(root, { id, details: [number, set], signal }) {
+  if (!/^\d+$/.test(number + (set ?? ""))) throw new Error("There is no such page.");
+  const path = `/tournaments/${id}/boards/${number}${set ? `?set=${set}` : ""}`;
   const tournament = await api.get(`/tournaments/${id}`, { signal });
   const [found, play] = [h("div", { class: "stack" }), playButton(tournament)];
   const replay = ({ player, game }) =>
@@ -77,22 +80,36 @@ export async function boardScreen(root, { id, details: [number], signal }) {
     name: "Results",
     columns: ["Score", "Matchpoints", "Game"],
     cells: (row) => [signed(row.score), `${row.matchpoints} of ${row.top}`, replay(row)],
-    none: "Nobody ranked has finished this board.",
+    none: "Nobody ranked has finished this deal.",
   });
+  let own;
   const show = (results) => {
     const ways = h("div", { class: "row" }, play, parLink(results));
-    redraw(found, results, () => [scoreChart(results), verdict(results), ways]);
+    redraw(found, results, () => [
+      dealMenu(tournament, number, results.set),
+      scoreChart(results),
+      verdict(results, tournament),
+      ways,
+    ]);
+    own = results.you;
     return field.refresh();
   };
   await followResults(path, show, signal);
-  const own = tournament.your_boards[number - 1];
   const back = h("a", { href: `#/tournament/${id}` }, h("bdi", null, titleOf(tournament)));
   fill(
     root,
     h("div", { class: "row title" }, heading(`Board ${Number(number)}`), back),
     h("div", { class: "columns" }, panel("Scores", found), panel("Results", field.element)),
-    own?.outcome === "finished" && (await reviewOf(own.game, signal)),
+    own && (await reviewOf(own.game, signal)),
   );
+}
+
+/** After the close, every deal of a board is open to all. */
+function dealMenu({ id, status, sets }, number, shown) {
+  if (status !== "closed" || (sets === 1 && shown === 1)) return null;
+  const ranked = Array.from({ length: sets }, (_, at) => [at + 1, `Deal ${at + 1} of ${sets}`]);
+  const onchange = ({ target }) => (location.hash = `#/board/${id}/${number}/${target.value}`);
+  return labelled("Deal", select([...ranked, [0, "The guests' deal"]], shown, { onchange }));
 }
 
 async function reviewOf(game, signal) {

@@ -24,9 +24,9 @@ export async function playNext(id) {
 }
 
 /** Null when there is nothing to play. */
-export function playButton({ id, status, boards, your_boards: own }) {
+export function playButton({ id, can_play: canPlay, your_boards: own }) {
+  if (!canPlay) return null;
   const unfinished = own.at(-1)?.outcome === "playing";
-  if (status !== "open" || (own.length === boards && !unfinished)) return null;
   const label = unfinished ? `Carry on with board ${own.length}` : `Play board ${own.length + 1}`;
   const play = attempt(() => playNext(id));
   return button(label, play, { class: "primary", "data-key": "play" });
@@ -37,20 +37,30 @@ export function termsOf({ boards, entrants, status, opens_at: opens, closes_at: 
   const when = (verb, time) => `${verb} ${times.format(new Date(time))}`;
   const close = when(status === "closed" ? "Closed" : "Closes", closes);
   const who = status === "upcoming" ? when("Opens", opens) : count(entrants, "entrant");
-  return [count(boards, "board"), who, close].join(" · ");
+  return [count(boards, "board"), who, status === "cancelled" ? "Cancelled" : close].join(" · ");
+}
+
+/** Past the close, while the tournament waits for boards in play. */
+export function closingNote({ status, closes_at: closes, stops_at: stops }) {
+  if (status !== "open" || Date.now() < new Date(closes)) return null;
+  const until = times.format(new Date(stops));
+  return note(`No new board can be begun. Those in play have until ${until}.`);
 }
 
 /** How the player stands, or before their first board whether they would be ranked. */
 export function standingNote({ you, boards, ranked, status }) {
+  if (status === "cancelled") return h("p", null, "It was cancelled, so nobody is ranked.");
   if (!you) return status === "closed" ? null : guestNote();
   const place = you.rank ? `Rank ${you.rank} of ${ranked}` : "Unranked";
   const par = you.against_par === null ? "" : `, ${againstPar(you)} against par`;
   const figures = `${percentOf(you)}${par}, after ${you.played} of ${count(boards, "board")}`;
-  return h("p", null, h("b", null, `${place}. `), `${figures}.`);
+  const line = h("p", null, h("b", null, `${place}. `), `${figures}.`);
+  return [line, status === "open" && guestNote()];
 }
 
 export function guestNote() {
   if (session.player && !session.player.guest) return null;
   const register = h("a", { href: "#/account" }, "register or sign in");
-  return note("Guests play unranked. To be ranked, ", register, " before your first board.");
+  const why = "Guests play unranked, on deals of their own. To play the ranked deals, ";
+  return note(why, register, ".");
 }

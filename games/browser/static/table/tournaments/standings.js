@@ -6,47 +6,69 @@ import { signed } from "../draw/words.js";
 import { poll } from "../shell/poll.js";
 import { api } from "../shell/session.js";
 import { heading, note, panel } from "../shell/widgets.js";
-import { againstPar, percentOf, playButton, standingNote, termsOf, titleOf } from "./entry.js";
+import {
+  againstPar,
+  closingNote,
+  percentOf,
+  playButton,
+  standingNote,
+  termsOf,
+  titleOf,
+} from "./entry.js";
+import { createOrganiser } from "./organising.js";
 import { createPlayerTable } from "./player-table.js";
 
 const SCORING =
-  "On each board you get 2 matchpoints for each entrant you beat, and 1 for each you tie. " +
+  "On each board you meet the ranked entrants who had the same deal. " +
+  "You get 2 matchpoints for each one you beat, and 1 for each you tie. " +
   "Par, the expert's score in your seat, counts as an entrant. " +
-  "Others' figures show once you have no boards left.";
+  "Others' figures show once you have no ranked boards left. " +
+  "A board begun before the close has ten minutes more.";
 const OUTCOMES = { playing: "In play", left: "Left", stopped: "Not finished" };
 
-export async function tournamentScreen(root, { id, signal }) {
+export async function tournamentScreen(root, { id, signal, fail }) {
   const path = `/tournaments/${id}`;
-  const own = h("div", { class: "stack" });
+  const [own, title, rules] = [h("div", { class: "stack" }), h("bdi"), note()];
   const standings = createPlayerTable(`${path}/standings`, {
     signal,
     name: "Standings",
     columns: ["Boards", "Percent", "Against par"],
     cells: (row) => [row.played, percentOf(row), againstPar(row)],
-    none: "No registered player has entered.",
+    none: "Nobody is ranked.",
   });
-  let tournament;
+  let tournament, organiser;
 
   async function refresh() {
     [tournament] = await Promise.all([api.get(path, { signal }), standings.refresh()]);
-    redraw(own, tournament, () => [
+    const closing = closingNote(tournament);
+    const boards = Array.from({ length: tournament.boards }, (_, at) => boardRow(tournament, at));
+    redraw(own, [tournament, Boolean(closing)], () => [
       note(termsOf(tournament)),
+      closing,
       standingNote(tournament),
       h("div", { class: "row" }, playButton(tournament)),
-      h("ol", { class: "rows" }, tournament.commitments.map((_, at) => boardRow(tournament, at))),
+      h("ol", { class: "rows" }, boards),
     ]);
+    redraw(title, [tournament.name], () => titleOf(tournament));
+    redraw(rules, tournament.rules, () => rulesSentence(tournament.rules, "duplicate"));
+    organiser?.draw(tournament);
   }
 
   await refresh();
-  poll(async () => tournament.status !== "closed" && refresh(), { signal });
+  organiser = await createOrganiser(tournament, { signal, onChange: refresh });
+  organiser?.draw(tournament);
+  const gone = () => fail(new Error("This tournament was deleted, or you are out of its club."));
+  const onError = (error) => error.status === 404 && gone();
+  poll(async () => tournament.status !== "closed" && refresh(), { signal, onError });
   const back = tournament.club
     ? h("a", { href: `#/club/${tournament.club}` }, "The club")
     : h("a", { href: "#/tournaments" }, "Past days");
   fill(
     root,
-    h("div", { class: "row title" }, heading(h("bdi", null, titleOf(tournament))), back),
+    h("div", { class: "row title" }, heading(title), back),
     h("div", { class: "columns" }, panel("Boards", own), panel("Standings", standings.element)),
-    panel("Rules", note(SCORING), note(rulesSentence(tournament.rules, "duplicate"))),
+    panel("Rules", note(SCORING), rules),
+    organiser?.element,
   );
 }
 

@@ -6,7 +6,7 @@ import { api, ensurePlayer, session } from "../shell/session.js";
 import { note, panel } from "../shell/widgets.js";
 import { guestNote, playButton, playNext, standingNote } from "./entry.js";
 
-const ABOUT = "Everyone plays the same six hands with the same bots, so luck cancels out.";
+const ABOUT = "Play six hands. Each is scored against others who held the same cards.";
 
 export function todaysDeals({ signal }) {
   const place = h("div", { class: "stack" });
