@@ -19,6 +19,8 @@ __all__ = ["AuditFailure", "Audited", "audit_log"]
 
 #: Commands by themselves, but also what a move writes first when its seat is away or face down.
 _PRELUDES = ("seat_back", "hand_seen")
+#: Far more events than any command writes. A forged run is cut off here, and not held whole.
+_LONGEST_RUN = 1000
 #: These refusals speak to the player and may name a card, so the audit has its own words.
 _BREACHES = {
     "card_not_held": "The seat does not hold a card that it plays or passes.",
@@ -61,7 +63,7 @@ def _by_command(chain: Iterable[Link]) -> Iterator[tuple[list[Link], AuditFailur
     links: list[Link] = []
     try:
         for link in chain:
-            if links and link.event.at != links[0].event.at:
+            if links and (link.event.at != links[0].event.at or len(links) == _LONGEST_RUN):
                 yield links, None
                 links = []
             links.append(link)

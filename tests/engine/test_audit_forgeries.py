@@ -8,7 +8,7 @@ from games.engine.deal import commitment
 from games.engine.events import Event
 from games.engine.evolve import replay
 from games.engine.view import seat_view
-from tests.engine.forger import assert_caught, first, log_of, resealed
+from tests.engine.forger import assert_caught, failure_of, first, log_of, resealed
 from tests.engine.table import GAME_ID, NIL, Table
 
 SEED = "f" * 64
@@ -216,3 +216,12 @@ def test_a_timeout_at_a_table_without_a_clock():
     table.bid(3, 3, 3, 3)
     table.do(PlayCard("south", table.view()["you"]["legal_cards"][0], by="timeout"), after=DAY)
     assert_caught(table.record()["events"], table.state.version, "No such timeout is due")
+
+
+def test_an_endless_run_of_events_at_one_time_is_not_read_to_its_end():
+    log = log_of("jokers")
+    trick = first(log, "trick_won")
+    events = iter(resealed(log[: trick["seq"]] + [trick] * 3000))
+
+    assert failure_of(events).seq == trick["seq"] + 1
+    assert len(list(events)) > 1500
