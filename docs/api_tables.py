@@ -12,7 +12,7 @@ from typing import Any
 
 from django.conf import settings
 
-from clubs.api.players import PASSWORD_LENGTH
+from clubs.api.proof import PASSWORD_LENGTH
 from clubs.models import KEY_LENGTH, NOTE_LENGTH
 from clubs.services.accounts import TICKET_LIFE
 from common import limits

@@ -112,6 +112,7 @@ def _people(rules: Json) -> dict[str, Json]:
     return {
         "Me": me,
         "SignIn": {"token": "an-opaque-secret", "player": me},
+        "SignInAfterReset": {"token": "an-opaque-secret", "player": me, "unlinked": []},
         "Ticket": {"ticket": "an-opaque-ticket", "expires_at": format_time(_START)},
         "Server": {"version": "1.2.0", "email": True, "oidc_issuers": [_ISSUER]},
         "Identity": {
