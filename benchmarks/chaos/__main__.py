@@ -1,4 +1,4 @@
-"""Kill, flush, freeze and restart every part while tables play. Exits 1 on a broken promise."""
+"""Kill, freeze, restore and mislead every part while tables play. Exits 1 on a broken promise."""
 
 import argparse
 import shutil

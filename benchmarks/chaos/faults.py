@@ -5,26 +5,23 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import NamedTuple
 
 import psycopg
 import redis
 from psycopg.sql import SQL, Identifier
 
+from benchmarks.chaos import going_back
+from benchmarks.chaos.held_lock import held_lock, refusals_watched
 from benchmarks.chaos.promises import Down
-from tests.support.cluster import Cluster, start_all
+from benchmarks.chaos.stage import Service, Stage
+from benchmarks.chaos.wrong_clock import AHEAD_SECONDS, BEHIND_SECONDS, times_watched, wrong_clock
+from tests.support.cluster import start_all
 from tests.support.postgres import PostgresServer
 from tests.support.server import Process, RedisServer
 
-
-class Service(NamedTuple):
-    cluster: Cluster
-    postgres: PostgresServer
-    redis: RedisServer
-
-
-Strike = Callable[[Service], AbstractContextManager[None]]
+Strike = Callable[[Stage], AbstractContextManager[None]]
 
 
 class Fault(NamedTuple):
@@ -33,6 +30,8 @@ class Fault(NamedTuple):
     down: Down | None = None
     #: Nobody can move meanwhile.
     blocks_moves: bool = False
+    #: Checks the fault's own promises, from before it until the tables have gone round.
+    watch: Strike = nullcontext
 
 
 @contextmanager
@@ -142,6 +141,10 @@ def _blocking(strike: Strike, down: Down | None = None) -> Fault:
     return Fault(strike, down, blocks_moves=True)
 
 
+def _clock(seconds: float) -> Fault:
+    return Fault(lambda stage: wrong_clock(stage, seconds), "clock", watch=times_watched)
+
+
 FAULTS = {
     "kill-web": _blocking(lambda service: _stopped(*service.cluster.webs)),
     "stop-web": _blocking(lambda service: _stopped(*service.cluster.webs), "web"),
@@ -159,6 +162,11 @@ FAULTS = {
     "freeze-postgres": _blocking(lambda service: service.postgres.frozen(), "frozen database"),
     "read-only-postgres": _blocking(lambda service: _read_only(service.postgres), "writes"),
     "full-disk": _blocking(lambda service: _disk_full(service.postgres), "writes"),
+    "held-lock": Fault(held_lock, "rows", blocks_moves=True, watch=refusals_watched),
+    "clock-behind": _clock(BEHIND_SECONDS),
+    "clock-ahead": _clock(AHEAD_SECONDS),
+    "failover": Fault(going_back.failover, blocks_moves=True, watch=going_back.witnesses),
+    "restore": Fault(going_back.restore, blocks_moves=True, watch=going_back.witnesses),
     "kill-everything": _blocking(_blackout),
 }
 #: No service could survive these. They are there to show that the run notices.

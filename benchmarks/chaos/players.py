@@ -28,6 +28,7 @@ class Exchange(NamedTuple):
     is_move: bool
     status: int | None  # None: the connection failed
     retry_after: bool
+    game: str = ""
 
 
 class Acknowledged(NamedTuple):
@@ -36,6 +37,7 @@ class Acknowledged(NamedTuple):
     move: dict[str, Any]
     version: int
     log_hash: str
+    at: float = 0
 
 
 @dataclass
@@ -46,13 +48,15 @@ class Room:
     #: How long a player waits before looking again: during the faults, and after them.
     pause: float
     hurried_pause: float
+    #: When the database last lost commits. A view that was asked for before then may be untrue.
+    went_back_at: float = 0
     exchanges: list[Exchange] = field(default_factory=list)
     hurry: threading.Event = field(default_factory=threading.Event)
     closed: threading.Event = field(default_factory=threading.Event)
 
 
 class Closed(Exception):
-    """The run ended before the game did."""
+    """The run has ended."""
 
 
 class Table(threading.Thread):
@@ -64,7 +68,7 @@ class Table(threading.Thread):
         super().__init__(daemon=True)
         self.room, self.game, self.people, self.idle = room, game, people, idle
         self.view = people["south"].get(game)
-        self.changed_at = time.time()
+        self.changed_at = self._asked_at = time.time()
         self.acknowledged: list[Acknowledged] = []
         self.surprises: list[str] = []
         self._link: http.client.HTTPConnection | None = None
@@ -74,10 +78,23 @@ class Table(threading.Thread):
         view = self.view
         return float("inf") if is_over(view) else view["turn"]["number"]
 
+    @property
+    def playing(self) -> bool:
+        return self.is_alive() and (self.in_doubt or not is_over(self.view))
+
+    @property
+    def in_doubt(self) -> bool:
+        return self._asked_at < self.room.went_back_at
+
     def run(self) -> None:
         try:
-            while not is_over(self.view):
-                self._act()
+            while True:
+                if not is_over(self.view):
+                    self._act()
+                elif self.in_doubt:  # its end may have been lost
+                    self._ask("south", "GET", "")
+                else:
+                    self._wait(RETRY_SECONDS)
         except Closed:
             pass
         except Exception as error:
@@ -110,27 +127,30 @@ class Table(threading.Thread):
             route, move = "/plays", {"card": random.choice(view["you"]["legal_cards"])}
         move["turn"] = view["turn"]["number"]
         if self._ask(seat, "POST", route, move):
-            told = self.view["version"], self.view["log_hash"]
+            told = self.view["version"], self.view["log_hash"], time.time()
             self.acknowledged.append(Acknowledged(move | {"seat": seat, "by": "player"}, *told))
         else:
             self._ask(seat, "GET", "")
 
     def _ask(self, seat: str, method: str, route: str, body: Any = None) -> bool:
         """Send the same request until it is answered. True if the answer is a view."""
-        status, answer = self._send(seat, method, route, body)
-        while status is None or status >= 500:
-            self._wait(RETRY_SECONDS)
+        while True:
+            asked_at = time.time()
             status, answer = self._send(seat, method, route, body)
+            if status and status < 500:
+                break
+            self._wait(RETRY_SECONDS)
         if status == 200:
             view = json.loads(answer)
             if view["version"] != self.view["version"]:
                 self.changed_at = time.time()
-            self.view = view
+            self.view, self._asked_at = view, asked_at
             return True
         code = json.loads(answer)["code"]
         # A clock may have moved for them meanwhile, and a game may end while its pace is changed.
         raced = self.view["turn_seconds"] or method == "PATCH"
-        if not (raced and code in ("stale_turn", "game_over")):
+        went_back = self.in_doubt and status in (409, 422)
+        if not (went_back or (raced and code in ("stale_turn", "game_over"))):
             self.surprises.append(f"{method} {route} {body} was refused with {code}")
             self._wait(RETRY_SECONDS)
         if code == "game_over":
@@ -155,7 +175,8 @@ class Table(threading.Thread):
             self._link = None
         is_move = route in ("/bids", "/plays")
         seconds = time.time() - started
-        self.room.exchanges.append(Exchange(started, seconds, is_move, status, retry_after))
+        exchange = Exchange(started, seconds, is_move, status, retry_after, self.view["id"])
+        self.room.exchanges.append(exchange)
         return status, answer
 
     def _wait(self, seconds: float) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 from benchmarks.chaos.players import Acknowledged, Exchange
@@ -17,7 +18,9 @@ FAIR_SECONDS = 10
 #: An outage shorter than this may go unnoticed.
 NOTICED_SECONDS = 3
 
-Down = Literal["web", "redis", "database", "frozen database", "writes"]
+Down = Literal["web", "redis", "database", "frozen database", "writes", "rows", "clock"]
+#: With these down, the service goes on taking moves.
+CARRIES_ON = ("redis", "rows", "clock")
 
 
 class Stored(NamedTuple):
@@ -44,9 +47,32 @@ class Outage:
     back: float = 0
     readiness: set[int | None] = field(default_factory=set)
     health: set[int | None] = field(default_factory=set)
+    #: The games that it struck, if not all.
+    only: frozenset[str] = frozenset()
+    #: If it loses commits: those up to the first time must survive, and none from the second does.
+    kept_until: float = inf
+    lost_from: float = inf
+    #: What its own watch found wrong, and what else it has to tell.
+    broken: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def may_have_lost(self, at: float) -> bool:
+        return self.kept_until <= at < self.off
 
     def during(self, exchanges: Sequence[Exchange]) -> list[Exchange]:
         return [each for each in exchanges if self.on <= each.started < self.off]
+
+
+def to_be_kept(
+    acknowledged: Sequence[Acknowledged], log: Sequence[Stored], outages: Sequence[Outage]
+) -> list[Acknowledged]:
+    """All but the moves that came after a standby's or a backup's last moment, and were lost."""
+    hashes = {event.hash for event in log}
+    return [
+        told
+        for told in acknowledged
+        if told.log_hash in hashes or not any(each.may_have_lost(told.at) for each in outages)
+    ]
 
 
 def moves_are_kept(acknowledged: Sequence[Acknowledged], log: Sequence[Stored]) -> Iterator[str]:
@@ -77,20 +103,25 @@ def stalls(times: Sequence[float], outages: Sequence[Outage]) -> dict[str, float
     return longest
 
 
+def stall_during(times: Sequence[float], outage: Outage) -> float:
+    gaps = (min(later, outage.off) - max(earlier, outage.on) for earlier, later in pairwise(times))
+    return max(gaps, default=0)
+
+
 def answers_were_right(outage: Outage, exchanges: Sequence[Exchange]) -> Iterator[str]:
     if not outage.playing:
         yield "no table was still playing, so it showed nothing"
     if outage.down in (None, "web"):
         return
-    during = outage.during(exchanges)
+    during = [each for each in outage.during(exchanges) if each.game not in outage.only]
     limit = FROZEN_SECONDS if outage.down == "frozen database" else PROMPT_SECONDS
     if (slowest := max((each.seconds for each in during), default=0)) > limit:
         yield f"an answer took {slowest:.1f} s"
-    if outage.readiness != {200 if outage.down == "redis" else 503}:
+    if outage.readiness != {200 if outage.down in CARRIES_ON else 503}:
         yield f"/readyz answered {outage.readiness}"
     if outage.health != {200}:
         yield f"/healthz answered {outage.health}"
-    if outage.down == "redis":
+    if outage.down in CARRIES_ON:
         if not any(each.is_move and each.status == 200 for each in during):
             yield "no move was accepted"
         if failed := [each for each in during if each.status is None or each.status >= 500]:
@@ -110,8 +141,9 @@ def clocks_were_fair(log: Sequence[Stored], outage: Outage) -> Iterator[str]:
     """Judged by when the fault was really on, and not by what the service made of it."""
     if not outage.blocks_moves or outage.off - outage.on < NOTICED_SECONDS:
         return
+    since = min(outage.on, outage.lost_from)  # a move that is lost is as good as refused
     for timeout, started, deadline in _timeouts(log):
-        lost = min(deadline, outage.off) - max(started, deadline - FAIR_SECONDS, outage.on)
+        lost = min(deadline, outage.off) - max(started, deadline - FAIR_SECONDS, since)
         if lost > 0:
             seat, turn = timeout.data["seat"], timeout.data["turn"]
             yield f"{seat} was timed out at turn {turn}, after {lost:.1f} s with no way to move"

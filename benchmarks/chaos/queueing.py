@@ -27,18 +27,18 @@ class Waiters:
         tickets = self._tickets + [self._join(place)["id"] for place in (2, 3)]
         give_up = time.time() + STALL_SECONDS
         while True:
-            latest = [_ask(player, "GET", "/queue") for player in self._four]
+            latest = [ask(player, "GET", "/queue") for player in self._four]
             if all(each.get("game") for each in latest) or time.time() > give_up:
                 break
             time.sleep(0.1)
         yield from tickets_were_kept(tickets, latest)
         for player, ticket in zip(self._four, latest, strict=True):
             if game := ticket.get("game"):
-                _ask(player, "POST", f"/games/{game}/leave")
-            _ask(player, "DELETE", "/queue")
+                ask(player, "POST", f"/games/{game}/leave")
+            ask(player, "DELETE", "/queue")
 
     def _join(self, place: int) -> Any:
-        return _ask(self._four[place], "POST", "/queue", {"with": self._four[place ^ 2].id})
+        return ask(self._four[place], "POST", "/queue", {"with": self._four[place ^ 2].id})
 
 
 def tickets_were_kept(acknowledged: list[str], latest: list[dict[str, Any]]) -> Iterator[str]:
@@ -50,7 +50,7 @@ def tickets_were_kept(acknowledged: list[str], latest: list[dict[str, Any]]) -> 
         yield f"a pair was not seated together: {[each['status'] for each in latest]}"
 
 
-def _ask(player: Caller, method: str, path: str, body: Any = None) -> Any:
+def ask(player: Caller, method: str, path: str, body: Any = None) -> Any:
     """Send the same request until it is answered."""
     give_up = time.time() + 3 * STALL_SECONDS
     while time.time() < give_up:

@@ -29,10 +29,14 @@ def faults(
             f"| `{outage.name}` | {outage.playing} | {outage.back - outage.struck:.0f} s "
             f"| {moves} | {answers} | {stalls[outage.name]:.1f} s | {restarts} |"
         )
+    print()
+    for outage in outages:
+        if outage.notes:
+            print(f"- `{outage.name}`: {'; '.join(outage.notes)}.")
 
 
 def totals(tables: Sequence[Table], logs: Logs) -> None:
-    events = [event for log in logs.values() for event in log]
+    events = [event for table in tables for event in logs[table.view["id"]]]
     movers = Counter(event.data["by"] for event in events if "by" in event.data)
     finished = sum(event.type == "game_finished" for event in events)
     acknowledged = sum(len(table.acknowledged) for table in tables)

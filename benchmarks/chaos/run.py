@@ -1,19 +1,18 @@
 """One run: start the service, seat the tables, strike each fault, play on to the end, and check."""
 
 import time
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-import psycopg
-
-from benchmarks.chaos import promises, report
-from benchmarks.chaos.faults import FAULTS, KNOWN, Service
+from benchmarks.chaos import promises, report, wrong_clock
+from benchmarks.chaos.faults import FAULTS, KNOWN
 from benchmarks.chaos.players import Room, Table, open_table
-from benchmarks.chaos.promises import STALL_SECONDS, Outage, Stored
+from benchmarks.chaos.promises import CARRIES_ON, STALL_SECONDS, Outage, Stored
 from benchmarks.chaos.queueing import Waiters
+from benchmarks.chaos.stage import Service, Stage, read_logs
 from benchmarks.chaos.webhooks import Backend, endings_were_told
 from games.engine.clock import PAUSES
 from games.engine.settings import Pace
@@ -43,36 +42,43 @@ def run(plan: Plan, folder: Path) -> list[str]:
         env = production_environment(postgres.url, redis.url, SPADES_PROXY_COUNT=1)
         migrated = manage("migrate", env=env)
         assert migrated.returncode == 0, migrated.stderr
-        with Backend() as backend, Cluster(folder, env) as cluster:
+        cluster = Cluster(folder, env)
+        if any(KNOWN[name].down == "clock" for name in plan.faults):
+            wrong_clock.make_settable(cluster)
+        with Backend() as backend, cluster:
             backend.subscribe(env)
             eventually(cluster.ready, 90)
             ports = [web.port for web in cluster.webs]
             room = Room(ports, PAUSES[plan.pace] / 1000, hurried_pause=plan.tables * 0.005)
             try:
-                broken = _play(plan, Service(cluster, postgres, redis), room)
-                return broken + _judge_webhook(backend, postgres.url)
+                outages: list[Outage] = []
+                broken = _play(plan, Service(cluster, postgres, redis), room, outages)
+                return broken + _judge_webhook(backend, postgres.url, outages)
             finally:
                 room.closed.set()
 
 
-def _play(plan: Plan, service: Service, room: Room) -> list[str]:
+def _play(plan: Plan, service: Service, room: Room, outages: list[Outage]) -> list[str]:
     tables = _seat(plan, service, room)
     _go_round(tables)
-    outages, unmatched = [], []
     nobody = Caller.over_http(service.cluster.webs[0].url)
     with nobody.http:
         waiters = Waiters(nobody)
         for name in plan.faults:
             print(f"{name} ...", flush=True)
-            waiters.queue()
-            outages.append(_strike(name, plan, service, room, tables))
-            unmatched += [f"{name}: {sentence}" for sentence in waiters.are_matched()]
-            _go_round(tables)
+            fault = KNOWN[name]
+            outages.append(outage := Outage(name, fault.down, fault.blocks_moves))
+            stage = Stage(**vars(service), room=room, tables=tables, outage=outage)
+            with fault.watch(stage):
+                waiters.queue()
+                _strike(stage, plan)
+                outage.broken += waiters.are_matched()
+                _go_round(tables)
     print("playing every game to its end ...", flush=True)
     room.hurry.set()
-    _watch(tables, lambda table: not table.is_alive(), FINISH_SECONDS)
+    _watch(tables, lambda table: not table.playing, FINISH_SECONDS)
     room.closed.set()
-    return [*_judge(service, room, tables, outages), *unmatched]
+    return list(_judge(service, room, tables, outages))
 
 
 def _seat(plan: Plan, service: Service, room: Room) -> list[Table]:
@@ -88,18 +94,16 @@ def _seat(plan: Plan, service: Service, room: Room) -> list[Table]:
         return list(pool.map(seat, range(plan.tables)))
 
 
-def _strike(name: str, plan: Plan, service: Service, room: Room, tables: list[Table]) -> Outage:
-    fault = KNOWN[name]
-    playing = sum(table.is_alive() for table in tables)
-    outage = Outage(name, fault.down, fault.blocks_moves, playing, struck=time.time())
-    with fault.strike(service):
+def _strike(stage: Stage, plan: Plan) -> None:
+    outage = stage.outage
+    outage.playing, outage.struck = sum(table.playing for table in stage.tables), time.time()
+    with KNOWN[outage.name].strike(stage):
         outage.on = time.time()
-        while not _long_enough(outage, plan, room):
+        while not _long_enough(outage, plan, stage.room):
             time.sleep(0.25)
-            _probe(outage, service, plan)
+            _probe(outage, stage, plan)
         outage.off = time.time()
     outage.back = time.time()
-    return outage
 
 
 def _probe(outage: Outage, service: Service, plan: Plan) -> None:
@@ -118,12 +122,14 @@ def _long_enough(outage: Outage, plan: Plan, room: Room) -> bool:
     if lasted < (plan.down_seconds if outage.down else plan.dead_seconds):
         return False
     # Bots are slower without Redis, so among a few tables it may be a while until a person moves.
-    tried = any(each.is_move and each.started > outage.on for each in room.exchanges)
-    return outage.down != "redis" or tried or lasted > 30
+    moves = (each for each in room.exchanges if each.is_move and each.game not in outage.only)
+    tried = any(each.started > outage.on for each in moves)
+    return outage.down not in CARRIES_ON or tried or lasted > 30
 
 
 def _go_round(tables: list[Table]) -> None:
     """Wait until every seat has moved, so that the next fault cannot hide a stall."""
+    _watch(tables, lambda table: not table.in_doubt, STALL_SECONDS)
     goal = {table: table.turn + 4 for table in tables}
     _watch(tables, lambda table: table.turn >= goal[table], 5 * STALL_SECONDS)
 
@@ -134,7 +140,7 @@ def _watch(tables: list[Table], done: Callable[[Table], bool], seconds: float) -
 
     def settled(table: Table) -> bool:
         still = time.time() - max(table.changed_at, began)
-        return done(table) or not table.is_alive() or still > STALL_SECONDS + 2
+        return done(table) or not table.playing or still > STALL_SECONDS + 2
 
     while not all(map(settled, tables)) and time.time() < began + seconds:
         time.sleep(0.1)
@@ -143,28 +149,36 @@ def _watch(tables: list[Table], done: Callable[[Table], bool], seconds: float) -
 def _judge(
     service: Service, room: Room, tables: list[Table], outages: list[Outage]
 ) -> Iterator[str]:
-    logs, ended = _read_logs(service.postgres.url), time.time()
+    logs, ended = read_logs(service.postgres.url), time.time()
     stalls = dict.fromkeys((outage.name for outage in outages), 0.0)
+    lost: Counter[str] = Counter()
     for table in tables:
-        log = logs[table.view["id"]]
+        game, log = table.view["id"], logs[table.view["id"]]
         times = [event.at for event in log]
-        wrong = [*promises.moves_are_kept(table.acknowledged, log), *table.surprises]
+        kept = promises.to_be_kept(table.acknowledged, log, outages)
+        wrong = [*promises.moves_are_kept(kept, log), *table.surprises]
         if not log or log[-1].type != "game_finished":
             wrong.append("it did not finish")
             times.append(ended)
-        yield from (f"game {table.view['id']}: {sentence}" for sentence in wrong[:3])
+        elif log[-1].data.get("reason") == "forfeit":
+            wrong.append("it was forfeited, though its players never stopped")
+        yield from (f"game {game}: {sentence}" for sentence in wrong[:3])
+        gone = [told for told in table.acknowledged if told not in kept]
+        for outage in outages:
+            lost[outage.name] += sum(outage.may_have_lost(told.at) for told in gone)
+            _judge_table(outage, table, log, times)
         for name, seconds in promises.stalls(times, outages).items():
             stalls[name] = max(stalls[name], seconds)
     for outage in outages:
+        if outage.kept_until < outage.off:
+            outage.notes.append(f"{lost[outage.name]} acknowledged moves were lost")
+            if not lost[outage.name]:
+                outage.broken.append("no move was lost, so it showed nothing")
         wrong = list(promises.answers_were_right(outage, room.exchanges))
         if stalls[outage.name] > STALL_SECONDS:
             wrong.append(f"a table stood still for {stalls[outage.name]:.1f} s afterwards")
-        unfair = [
-            f"in game {game_id}, {sentence}"
-            for game_id, log in logs.items()
-            for sentence in promises.clocks_were_fair(log, outage)
-        ]
-        wrong += unfair[:3] + ([f"and {len(unfair) - 3} more like those"] if unfair[3:] else [])
+        found = outage.broken
+        wrong += found[:6] + ([f"and {len(found) - 6} more"] if found[6:] else [])
         yield from (f"{outage.name}: {sentence}" for sentence in wrong)
     yield from promises.no_server_errors(room.exchanges)
     for part in service.cluster.parts:
@@ -179,18 +193,20 @@ def _judge(
     print(audit.stdout.strip(), flush=True)
 
 
-def _judge_webhook(backend: Backend, url: str) -> list[str]:
-    backend.recover(_read_logs(url))
+def _judge_table(outage: Outage, table: Table, log: list[Stored], times: list[float]) -> None:
+    game = table.view["id"]
+    struck = not outage.only or game in outage.only
+    wrong = list(promises.clocks_were_fair(log, outage)) if struck else []
+    unhindered = outage.down in ("rows", "clock") and game not in outage.only
+    if unhindered and (seconds := promises.stall_during(times, outage)) > STALL_SECONDS:
+        wrong.append(f"nothing happened for {seconds:.1f} s")
+    outage.broken += [f"in game {game}, {sentence}" for sentence in wrong]
+
+
+def _judge_webhook(backend: Backend, url: str, outages: list[Outage]) -> list[str]:
+    backend.recover(read_logs(url))
     print(backend.summary(), flush=True)
     # The logs are read last, so that they hold whatever was told of.
     deliveries = list(backend.deliveries)
-    return [f"webhook: {each}" for each in endings_were_told(_read_logs(url), deliveries)][:10]
-
-
-def _read_logs(url: str) -> dict[str, list[Stored]]:
-    logs = defaultdict(list)
-    query = "SELECT game_id, seq, type, at, data, hash FROM games_event ORDER BY game_id, seq"
-    with psycopg.connect(url) as database:
-        for game_id, seq, kind, at, data, digest in database.execute(query):
-            logs[str(game_id)].append(Stored(seq, kind, at.timestamp(), data, digest))
-    return logs
+    wrong = endings_were_told(read_logs(url), deliveries, outages)
+    return [f"webhook: {each}" for each in wrong][:10]

@@ -4,8 +4,9 @@ import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 
-from benchmarks.chaos.promises import Stored
+from benchmarks.chaos.promises import Outage, Stored
 from tests.support.cluster import manage
 from tests.support.receiver import HANG, HANG_UP, TRICKLE, Delivery, Receiver
 
@@ -49,15 +50,22 @@ class Backend(Receiver):
         return random.choice(FIRST_ANSWERS)
 
 
-def endings_were_told(logs: Logs, deliveries: Sequence[Delivery]) -> Iterator[str]:
+def endings_were_told(
+    logs: Logs, deliveries: Sequence[Delivery], outages: Sequence[Outage] = ()
+) -> Iterator[str]:
     endings, ids, accepted = _endings(logs), defaultdict(set), set()
     for delivery in deliveries:
         if delivery.message is None:
             yield f"message {delivery.id} had a wrong signature"
         elif delivery.message["type"] == "game.ended":
             told = delivery.message["data"]
+            if _is_board(logs.get(told["game"])):
+                continue
+            is_true = endings.get(told["game"]) == told["log_hash"]
+            if not is_true and any(each.may_have_lost(_time_of(delivery)) for each in outages):
+                continue
             ids[told["game"]].add(delivery.id)
-            if endings.get(told["game"]) != told["log_hash"]:
+            if not is_true:
                 yield f"game {told['game']} did not end as its game.ended said"
             elif delivery.answer == 204:
                 accepted.add(told["game"])
@@ -67,7 +75,17 @@ def endings_were_told(logs: Logs, deliveries: Sequence[Delivery]) -> Iterator[st
     )
 
 
+def _time_of(delivery: Delivery) -> float:
+    return datetime.fromisoformat(delivery.message["timestamp"]).timestamp()
+
+
 def _endings(logs: Logs) -> dict[str, str]:
     """The last hash of each game that is over."""
     over = ("game_finished", "game_abandoned")
-    return {game: log[-1].hash for game, log in logs.items() if log and log[-1].type in over}
+    ended = {game: log for game, log in logs.items() if log and log[-1].type in over}
+    return {game: log[-1].hash for game, log in ended.items() if not _is_board(log)}
+
+
+def _is_board(log: Sequence[Stored] | None) -> bool:
+    """A tournament keeps its games' hashes from webhooks, and par's games altogether."""
+    return bool(log) and log[0].data.get("mode") == "duplicate"

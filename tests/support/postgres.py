@@ -82,12 +82,15 @@ class PostgresServer(Process):
                     process.resume()
 
     def _create(self):
+        options = ["--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-locale"]
+        self._fill_folder("initdb", *options)
+
+    def _fill_folder(self, program, *options):
         # Not under `folder`, which the cluster's owner may be unable to enter.
         self.data = tempfile.mkdtemp(prefix="spades-postgres-")
         if owner := _owner():
             os.chown(self.data, owner["user"], owner["group"])
-        options = ["--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-locale"]
-        command = [self.programs / "initdb", *options, "--no-sync", self.data]
+        command = [self.programs / program, *options, "--no-sync", "--pgdata", self.data]
         made = subprocess.run(command, capture_output=True, text=True, cwd=self.data, **owner)
         assert made.returncode == 0, made.stderr
 
@@ -97,3 +100,40 @@ class PostgresServer(Process):
         finally:
             if self.data:
                 shutil.rmtree(self.data, ignore_errors=True)
+
+
+class Standby(PostgresServer):
+    """A copy of `primary` that follows it by streaming replication."""
+
+    def __init__(self, primary):
+        super().__init__(primary.log.parent)
+        self.primary, self.log = primary, primary.log.with_name("standby.log")
+
+    def fall_behind(self):
+        """Take all that has been committed so far, and then hear no more."""
+        with psycopg.connect(self.primary.url) as primary:
+            (so_far,) = primary.execute("SELECT pg_current_wal_lsn()").fetchone()
+        with psycopg.connect(self.url, autocommit=True) as standby:
+
+            def is_so(question, *values):
+                return standby.execute(f"SELECT {question}", values).fetchone()[0]
+
+            eventually(lambda: is_so("pg_last_wal_replay_lsn() >= %s", so_far))
+            standby.execute("ALTER SYSTEM SET primary_conninfo = ''")
+            standby.execute("SELECT pg_reload_conf()")
+            eventually(lambda: is_so("count(*) = 0 FROM pg_stat_wal_receiver"))
+
+    @contextmanager
+    def taking_over(self):
+        """The primary crashes for good. Afterwards this one, promoted, answers at its address."""
+        self.primary.stop(signal.SIGQUIT)
+        yield
+        with psycopg.connect(self.url, autocommit=True) as standby:
+            assert standby.execute("SELECT pg_promote()").fetchone() == (True,)
+        self.stop()
+        self.data, self.primary.data = self.primary.data, self.data
+        self.primary.start()
+
+    def _create(self):
+        options = ["--write-recovery-conf", "--checkpoint=fast", "--dbname", self.primary.url]
+        self._fill_folder("pg_basebackup", *options)
