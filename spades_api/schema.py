@@ -46,7 +46,7 @@ TAGS = {
     "tables": "Tables of one to four people: joining by a code, choosing seats and starting.",
     "queue": "Finding a game with strangers, alone or with a friend.",
     "ratings": "Players' profiles, and the leaderboard of rated games.",
-    "tournaments": "Duplicate: the daily and clubs' own, in which all play the same deals.",
+    "tournaments": "Duplicate: the daily and clubs' own, scored against the same cards.",
     "invites": "Offering a seat to one player.",
     "streams": "Live updates, as server-sent events.",
     "advice": "The expert bot's hints and reviews.",

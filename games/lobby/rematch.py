@@ -33,20 +33,20 @@ def rematch(*, game_id: UUID, player: Player) -> Table:
     with invites.holding([sitter.player for sitter in old.state.sitters]):
         lock_player(player)
         company = _company(old.state)
-        if str(player.pk) not in company:
+        if player.pk not in company:
             detail = "A rematch is for those who finished the game, less anyone whom they block."
             raise Problem("forbidden", detail)
         return _join_the_one_opened(old, player) or _open(old, player, company)
 
 
-def _company(old: State) -> set[str]:
+def _company(old: State) -> set[UUID]:
     """Those whom the rematch belongs to."""
-    sat = {each.player for each in old.sitters}
+    sat = {UUID(each.player) for each in old.sitters}
     if old.settings.mode != "table":
         return sat
-    finished = {each.player for each in old.present.values()} or sat
+    finished = {UUID(each.player) for each in old.present.values()} or sat
     blocked = Block.objects.filter(player__in=finished).values_list("blocked", flat=True)
-    return finished - set(map(str, blocked.filter(blocked__in=finished)))
+    return finished - set(blocked.filter(blocked__in=finished))
 
 
 def _join_the_one_opened(old: Table, player: Player) -> Table | None:
@@ -61,7 +61,7 @@ def _join_the_one_opened(old: Table, player: Player) -> Table | None:
     return table
 
 
-def _open(old: Table, host: Player, company: set[str]) -> Table:
+def _open(old: Table, host: Player, company: set[UUID]) -> Table:
     was = old.state.settings
     settings = replace(was, queued=False, rated=False, pairs=(), forfeit_after=0, covered=())
     expected_rated = was.rated or "unrated_reason" in old.game.labels
@@ -76,7 +76,7 @@ def _open(old: Table, host: Player, company: set[str]) -> Table:
     now = to_datetime(table.state.at)
     for their_seat, player_id in others.items():
         if settings.mode == "duo" or (
-            player_id in company and _may_be_invited(table, UUID(player_id))
+            UUID(player_id) in company and _may_be_invited(table, UUID(player_id))
         ):
             invites.offer_seat(table, host, UUID(player_id), their_seat, now=now)
     return table

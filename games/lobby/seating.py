@@ -85,7 +85,7 @@ def start_if_rematch_is_ready(table: Table) -> None:
 
 def _close_crossed_tables(table: Table, player: Player) -> None:
     """Two who have invited each other to Duo want one game. The caller has locked both."""
-    crossed = Invite.objects.filter(host=player, player=table.state.host, game__mode="duo")
+    crossed = Invite.objects.filter(host=player, player=UUID(table.state.host), game__mode="duo")
     game_ids = list(crossed.with_status(InviteStatus.PENDING).values_list("game", flat=True))
     lock(game_ids)
     for game_id in game_ids:

@@ -112,6 +112,8 @@ ROUTES = [
     Row("POST", "/tournaments", 201, 403, 422, body=a_tournament),
     Row("GET", "/tournaments/daily", 200, 200, 200),
     Row("GET", "/tournaments/{tournament}", 200, 200, 404),
+    Row("PATCH", "/tournaments/{tournament}", 200, 403, 404, body={"name": "Spring Cup"}),
+    Row("DELETE", "/tournaments/{tournament}", 204, 403, 404),
     Row("POST", "/tournaments/{tournament}/play", 200, 200, 404),
     Row("GET", "/tournaments/{tournament}/standings", 200, 200, 404),
     Row("GET", "/tournaments/{begun}/boards/{board}", 200, 403, 404),

@@ -27,7 +27,7 @@ MOST_MEETINGS = 3
 def note_forfeits(table: Table) -> None:
     """One who leaves may queue again at once, so this cannot wait for the end of the game."""
     state = table.state
-    due = [state.people[seat].player for seat in forfeiters(state)]
+    due = [UUID(state.people[seat].player) for seat in forfeiters(state)]
     new = Ticket.objects.filter(game=table.game.pk, player__in=due, forfeited_at=None)
     new.update(forfeited_at=to_datetime(state.at))
 

@@ -14,9 +14,9 @@ from games.store.table import Table
 def after_the_end(table: Table) -> None:
     """In the transaction that ends a game from the queue."""
     state, game_id = table.state, table.game.pk
-    send_back(game_id, [each.player for each in state.reserved.values()])
+    send_back(game_id, [UUID(each.player) for each in state.reserved.values()])
     if state.end_reason == "no_show":
-        others = {seat: each.player for seat, each in state.present.items()}
+        others = {seat: UUID(each.player) for seat, each in state.present.items()}
         for seat in forfeiters(state):
             others.pop(seat, None)
         # One who has not looked may be gone too, and would spoil the next match as well.
@@ -24,7 +24,7 @@ def after_the_end(table: Table) -> None:
         send_back(game_id, [player for seat, player in others.items() if seat in state.dealt.seen])
 
 
-def send_back(game_id: UUID, player_ids: Collection[UUID | str]) -> None:
+def send_back(game_id: UUID, player_ids: Collection[UUID]) -> None:
     """With the game locked."""
     if player_ids:
         theirs = Ticket.objects.filter(game=game_id, player__in=player_ids)

@@ -68,7 +68,8 @@ export async function rulesScreen(root, { signal }) {
         "Play now finds you a table. Play with friends opens one, with a link to pass on. " +
           "Whoever follows the link after the start takes a bot's seat at the next deal.",
         "A rated game is between four registered players. If you leave one, or let a bot play " +
-          "much of it for you, you are rated as if you had lost.",
+          "much of it for you, you are rated as if you had lost. Once both of a team have done " +
+          "that, the other team wins.",
       ),
       section(
         "Keyboard",
