@@ -1,56 +1,40 @@
-"""`/healthz`, `/readyz` and `/metrics` for a worker or a sweeper, which have no web server."""
+"""`/healthz`, `/readyz` and `/metrics` for a worker or a sweeper, which serve nothing else."""
 
+import asyncio
 import socket
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from socketserver import ThreadingMixIn
+from io import BytesIO
 from typing import Any
-from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
-from wsgiref.types import StartResponse, WSGIEnvironment
 
+import uvicorn
+from a2wsgi.wsgi import build_environ
 from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpResponse, HttpResponseNotFound
 from django.urls import Resolver404, resolve
 
 from common.db import refresh_connection
-from spades_api import health
+from games.live.asgi import Receive, Send
+from spades_api import health, http_server
 
 #: The probes that read the database share one connection. `/healthz` never waits for it.
 _database_thread = ThreadPoolExecutor(1, thread_name_prefix="probes")
 
 
-class _Handler(WSGIRequestHandler):
-    timeout = 2  # a silent caller must not keep its thread
-
-    def log_message(self, format: str, *args: Any) -> None:
-        """It would print each request's line as it was sent."""
-
-
-class _Server(ThreadingMixIn, WSGIServer):
-    daemon_threads = True
-
-    def handle_error(self, request: Any, client_address: Any) -> None:
-        """A caller that hangs up or says nothing is not news."""
-
-
 def serve(listener: socket.socket) -> None:
-    server = _Server(listener.getsockname(), _Handler, bind_and_activate=False)
-    server.socket.close()
-    server.socket = listener
-    server.server_name, server.server_port = listener.getsockname()[:2]
-    server.setup_environ()
-    server.set_app(_application)
-    server.serve_forever()
+    uvicorn.Server(http_server.config(_application)).run([listener])
 
 
-def _application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    request = WSGIRequest(environ)
+async def _application(scope: Any, receive: Receive, send: Send) -> None:
+    no_body: Any = BytesIO()
+    scope["headers"] = [each for each in scope["headers"] if each[0] == b"authorization"]
+    request = WSGIRequest(build_environ(scope, no_body))
     if request.path_info.removesuffix("/") == "/healthz":
         response = _answer(request)
     else:
-        response = _database_thread.submit(_answer, request).result()
-    start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
-    return [b"" if request.method == "HEAD" else response.content]
+        response = await asyncio.wrap_future(_database_thread.submit(_answer, request))
+    headers = [(name.encode(), value.encode()) for name, value in response.items()]
+    await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
+    await send({"type": "http.response.body", "body": response.content})
 
 
 def _answer(request: WSGIRequest) -> HttpResponse:

@@ -22,7 +22,7 @@ from platformdirs import user_cache_path
 from common import db, open_files
 from games.live.hub import hub
 from games.services import thinking
-from spades_api import health, logs, preflight, probe_server, reporting, watch
+from spades_api import health, http_server, logs, preflight, probe_server, reporting, watch
 from spades_api.environment import bad
 
 logger = logging.getLogger(__name__)
@@ -75,14 +75,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run_web(listener: socket.socket) -> None:
-    config = uvicorn.Config(
+    config = http_server.config(
         "spades_api.asgi:application",
-        lifespan="off",
-        ws="none",
-        log_config=None,
-        access_log=False,  # it would print stream tickets
-        proxy_headers=False,  # see SPADES_PROXY_COUNT
-        server_header=False,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
