@@ -9,8 +9,9 @@ import django
 from django.core import management
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, OperationalError
+from django.db.models.signals import pre_migrate
 
-from spades_api import databases, environment, store_settings
+from spades_api import databases, environment, store_settings, upgrading
 
 #: These need no settings, no data folder and no database.
 STANDALONE = ("verify", "arena", "advise")
@@ -18,6 +19,11 @@ STANDALONE = ("verify", "arena", "advise")
 FIRST_STEPS = ("createsuperuser", "demo", "webhook")
 #: These would prove nothing on a new database, so they refuse one and create nothing.
 ON_STORED_GAMES = ("audit", "rebuild", "backup", "prune")
+#: Those of Django's that read or write the models' rows.
+DJANGOS_OWN = (
+    *("changepassword", "clearsessions", "dumpdata", "flush", "loaddata"),
+    *("remove_stale_contenttypes", "runserver"),
+)
 
 
 def main() -> None:
@@ -59,11 +65,14 @@ def _set_up(command: str) -> None:
         # They sign nothing, so no key is made and kept for them.
         os.environ["SPADES_SECRET_KEY"] = secrets.token_hex(32)
     django.setup()
+    pre_migrate.connect(upgrading.check_migration)
     if command in ON_STORED_GAMES:
         databases.require_tables()
-    # A backup is what one takes before an upgrade, so it leaves the tables as they are.
-    if command in FIRST_STEPS + ON_STORED_GAMES and command != "backup":
-        databases.bring_up_to_date()
+    if command in FIRST_STEPS:
+        databases.set_up_if_new()
+    # A backup copies whatever tables there are, and is what one takes before an upgrade.
+    if command in FIRST_STEPS + ON_STORED_GAMES + DJANGOS_OWN and command != "backup":
         from spades_api import watch  # it needs the models
 
+        databases.require_this_schema()
         watch.set_clock()

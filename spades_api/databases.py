@@ -1,12 +1,14 @@
-"""What a one-off command needs of the database before it runs."""
+"""What a command needs of the database before it runs."""
 
 import sqlite3
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 from django.core.management import CommandError, call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 #: Every version of the service has this table.
 GAMES_TABLE = "games_game"
@@ -31,25 +33,38 @@ def require_tables() -> None:
         raise _empty(connection.settings_dict["NAME"])
 
 
-def is_migrated() -> bool:
-    executor = MigrationExecutor(connection)
-    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+@cache
+def known_migrations() -> frozenset[tuple[str, str]]:
+    """Read once, since an upgrade may replace the files under a running process."""
+    return frozenset(MigrationLoader(None).disk_migrations)
 
 
-def not_migrated() -> CommandError:
-    name = connection.settings_dict["NAME"]
-    return CommandError(
-        f"The database {name} (DATABASE_URL) is not migrated: `spades-api migrate`."
-    )
+def require_this_schema() -> None:
+    refuse_newer_schema()
+    if known_migrations() - _applied_migrations():
+        name = connection.settings_dict["NAME"]
+        raise CommandError(
+            f"The database {name} is not migrated: `spades-api migrate`, with no server running."
+        )
 
 
-def bring_up_to_date() -> None:
-    """A PostgreSQL in use is left to its operator: older processes may still be running on it."""
-    if is_migrated():
-        return
-    if connection.vendor != "sqlite" and connection.introspection.table_names():
-        raise not_migrated()
-    call_command("migrate", verbosity=0, interactive=False)
+def refuse_newer_schema() -> None:
+    known = known_migrations()
+    apps = {app for app, _ in known}
+    if newer := sorted(each for each in _applied_migrations() - known if each[0] in apps):
+        raise CommandError(
+            f"The database {connection.settings_dict['NAME']} was migrated by a newer version "
+            f"({'.'.join(newer[0])}). Install that version, or restore a backup from before it."
+        )
+
+
+def set_up_if_new() -> None:
+    if not connection.introspection.table_names():
+        call_command("migrate", verbosity=0, interactive=False)
+
+
+def _applied_migrations() -> set[tuple[str, str]]:
+    return set(MigrationRecorder(connection).applied_migrations())
 
 
 def one_line(error: Exception) -> str:

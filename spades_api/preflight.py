@@ -26,7 +26,7 @@ _REFUSALS = ("authentication failed", "does not exist", "no password", "pg_hba.c
 def check_database() -> None:
     try:
         connection.ensure_connection()
-        migrated = databases.is_migrated()
+        databases.require_this_schema()
         watch.set_clock()
     except ProgrammingError as error:
         raise bad("DATABASE_URL", f"cannot be used: {one_line(error)}") from None
@@ -34,11 +34,8 @@ def check_database() -> None:
         if any(words in str(error) for words in _REFUSALS):
             raise bad("DATABASE_URL", f"was refused: {one_line(error)}") from None
         logger.warning("The database at DATABASE_URL does not answer yet: %s", error)
-        return
     finally:
         connection.close()
-    if not migrated:
-        raise databases.not_migrated()
 
 
 def check_redis() -> None:

@@ -1,11 +1,13 @@
 """What every running process asks of the database once a second, on a thread of its own."""
 
 import logging
+import os
 import threading
 import time
 from contextlib import suppress
 from typing import Any
 
+from django.core.management import CommandError
 from django.db import Error, InterfaceError, OperationalError
 from django.db.backends.signals import connection_created
 from django.db.models import F
@@ -15,11 +17,13 @@ from common.db import refresh_connection
 from common.models import Clock
 from common.postgresql import standby
 from games.services import uptime
+from spades_api import databases
 
 logger = logging.getLogger(__name__)
 
 EVERY_SECONDS = 1
 STALLED_SECONDS = 5
+SCHEMA_EVERY_SECONDS = 3
 
 _timekeeper = timekeeping.Timekeeper()
 _started = threading.Event()
@@ -52,10 +56,17 @@ def _set_clock_once(**signal: Any) -> None:
 
 def _watch_for_ever() -> None:
     standby.may_try.set(True)
+    next_check = 0.0
     while True:
         try:
             refresh_connection()
+            if time.monotonic() >= next_check:
+                databases.require_this_schema()
+                next_check = time.monotonic() + SCHEMA_EVERY_SECONDS
             _look()
+        except CommandError as wrong_schema:
+            logger.critical("%s", wrong_schema)
+            os._exit(1)
         except (OperationalError, InterfaceError) as error:
             outages.report(error)
         except Exception:

@@ -1,8 +1,6 @@
 """One-off commands on a database that is missing, empty or out of date."""
 
 import os
-import sqlite3
-from contextlib import closing
 
 import psycopg
 import pytest
@@ -39,23 +37,6 @@ def test_a_file_that_holds_no_games_is_named_and_left_as_it_is(tmp_path, content
 
     assert (str(file) in line, why in line) == (True, True)
     assert (list(tmp_path.iterdir()), file.read_text()) == ([file], content)
-
-
-@pytest.mark.once
-@pytest.mark.slow
-def test_an_older_sqlite_file_is_backed_up_as_it_is_and_migrated_for_an_audit(tmp_path):
-    def migrations():
-        with closing(sqlite3.connect(tmp_path / "spades.sqlite3")) as file:
-            return file.execute("SELECT * FROM django_migrations").fetchall()
-
-    env = clean_environment(SPADES_DATA_DIR=tmp_path)
-    assert manage("migrate", "games", "0001", env=env).returncode == 0
-    before = migrations()
-
-    assert manage("backup", tmp_path / "copy", env=env).returncode == 0
-    assert migrations() == before
-    assert manage("audit", env=env).returncode == 0
-    assert len(migrations()) > len(before)
 
 
 @needs_postgres
