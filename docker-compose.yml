@@ -2,6 +2,7 @@
 #
 #   echo "SPADES_SECRET_KEY=$(openssl rand -hex 32)" >> .env
 #   echo "POSTGRES_PASSWORD=$(openssl rand -hex 32)" >> .env
+#   echo "SPADES_PROXY_COUNT=0" >> .env
 #   docker compose up --build
 
 name: spades
@@ -10,6 +11,7 @@ x-settings: &settings
   SPADES_ENV: production
   SPADES_SECRET_KEY: ${SPADES_SECRET_KEY:?put a random one in .env, as the top of docker-compose.yml shows}
   SPADES_ALLOWED_HOSTS: ${SPADES_ALLOWED_HOSTS:-localhost,127.0.0.1}
+  SPADES_PROXY_COUNT: ${SPADES_PROXY_COUNT:?put in .env how many proxies stand in front, or 0}
   DATABASE_URL: postgres://${RUNTIME_USER:-spades}@postgres:5432/spades
   # Apart from the URL, so that it needs no escaping.
   PGPASSWORD: ${RUNTIME_PASSWORD:-${POSTGRES_PASSWORD:-}}
@@ -29,7 +31,6 @@ x-settings: &settings
   SPADES_METRICS_TOKEN: ${SPADES_METRICS_TOKEN:-}
   SPADES_OIDC_PROVIDERS: ${SPADES_OIDC_PROVIDERS:-}
   SPADES_PREPARED_STATEMENTS: ${SPADES_PREPARED_STATEMENTS:-}
-  SPADES_PROXY_COUNT: ${SPADES_PROXY_COUNT:-}
   SPADES_NUDGE_SECONDS: ${SPADES_NUDGE_SECONDS:-}
   SPADES_PUBLIC_URL: ${SPADES_PUBLIC_URL:-}
   SPADES_QUEUE_SECONDS: ${SPADES_QUEUE_SECONDS:-}

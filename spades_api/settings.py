@@ -12,7 +12,15 @@ clock.install()  # before any model takes `timezone.now` as a default
 
 PRODUCTION = env.is_production()
 if PRODUCTION:
-    env.require("SPADES_SECRET_KEY", "SPADES_ALLOWED_HOSTS", "DATABASE_URL", "REDIS_URL")
+    # No count of proxies is safe to guess: with too few all players share one address and its
+    # limits, and with too many a caller chooses their own.
+    env.require(
+        "SPADES_SECRET_KEY",
+        "SPADES_ALLOWED_HOSTS",
+        "SPADES_PROXY_COUNT",
+        "DATABASE_URL",
+        "REDIS_URL",
+    )
     env.secret("SPADES_SECRET_KEY", length=50)
 
 SECRET_KEY = env.text("SPADES_SECRET_KEY") or env.kept_secret_key()

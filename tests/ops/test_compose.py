@@ -14,7 +14,7 @@ from tests.support.server import ROOT, clean_environment
 
 pytestmark = pytest.mark.once
 
-SECRETS = {"SPADES_SECRET_KEY": "key", "POSTGRES_PASSWORD": "password"}
+REQUIRED = {"SPADES_SECRET_KEY": "key", "POSTGRES_PASSWORD": "password", "SPADES_PROXY_COUNT": "0"}
 
 
 @pytest.fixture
@@ -30,20 +30,20 @@ def config(tmp_path):
 
     def run(**variables):
         command = [*program, "config", "--format", "json"]
-        env = {k: v for k, v in clean_environment().items() if k not in SECRETS} | variables
+        env = {k: v for k, v in clean_environment().items() if k not in REQUIRED} | variables
         return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
 
     return run
 
 
 def test_compose_reads_the_file_as_the_tests_do(config):
-    checked = config(**SECRETS)
+    checked = config(**REQUIRED)
 
     assert checked.returncode == 0, checked.stderr
-    theirs, ours = json.loads(checked.stdout)["services"], compose.services(**SECRETS)
+    theirs, ours = json.loads(checked.stdout)["services"], compose.services(**REQUIRED)
     assert set(theirs) == {"postgres", "redis", "migrate", "web", "worker", "sweeper"}
     for name, service in theirs.items():
-        assert service["command"] == ours[name]["command"]
+        assert service.get("command") == ours[name].get("command")
         assert service.get("environment") == ours[name].get("environment")
         assert name == "migrate" or service["healthcheck"]["test"][0] == "CMD"
     assert [volume["type"] for volume in theirs["postgres"]["volumes"]] == ["volume"]
@@ -53,9 +53,9 @@ def test_compose_reads_the_file_as_the_tests_do(config):
     assert published == [("web", "127.0.0.1")]
 
 
-@pytest.mark.parametrize("name", SECRETS)
-def test_there_is_no_built_in_secret(config, name):
-    refused = config(**{other: value for other, value in SECRETS.items() if other != name})
+@pytest.mark.parametrize("name", REQUIRED)
+def test_there_is_no_built_in_secret_or_count_of_proxies(config, name):
+    refused = config(**{other: value for other, value in REQUIRED.items() if other != name})
 
     assert refused.returncode
     assert name in refused.stderr
@@ -83,7 +83,7 @@ def test_every_setting_is_documented_and_can_be_set_through_compose():
     names = set(re.findall(r'"(SPADES_\w+|\w+_URL)"', source))
 
     assert names == set(re.findall(r"^\| `(SPADES_\w+|\w+_URL)`", PAGE, re.MULTILINE))
-    assert names - set(compose.services(**SECRETS)["web"]["environment"]) == {"SPADES_DATA_DIR"}
+    assert names - set(compose.services(**REQUIRED)["web"]["environment"]) == {"SPADES_DATA_DIR"}
 
 
 def test_the_image_runs_as_a_plain_user_with_pinned_versions():

@@ -12,7 +12,13 @@ from tests.support.server import ROOT, clean_environment
 
 pytestmark = pytest.mark.once
 
-REQUIRED = ("SPADES_SECRET_KEY", "SPADES_ALLOWED_HOSTS", "DATABASE_URL", "REDIS_URL")
+REQUIRED = (
+    "SPADES_SECRET_KEY",
+    "SPADES_ALLOWED_HOSTS",
+    "SPADES_PROXY_COUNT",
+    "DATABASE_URL",
+    "REDIS_URL",
+)
 MAIL = {"SPADES_EMAIL_URL": "smtp://127.0.0.1:1", "SPADES_EMAIL_FROM": "spades@example.com"}
 PROVIDER = {"issuer": "studio", "audience": "spades", "jwks_url": "http://127.0.0.1:1/keys"}
 

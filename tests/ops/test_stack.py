@@ -34,12 +34,12 @@ def running(tmp_path_factory):
     services = compose.services(
         SPADES_SECRET_KEY=secrets.token_hex(32),
         SPADES_METRICS_TOKEN=TOKEN,
+        SPADES_PROXY_COUNT="0",
         POSTGRES_PASSWORD="the owner's",
         RUNTIME_USER="spades_runtime",
         RUNTIME_PASSWORD="the role's",
     )
     postgres, broker = PostgresServer(folder), RedisServer(folder)
-    postgres.command += services["postgres"]["command"][1:]
     broker.command += services["redis"]["command"][1:]
     ports = {"postgres": postgres.port, "redis": int(broker.url.split(":")[2].split("/")[0])}
     owner = compose.environment(services["migrate"], **ports)

@@ -54,6 +54,7 @@ def is_upgraded(server):
         return bool(found.fetchall())
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("command", sorted({*cli.FIRST_STEPS, *cli.ON_STORED_GAMES} - {"backup"}))
 def test_no_one_off_command_migrates(older, newer, command):
     assert "not migrated: `spades-api migrate`" in refusal(command, env=newer)
