@@ -39,7 +39,7 @@ def now() -> datetime:
 
 def wall_now() -> datetime:
     """What the database's host says, steps and all. It is for times that others write or read."""
-    return timezone.now() - timedelta(seconds=_setting.ahead if _setting else 0)
+    return now() - timedelta(seconds=_setting.ahead if _setting else 0)
 
 
 def steady() -> float:
