@@ -35,7 +35,7 @@ def test_the_demo_plays_a_range_of_games_that_audit_clean(root):
     call_command("audit", stdout=said)
 
     assert Club.objects.get().join_code in said.getvalue()
-    assert said.getvalue().endswith("Audited 28 games: none failed.\n")
+    assert said.getvalue().endswith("Audited 31 games: none failed.\n")
     games = Game.objects.all()
     assert {game.mode for game in games} == {"solo", "duo", "duplicate"}
     held = Tournament.objects.get()
