@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
+from clubs.admin.fields import staff_member
 from clubs.admin.history import NamedHistory
 from common.admin.actions import confirmed
 from common.admin.base import ServiceAdmin, link_to, reason
@@ -168,7 +169,11 @@ class MessageAdmin(ReadOnlyAdmin):
     has_module_permission = has_view_permission = has_intervene_permission = _is_superuser
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
-        return Message.objects.select_related("webhook").prefetch_related("attempts")
+        rows = Message.objects.select_related("webhook").prefetch_related("attempts")
+        # Staff learn nothing of a report about themselves.
+        for report_id in staff_member(request).reports.values_list("pk", flat=True):
+            rows = rows.exclude(type="report.created", body__contains=str(report_id))
+        return rows
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str

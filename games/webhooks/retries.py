@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from random import uniform
 
-from django.utils import timezone
+from common import clock
 
 #: The least wait after each failure: 75 hours in all. One more failure gives the message up.
 SCHEDULE = [
@@ -38,7 +38,7 @@ def wait_asked(retry_after: str, date: str) -> timedelta:
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after):
         seconds = float(retry_after)
     elif until := _http_date(retry_after):
-        seconds = (until - (_http_date(date) or timezone.now())).total_seconds()
+        seconds = (until - (_http_date(date) or clock.wall_now())).total_seconds()
     return timedelta(seconds=max(0, min(seconds, LONGEST_ASKED.total_seconds())))
 
 

@@ -4,13 +4,13 @@ import asyncio
 import os
 import ssl
 import time
-from datetime import UTC, datetime
 from functools import cache
 
 import httpx
 import standardwebhooks
 from django.utils import timezone
 
+from common import clock
 from games.webhooks import retries
 from games.webhooks.models import Attempt, Message
 
@@ -35,7 +35,7 @@ def send(message: Message) -> Attempt:
 
 async def _post(message: Message) -> httpx.Response:
     """The answer's body is never read."""
-    webhook, now = message.webhook, datetime.now(UTC)
+    webhook, now = message.webhook, clock.wall_now()
     signatures = (
         standardwebhooks.Webhook(secret).sign(str(message.pk), now, message.body)
         for secret in (webhook.secret, *webhook.still_signing())

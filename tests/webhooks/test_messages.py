@@ -104,7 +104,7 @@ def test_a_report_a_deletion_and_a_close_are_each_told_once(receiver, deliver, a
 
     assert {each.message["type"]: each.message["data"] for each in receiver.deliveries} == {
         "report.created": {"report": report["id"]},
-        "player.deleted": {"player": bo.id},
+        "player.deleted": {"player": bo.id, "identities": []},
         "tournament.closed": {"tournament": "7"},
         "tournament.cancelled": {"tournament": "8"},
     }
@@ -119,7 +119,7 @@ def test_a_pruned_guest_is_told_of_as_deleted(listen, deliver, ada, bo, clock):
     prune(dry_run=False)
     deliver()
 
-    assert receiver.accepted("player.deleted") == [{"player": bo.id}]
+    assert receiver.accepted("player.deleted") == [{"player": bo.id, "identities": []}]
 
 
 def test_no_message_holds_a_card_a_seed_a_token_or_a_name(receiver, deliver, club, ada, bo, clock):

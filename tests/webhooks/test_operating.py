@@ -144,3 +144,12 @@ def test_other_staff_see_and_change_nothing(receiver, deliver):
     assert {manager.get(each).status_code for each in pages} == {403}
     assert manager.choose(MESSAGES, "send_again", message, confirmed="yes").status_code == 403
     assert "/admin/webhooks/" not in manager.html("/admin/")
+
+
+def test_a_superuser_sees_no_message_of_a_report_about_themselves(root, receiver, ada, bo):
+    for reported in (root, bo):
+        ada.post("/reports", player=reported.id, reason="name")
+    own, other = Message.objects.order_by("created_at")
+
+    assert root.listed(MESSAGES) == {str(other.pk)}
+    assert root.get(page(MESSAGES, own)).status_code != 200
