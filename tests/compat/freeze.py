@@ -95,6 +95,8 @@ def _tell_story(checkout, folder, out, database_url, outside):
     with service.serve() as server:
         story.days_before(server)
     service.set_clock(the_day)
+    # Or the two days would count as an outage, in which no table is given up.
+    service.execute("DELETE FROM games_uptime")
     with service.serve() as server:
         story.on_the_day(server)
         games = recording.describe_games(story, story.games)

@@ -1,9 +1,13 @@
 """A checkout of the service as a black box: its commands and its server, on one database."""
 
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
+
+import psycopg
 
 from tests.support.server import ROOT, WebProcess, clean_environment
 
@@ -35,6 +39,15 @@ class Service:
 
     def now(self):
         return datetime.now(UTC) + self._shift
+
+    def execute(self, script):
+        """Run SQL on the database, behind the service's back."""
+        if self.database_url:
+            with psycopg.connect(self.database_url, client_encoding="UTF8") as database:
+                database.execute(script)
+        else:
+            with closing(sqlite3.connect(self.sqlite_file)) as database:
+                database.executescript(script)
 
     def serve(self):
         return WebProcess("serve", self.folder, dict(self.env), self.program)

@@ -48,7 +48,10 @@ def test_todays_schema_keeps_all_that_the_release_had(nobody, release):
     no_club = r".*invite.*\.club was object, and is null or object"
     # Only a tournament's board can be tied, and a client has one only by asking for it.
     tied = r".*<game_finished>\.data\.winner was string, and is null or string"
-    assert [each for each in found if not re.fullmatch(f"{no_club}|{tied}", each)] == []
+    # Only a `table` can have no clock, when its host asks for none.
+    no_clock = r".*(invite|/tables/).*\.turn_seconds was integer, and is integer or null"
+    intended = f"{no_club}|{tied}|{no_clock}"
+    assert [each for each in found if not re.fullmatch(intended, each)] == []
 
 
 NEEDED = {"in": "query", "name": "season", "required": True, "schema": {"type": "string"}}

@@ -12,11 +12,21 @@ from tests.support.play import eventually, is_over
 
 pytestmark = [pytest.mark.slow, pytest.mark.twice]
 
+#: The only old answers that are meant to differ, by release.
+INTENDED = {
+    "bb1f9f9": [
+        # Google's two spellings are one issuer.
+        "by_bare_google: GET /me/identities: answer.body.results[0].issuer "
+        'was "accounts.google.com", and is "https://accounts.google.com"',
+    ],
+}
+
 
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda release: release.name)
 def upgrade(request, tmp_path_factory):
     """One server for every test, so what a later move would change is read first."""
     with upgraded(request.param, tmp_path_factory.mktemp("upgrade")) as upgrade:
+        upgrade.intended = INTENDED.get(request.param.name, [])
         upgrade.first_answers = upgrade.broken_answers(upgrade.recorded)
         upgrade.first_audit = upgrade.service.run("audit")
         yield upgrade
@@ -47,7 +57,7 @@ def last_views(upgrade):
 
 def test_every_old_answer_is_given_again(upgrade):
     assert len(upgrade.recorded) > 300
-    assert upgrade.first_answers == []
+    assert upgrade.first_answers == upgrade.intended
 
 
 def test_every_game_passes_the_audit_once_migrated(upgrade):

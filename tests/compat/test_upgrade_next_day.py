@@ -9,7 +9,7 @@ from tests.compat.playing import finish
 from tests.compat.release import LATER_RELEASES
 from tests.compat.staff import WEBHOOKS, Staff
 from tests.compat.upgrade import upgraded
-from tests.support.play import eventually
+from tests.support.play import eventually, game_id
 
 pytestmark = [pytest.mark.slow, pytest.mark.twice]
 
@@ -61,9 +61,11 @@ def test_final_standings_pass_the_audit_and_outlast_a_rebuild(upgrade):
     old = [question for question in upgrade.recorded if question["path"].startswith(closed)]
     new = [{"who": "meg", "method": "GET", "path": f"{paths[name]}/standings"} for name in PLAYERS]
     new = [each | {"answer": answer} for each, answer in zip(new, upgrade.ask(new), strict=True)]
-    assert "none failed" in upgrade.service.run("audit")
+    # Naming a board takes in its tournament.
+    named = [game_id(game["path"]) for name, game in upgrade.games.items() if "board" in name]
+    assert "none failed" in upgrade.service.run("audit", *named)
 
-    upgrade.service.run("rebuild")
+    upgrade.service.run("rebuild", *named)
 
     assert len(old) > 30
     assert upgrade.broken_answers(old + new) == []

@@ -8,7 +8,7 @@ from tests.compat.chapters.accounts import EMAILS, IDENTITIES
 from tests.compat.playing import finish
 from tests.compat.release import LATER_RELEASES
 from tests.compat.upgrade import upgraded
-from tests.support.play import eventually
+from tests.support.play import eventually, game_id
 from tests.support.queueing import game_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.twice]
@@ -67,9 +67,11 @@ def test_ratings_old_and_new_pass_the_audit_and_outlast_a_rebuild(upgrade):
         for game in upgrade.contents["queue"]["games"].values()
     ]
     new = [each | {"answer": answer} for each, answer in zip(new, upgrade.ask(new), strict=True)]
-    assert "none failed" in upgrade.service.run("audit")
+    # Naming one rated game takes in every rating.
+    named = [game_id(question["path"]) for question in new]
+    assert "none failed" in upgrade.service.run("audit", *named)
 
-    upgrade.service.run("rebuild")
+    upgrade.service.run("rebuild", *named)
 
     assert len(old) > 80
     assert upgrade.broken_answers(old + new) == []
@@ -81,7 +83,8 @@ def test_an_old_identity_signs_in_to_its_account(upgrade, name):
 
     answer = upgrade.server.nobody.post("/auth/oidc", id_token=token)
 
-    assert answer["player"]["id"] == upgrade.people[name].id
+    # Google's two spellings are one issuer, so its person gets the older of their two accounts.
+    assert answer["player"]["id"] == upgrade.people[name.replace("bare_twin", "twin")].id
 
 
 def test_an_old_email_gets_a_reset_that_works(upgrade):

@@ -1,11 +1,8 @@
 """Today's code on a copy of a frozen database."""
 
 import os
-import sqlite3
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
-
-import psycopg
 
 from tests.compat import release
 from tests.compat.answers import ask, broken_answers, callers, differences
@@ -55,14 +52,11 @@ def _move_webhooks(contents, outside):
 
 def _restore(service, data, sql):
     if service.database_url:
-        for script in filter(None, (data, sql)):
-            with psycopg.connect(service.database_url, client_encoding="UTF8") as database:
-                database.execute(script)
+        service.execute(data)
     else:
         service.sqlite_file.write_bytes(data)
-        if sql:
-            with closing(sqlite3.connect(service.sqlite_file)) as database:
-                database.executescript(sql)
+    if sql:
+        service.execute(sql)
 
 
 class Upgrade:
