@@ -22,6 +22,7 @@ from common.api.json import MAX_DEPTH
 from common.problems import CODES
 from common.reasons import REASONS
 from games.api.inputs import MAX_EVENTS, EventsQuery
+from spades_api.http_server import MAX_HEADER_BYTES, MAX_HEADERS
 from spades_api.middleware import MAX_BODY_BYTES
 from spades_api.schema import Generator
 
@@ -152,6 +153,8 @@ def _caps() -> Iterator[Row]:
 
 def _sizes() -> Iterator[Row]:
     sizes = {
+        "bytes in a request's line and headers": MAX_HEADER_BYTES,
+        "headers in a request": MAX_HEADERS,
         "bytes in a body": MAX_BODY_BYTES,
         "levels of nesting in a body": MAX_DEPTH,
         "parameters in a query string": settings.DATA_UPLOAD_MAX_NUMBER_FIELDS,
