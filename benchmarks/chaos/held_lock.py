@@ -14,7 +14,7 @@ MOST_GAMES = 3
 
 # Those whose clocks run out first, as they are the ones that could be timed out unfairly.
 _HOLD = """SELECT id::text FROM games_game
-    WHERE turn_player = ANY(%s::uuid[]) AND deadline > now() + interval '1.5 seconds'
+    WHERE turn_player = ANY(%s::uuid[]) AND (%s OR deadline > now() + interval '1.5 seconds')
     ORDER BY deadline LIMIT %s FOR UPDATE"""
 _WAITING = """SELECT extract(epoch FROM clock_timestamp() - query_start)::float8
     FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND wait_event != 'advisory'
@@ -30,11 +30,12 @@ def held_lock(stage: Stage) -> Iterator[None]:
         for seat, person in table.people.items()
         if seat != table.idle
     ]
+    no_clocks = not any(table.playing and table.view["turn_seconds"] for table in stage.tables)
     with psycopg.connect(url) as holder, sampling(url, _WAITING) as samples:
 
         def hold() -> list[str]:
             holder.rollback()
-            return [game for (game,) in holder.execute(_HOLD, [movers, MOST_GAMES])]
+            return [game for (game,) in holder.execute(_HOLD, [movers, no_clocks, MOST_GAMES])]
 
         outage.only = frozenset(eventually(hold))
         yield
