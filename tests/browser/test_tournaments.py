@@ -74,7 +74,7 @@ def test_an_admin_makes_a_tournament_plays_it_and_sees_how_it_went(visit, server
 
 def test_an_admin_changes_a_tournament_deletes_it_and_cancels_another(visit, ada, bo):
     club = ada.found_club(bo)
-    event, entered = hold(ada, club), hold(ada, club, boards=1)
+    event, entered = hold(ada, club, rules={"bag_penalty": 7}), hold(ada, club, boards=1)
     tab = visit(ada, event.replace("tournaments", "tournament"))
     tab.page.get_by_text("Change tournament").click()
     tab.page.get_by_text("House rules of the boards").click()
@@ -82,6 +82,7 @@ def test_an_admin_changes_a_tournament_deletes_it_and_cancels_another(visit, ada
     tab.submit("Save", Name="Spring Cup")
     expect(tab.page.get_by_role("heading", level=1)).to_have_text("Spring Cup")
     expect(tab.region("Rules")).to_contain_text("jokers are the top trumps")
+    expect(tab.region("Rules")).to_contain_text("each bag costs 7")
     tab.button("Delete tournament").click()
     tab.button("Delete it").click()
     expect(tab.region("Tournaments").get_by_role("listitem")).to_have_count(1)

@@ -14,6 +14,7 @@ from tests.tournaments.playing import close, finish, rows
 from tests.webhooks.conftest import courier, deliver, listen, receiver
 
 __all__ = ["courier", "deliver", "listen", "receiver"]
+pytestmark = pytest.mark.once
 
 
 def test_house_rules_go_on_top_of_the_preset_for_entrants_and_par(ada, club, clock):

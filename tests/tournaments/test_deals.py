@@ -14,6 +14,8 @@ from tests.support.boards import hold, settle, start_board
 from tests.support.play import game_id
 from tests.tournaments.playing import close, finish, rows, score, set_pars, use_up
 
+pytestmark = pytest.mark.once
+
 
 def the_daily(player):
     return f"/tournaments/{player.get('/tournaments/daily')['id']}"

@@ -122,7 +122,10 @@ function rulesChoice(was, presets) {
   function asked() {
     const changed = fields.filter(({ name }) => chosen[name] !== base()[name]);
     const rules = Object.fromEntries(changed.map(({ name }) => [name, chosen[name]]));
-    return touched ? { preset: menu.value, rules } : {};
+    // Options with no control here may have been chosen through the API.
+    const before = Object.entries((menu.value === was.preset && was.rules) || {});
+    const kept = Object.fromEntries(before.filter(([name]) => LONG_GAME.test(name)));
+    return touched ? { preset: menu.value, rules: { ...kept, ...rules } } : {};
   }
 
   show();
