@@ -27,7 +27,7 @@ def serve(listener: socket.socket) -> None:
 async def _application(scope: Any, receive: Receive, send: Send) -> None:
     no_body: Any = BytesIO()
     scope["headers"] = [each for each in scope["headers"] if each[0] == b"authorization"]
-    request = WSGIRequest(build_environ(scope, no_body))
+    request = WSGIRequest(dict(build_environ(scope, no_body)))
     if request.path_info.removesuffix("/") == "/healthz":
         response = _answer(request)
     else:

@@ -147,7 +147,7 @@ def test_a_link_from_staff_sets_a_password_with_no_mail_server(browser, tmp_path
         page.get_by_role("button", name="Issue a reset link").click()
 
         page.goto(page.locator("#reset-link").inner_text())
-        page.get_by_label("New password").fill("king of trumps")
+        page.get_by_role("textbox", name="New password").fill("king of trumps")
         expect(page.get_by_role("link", name="Ask for a new link")).to_be_hidden()
         page.get_by_role("button", name="Set password").click()
 

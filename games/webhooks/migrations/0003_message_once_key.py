@@ -1,7 +1,9 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def key_waiting_turns(apps, schema_editor):
+def key_waiting_turns(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Their ids were their keys."""
     messages = apps.get_model("webhooks", "Message").objects
     messages.filter(type="turn.waiting").update(once_key=models.F("id"))

@@ -39,7 +39,7 @@ export async function tournamentsScreen(root, { signal }) {
 
 /** The panel of a club's page. `refresh(club)` keeps it up to date. */
 export function createClubTournaments(id, presets, { signal }) {
-  const none = note("None yet. In a tournament all play the same deals, in their own time.");
+  const none = note("None yet. A tournament compares players on the same deals, in their own time.");
   const list = createList(`/tournaments?club=${id}&limit=5`, signal, none);
   const maker = tournamentMaker(id, presets);
   return {
