@@ -16,6 +16,7 @@ REASONS: dict[str, tuple[str, ...]] = {
     "not_an_id": ("It must be a UUID.",),
     "not_a_time": ("It must be a time in ISO 8601.",),
     "not_a_card": ("It cannot be read as a card.",),
+    "not_a_hash": ("It must be 64 lower-case hex digits.",),
     "not_an_email": ("It must be an email address.",),
     "not_a_choice": ("It is none of the values allowed.", "choices"),
     "too_low": ("The number is below the least allowed.", "min"),

@@ -3,15 +3,17 @@
 import threading
 from uuid import UUID
 
+from django.core.validators import RegexValidator
 from django.http import StreamingHttpResponse
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
-from rest_framework.serializers import IntegerField, RegexField
+from rest_framework.serializers import CharField, IntegerField
 
 from clubs.api.authentication import BearerAuthentication, TicketAuthentication
 from common import limits, open_files
 from common.api.openapi import operation
 from common.problems import invalid
+from common.reasons import because
 from games.api import inputs
 from games.api.base import TableRoute
 from games.api.message_shapes import game_stream, player_stream
@@ -23,15 +25,15 @@ from games.live.player_feed import PlayerFeed, fill_player_feeds
 from games.services.access import readable
 
 EVENT_STREAM = "text/event-stream"
+_NOT_A_HASH = "Must be a view's `log_hash`: 64 hex digits, in lower case."
 #: So that streams opened at once cannot all pass the cap before any is counted.
 _admitting = threading.Lock()
 
 
 class ResumeQuery(inputs.StreamQuery):
-    log_hash = RegexField(
-        "^[0-9a-f]{64}$",
+    log_hash = CharField(
+        validators=[RegexValidator(r"^[0-9a-f]{64}$", _NOT_A_HASH, because("not_a_hash"))],
         required=False,
-        error_messages={"invalid": "Must be a view's `log_hash`: 64 hex digits, in lower case."},
         help_text="Of the last view that you have. If the log has lost it, the stream resets.",
     )
     revision = IntegerField(

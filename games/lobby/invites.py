@@ -71,6 +71,7 @@ def accept(*, invite_id: UUID, player: Player) -> Table:
                 seating.check_welcome(table, player.pk)  # if a ban or a block did it, say so
             if _is_open(invite, InviteStatus.ACCEPTED):
                 seating.seat_player(table, player, cast(Seat, invite.seat))
+                mark(invite, InviteStatus.ACCEPTED)  # even if its time has run out since the check
             elif not is_party(table, player.pk):
                 raise Problem("invite_closed", "You accepted this invite, and then left the table.")
     return table

@@ -99,6 +99,7 @@ class TournamentRoute(_TournamentsRoute):
     )
     def delete(self, request: Request, tournament_id: UUID) -> Response:
         """Delete a club's tournament, or cancel it if somebody has entered."""
+        self.body()
         organising.call_off(by=self.player, tournament_id=tournament_id)
         return Response(status=204)
 

@@ -64,7 +64,7 @@ def test_the_page_has_each_spell_and_every_change_of_seat(auditor, busy):
         "Bo (North) says “Good luck”",
         "Bo (North) leaves the game",
         "Di reserves North for the next deal",
-        "Di gives up the reservation of North",
+        "Di no longer has North reserved",
         "Oz (North) takes over from the bot",
         "Eve reserves East",
     ]

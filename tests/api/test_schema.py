@@ -126,10 +126,13 @@ def test_each_kind_of_stream_message_is_sent_as_the_schema_has_it(ada, bo, club)
         )
 
 
+BEFORE_ROUTING = {"method_not_allowed", "headers_too_large"}
+
+
 def test_every_error_code_is_on_some_operation():
     assert schema()["components"]["schemas"]["ErrorCode"]["enum"] == list(CODES)
     text = json.dumps(schema()["paths"])
-    assert {code for code in CODES if f"`{code}`" not in text} == {"method_not_allowed"}
+    assert {code for code in CODES if f"`{code}`" not in text} == BEFORE_ROUTING
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ export function numberIn(message: Schemas["GameStreamMessage"] | Schemas["Player
       return message.data.turn;
     case "invite":
     case "table_invite":
-      return message.data.turn_seconds;
+      return message.data.turn_seconds ?? 0;
     case "ticket":
       return Date.parse(message.data.expires_at);
     default:

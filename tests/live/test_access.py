@@ -15,7 +15,8 @@ def ticket_of(player):
 
 
 def second_device(player):
-    return player.signed_in(player.post("/auth/register", username=player.id, password=PASSWORD))
+    player.post("/auth/register", username=player.id, password=PASSWORD)
+    return player.signed_in(player.post("/auth/login", username=player.id, password=PASSWORD))
 
 
 def test_a_stream_needs_a_token_and_a_right_to_the_game(nobody, ada, outsider):

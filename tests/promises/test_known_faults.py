@@ -102,7 +102,8 @@ def test_signing_in_again_after_a_look_does_not_offer_blind_nil(server, player):
     game = player.solo()
     at_my_turn(player, game)
     cards = player.post(f"{game}/look")["you"]["cards"]
-    device = player.signed_in(player.post("/auth/register", username=player.id, password=PASSWORD))
+    player.post("/auth/register", username=player.id, password=PASSWORD)
+    device = player.signed_in(player.post("/auth/login", username=player.id, password=PASSWORD))
     player.post("/auth/logout")
 
     yous, shown = on_reconnecting(another_connection(server, device), game)
