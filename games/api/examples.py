@@ -14,7 +14,7 @@ from games.bots.turn import take_turn
 from games.bots.wording import sentence
 from games.engine.commands import Command, CreateGame, TakeSeat
 from games.engine.deal import RandomChance
-from games.engine.decide import perform
+from games.engine.decide import decide
 from games.engine.events import Event, Json, chained, format_time
 from games.engine.seats import SEATS
 from games.engine.settings import Settings
@@ -59,7 +59,7 @@ def _game_in_play() -> tuple[Table, list[Event]]:
 
     def after(command: Command) -> State:
         at = _START + 1000 * len(log)
-        events, later = perform(state, command, at=at, chance=RandomChance(rng))
+        events, later = decide(state, command, at=at, chance=RandomChance(rng))
         log.extend(events)
         return later
 

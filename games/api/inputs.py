@@ -19,7 +19,7 @@ from games.engine.facts import Phrase
 from games.engine.forms import CUT_TEXT
 from games.engine.presets import PRESETS
 from games.engine.rules import TRICKS_PER_HAND
-from games.engine.settings import Mode, OpenMode, Pace, Settings, TurnSeconds
+from games.engine.settings import MODES, Mode, OpenMode, Pace, Settings, TurnSeconds
 
 SHARED_TURN_SECONDS = 30
 MAX_EVENTS = 1000
@@ -70,7 +70,7 @@ class NewGame(Body):
         if attrs["mode"] == "duo" and club_id is None:
             raise invalid("club", "A Duo table needs a club.", "duo_needs_club")
         attrs.setdefault("turn_seconds", None if attrs["mode"] == "solo" else SHARED_TURN_SECONDS)
-        if attrs["mode"] == "duo" and attrs["turn_seconds"] is None:
+        if MODES[attrs["mode"]].needs_clock and attrs["turn_seconds"] is None:
             detail = f"Duo needs a clock. Leave this out for {SHARED_TURN_SECONDS} seconds."
             raise invalid("turn_seconds", detail, "duo_needs_clock")
         attrs.setdefault("hints", attrs["mode"] != "table")

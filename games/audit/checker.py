@@ -9,10 +9,10 @@ from games.audit.match import check_match
 from games.engine import commands, facts
 from games.engine.clock import next_due, wait_for_people
 from games.engine.commands import Command, Refusal
-from games.engine.decide import perform
+from games.engine.decide import decide
 from games.engine.events import Event
 from games.engine.seats import team_of
-from games.engine.settings import SEATINGS
+from games.engine.settings import MODES
 from games.engine.state import State
 
 __all__ = ["AuditFailure", "Audited", "audit_log"]
@@ -106,7 +106,7 @@ def _play_again(state: State, links: Sequence[Link]) -> State:
         raise _missing(written[-1].seq + 1, "bid_made")
     _check_server_step(state, cause)
     try:
-        expected, after = perform(
+        expected, after = decide(
             state, _command(cause), at=cause.at, chance=_RecordedChance(written)
         )
     except Refusal as refusal:
@@ -180,12 +180,12 @@ def _check_setup(state: State, cause: Event) -> None:
     if not state.version:
         _check_creation(cause)
     elif isinstance(cause.data, facts.SeatTaken):
-        mode = state.settings.mode
-        in_order = (*state.people, cause.data.seat) == SEATINGS[mode][: len(state.people) + 1]
-        if mode != "table" and not in_order:
-            seating = " then ".join(SEATINGS[mode])
+        terms, mode = state.terms, state.settings.mode
+        in_order = (*state.people, cause.data.seat) == terms.seats[: len(state.people) + 1]
+        if not (terms.open_seating or in_order):
+            seating = " then ".join(terms.seats)
             raise AuditFailure(cause.seq, f"A {mode} game seats {seating}, and nobody else.")
-    elif not state.people and not state.is_board:  # nobody sits in par's game
+    elif not state.people and not state.terms.bots_alone:
         raise AuditFailure(cause.seq, "The host must take a seat before anything else happens.")
 
 
@@ -193,12 +193,13 @@ def _check_creation(first: Event) -> None:
     if not isinstance(first.data, facts.GameCreated):
         raise AuditFailure(1, "A log starts with game_created.")
     mode, queued = first.data.mode, first.data.queued
-    if mode == "duplicate":
+    terms = MODES[mode]
+    if terms.shared_deal:
         if first.data.turn_seconds or first.data.hints or first.data.rules.get("max_hands") != 1:
-            raise AuditFailure(1, "A duplicate game is one hand, with no clock and no hints.")
-    elif (mode == "duo" or queued) and first.data.turn_seconds is None:
+            raise AuditFailure(1, f"A {mode} game is one hand, with no clock and no hints.")
+    elif (terms.needs_clock or queued) and first.data.turn_seconds is None:
         raise AuditFailure(1, "A game of Duo or from the queue always has a turn clock.")
-    if (queued and mode != "table") or (first.data.rated and not queued):
+    if (queued and not terms.open_seating) or (first.data.rated and not queued):
         raise AuditFailure(1, "Only a table is matched by the queue, and only such a one is rated.")
     if first.data.pairs and not first.data.rated:
         raise AuditFailure(1, "Only a rated game names the teams that queued together.")
@@ -217,8 +218,8 @@ def _check_server_step(state: State, cause: Event) -> None:
     elif isinstance(fact, facts.SeatForfeited) and fact.reason == "idle":
         _check_due(state, cause, "idle")
     elif isinstance(fact, facts.GameAbandoned):
-        by_its_tournament = state.is_board and fact.reason in get_args(facts.BoardStopped)
-        if fact.reason != "ended_by_admin" and not by_its_tournament:
+        by_its_dealer = state.terms.shared_deal and fact.reason in get_args(facts.BoardStopped)
+        if fact.reason != "ended_by_admin" and not by_its_dealer:
             _check_due(state, cause, fact.reason)
 
 

@@ -11,6 +11,7 @@ from games.bots.levels import LEVELS
 from games.engine.codec import decode_rules, options_of
 from games.engine.events import Event, Json, chain_hash
 from games.engine.facts import FACTS, GameCreated
+from games.engine.policy import POLICIES, POLICY_VERSION
 from games.engine.rules import OPTIONS_ADDED, RULES_VERSION
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d\.\d{3}Z", re.ASCII)
@@ -128,5 +129,8 @@ def _check_settings(seq: int, created: GameCreated) -> None:
         options = ", ".join(options_of(version))
         reason = f"In game_created, rules must be exactly {options}, as a table can have them."
         raise AuditFailure(seq, reason) from None
+    if created.policy_version not in POLICIES:
+        reason = f"Its policy_version is unknown: this program reads up to {POLICY_VERSION}."
+        raise AuditFailure(seq, reason)
     if created.bot_level not in LEVELS:
         raise AuditFailure(seq, f"In game_created, bot_level must be one of {', '.join(LEVELS)}.")

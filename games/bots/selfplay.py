@@ -7,7 +7,7 @@ from random import Random
 from games.bots.turn import Bot, take_turn
 from games.engine.commands import Command, CreateGame, TakeSeat
 from games.engine.deal import RandomChance
-from games.engine.decide import perform
+from games.engine.decide import decide
 from games.engine.rules import Rules
 from games.engine.seats import SEATS, Seat
 from games.engine.settings import Settings
@@ -23,7 +23,7 @@ def play_game(bots: Mapping[Seat, Bot], rules: Rules, seed: int) -> Iterator[Sta
     chance = RandomChance(cards)
 
     def after(state: State, command: Command) -> State:
-        return perform(state, command, at=0, chance=chance)[1]
+        return decide(state, command, at=0, chance=chance)[1]
 
     state = after(State(), CreateGame(Settings(rules=rules), cards.choice(SEATS)))
     # A game starts only once a person sits down. With them gone, every seat is a bot's.

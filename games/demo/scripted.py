@@ -14,10 +14,10 @@ from games.bots.turn import take_turn
 from games.engine.clock import next_due
 from games.engine.commands import Command, CreateGame, Start, TakeSeat
 from games.engine.deal import RandomChance
-from games.engine.decide import perform
+from games.engine.decide import decide
 from games.engine.events import to_millis
 from games.engine.seats import SEATS, Seat
-from games.engine.settings import SEATINGS, Settings
+from games.engine.settings import MODES, Settings
 from games.engine.state import State
 from games.lobby.models import Invite, InviteStatus
 from games.models import Game
@@ -49,7 +49,7 @@ class ScriptedGame:
         self.start = start
         deal = (board.dealer, board.seed) if board else (_RANDOM.choice(SEATS), "")
         self.perform(CreateGame(settings, *deal), at=to_millis(start))
-        for seat, player in zip(SEATINGS[settings.mode], people, strict=bool(people)):
+        for seat, player in zip(MODES[settings.mode].seats, people, strict=bool(people)):
             self.perform(TakeSeat(seat, str(player.pk)))
         if not people:
             self.perform(Start())
@@ -60,7 +60,7 @@ class ScriptedGame:
 
     def perform(self, command: Command, *, at: int | None = None) -> None:
         at = at or self.state.at + _RANDOM.choice(_PONDERING)
-        events, self.table.state = perform(self.state, command, at=at, chance=RandomChance(_RANDOM))
+        events, self.table.state = decide(self.state, command, at=at, chance=RandomChance(_RANDOM))
         self.table.unsaved += events
 
     def play(self, *, moves: int, absent: Seat | None = None) -> None:

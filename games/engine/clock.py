@@ -7,13 +7,6 @@ from games.engine.settings import Pace
 from games.engine.state import State
 
 PAUSES: dict[Pace, int] = {"normal": 1000, "fast": 300, "instant": 0}
-DAY = 24 * 60 * 60 * 1000
-WAIT_FOR_PARTNER = DAY
-WAIT_FOR_A_MOVE = 30 * DAY
-#: Longer than any tournament, whose close ends its boards.
-WAIT_ON_A_BOARD = 60 * DAY
-#: Strangers from the queue are not kept waiting for each other's return.
-WAIT_IN_A_PAUSED_QUEUE_GAME = 5 * 60 * 1000
 #: A timeout needs the service to have been up for this much of the end of its clock.
 FAIR_MILLIS = 10_000
 
@@ -65,11 +58,12 @@ def next_due(state: State) -> Due | None:
 
 def wait_for_people(state: State) -> Wait:
     """For a game that is not over."""
+    policy = state.policy
     if state.to_move is None:
-        return Wait(state.created_at, WAIT_FOR_PARTNER, "no_partner")
+        return Wait(state.created_at, policy.wait_for_company, "no_partner")
     if state.paused and state.settings.queued:
-        return Wait(state.turn_started_at, WAIT_IN_A_PAUSED_QUEUE_GAME, "idle")
-    millis = WAIT_ON_A_BOARD if state.is_board else WAIT_FOR_A_MOVE
+        return Wait(state.turn_started_at, policy.wait_when_strangers_pause, "idle")
+    millis = policy.wait_on_a_shared_deal if state.terms.shared_deal else policy.wait_for_a_move
     return Wait(state.person_moved_at, millis, "idle")
 
 

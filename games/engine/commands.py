@@ -50,7 +50,7 @@ class FreeSeat:
 
 @dataclass(frozen=True)
 class Start:
-    """Deal with bots in the empty seats: at a `table`, or in all four for a board's par."""
+    """Deal with bots in the empty seats: at a `table`, or in all four if the mode allows."""
 
 
 @dataclass(frozen=True)

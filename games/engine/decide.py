@@ -15,21 +15,12 @@ from games.engine.forfeits import first_away
 from games.engine.forms import CUT_TEXT
 from games.engine.state import State
 
-PHRASES_A_HAND = 10
 
-
-def decide(state: State, command: Command, *, at: int, chance: Chance) -> list[Event]:
-    """The events that `command` causes at time `at`; none if it would change nothing.
+def decide(state: State, command: Command, *, at: int, chance: Chance) -> tuple[list[Event], State]:
+    """The events that `command` causes at time `at`, if any, and the state that they lead to.
 
     Raises Refusal if the command is not allowed.
     """
-    return perform(state, command, at=at, chance=chance)[0]
-
-
-def perform(
-    state: State, command: Command, *, at: int, chance: Chance
-) -> tuple[list[Event], State]:
-    """`decide`, and with its events the state that they lead to."""
     if state.over:
         raise Refusal("game_over", f"This game is over: it was {state.status}.")
     # No two commands share a time, so the log shows where each ends even if a clock steps back.
@@ -61,6 +52,7 @@ def _create_game(draft: Draft, command: commands.CreateGame) -> None:
             pairs=settings.pairs,
             forfeit_after=settings.forfeit_after,
             covered=settings.covered,
+            policy_version=settings.policy_version,
         )
     )
 
@@ -75,8 +67,8 @@ def _look(draft: Draft, command: commands.Look) -> None:
 def _cut(draft: Draft, command: commands.Cut) -> None:
     _check_hand_number(draft.state, command.hand_number)
     seating.check_present(draft.state, command.seat)
-    if draft.state.is_board:
-        raise Refusal("forbidden", "A board is dealt alike to everyone, so nobody cuts.")
+    if not draft.state.terms.may_cut:
+        raise Refusal("forbidden", "This hand is dealt alike to everyone, so nobody cuts.")
     if command.seat in draft.state.cuts:
         raise Refusal("already_cut", "You have already cut the next deal.")
     if not re.fullmatch(CUT_TEXT, command.text):
@@ -89,8 +81,9 @@ def _say(draft: Draft, command: commands.Say) -> None:
     seating.check_present(state, command.seat)
     if len(state.present) < 2:
         raise Refusal("forbidden", "Nobody else is at this table to hear it.")
-    if state.phrases.get(state.present[command.seat].player, 0) >= PHRASES_A_HAND:
-        raise Refusal("limit_reached", f"The limit is {PHRASES_A_HAND} phrases in one hand.")
+    most = state.policy.phrases_a_hand
+    if state.phrases.get(state.present[command.seat].player, 0) >= most:
+        raise Refusal("limit_reached", f"The limit is {most} phrases in one hand.")
     draft.add(facts.Said(command.seat, command.phrase))
 
 

@@ -5,7 +5,6 @@ from games.engine.bidding import is_dealt_face_down
 from games.engine.deal import Chance, commitment, deal
 from games.engine.events import Event
 from games.engine.evolve import evolve
-from games.engine.rules import MAX_HANDS
 from games.engine.scoring import ending, leader, score_team
 from games.engine.seats import SEATS, TEAMS, Seat, clockwise_from, left_of, partner_of, team_of
 from games.engine.state import Hand, State
@@ -56,11 +55,11 @@ class Draft:
 
     def finish_hand(self) -> None:
         self._score_hand()
-        if self.state.is_board:
+        if self.state.terms.one_hand:
             self.add(facts.GameFinished(leader(self.state.scores), "max_hands"))
         elif over := ending(self.state.rules, self.state.scores, self.hand.number):
             self.add(facts.GameFinished(*over))
-        elif self.hand.number >= MAX_HANDS:
+        elif self.hand.number >= self.state.policy.most_hands:
             self.abandon("hand_limit")
         else:
             self.deal()

@@ -85,6 +85,7 @@ class GameCreated(Fact, frozen=True):
     covered: Public[
         Annotated[tuple[Seat, ...], described("If rated, whom a partner's forfeit cannot cost.")]
     ] = ()
+    policy_version: Public[Annotated[int, described("Left out if 1.")]] = 1
 
     @property
     def settings(self) -> Settings:

@@ -11,7 +11,6 @@ from games.engine.seats import SEATS, Seat, partner_of
 from games.engine.state import Phase, State
 from games.engine.tricks import legal_cards, winning_play
 
-TIMEOUTS_UNTIL_AWAY = 2
 _NEEDS = {"bidding": "a bid", "passing": "a pass", "playing": "a card"}
 
 
@@ -77,7 +76,8 @@ def _count_missed(draft: Draft, move: Move, *, has_looked: bool = True) -> None:
         draft.forfeit(seat, "timed_out" if has_looked else "never_came")
         draft.abandon("no_show")
         return
-    if move.by == "timeout" and draft.state.present[seat].timeouts >= TIMEOUTS_UNTIL_AWAY:
+    in_a_row = draft.state.present[seat].timeouts
+    if move.by == "timeout" and in_a_row >= draft.state.policy.timeouts_until_away:
         draft.add(facts.SeatAway(seat))
     if moves_to_forfeit(draft.state, seat) == 0:
         draft.forfeit(seat, "missed_moves")

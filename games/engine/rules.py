@@ -9,7 +9,6 @@ from games.engine.cards import Card, Deck, deck_for
 from games.engine.seats import Seat
 
 TRICKS_PER_HAND = 13
-MAX_HANDS = 1000
 
 #: The options that each `rules_version` brought. A released version never changes.
 OPTIONS_ADDED = {

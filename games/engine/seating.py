@@ -5,7 +5,6 @@ from games.engine.commands import Refusal
 from games.engine.draft import Draft
 from games.engine.forfeits import is_covered
 from games.engine.seats import SEATS, Seat
-from games.engine.settings import SEATINGS
 from games.engine.state import State
 
 
@@ -13,8 +12,8 @@ def take_seat(draft: Draft, command: commands.TakeSeat) -> None:
     state, seat = draft.state, command.seat
     if state.status != "waiting":
         raise Refusal("wrong_phase", "This game has already started.")
-    old_seat, mode = state.seat_of(command.player), state.settings.mode
-    if mode != "table" and (seat in state.present or old_seat):
+    old_seat = state.seat_of(command.player)
+    if not state.terms.open_seating and (seat in state.present or old_seat):
         raise Refusal("seat_held", "That seat is taken, or that player has one already.")
     if old_seat == seat:
         return
@@ -22,13 +21,13 @@ def take_seat(draft: Draft, command: commands.TakeSeat) -> None:
     draft.add(facts.SeatTaken(seat, command.player))
     if old_seat:
         draft.add(facts.SeatFreed(old_seat))
-    if all(each in draft.state.present for each in SEATINGS[mode]):
+    if all(each in draft.state.present for each in state.terms.seats):
         _deal_first_hand(draft)
 
 
 def reserve_seat(draft: Draft, command: commands.ReserveSeat) -> None:
     state, player = draft.state, command.player
-    if state.status != "active" or state.settings.mode != "table" or state.settings.rated:
+    if state.status != "active" or not state.terms.open_seating or state.settings.rated:
         raise Refusal("wrong_phase", "Only an unrated table that is in play can be dropped in on.")
     if state.seat_of(player) or state.reservation_of(player):
         raise Refusal("seat_taken", "That player has a seat here already.")
@@ -43,7 +42,7 @@ def reserve_seat(draft: Draft, command: commands.ReserveSeat) -> None:
 def free_seat(draft: Draft, command: commands.FreeSeat) -> None:
     state = draft.state
     if command.seat not in state.reserved:
-        if state.status != "waiting" or state.settings.mode != "table":
+        if state.status != "waiting" or not state.terms.open_seating:
             raise Refusal("wrong_phase", "Only a table that is waiting has seats to free.")
         check_present(state, command.seat)
     draft.add(facts.SeatFreed(command.seat))
@@ -52,8 +51,8 @@ def free_seat(draft: Draft, command: commands.FreeSeat) -> None:
 
 
 def start(draft: Draft, command: commands.Start) -> None:
-    for_par = draft.state.is_board and not draft.state.sitters
-    if draft.state.settings.mode != "table" and not for_par:
+    bots_alone = draft.state.terms.bots_alone and not draft.state.sitters
+    if not (draft.state.terms.open_seating or bots_alone):
         raise Refusal("wrong_phase", "Only a table waits to be started.")
     if draft.state.status == "waiting":
         _deal_first_hand(draft)
@@ -67,7 +66,7 @@ def resume(draft: Draft, command: commands.Resume) -> None:
 
 def leave(draft: Draft, command: commands.Leave) -> None:
     check_present(draft.state, command.seat)
-    if draft.state.status == "waiting" and draft.state.settings.mode == "table":
+    if draft.state.status == "waiting" and draft.state.terms.open_seating:
         free_seat(draft, commands.FreeSeat(command.seat))
         return
     draft.add(facts.SeatLeft(command.seat))
@@ -82,7 +81,7 @@ def leave(draft: Draft, command: commands.Leave) -> None:
 
 
 def change_lock(draft: Draft, command: commands.ChangeLock) -> None:
-    if draft.state.settings.mode != "table" or draft.state.settings.queued:
+    if not draft.state.terms.open_seating or draft.state.settings.queued:
         raise Refusal("forbidden", "Only a table with a code can be locked.")
     if command.locked != draft.state.locked:
         draft.add(facts.LockChanged(command.locked))
@@ -122,6 +121,6 @@ def _check_free(state: State, seat: Seat) -> None:
 
 
 def _deal_first_hand(draft: Draft) -> None:
-    if draft.state.settings.mode == "table" or not draft.state.sitters:
+    if draft.state.terms.open_seating or not draft.state.sitters:
         draft.add(facts.GameStarted())
     draft.deal()

@@ -1,26 +1,45 @@
 """What is chosen when a table is opened."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
+from games.engine.policy import POLICY_VERSION
 from games.engine.rules import Rules
 from games.engine.seats import SEATS, Seat, Team
 
-#: What anyone can open. A `duplicate` game is one board of a tournament, which opens it.
+#: What anyone can open. A game of any other mode is opened by a feature.
 OpenMode = Literal["solo", "duo", "table"]
 Mode = Literal[OpenMode, "duplicate"]
 Pace = Literal["normal", "fast", "instant"]
 TurnSeconds = Annotated[int, Meta(ge=1, le=86_400)]
 
-#: Solo and Duo are presets of a table: people take these seats, in this order, and it starts
-#: when they have. At a `table` people take any seats, and bots get those left at the start.
-SEATINGS: dict[Mode, tuple[Seat, ...]] = {
-    "solo": ("south",),
-    "duo": ("south", "north"),
-    "table": SEATS,
-    "duplicate": ("south",),
+
+class Terms(NamedTuple):
+    """All that a mode means. The engine reads these, and never a mode's name."""
+
+    #: People take these, in this order, and the game starts once they have.
+    seats: tuple[Seat, ...]
+    #: Instead people take any of them, bots get those left at the start, and others may drop in.
+    open_seating: bool = False
+    needs_clock: bool = False
+    may_cut: bool = True
+    #: It ends after its first hand, even at level scores.
+    one_hand: bool = False
+    #: It may be started with nobody at it.
+    bots_alone: bool = False
+    #: Others play this deal too. So it has no hints, clock, rematch or figures, its bots answer
+    #: the same moves in the same way, and whoever dealt it may stop it.
+    shared_deal: bool = False
+
+
+#: Stored games name their mode, so an entry is never renamed, changed or removed.
+MODES: dict[Mode, Terms] = {
+    "solo": Terms(("south",)),
+    "duo": Terms(("south", "north"), needs_clock=True),
+    "table": Terms(SEATS, open_seating=True),
+    "duplicate": Terms(("south",), may_cut=False, one_hand=True, bots_alone=True, shared_deal=True),
 }
 
 
@@ -38,3 +57,4 @@ class Settings:
     #: Of a rated game: this many moves made for a player are a forfeit. See `forfeits` for 0.
     forfeit_after: int = 0
     covered: tuple[Seat, ...] = ()  # of a rated game: those whom a partner's forfeit cannot cost
+    policy_version: int = POLICY_VERSION

@@ -8,9 +8,10 @@ from games.engine.cards import Card
 from games.engine.events import Json
 from games.engine.facts import By, ForfeitReason
 from games.engine.passing import Pass, PassDue
+from games.engine.policy import POLICIES, Policy
 from games.engine.rules import Bid, Play, Rules
 from games.engine.seats import SEATS, TEAMS, Seat, Team
-from games.engine.settings import Settings
+from games.engine.settings import MODES, Settings, Terms
 
 Status = Literal["waiting", "active", "finished", "abandoned"]
 Phase = Literal["bidding", "passing", "playing"]
@@ -105,9 +106,12 @@ class State:
         return self.status in ("finished", "abandoned")
 
     @property
-    def is_board(self) -> bool:
-        """Whether this is a duplicate game: one hand, on a deal that others play too."""
-        return self.settings.mode == "duplicate"
+    def terms(self) -> Terms:
+        return MODES[self.settings.mode]
+
+    @property
+    def policy(self) -> Policy:
+        return POLICIES[self.settings.policy_version]
 
     @property
     def dealt(self) -> Hand:

@@ -15,7 +15,6 @@ from games.engine.passing import Pass
 from games.engine.rules import Bid, Play, Rules
 from games.engine.scoring import contract_tricks
 from games.engine.seats import SEATS, TEAMS, Seat, Team, partner_of
-from games.engine.settings import SEATINGS
 from games.engine.state import Phase, PlayedHand, State
 from games.engine.tricks import legal_cards, sure_tricks
 
@@ -133,7 +132,7 @@ def _seat(state: State, seat: Seat, players: Mapping[str, Json]) -> Json:
     bid = hand.bids.get(seat) if hand else None
     return {
         "player": players[person.player] if person else None,
-        "bot": left if person else bool(hand) or seat not in SEATINGS[state.settings.mode],
+        "bot": left if person else bool(hand) or seat not in state.terms.seats,
         "reserved_for": players[reservation.player] if reservation else None,
         "away": person.away if person else False,
         "left": left,
@@ -178,7 +177,7 @@ def show_you(state: State, seat: Seat | None, order: Order) -> Json | None:
         "pass_count": view.pass_count if view else 0,
         "legal_cards": list(view.legal_cards) if view else [],
         "can_bid_blind": bidding and not why_no_blind_nil(state, seat),
-        "can_cut": not (state.over or state.is_board or seat in state.cuts),
+        "can_cut": state.terms.may_cut and not (state.over or seat in state.cuts),
         "sure_tricks": sure_tricks(state.rules.deck, cards) if bidding and cards else None,
         "moves_to_forfeit": moves_to_forfeit(state, seat),
     }

@@ -25,7 +25,7 @@ def rematch(*, game_id: UUID, player: Player) -> Table:
     old = readable(game_id, player)
     if not old.state.has_sat(str(player.pk)):
         raise Problem("forbidden", "Only a player of this game can ask for a rematch.")
-    if old.state.is_board:
+    if old.state.terms.shared_deal:
         raise Problem("forbidden", "A tournament's board is played only once.")
     if not old.state.over:
         raise Problem("game_not_over", "A rematch has to wait until this game is over.")

@@ -74,7 +74,7 @@ def _review_move(table: Table, before: State, event: Event) -> Json:
     assert isinstance(fact, MoveMade)
     made = _move_in(fact)
     view, rng = seat_view(before, fact.seat), _rng(table, before)
-    verdict = advice.review_move(view, made, rng, for_points=before.is_board)
+    verdict = advice.review_move(view, made, rng, for_points=before.terms.shared_deal)
     return {"turn": fact.turn, "seq": event.seq, **advice.show_review(made, verdict)}
 
 

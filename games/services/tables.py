@@ -13,7 +13,7 @@ from common.db import write_transaction
 from common.problems import Problem
 from games.engine.commands import Abandon, CreateGame, FreeSeat, Leave, ReserveSeat, TakeSeat
 from games.engine.seats import SEATS, Seat
-from games.engine.settings import Settings
+from games.engine.settings import MODES, Settings
 from games.engine.state import State
 from games.models import Game, Sitter
 from games.services.changes import locked, save
@@ -56,8 +56,9 @@ def take_seat(table: Table, seat: Seat, player: Player, *, capped: bool = True) 
 
 
 def check_room_for_a_game(player: Player) -> None:
+    uncounted = [mode for mode, terms in MODES.items() if terms.shared_deal]
     limits.UNFINISHED_GAMES.check(
-        lambda: _seats_held(player).exclude(game__mode="duplicate").count()
+        lambda: _seats_held(player).exclude(game__mode__in=uncounted).count()
     )
 
 

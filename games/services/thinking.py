@@ -13,7 +13,7 @@ from games.bots import levels
 from games.bots.turn import Bot, take_turn
 from games.engine.commands import Move
 from games.engine.deal import RandomChance
-from games.engine.decide import perform
+from games.engine.decide import decide
 from games.engine.settings import Settings
 from games.engine.state import State
 from games.services.features import FEATURES
@@ -37,7 +37,7 @@ def thinking_time(settings: Settings) -> int:
 
 def think(game_id: UUID, state: State) -> tuple[Move, State]:
     """A legal move for the seat on turn, and a scratch copy of the state after it."""
-    if state.is_board:
+    if state.terms.shared_deal:
         return _think_on_a_board(game_id, state)
     name: str = state.settings.bot_level
     while (fallback := levels.LEVELS[name].fallback) is not None:
@@ -110,4 +110,4 @@ def _think_on_a_board(game_id: UUID, state: State) -> tuple[Move, State]:
 def _try_out(bot: Bot, state: State, seed: str | None = None) -> tuple[Move, State]:
     rng = Random(seed)  # with none, by the system; never from the deal
     move = take_turn(bot, state, rng)
-    return move, perform(state, move, at=state.at, chance=RandomChance(rng))[1]
+    return move, decide(state, move, at=state.at, chance=RandomChance(rng))[1]

@@ -114,7 +114,7 @@ def figures(state: State) -> dict[UUID, Columns]:
     One who ends it by following a partner who forfeited has only lost it.
     A tournament's board counts for nobody.
     """
-    if state.is_board:
+    if state.terms.shared_deal:
         return {}
     found: dict[UUID, Columns] = {}
     latest = {each.player: each for each in sorted(state.sitters, key=lambda each: each.from_seq)}

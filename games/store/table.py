@@ -12,7 +12,7 @@ from django.utils import timezone
 from common.problems import Problem
 from games.engine.commands import Command
 from games.engine.deal import RandomChance
-from games.engine.decide import perform
+from games.engine.decide import decide
 from games.engine.events import Event, to_millis
 from games.engine.state import State
 from games.models import Game
@@ -39,7 +39,7 @@ class Table:
     unsaved: list[Event] = field(default_factory=list)
 
     def perform(self, command: Command, not_before: int = 0) -> None:
-        events, self.state = perform(self.state, command, at=max(now(), not_before), chance=_CHANCE)
+        events, self.state = decide(self.state, command, at=max(now(), not_before), chance=_CHANCE)
         self.unsaved += events
 
 

@@ -27,7 +27,7 @@ class Tournaments(Feature):
         return {"tournament": table.game.labels.get(LABEL)}
 
     def at_milestone(self, table: Table) -> None:
-        if table.state.is_board and table.state.over:
+        if table.state.terms.shared_deal and table.state.over:
             results.record(table)
 
     def opens_to(self, game: Game, player: Player) -> bool:

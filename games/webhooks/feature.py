@@ -17,7 +17,7 @@ class Webhooks(Feature):
         self.courier = Courier()
 
     def at_milestone(self, table: Table) -> None:
-        if table.state.is_board and not table.state.sitters:
+        if table.state.terms.shared_deal and not table.state.sitters:
             return  # par's game, which is nobody's news
         if table.state.hand and table.game.status in ("", "waiting"):
             self.hear("game.started", _game(table))
@@ -49,7 +49,7 @@ def _game(table: Table) -> Json:
 def _ending(table: Table) -> Json:
     state = table.state
     ending = {"status": state.status, "reason": state.end_reason}
-    if state.is_board:  # others have yet to play this deal
+    if state.terms.shared_deal:  # others have yet to play this deal
         return ending | dict.fromkeys(("winner", "scores", "log_hash"))
     return ending | {
         "winner": state.winner,

@@ -9,7 +9,7 @@ import pytest
 from games.bots.levels import bot_for
 from games.bots.turn import take_turn
 from games.engine.deal import RandomChance
-from games.engine.decide import perform
+from games.engine.decide import decide
 from games.engine.seats import SEATS, partner_of
 from tests.bots.positions import states, varied_states, written
 
@@ -74,7 +74,7 @@ def test_blind_nil_is_decided_without_the_bots_own_cards(level):
 def test_the_engine_accepts_its_move_after_any_legal_history(level):
     for state in states()[200:500] + varied_states(300):
         move = take_turn(bot_for(level), state, Random(0))
-        _, after = perform(state, move, at=0, chance=RandomChance(Random(0)))
+        _, after = decide(state, move, at=0, chance=RandomChance(Random(0)))
         assert after.turn_number == state.turn_number + 1
 
 

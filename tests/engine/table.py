@@ -24,11 +24,11 @@ from games.engine.commands import (
     TakeSeat,
 )
 from games.engine.deal import RandomChance
-from games.engine.decide import perform
+from games.engine.decide import decide
 from games.engine.events import chained
 from games.engine.evolve import replay
 from games.engine.rules import Bid, Rules
-from games.engine.settings import SEATINGS, Settings
+from games.engine.settings import MODES, Settings
 from games.engine.state import State
 from games.engine.tricks import sure_tricks
 from games.engine.view import seat_view, table_view
@@ -50,7 +50,7 @@ VARIANTS = {
     "both": {"deuces": True, "jokers": True},
 }
 STANDARD, DEUCES, JOKERS, BOTH = (Rules(**options).deck for options in VARIANTS.values())
-MATCH = ("queued", "rated", "pairs", "forfeit_after", "covered")
+MATCH = ("queued", "rated", "pairs", "forfeit_after", "covered", "policy_version")
 NIL, BLIND_NIL = Bid(0), Bid(0, blind=True)
 
 
@@ -82,13 +82,13 @@ class Table:
         match = {name: rules.pop(name) for name in MATCH if name in rules}
         settings = Settings(mode, Rules(**rules), "casual", "normal", seconds, **match)
         self.do(CreateGame(settings, dealer), after=0)
-        for seat in SEATINGS[mode] if seated is None else seated:
+        for seat in MODES[mode].seats if seated is None else seated:
             self.do(TakeSeat(seat, PLAYER_IDS[seat]))
 
     def do(self, command, *, after=100):
         """Give `command`, `after` milliseconds from now, and return its events."""
         at = self.now + after
-        events, self.state = perform(self.state, command, at=at, chance=self.chance)
+        events, self.state = decide(self.state, command, at=at, chance=self.chance)
         self.events += events
         self.now = max(at, self.state.at)
         return events

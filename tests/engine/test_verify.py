@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 
 from games.audit import reading
 from games.audit.reading import LONGEST_VALUE, MAX_BYTES
-from games.engine.rules import MAX_HANDS
+from games.engine.policy import MAX_HANDS
 from games.management.commands.verify import Command
 from tests.engine.table import Table
 from tests.golden.records import load, path_of

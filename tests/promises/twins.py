@@ -9,7 +9,7 @@ from games.bots.casual import Casual
 from games.bots.turn import take_turn
 from games.engine.commands import CreateGame, MakeBid, Start, TakeSeat
 from games.engine.deal import RandomChance
-from games.engine.decide import perform
+from games.engine.decide import decide
 from games.engine.events import chained
 from games.engine.rules import Bid, Rules
 from games.engine.seats import SEATS
@@ -35,7 +35,7 @@ class Script:
 
     def do(self, command):
         chance = RandomChance(self.rng)
-        events, self.state = perform(self.state, command, at=now(), chance=chance)
+        events, self.state = decide(self.state, command, at=now(), chance=chance)
         self.events += events
         return self
 

@@ -252,7 +252,7 @@ def test_so_does_a_paused_game(ada, solo, clock, sweep_at):
 
 
 def test_a_game_is_abandoned_at_the_limit_of_hands(solo, monkeypatch):
-    monkeypatch.setattr("games.engine.draft.MAX_HANDS", 1)
+    monkeypatch.setitem(POLICIES, 1, POLICIES[1]._replace(most_hands=1))
 
     assert len(play_on(solo).scoresheet) == 1
     assert ending(solo) == abandoned("hand_limit")

@@ -10,8 +10,9 @@ from msgspec import Meta, Struct
 
 from games.engine.cards import Card, parse_card
 from games.engine.forms import Tricks
+from games.engine.policy import MAX_HANDS
 from games.engine.presets import PRESETS, check_options, choose_rules
-from games.engine.rules import MAX_HANDS, Bid, Rules
+from games.engine.rules import Bid, Rules
 from games.engine.seats import SEATS, TEAMS, Seat, Team, clockwise_from
 from games.engine.state import PlayedHand
 
