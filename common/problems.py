@@ -40,6 +40,7 @@ CODES: dict[str, tuple[int, str]] = {
     "card_not_held": (422, "Card not held"),
     "must_follow_suit": (422, "You must follow suit"),
     "spades_not_broken": (422, "Spades are not broken"),
+    "card_not_allowed": (422, "The rules do not allow that card"),
     "blind_nil_unavailable": (422, "Blind Nil is not available"),
     "bid_not_allowed": (422, "The rules do not allow that bid"),
     "wrong_pass_count": (422, "The wrong number of cards to pass"),

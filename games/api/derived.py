@@ -53,7 +53,7 @@ def _field(form: Any, *, kind: str = "", name: str = "", **options: Any) -> Any:
     origin, parts = get_origin(form), get_args(form)
     if origin is Annotated:
         for meta in (part for part in parts if isinstance(part, Meta)):
-            options |= meta.extra or {}
+            options |= {key: value for key, value in (meta.extra or {}).items() if key != "option"}
             if meta.description:
                 options["help_text"] = meta.description
         return _field(parts[0], **options)

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from clubs.api.shapes import show_named
 from clubs.models import Player
-from games.api.rules import show_preset
+from games.api.rules import show_options, show_preset
 from games.audit.record import build_record
 from games.bots.casual import Casual
 from games.bots.explaining import NO_PARAMS, show_move
@@ -46,6 +46,7 @@ def examples() -> dict[str, Json]:
         "GameSummary": show_summary(table.game, [sitter], ada),
         "EventPage": {"results": events[:8], "next": None},
         "GameRecord": build_record(str(_GAME), {"south": "Ada"}, chained(str(_GAME), log[:3])),
+        "RuleOption": show_options()[2],
         "Preset": show_preset("whiz"),
         **_advice(),
         **_people(vars(table.state.rules)),

@@ -64,7 +64,13 @@ class PlaysRoute(MoveRoute):
     @view_operation(
         "play_card",
         body=inputs.NewPlay,
-        errors=[*_A_MOVE, "card_not_held", "must_follow_suit", "spades_not_broken"],
+        errors=[
+            *_A_MOVE,
+            "card_not_held",
+            "must_follow_suit",
+            "spades_not_broken",
+            "card_not_allowed",
+        ],
         example={"card": "AH", "turn": 5},
     )
     def post(self, request: Request, game_id: UUID) -> Response:

@@ -1,4 +1,4 @@
-"""Listing the presets."""
+"""Listing the presets and the rule options."""
 
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -7,7 +7,7 @@ from clubs.api.base import Route
 from common.api.base import PageQuery
 from common.api.openapi import operation, page_of
 from common.problems import invalid
-from games.api.rules import Preset, show_preset
+from games.api.rules import Preset, RuleOption, show_options, show_preset
 from games.engine.presets import PRESETS
 
 
@@ -29,3 +29,10 @@ class PresetsRoute(Route):
         shown, rest = keys[start : start + query["limit"]], keys[start + query["limit"] :]
         more = self.link("cursor", rest[0]) if rest else None
         return Response({"results": [show_preset(key) for key in shown], "next": more})
+
+
+class RuleOptionsRoute(PresetsRoute):
+    @operation("list_rule_options", answer=page_of(RuleOption))
+    def get(self, request: Request) -> Response:
+        """Every option of `rules`, in the order for a form. They come in one page."""
+        return Response({"results": show_options(), "next": None})

@@ -4,13 +4,13 @@ from typing import Any
 
 from msgspec import inspect
 from rest_framework.exceptions import ValidationError
-from rest_framework.serializers import CharField
+from rest_framework.serializers import CharField, DictField, IntegerField, JSONField, ListField
 
 from common.api.fields import Body, Boolean, Choice, Integer, Shape
 from common.reasons import because
 from games.api import shapes
 from games.engine.presets import PRESETS, choose_rules
-from games.engine.rules import Rules
+from games.engine.rules import OPTIONS, Rules
 
 
 def strict_field(form: inspect.Type, **options: Any) -> Any:
@@ -55,3 +55,35 @@ class Preset(Shape):
 def show_preset(key: str) -> dict[str, Any]:
     name, description, _ = preset = PRESETS[key]
     return {"id": key, "name": name, "description": description, "rules": vars(preset.rules)}
+
+
+class RuleOption(Shape):
+    """All that a form needs to offer one option, and a page to put it in words."""
+
+    name = CharField(help_text="Its key in `rules`.")
+    label = CharField()  # type: ignore[assignment]
+    description = CharField()
+    subject = CharField(help_text="`deck`, `bidding`, `play`, `scoring` or `ending`.")
+    default = JSONField(allow_null=True, help_text="A switch's is true or false.")
+    min = IntegerField(allow_null=True, help_text="Of a number.")
+    max = IntegerField(allow_null=True)
+    choices = ListField(child=CharField(), allow_null=True, help_text="Of a word.")
+    needs = DictField(help_text="What other options must be while this is off its default.")
+    says = DictField(
+        child=CharField(),
+        help_text="Its clause in a sentence, by value or else `*`. `{name}` stands for a value.",
+    )
+
+
+def show_options() -> list[dict[str, Any]]:
+    inputs = RuleOptions().fields
+    return [
+        {
+            "name": name,
+            **{key: value for key, value in option._asdict().items() if key != "since"},
+            "min": getattr(inputs[name], "min_value", None),
+            "max": getattr(inputs[name], "max_value", None),
+            "choices": list(getattr(inputs[name], "choices", ())) or None,
+        }
+        for name, option in OPTIONS.items()
+    ]

@@ -25,6 +25,7 @@ urlpatterns = [
     path("games/<id:game_id>", games.GameRoute.as_view()),
     path("games", games.GamesRoute.as_view()),
     path("presets", presets.PresetsRoute.as_view()),
+    path("rule-options", presets.RuleOptionsRoute.as_view()),
     path("reports", reports.ReportsRoute.as_view()),
     path("auth/reset/confirm", account.ConfirmResetRoute.as_view()),
     path("me", account.MeRoute.as_view()),

@@ -28,6 +28,7 @@ _BREACHES = {
     "wrong_pass_count": "The seat passes the wrong number of cards.",
     "must_follow_suit": "The seat does not follow suit, though it can.",
     "spades_not_broken": "The seat leads a spade before spades are broken.",
+    "card_not_allowed": "The table's rules do not allow that card.",
     "blind_nil_unavailable": "Blind Nil is not open to the seat.",
     "already_cut": "The seat has already cut this deal.",
 }

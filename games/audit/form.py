@@ -12,7 +12,7 @@ from games.engine.codec import decode_rules, options_of
 from games.engine.events import Event, Json, chain_hash
 from games.engine.facts import FACTS, GameCreated
 from games.engine.policy import POLICIES, POLICY_VERSION
-from games.engine.rules import OPTIONS_ADDED, RULES_VERSION
+from games.engine.rules import RULES_VERSION
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d\.\d{3}Z", re.ASCII)
 _ENVELOPE = {"seq", "type", "at", "data", "hash"}
@@ -120,7 +120,7 @@ def _in_words(form: inspect.Type) -> str:
 
 def _check_settings(seq: int, created: GameCreated) -> None:
     version = created.rules_version
-    if version not in OPTIONS_ADDED:
+    if not 1 <= version <= RULES_VERSION:
         reason = f"Its rules_version is unknown: this program reads up to {RULES_VERSION}."
         raise AuditFailure(seq, reason)
     try:

@@ -42,12 +42,13 @@ class Casual:
 def bid_by_rule(position: Position) -> int:
     if room_to_bid(position.board) == 0 and may_bid_nil(position.view):
         return NIL  # the only bid that keeps the contract within 13
-    return choose_bid(position.board, position.hand)
+    bid = choose_bid(position.board, position.hand)
+    return min(position.view.legal_bids, key=lambda legal: (abs(legal - bid), -legal))
 
 
 def card_by_rule(position: Position) -> Cards:
     board, hand = position.board, position.hand
-    card, sensible = choose_card(board, hand), sensible_cards(board, hand)
+    card, sensible = choose_card(board, hand), sensible_cards(position)
     if not card & sensible:
         card = lowest(sensible & TRUMPS if card & TRUMPS else 0) or lowest(sensible)
-    return cheapest_equal(board, hand, card)
+    return cheapest_equal(board, hand, card) & position.legal or card

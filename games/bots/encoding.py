@@ -101,6 +101,8 @@ class Position:
         self.history += cards
         self.board: Board = reduce(after_card, cards, board)
         self.hand = self.encode(view.cards or ())
+        #: By the engine, which may know a rule that the kernel does not.
+        self.legal = self.encode(view.legal_cards)
 
     def last_hand(self) -> tuple[Board, list[MoveCode]]:
         """The opening and the moves of the hand before, with 0 for each pass. It may have none."""

@@ -220,7 +220,7 @@ def _passes_to_try(position: Position) -> list[MoveCode]:
 def _cards_to_try(position: Position) -> list[MoveCode]:
     """One from each run of equal cards, the rule's card first."""
     board, hand = position.board, position.hand
-    cards, untried = [card_by_rule(position)], sensible_cards(board, hand)
+    cards, untried = [card_by_rule(position)], sensible_cards(position)
     while untried := untried & ~equals(board, hand, cards[-1]):
         cards.append(lowest(untried))
     return cards

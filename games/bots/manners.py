@@ -1,7 +1,8 @@
 """Moves that no level makes, whatever its search says, because a partner would see a blunder."""
 
+from games.bots.encoding import Position
 from games.bots.kernel.bits import TRUMPS, Cards, highest, lowest, suit_of
-from games.bots.kernel.board import NIL, Board, left_of, legal_cards, partner_of, winners
+from games.bots.kernel.board import NIL, Board, left_of, partner_of, winners
 from games.bots.kernel.reading import (
     contract_open,
     contract_wins_game,
@@ -53,9 +54,9 @@ def deficit(view: SeatView) -> int:
     return view.scores[theirs] - view.scores[ours]
 
 
-def sensible_cards(board: Board, hand: Cards) -> Cards:
+def sensible_cards(position: Position) -> Cards:
     """The legal cards, less any that are plainly wrong. Never empty."""
-    cards = legal_cards(board, hand)
+    board, hand, cards = position.board, position.hand, position.legal
     if board.trick.size == 0:
         return cards
     winning = winners(board, cards)

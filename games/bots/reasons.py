@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from games.bots.encoding import Choice, Position
 from games.bots.kernel.bidding import room_to_bid
 from games.bots.kernel.bits import Cards, above, below, count, lowest, suit_of
-from games.bots.kernel.board import left_of, legal_cards, partner_of, right_of, void_mark, winners
+from games.bots.kernel.board import left_of, partner_of, right_of, void_mark, winners
 from games.bots.kernel.reading import contract_open, is_last, need, on_nil, partner_holds, unseen
 from games.bots.manners import deficit
 from games.engine.cards import JOKERS, SPADES, SUIT_NAMES, Card
@@ -98,7 +98,7 @@ def _following(position: Position, card: Cards) -> str:
     top = spoken(position.name(board.trick.top))
     if partner_holds(board):
         top = top.replace("the", "your partner's", 1)
-    winning = winners(board, legal_cards(board, position.hand))
+    winning = winners(board, position.legal)
     if not winning:
         return f"is the card to spare as you cannot beat {top}"
     if not card & winning:

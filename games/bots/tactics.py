@@ -4,7 +4,7 @@ from typing import Literal
 
 from games.bots.encoding import Choice, Position
 from games.bots.kernel.bits import TRUMPS, Cards, lowest, suit_of
-from games.bots.kernel.board import legal_cards, partner_of, void_mark, winners
+from games.bots.kernel.board import partner_of, void_mark, winners
 from games.bots.kernel.reading import is_last, on_nil, partner_holds, unseen, yet_to_play
 from games.engine.rules import Bid
 
@@ -46,7 +46,7 @@ def _leading(position: Position, card: Cards) -> Tactic:
 
 def _following(position: Position, card: Cards) -> Tactic:
     board, partner = position.board, partner_of(position.board.seat)
-    legal = legal_cards(board, position.hand)
+    legal = position.legal
     winning = winners(board, legal)
     follows_suit = card & board.trick.led
     if not card & winning:

@@ -4,12 +4,15 @@ from dataclasses import replace
 from random import Random
 from typing import Protocol
 
+from games.bots.plain import Plain
 from games.engine.bidding import why_no_blind_nil
 from games.engine.cards import Card
 from games.engine.commands import MakeBid, Move, PassCards, PlayCard
 from games.engine.rules import Bid
 from games.engine.state import State
 from games.engine.view import SeatView, seat_view
+
+_PLAIN = Plain()
 
 
 class Bot(Protocol):
@@ -27,17 +30,28 @@ class Bot(Protocol):
 
 
 def take_turn(bot: Bot, state: State, rng: Random) -> Move:
-    """The move that the server makes now: for a bot's seat, an away one, or on a timeout."""
+    """The move that the server makes now: for a bot's seat, an away one, or on a timeout.
+
+    It is always one of the engine's legal moves, even under a rule that the bot does not know.
+    """
     hand, turn = state.dealt, state.turn_number
     seat = hand.to_move
     by, view = state.stand_in(seat), seat_view(state, seat)
     if hand.phase == "playing":
-        return PlayCard(seat, bot.play(view, rng), turn, by)
+        card = bot.play(view, rng)
+        return PlayCard(
+            seat, card if card in view.legal_cards else _PLAIN.play(view, rng), turn, by
+        )
     if hand.phase == "passing":
-        return PassCards(seat, bot.pass_cards(view, rng), turn, by)
+        cards = bot.pass_cards(view, rng)
+        is_legal = len(cards) == len({*cards} & {*hand.cards[seat]}) == view.pass_count
+        return PassCards(seat, cards if is_legal else _PLAIN.pass_cards(view, rng), turn, by)
     if view.cards is None:
         if by == "bot" and not why_no_blind_nil(state, seat) and bot.bids_blind(view, rng):
             return MakeBid(seat, Bid(0, blind=True), turn, by)
         # The ordinary bid that follows records this look.
         view = seat_view(replace(state, hand=replace(hand, seen=(seat,))), seat)
-    return MakeBid(seat, Bid(bot.bid(view, rng)), turn, by)
+    tricks = bot.bid(view, rng)
+    return MakeBid(
+        seat, Bid(tricks if tricks in view.legal_bids else _PLAIN.bid(view, rng)), turn, by
+    )

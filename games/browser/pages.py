@@ -4,6 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from games.api.rules import show_options
+
 #: Nothing inline, and nothing from or to another origin.
 CONTENT_SECURITY_POLICY = "; ".join(
     [
@@ -21,7 +23,7 @@ CONTENT_SECURITY_POLICY = "; ".join(
 
 @require_safe
 def table(request: HttpRequest) -> HttpResponse:
-    response = render(request, "table/index.html")
+    response = render(request, "table/index.html", {"rule_options": show_options()})
     response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
     response["Cache-Control"] = "no-cache"
     return response

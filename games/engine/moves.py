@@ -2,14 +2,14 @@
 
 from games.engine import commands, facts, seating
 from games.engine.bidding import legal_bids, list_bids, why_no_blind_nil
-from games.engine.cards import SUIT_NAMES, Card
+from games.engine.cards import Card
 from games.engine.commands import Move, Refusal
 from games.engine.draft import Draft
 from games.engine.forfeits import moves_to_forfeit
 from games.engine.rules import TRICKS_PER_HAND
 from games.engine.seats import SEATS, Seat, partner_of
 from games.engine.state import Phase, State
-from games.engine.tricks import legal_cards, winning_play
+from games.engine.tricks import demand_on, winning_play
 
 _NEEDS = {"bidding": "a bid", "passing": "a pass", "playing": "a card"}
 
@@ -120,12 +120,9 @@ def _check_held(draft: Draft, seat: Seat, card: Card) -> None:
 
 
 def _check_card(draft: Draft, seat: Seat, card: Card) -> None:
-    hand, deck = draft.hand, draft.state.rules.deck
+    hand = draft.hand
     _check_held(draft, seat, card)
     trick = [play.card for play in hand.trick]
-    if card in legal_cards(deck, hand.cards[seat], trick, draft.state.may_lead_spades):
-        return
-    if trick:
-        suit = SUIT_NAMES[deck.suit[trick[0]]]
-        raise Refusal("must_follow_suit", f"You hold {suit}, so you must follow suit.")
-    raise Refusal("spades_not_broken", f"{card} is a spade, and spades are not broken yet.")
+    demand = demand_on(draft.state.rules, hand.cards[seat], trick, hand.spades_broken)
+    if card not in demand.cards:
+        raise Refusal(demand.code, demand.detail)

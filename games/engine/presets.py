@@ -1,12 +1,11 @@
 """Named sets of rules, and how a table's rules follow from a preset and a few options."""
 
 from collections.abc import Mapping
-from dataclasses import fields
 from typing import Any, NamedTuple
 
 import msgspec
 
-from games.engine.rules import Rules
+from games.engine.rules import OPTIONS, Rules
 
 
 class Preset(NamedTuple):
@@ -59,21 +58,21 @@ PRESETS = {
 
 def check_options(options: Mapping[str, Any]) -> None:
     """Raise ValueError for an unknown option, or for a value of the wrong type or range."""
-    known = [option.name for option in fields(Rules)]
     for name in options:
-        if name not in known:
-            raise ValueError(f"{name!r} is not an option: give {', '.join(known)}")
+        if name not in OPTIONS:
+            raise ValueError(f"{name!r} is not an option: give {', '.join(OPTIONS)}")
     msgspec.convert(options, Rules)
 
 
 def choose_rules(options: Mapping[str, Any], preset: str = "standard") -> Rules:
     """The preset with `options` on top, and what those imply. See `Rules.contradiction`."""
     chosen = {**PRESETS[preset].options, **options}
-    implied: dict[str, Any] = {}
-    if chosen.get("jjdd"):
-        implied |= {"jokers": True, "deuces": True}
-    if chosen.get("bidding", "free") != "free":
-        implied["blind_nil"] = False
+    implied = {
+        other: needed
+        for name in Rules(**chosen).chosen
+        for other, needed in OPTIONS[name].needs.items()
+        if needed != OPTIONS[other].default
+    }
     return Rules(**implied | chosen)
 
 

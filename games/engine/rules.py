@@ -1,31 +1,18 @@
 """The rule options."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
 from games.engine.cards import Card, Deck, deck_for
+from games.engine.options import declared_in, option
 from games.engine.seats import Seat
 
 TRICKS_PER_HAND = 13
 
-#: The options that each `rules_version` brought. A released version never changes.
-OPTIONS_ADDED = {
-    1: ("deuces", "jokers", "blind_nil", "target_score"),
-    2: (
-        *("jjdd", "bidding", "min_contract", "nil_points", "blind_nil_behind"),
-        *("nil_pass", "blind_nil_pass", "nil_tricks_help", "bag_limit", "bag_penalty"),
-        *("ten_for_200", "spades_any_time", "losing_score", "max_hands"),
-    ),
-}
-RULES_VERSION = max(OPTIONS_ADDED)
 
 Bidding = Literal["free", "whiz", "mirror", "suicide"]
-
-
-def _is(text: str, least: int | None = None, most: int | None = None) -> Meta:
-    return Meta(description=text, ge=least, le=most)
 
 
 class Contradiction(NamedTuple):
@@ -33,30 +20,99 @@ class Contradiction(NamedTuple):
     detail: str
 
 
+# fmt: off
 @dataclass(frozen=True)
 class Rules:
     """An option's default is how games were played before it existed."""
 
-    deuces: Annotated[bool, _is("The deuces are the top spades, below any jokers.")] = False
-    jokers: Annotated[bool, _is("Two jokers are the top spades.")] = False
-    blind_nil: Annotated[bool, _is("Hands are dealt face down, for Blind Nil.")] = True
-    target_score: Annotated[int, _is("The score that ends the game.", 100, 10_000)] = 500
-    jjdd: Annotated[bool, _is("The trumps start `BJ LJ 2D 2S`.")] = False
-    bidding: Annotated[Bidding, _is("What a seat may bid.")] = "free"
-    min_contract: Annotated[int, _is("The least that a team may bid.", 0, 7)] = 0
-    nil_points: Annotated[int, _is("Won or lost by a Nil, and twice by a blind one.", 10, 500)] = (
-        100
-    )
-    blind_nil_behind: Annotated[int, _is("How far a team must trail to bid blind.", 0, 1000)] = 0
-    nil_pass: Annotated[int, _is("Cards exchanged after a Nil.", 0, 4)] = 0
-    blind_nil_pass: Annotated[int, _is("Cards exchanged after a Blind Nil.", 0, 4)] = 0
-    nil_tricks_help: Annotated[bool, _is("A nil's tricks count toward the contract.")] = False
-    bag_limit: Annotated[int, _is("The bags that bring a penalty.", 1, 20)] = 10
-    bag_penalty: Annotated[int, _is("What they cost.", 0, 500)] = 100
-    ten_for_200: Annotated[bool, _is("A contract of 10 or more scores 200 if made.")] = False
-    spades_any_time: Annotated[bool, _is("A spade may be led before they are broken.")] = False
-    losing_score: Annotated[int, _is("At or below it, the game ends.", -1000, -50)] | None = None
-    max_hands: Annotated[int, _is("After this many hands, the game ends.", 1, 100)] | None = None
+    deuces: Annotated[bool, option(
+        1, "deck", "Deuces", "The deuces are the top spades, below any jokers.",
+        says="deuces outrank the ace of spades",
+    )] = False
+    jokers: Annotated[bool, option(
+        1, "deck", "Jokers", "Two jokers are the top spades.", says="jokers are the top trumps",
+    )] = False
+    jjdd: Annotated[bool, option(
+        2, "deck", "Joker-Joker-Deuce-Deuce", "The jokers, then the twos of diamonds and spades.",
+        says="two jokers and two deuces are the top trumps", needs={"jokers": True, "deuces": True},
+    )] = False
+    spades_any_time: Annotated[bool, option(
+        2, "play", "Lead spades at any time", "A spade may be led before they are broken.",
+        says="spades may be led at any time",
+    )] = False
+    bidding: Annotated[Bidding, option(
+        2, "bidding", "Bidding", "What a seat may bid.",
+        says={
+            "whiz": "you bid the number of your spades or Nil",
+            "mirror": "you bid the number of your spades",
+            "suicide": "one partner must bid Nil",
+        },
+        needs={"blind_nil": False, "min_contract": 0},
+    )] = "free"
+    min_contract: Annotated[int, option(
+        2, "bidding", "Least team bid", "The least that a team may bid.", least=0, most=7,
+        says={"0": "", "*": "a team bids at least {min_contract}"},
+    )] = 0
+    ten_for_200: Annotated[bool, option(
+        2, "scoring", "Ten for 200", "A contract of 10 or more scores 200 if made.",
+        says="a bid of ten or more scores 200",
+    )] = False
+    nil_points: Annotated[int, option(
+        2, "scoring", "Points for Nil", "Won or lost by a Nil, and twice by a blind one.",
+        least=10, most=500, says={"*": "Nil is worth {nil_points}"},
+    )] = 100
+    nil_pass: Annotated[int, option(
+        2, "play", "Cards passed after Nil", "Cards exchanged after a Nil.", least=0, most=4,
+        says={
+            "0": "",
+            "1": "a Nil swaps 1 card with their partner",
+            "*": "a Nil swaps {nil_pass} cards with their partner",
+        },
+    )] = 0
+    nil_tricks_help: Annotated[bool, option(
+        2, "scoring", "A failed Nil helps", "A nil's tricks count toward the contract.",
+        says="a failed Nil's tricks help the team",
+    )] = False
+    blind_nil: Annotated[bool, option(
+        1, "bidding", "Blind Nil", "Hands are dealt face down, for Blind Nil.",
+        says={"true": "Blind Nil is allowed", "false": "there is no Blind Nil"},
+    )] = True
+    blind_nil_behind: Annotated[int, option(
+        2, "bidding", "Only when behind by", "How far a team must trail to bid blind.",
+        least=0, most=1000, needs={"blind_nil": True},
+        says={"0": "", "*": "Blind Nil is for a team {blind_nil_behind} behind"},
+    )] = 0
+    blind_nil_pass: Annotated[int, option(
+        2, "play", "Cards passed after Blind Nil", "Cards exchanged after a Blind Nil.",
+        least=0, most=4, needs={"blind_nil": True},
+        says={
+            "0": "",
+            "1": "a Blind Nil swaps 1 card",
+            "*": "a Blind Nil swaps {blind_nil_pass} cards",
+        },
+    )] = 0
+    bag_limit: Annotated[int, option(
+        2, "scoring", "Bags to a penalty", "The bags that bring a penalty.", least=1, most=20,
+        says={"1": "each bag costs {bag_penalty}", "*": "{bag_limit} bags cost {bag_penalty}"},
+    )] = 10
+    bag_penalty: Annotated[int, option(
+        2, "scoring", "Bag penalty", "What they cost.", least=0, most=500, says={},
+    )] = 100
+    target_score: Annotated[int, option(
+        1, "ending", "Play to", "The score that ends the game.", least=100, most=10_000, says={},
+    )] = 500
+    losing_score: Annotated[int, option(
+        2, "ending", "Lose at", "At or below it, the game ends.", least=-1000, most=-50,
+        says={"null": "", "*": "a score of {losing_score} loses"},
+    )] | None = None
+    max_hands: Annotated[int, option(
+        2, "ending", "Most hands", "After this many hands, the game ends.", least=1, most=100,
+        says={
+            "null": "",
+            "1": "the game ends after 1 hand",
+            "*": "the game ends after {max_hands} hands",
+        },
+    )] | None = None
 
     @property
     def deck(self) -> Deck:
@@ -67,26 +123,26 @@ class Rules:
         return self.bidding in ("whiz", "mirror")
 
     @property
+    def chosen(self) -> dict[str, Any]:
+        """The options that are off their defaults."""
+        values = {name: getattr(self, name) for name in OPTIONS}
+        return {name: value for name, value in values.items() if value != OPTIONS[name].default}
+
+    @property
     def contradiction(self) -> Contradiction | None:
         """The first two options that cannot go together."""
-        fixed_bids, no_blind = self.bidding != "free", not self.blind_nil
-        for clash, one, other, why in (
-            (self.jjdd and not self.jokers, "jjdd", "jokers", "needs jokers"),
-            (self.jjdd and not self.deuces, "jjdd", "deuces", "needs deuces"),
-            (fixed_bids and self.blind_nil, "bidding", "blind_nil", "has no blind_nil"),
-            (fixed_bids and self.min_contract, "bidding", "min_contract", "has no min_contract"),
-            (
-                self.blind_nil_behind and no_blind,
-                "blind_nil_behind",
-                "blind_nil",
-                "needs blind_nil",
-            ),
-            (self.blind_nil_pass and no_blind, "blind_nil_pass", "blind_nil", "needs blind_nil"),
-        ):
-            if clash:
-                subject = f"bidding {self.bidding}" if one == "bidding" else one
-                return Contradiction((one, other), f"The option {subject} {why}.")
+        for name, value in self.chosen.items():
+            for other, needed in OPTIONS[name].needs.items():
+                if getattr(self, other) != needed:
+                    subject = f"{name} {value}" if isinstance(value, str) else name
+                    why = "needs" if needed else "has no"
+                    return Contradiction((name, other), f"The option {subject} {why} {other}.")
         return None
+
+
+# fmt: on
+OPTIONS = declared_in(Rules)
+RULES_VERSION = max(each.since for each in OPTIONS.values())
 
 
 class Bid(Struct, frozen=True):

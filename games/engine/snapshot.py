@@ -1,14 +1,15 @@
 """A state as JSON text, so that a move need not replay the game. Only ever a cache."""
 
 from functools import lru_cache
+from zlib import crc32
 
 import msgspec
 
 from games.engine.events import Json
 from games.engine.state import State
 
-#: Raise it when State or `evolve` changes: older snapshots are then ignored.
-FORMAT = 7
+#: It changes with any field of State, a new rule option too. Other snapshots are then ignored.
+FORMAT = crc32(msgspec.json.encode(msgspec.json.schema(State), order="sorted"))
 
 
 class _Snapshot(msgspec.Struct):

@@ -125,10 +125,6 @@ class State:
         return self.hand.phase if self.hand and not self.over else None
 
     @property
-    def may_lead_spades(self) -> bool:
-        return self.rules.spades_any_time or self.dealt.spades_broken
-
-    @property
     def hand_number(self) -> int:
         return self.hand.number if self.hand else 0
 

@@ -1,20 +1,46 @@
 """The rules of a trick, and a rough count of the tricks in a hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from games.engine.cards import JOKERS, SPADES, SUITS, Card, Deck
-from games.engine.rules import Play
+from games.engine.cards import JOKERS, SPADES, SUIT_NAMES, SUITS, Card, Deck
+from games.engine.rules import Play, Rules
+
+
+class Demand(NamedTuple):
+    """A seat that holds any of `cards` must play one. Any other is refused in these words."""
+
+    cards: Sequence[Card]
+    detail: str
+    code: str = "card_not_allowed"
+
+
+def demand_on(
+    rules: Rules, hand: Sequence[Card], trick: Sequence[Card], spades_broken: bool
+) -> Demand:
+    """The first of the rules' demands that `hand` can meet."""
+    met = (each for each in _demands(rules, hand, trick, spades_broken) if each.cards)
+    return next(met, Demand(hand, ""))
 
 
 def legal_cards(
-    deck: Deck, hand: Sequence[Card], trick: Sequence[Card], may_lead_spades: bool
+    rules: Rules, hand: Sequence[Card], trick: Sequence[Card], spades_broken: bool
 ) -> list[Card]:
     """The cards of `hand` that may be played to `trick`, in the hand's order."""
+    return list(demand_on(rules, hand, trick, spades_broken).cards)
+
+
+def _demands(
+    rules: Rules, hand: Sequence[Card], trick: Sequence[Card], spades_broken: bool
+) -> Iterator[Demand]:
+    deck = rules.deck
     if trick:
-        return deck.of_suit(hand, deck.suit[trick[0]]) or list(hand)
-    if may_lead_spades:
-        return list(hand)
-    return [card for card in hand if deck.suit[card] != SPADES] or list(hand)
+        led = deck.suit[trick[0]]
+        detail = f"You hold {SUIT_NAMES[led]}, so you must follow suit."
+        yield Demand(deck.of_suit(hand, led), detail, "must_follow_suit")
+    elif not (spades_broken or rules.spades_any_time):
+        others = [card for card in hand if deck.suit[card] != SPADES]
+        yield Demand(others, "That is a spade, and spades are not broken yet.", "spades_not_broken")
 
 
 def winning_card(deck: Deck, trick: Sequence[Card]) -> Card:

@@ -50,7 +50,9 @@ def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
     cards = tuple(deck.sorted(hand.cards[seat], order)) if seat in hand.seen else None
     legal: list[Card] = []
     if cards and state.to_move == seat and hand.phase == "playing":
-        legal = legal_cards(deck, cards, [play.card for play in hand.trick], state.may_lead_spades)
+        legal = legal_cards(
+            state.rules, cards, [play.card for play in hand.trick], hand.spades_broken
+        )
     return SeatView(
         seat=seat,
         rules=state.rules,

@@ -65,6 +65,7 @@ ROUTES = [
     Row("POST", "/auth/reset", 204, 204, 204, 204, {"email": "ada@example.com"}),
     # The first to ask uses the code up.
     Row("POST", "/auth/reset/confirm", 401, 401, 401, 200, _a_reset),
+    Row("GET", "/rule-options", 200, 200, 200, 200),
     Row("GET", "/server", 200, 200, 200, 200),
     Row(
         "POST", "/me/email", 204, 403, 403, body={"email": "ada@example.com", "password": PASSWORD}

@@ -4,12 +4,14 @@ from uuid import uuid4
 
 import pytest
 
+from games.engine.rules import Rules
 from games.models import Game
 from tests.api.world import SHORT, to_bid, to_play
 from tests.support.play import is_over, plain_move, play_until, run_bots
 
 SETTINGS = ("mode", "club", "bot_level", "pace", "turn_seconds", "rules")
-STANDARD = {
+# Options that come later are added with their defaults. These must never change.
+STANDARD = vars(Rules()) | {
     **{"deuces": False, "jokers": False, "blind_nil": True, "target_score": 500, "jjdd": False},
     **{"bidding": "free", "min_contract": 0, "nil_points": 100, "blind_nil_behind": 0},
     **{"nil_pass": 0, "blind_nil_pass": 0, "nil_tricks_help": False, "ten_for_200": False},

@@ -6,12 +6,13 @@ from itertools import islice
 from random import Random
 
 from games.bots.casual import Casual
+from games.bots.kernel.setup import Setup
 from games.bots.selfplay import play_game
 from games.engine.bidding import allowed_bids
 from games.engine.cards import SPADES
 from games.engine.passing import Pass
 from games.engine.presets import choose_rules
-from games.engine.rules import Bid, Play, Rules
+from games.engine.rules import OPTIONS, Bid, Play, Rules
 from games.engine.seats import SEATS, TEAMS, clockwise_from, left_of, partner_of, team_of
 from games.engine.tricks import legal_cards, winning_card, winning_play
 from games.engine.view import SeatView, seat_view
@@ -24,6 +25,8 @@ VARIANTS = {
     "both": Rules(deuces=True, jokers=True),
 }
 HANDS = 480
+#: The kernel is held to the engine only under the options that it has been taught.
+TAUGHT = [name for name, option in OPTIONS.items() if option.since <= 2 or name in Setup._fields]
 #: These follow the others, each under its own random house rules.
 HOUSE_HANDS = 240
 
@@ -59,7 +62,7 @@ def one_hand(seed):
     if seed < HANDS:
         rules = replace(list(VARIANTS.values())[seed % 4], blind_nil=rng.random() < 0.7)
     else:
-        rules = seeded_rules(rng)
+        rules = seeded_rules(rng, among=TAUGHT)
     players = dict.fromkeys(SEATS, Erratic(whim=rng.choice([0, 0.1, 0.3, 1])))
     states = []
     for after in play_game(players, rules, seed):
@@ -122,7 +125,7 @@ def written(cards, *, bids="", trick="", scores=(0, 0), bags=(0, 0), **rules):
     order = clockwise_from(SEATS[-len(trick if playing else bids)])
     hand = None if cards is None else tuple(rules.deck.sorted(cards.split()))
     assert hand is None or len(set(hand)) == 13
-    legal = legal_cards(rules.deck, hand or (), trick, rules.spades_any_time)
+    legal = legal_cards(rules, hand or (), trick, spades_broken=False)
     made = dict(zip(order, map(Bid, bids), strict=False))
     return SeatView(
         seat="south",

@@ -14,7 +14,7 @@ from tests.support.play import eventually, my_turn
 
 SUICIDE = (
     "Suicide to 500, where one partner must bid Nil, Nil is worth 100, a Nil swaps 2 cards with "
-    "their partner, there is no Blind Nil, 10 bags cost 100, a score of -200 loses and the game "
+    "their partner, 10 bags cost 100, a score of -200 loses and the game "
     "ends after 1 hand."
 )
 

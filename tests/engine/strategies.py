@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from msgspec import inspect
 
 from games.engine.presets import choose_rules
-from games.engine.rules import Rules
+from games.engine.rules import OPTIONS, Rules
 
 
 def values_of(form):
@@ -28,8 +28,8 @@ def agreeing(options):
     return choose_rules(options)
 
 
-def seeded_rules(rng):
-    """Random rules, with about half the options changed."""
+def seeded_rules(rng, among=OPTIONS):
+    """Random rules, with about half of these options changed."""
 
     def value(form):
         match form:
@@ -43,7 +43,7 @@ def seeded_rules(rng):
                 return rng.randint(form.ge, form.le)
         return rng.random() < 0.5
 
-    fields = inspect.type_info(Rules).fields
+    fields = [field for field in inspect.type_info(Rules).fields if field.name in among]
     return agreeing({field.name: value(field.type) for field in fields if rng.random() < 0.5})
 
 

@@ -1,7 +1,5 @@
 """What holds for any rules and any run of commands, with Hypothesis choosing them."""
 
-from dataclasses import fields
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,7 +10,7 @@ from games.engine.bidding import legal_bids
 from games.engine.codec import decode_rules, encode_rules, options_of
 from games.engine.events import Event, plain
 from games.engine.evolve import replay
-from games.engine.rules import RULES_VERSION, Bid, Rules
+from games.engine.rules import Bid, Rules
 from games.engine.seats import SEATS
 from games.engine.snapshot import from_snapshot, scoresheet_text, to_snapshot
 from tests.engine.strategies import any_rules
@@ -32,8 +30,10 @@ any_step = st.one_of(
 )
 
 
-def test_every_option_belongs_to_one_version():
-    assert sorted(options_of(RULES_VERSION)) == sorted(field.name for field in fields(Rules))
+def test_the_second_version_keeps_exactly_its_options():
+    added = """jjdd bidding min_contract nil_points blind_nil_behind nil_pass blind_nil_pass
+        bag_limit nil_tricks_help bag_penalty ten_for_200 spades_any_time losing_score max_hands"""
+    assert {*options_of(2)} - {*options_of(1)} == {*added.split()}
 
 
 def test_the_first_version_keeps_exactly_its_four_options():

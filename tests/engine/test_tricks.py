@@ -1,7 +1,8 @@
 import pytest
 
+from games.engine.rules import Rules
 from games.engine.tricks import legal_cards, sure_tricks, winning_card
-from tests.engine.table import BOTH, DEUCES, JOKERS, STANDARD, hand
+from tests.engine.table import BOTH, DEUCES, JOKERS, STANDARD, VARIANTS, hand
 
 # The deck, the cards held, the trick so far and whether spades are broken; then what is legal.
 POSITIONS = {
@@ -25,7 +26,8 @@ POSITIONS = {
 @pytest.mark.parametrize("name", POSITIONS)
 def test_legal_cards(name):
     deck, held, trick, broken, legal = POSITIONS[name]
-    assert legal_cards(deck, hand(held), hand(trick), broken) == hand(legal)
+    [rules] = [Rules(**each) for each in VARIANTS.values() if Rules(**each).deck is deck]
+    assert legal_cards(rules, hand(held), hand(trick), broken) == hand(legal)
 
 
 @pytest.mark.parametrize(

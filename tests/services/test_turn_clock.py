@@ -6,6 +6,7 @@ import pytest
 
 from games.bots import levels
 from games.bots.casual import Casual
+from games.engine.policy import POLICIES
 from games.services import schedule, sweeper, tables
 from tests.support.logs import moves_of, stored
 from tests.support.play import game_id, plain_move, run_bots

@@ -1,55 +1,42 @@
-// A table's rules in words. Every figure comes from the server's `rules`.
+// A table's rules in words. The options, their words and their figures all come from the server.
 
 import { capital, count, listOf } from "./words.js";
 
-const BIDDING = {
-  whiz: "you bid the number of your spades or Nil",
-  mirror: "you bid the number of your spades",
-  suicide: "one partner must bid Nil",
-};
+export const OPTIONS = JSON.parse(document.getElementById("rule-options").textContent);
+
+const isChosen = (rules, option) => rules[option.name] !== option.default;
+
+/** Those that no other option speaks for. Joker-Joker-Deuce-Deuce does for Jokers, say. */
+function ownOptions(rules) {
+  const implied = OPTIONS.filter((each) => isChosen(rules, each)).map(({ needs }) => needs);
+  return OPTIONS.filter(({ name }) => !implied.some((needs) => name in needs));
+}
+
+const gameName = ({ bidding }) => (bidding === "free" ? "Spades" : capital(bidding));
 
 /** All of the rules, as one sentence. */
 export function rulesSentence(rules, mode) {
-  const { bag_limit: bags, blind_nil_behind: behind, losing_score: losing } = rules;
-  const blind = behind ? `is for a team ${behind} behind` : "is allowed";
-  const clauses = [
-    BIDDING[rules.bidding],
-    topTrumps(rules),
-    rules.spades_any_time && "spades may be led at any time",
-    rules.min_contract && `a team bids at least ${rules.min_contract}`,
-    rules.ten_for_200 && "a bid of ten or more scores 200",
-    `Nil is worth ${rules.nil_points}`,
-    rules.nil_pass && `a Nil swaps ${count(rules.nil_pass, "card")} with their partner`,
-    rules.nil_tricks_help && "a failed Nil's tricks help the team",
-    rules.blind_nil ? `Blind Nil ${blind}` : "there is no Blind Nil",
-    rules.blind_nil_pass && `a Blind Nil swaps ${count(rules.blind_nil_pass, "card")}`,
-    `${bags === 1 ? "each bag costs" : `${bags} bags cost`} ${rules.bag_penalty}`,
-  ];
-  const endings = [
-    losing && `a score of ${losing} loses`,
-    rules.max_hands && `the game ends after ${count(rules.max_hands, "hand")}`,
-  ];
-  const game = rules.bidding in BIDDING ? capital(rules.bidding) : "Spades";
-  const where = (parts) => listOf(parts.filter(Boolean));
-  if (mode === "duplicate") return `One hand of ${game} for points, where ${where(clauses)}.`;
-  return `${game} to ${rules.target_score}, where ${where([...clauses, ...endings])}.`;
-}
-
-function topTrumps({ jjdd, jokers, deuces }) {
-  if (jjdd) return "two jokers and two deuces are the top trumps";
-  const cards = [jokers && "jokers", deuces && "deuces"].filter(Boolean);
-  return cards.length > 0 && `${listOf(cards)} are the top trumps`;
+  const oneHand = mode === "duplicate";
+  const clauses = ownOptions(rules)
+    .filter(({ subject }) => !(oneHand && subject === "ending"))
+    .map(({ name, says }) => says[rules[name]] ?? says["*"])
+    .filter(Boolean)
+    .map((clause) => clause.replace(/\{(\w+)\}/g, (_, name) => rules[name]));
+  const game = gameName(rules);
+  const opening = oneHand ? `One hand of ${game} for points` : `${game} to ${rules.target_score}`;
+  return `${opening}, where ${listOf(clauses)}.`;
 }
 
 /** Just enough to tell the games in a list apart. */
 export function rulesSummary(rules, mode) {
+  const deck = ownOptions(rules).filter((each) => each.subject === "deck" && isChosen(rules, each));
   const length = [
     `to ${rules.target_score}`,
     rules.max_hands && `${count(rules.max_hands, "hand")} at most`,
   ];
   const parts = [
-    rules.bidding in BIDDING && capital(rules.bidding),
-    rules.jjdd ? "Joker-Joker-Deuce-Deuce" : [rules.deuces && "Deuces", rules.jokers && "Jokers"],
+    rules.bidding !== "free" && gameName(rules),
+    deck.map(({ label }) => label),
     mode === "duplicate" ? "one hand" : length,
   ];
   return capital(parts.flat().filter(Boolean).join(", "));

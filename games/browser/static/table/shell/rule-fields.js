@@ -1,14 +1,9 @@
 // A control for each rule option. The server says which values, and which together, are allowed.
 
 import { h } from "../draw/dom.js";
+import { OPTIONS } from "../draw/table-rules.js";
+import { capital } from "../draw/words.js";
 import { labelled, select } from "./widgets.js";
-
-const BIDDING = [
-  ["free", "Free"],
-  ["whiz", "Whiz"],
-  ["mirror", "Mirror"],
-  ["suicide", "Suicide"],
-];
 
 /**
  * `onChange(name, value)` hears of each edit. Gives the fields, by option, in the order shown.
@@ -41,26 +36,12 @@ export function ruleFields(onChange, prefix = "") {
     return entry(name, label, input);
   }
 
-  const onchange = ({ target }) => onChange("bidding", target.value);
-  const fields = [
-    toggle("deuces", "Deuces", "Twos are top trumps"),
-    toggle("jokers", "Jokers", "Two jokers beat everything"),
-    toggle("jjdd", "Joker-Joker-Deuce-Deuce", "With both of those, the two of diamonds is third"),
-    toggle("spades_any_time", "Lead spades at any time", "They need not be broken"),
-    entry("bidding", "Bidding", select(BIDDING, null, { onchange })),
-    number("min_contract", "Least team bid"),
-    toggle("ten_for_200", "Ten for 200", "For making a bid of ten or more"),
-    number("nil_points", "Points for Nil"),
-    number("nil_pass", "Cards passed after Nil"),
-    toggle("nil_tricks_help", "A failed Nil helps", "Its tricks count for the team's bid"),
-    toggle("blind_nil", "Blind Nil", "Bid before you look"),
-    number("blind_nil_behind", "Only when behind by"),
-    number("blind_nil_pass", "Cards passed after Blind Nil"),
-    number("bag_limit", "Bags to a penalty"),
-    number("bag_penalty", "Bag penalty"),
-    number("target_score", "Play to"),
-    number("losing_score", "Lose at", "Never"),
-    number("max_hands", "Most hands", "No limit"),
-  ];
-  return new Map(fields.map((field) => [field.name, field]));
+  function field({ name, label, description, default: usual, choices }) {
+    if (typeof usual === "boolean") return toggle(name, label, description);
+    if (!choices) return number(name, label, usual === null ? "None" : undefined);
+    const words = choices.map((each) => [each, capital(each)]);
+    const onchange = ({ target }) => onChange(name, target.value);
+    return entry(name, label, select(words, null, { onchange }));
+  }
+  return new Map(OPTIONS.map((option) => [option.name, field(option)]));
 }
