@@ -40,6 +40,10 @@ class Rules:
         2, "play", "Lead spades at any time", "A spade may be led before they are broken.",
         says="spades may be led at any time",
     )] = False
+    must_trump: Annotated[bool, option(
+        3, "play", "Must trump", "A seat that cannot follow suit must play a spade if it has one.",
+        says="you must trump if you cannot follow suit",
+    )] = False
     bidding: Annotated[Bidding, option(
         2, "bidding", "Bidding", "What a seat may bid.",
         says={

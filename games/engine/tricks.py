@@ -38,6 +38,8 @@ def _demands(
         led = deck.suit[trick[0]]
         detail = f"You hold {SUIT_NAMES[led]}, so you must follow suit."
         yield Demand(deck.of_suit(hand, led), detail, "must_follow_suit")
+        if rules.must_trump:
+            yield Demand(deck.of_suit(hand, SPADES), "You cannot follow suit, so you must trump.")
     elif not (spades_broken or rules.spades_any_time):
         others = [card for card in hand if deck.suit[card] != SPADES]
         yield Demand(others, "That is a spade, and spades are not broken yet.", "spades_not_broken")
