@@ -26,7 +26,7 @@ def game_page(game: Game, page: str | None) -> dict[str, Any]:
     ids = {each.data.player for each in events if isinstance(each.data, SeatTaken | SeatReserved)}
     people = {str(each.pk): each for each in Player.objects.filter(pk__in=ids)}
     state = replay(events)
-    view = table_view(state, None, {pk: {"id": pk} for pk in people})
+    view: Json = {**table_view(state, None, {pk: {"id": pk} for pk in people})}
     public = [for_staff(event, over=state.over) for event in events]
     names = {pk: str(each) for pk, each in people.items()}
     return {

@@ -2,43 +2,57 @@
 
 from collections.abc import Container
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
 
 from msgspec import Meta, Struct, structs
 from rest_framework import serializers
 
+from clubs.api.shapes import Player
 from common.api.fields import Shape
 from games.bots.levels import LEVELS
 from games.engine import rules
 from games.engine.cards import ALL_CARDS
 from games.engine.codec import options_of
+from games.engine.facts import HandScored
 
 _PLAIN = {bool: serializers.BooleanField, int: serializers.IntegerField, str: serializers.CharField}
 _shapes: dict[str, type[Shape]] = {}
 
 
-def fields_of(definition: type[Struct], nullable: Container[str] = ()) -> dict[str, Any]:
-    required = [field.name for field in structs.fields(definition) if field.required]
-    omits = definition.__struct_config__.omit_defaults
-    return _fields(definition, required if omits else definition.__struct_fields__, nullable)
+def fields_of(definition: type, nullable: Container[str] = ()) -> dict[str, Any]:
+    """Of a Struct or a TypedDict."""
+    optional = []
+    if issubclass(definition, Struct) and definition.__struct_config__.omit_defaults:
+        optional = [field.name for field in structs.fields(definition) if not field.required]
+    return _fields(definition, optional, nullable)
 
 
-def shape_of(definition: type[Struct]) -> type[Shape]:
-    return _named(definition.__name__, fields_of(definition))
+def shape_of(definition: type) -> type[Shape]:
+    about = definition.__doc__ if is_typeddict(definition) else None
+    return _named(definition.__name__, fields_of(definition) | {"__doc__": about})
 
 
 def rules_shape() -> type[Shape]:
-    return _named("Rules", _fields(rules.Rules, options_of(rules.RULES_VERSION)))
+    return _named("Rules", _fields(rules.Rules))
 
 
 def _fields(
-    definition: type, required: Container[str], nullable: Container[str] = ()
+    definition: type, optional: Container[str] = (), nullable: Container[str] = ()
 ) -> dict[str, Any]:
-    forms = get_type_hints(definition, include_extras=True)
-    names = definition.__match_args__  # type: ignore[attr-defined]
     return {
-        name: _field(forms[name], required=name in required, allow_null=name in nullable)
-        for name in names
+        name: _field(form, required=name not in optional, allow_null=name in nullable)
+        for name, form in get_type_hints(definition, include_extras=True).items()
+        if get_origin(form) is not ClassVar and not name.startswith("_")
     }
 
 
@@ -65,11 +79,14 @@ def _field(form: Any, *, kind: str = "", name: str = "", **options: Any) -> Any:
         return _field(value, **options)
     if origin is Literal:
         return serializers.ChoiceField(parts, **options)
-    if origin is tuple:
-        return serializers.ListField(child=_field(parts[0]), **options)
+    if origin in (tuple, list):
+        item = _field(parts[0])
+        if isinstance(item, Shape):
+            return type(item)(many=True, **options)
+        return serializers.ListField(child=item, **options)
     if origin is dict:
         return _named(name, {key: _field(parts[1]) for key in get_args(parts[0])})(**options)
-    return shape_of(form)(**options) if issubclass(form, Struct) else _PLAIN[form](**options)
+    return (_PLAIN.get(form) or shape_of(form))(**options)
 
 
 def _of_kind(kind: str, words: tuple[str, ...], options: dict[str, Any]) -> Any:
@@ -80,8 +97,20 @@ def _of_kind(kind: str, words: tuple[str, ...], options: dict[str, Any]) -> Any:
             return serializers.ChoiceField(list(LEVELS), **options)
         case "uuid":
             return serializers.UUIDField(**options)
+        case "time":
+            return serializers.DateTimeField(**options)
+        case "player":
+            return Player(**options)
+        case "bid":
+            return shape_of(rules.Bid)(**options)
+        case "scoresheet row":
+            public = {name: each for name, each in fields_of(HandScored).items() if name != "seed"}
+            return _named("ScoresheetRow", public)(**options)
+        case "every rule":
+            return rules_shape()(**options)
         case "rules":
             # A game's first event holds only the options of its `rules_version`.
-            return _named("StoredRules", _fields(rules.Rules, options_of(1)))(**options)
+            later = rules.OPTIONS.keys() - set(options_of(1))
+            return _named("StoredRules", _fields(rules.Rules, later))(**options)
     listed = ", ".join(f"`{word}`" for word in words)
     return serializers.CharField(help_text=f"One of {listed}. More may be added.", **options)

@@ -20,6 +20,10 @@ Private = Annotated[_Value, "private"]
 CUT_TEXT = "[0-9a-f]{1,64}"
 
 
+def of_kind(kind: str) -> Meta:
+    return Meta(extra={"kind": kind})
+
+
 def _text(pattern: str, title: str, kind: str = "") -> Meta:
     return Meta(pattern=rf"\A(?:{pattern})\Z", title=title, extra={"kind": kind})
 
@@ -28,14 +32,16 @@ CardName = Annotated[Card, _text("[2-9TJQKA][SHCD]|[BL]J", "a card", "card")]
 Cards = tuple[CardName, ...]
 CutText = Annotated[str, _text(CUT_TEXT, "1 to 64 lower-case hex digits")]
 Hex256 = Annotated[str, _text("[0-9a-f]{64}", "64 lower-case hex digits")]
-LevelName = Annotated[str, Meta(extra={"kind": "level"})]
+LevelName = Annotated[str, of_kind("level")]
+Id = Annotated[str, of_kind("uuid")]
+Time = Annotated[str, of_kind("time")]
 PlayerId = Annotated[str, _text("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "a UUID", "uuid")]
 Salt = Annotated[str, _text("[0-9a-f]{32}", "32 lower-case hex digits")]
 StoredRules = Annotated[dict[str, Any], Meta(title="an object", extra={"kind": "rules"})]
 Tricks = Annotated[int, Meta(ge=0, le=TRICKS_PER_HAND, description="0 is Nil.")]
 
 #: For a list of words that will grow: the schema gives it as text.
-OPEN_LIST = Meta(extra={"kind": "open list"})
+OPEN_LIST = of_kind("open list")
 
 
 def named(name: str) -> Meta:

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from operator import attrgetter
+from typing import cast
 
 from msgspec.structs import asdict
 
+from games.engine import shown
 from games.engine.bidding import legal_bids, why_no_blind_nil
 from games.engine.cards import Card, Order
 from games.engine.clock import turn_deadline
@@ -17,8 +19,6 @@ from games.engine.scoring import contract_tricks
 from games.engine.seats import SEATS, TEAMS, Seat, Team, partner_of
 from games.engine.state import Phase, PlayedHand, State
 from games.engine.tricks import legal_cards, sure_tricks
-
-_SETTINGS_SHOWN = ("mode", "bot_level", "pace", "turn_seconds", "hints", "rated")
 
 
 @dataclass(frozen=True)
@@ -77,11 +77,16 @@ def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
 
 def table_view(
     state: State, seat: Seat | None, players: Mapping[str, Json], order: Order = "suit"
-) -> Json:
+) -> shown.TableView:
     """The table as JSON for `seat`, or for a spectator. `players` says how to show each id."""
-    hand = state.hand
+    hand, settings = state.hand, state.settings
     return {
-        **{name: getattr(state.settings, name) for name in _SETTINGS_SHOWN},
+        "mode": settings.mode,
+        "bot_level": settings.bot_level,
+        "pace": settings.pace,
+        "turn_seconds": settings.turn_seconds,
+        "hints": settings.hints,
+        "rated": settings.rated,
         "rules": dict(vars(state.rules)),
         "trumps": list(state.rules.deck.trumps),
         "status": state.status,
@@ -99,8 +104,8 @@ def table_view(
         ],
         "locked": state.locked,
         "forfeits": [{"seat": each, "reason": why} for each, why in state.forfeits.items()],
-        "trick": [play._asdict() for play in hand.trick] if hand else [],
-        "last_trick": state.last_trick,
+        "trick": [{"seat": by, "card": card} for by, card in hand.trick] if hand else [],
+        "last_trick": cast("shown.LastTrick | None", state.last_trick),
         "teams": show_teams(state),
         "scoresheet": list(state.scoresheet),
         "host": players[host] if (host := state.host) else None,
@@ -111,7 +116,7 @@ def table_view(
     }
 
 
-def show_turn(state: State) -> Json | None:
+def show_turn(state: State) -> shown.Turn | None:
     if state.to_move is None:
         return None
     deadline = turn_deadline(state)
@@ -122,12 +127,12 @@ def show_turn(state: State) -> Json | None:
     }
 
 
-def show_sitter(seat: str, player: Json, from_seq: int, until_seq: int | None) -> Json:
-    spell = {"from_seq": from_seq, "until_seq": until_seq}
-    return {"seat": seat, "player": player, "left": until_seq is not None, **spell}
+def show_sitter(seat: Seat, player: Json, from_seq: int, until_seq: int | None) -> shown.Sitter:
+    left = until_seq is not None
+    return shown.Sitter(seat=seat, player=player, left=left, from_seq=from_seq, until_seq=until_seq)
 
 
-def _seat(state: State, seat: Seat, players: Mapping[str, Json]) -> Json:
+def _seat(state: State, seat: Seat, players: Mapping[str, Json]) -> shown.SeatState:
     hand, person = state.hand, state.people.get(seat)
     left = person is not None and person.until_seq is not None
     reservation = None if state.over else state.reserved.get(seat)
@@ -144,7 +149,7 @@ def _seat(state: State, seat: Seat, players: Mapping[str, Json]) -> Json:
     }
 
 
-def show_teams(state: State) -> Json:
+def show_teams(state: State) -> dict[Team, shown.TeamState]:
     bids = state.hand.bids if state.hand else {}
     scores, bags = state.scores, state.bags
     return {
@@ -165,7 +170,7 @@ def _contract_tricks(state: State, team: Team) -> int:
     return contract_tricks(state.rules, [bids[s] for s in seats], [won[s] for s in seats])
 
 
-def show_you(state: State, seat: Seat | None, order: Order) -> Json | None:
+def show_you(state: State, seat: Seat | None, order: Order) -> shown.You | None:
     """The only part of the view that differs between viewers."""
     if seat is None:
         return None

@@ -1,21 +1,41 @@
 """Games as a caller may see them. REST and the streams both show them from here."""
 
 from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
 from uuid import UUID
 
 import orjson
 
 from clubs.api.shapes import show_named, show_player
 from common.api.json import show_time
+from games.engine import shown
 from games.engine.cards import Order
 from games.engine.events import Event, Json, redact
+from games.engine.forms import Id, Time, described, named
 from games.engine.rules import Rules
-from games.engine.seats import SEATS
+from games.engine.seats import SEATS, Seat
 from games.engine.state import State
 from games.engine.view import show_sitter, table_view
-from games.models import Game, Sitter
+from games.models import Game
 from games.services.features import FEATURES
 from games.store.table import Table
+
+
+class GameSummary(shown.Outline):
+    id: Id
+    club: Id | None
+    created_at: Time
+    players: Annotated[dict[Seat, shown.Player | None], named("Players")]
+    your_seat: Annotated[Seat | None, described("Null if you only watch, or left.")]
+
+
+class GameView(shown.TableView):
+    """The table as the caller may see it."""
+
+    id: Id
+    club: Id | None
+    log_hash: Annotated[str, described("The hash of the last event.")]
+    revision: Annotated[int, described("Of two views of a game, the newer has the higher.")]
 
 
 def show_view(table: Table, viewer: UUID, order: Order = "suit") -> Json:
@@ -26,15 +46,18 @@ def bare_view(table: Table, viewer: UUID, order: Order) -> Json:
     """The part of the view that comes from the log."""
     game, state = table.game, table.state
     players = {player: show_named(player, name) for player, name in table.names.items()}
-    view = {
+    view: GameView = {
         "id": str(game.pk),
         "club": str(game.club_id) if game.club_id else None,
         "log_hash": game.log_hash,
+        "revision": state.version,
         **table_view(state, state.seat_of(str(viewer)), players, order),
     }
-    if game.scoresheet:  # already JSON, and in a long game most of the view
-        view["scoresheet"] = orjson.Fragment(game.scoresheet)
-    return view
+    # The stored scoresheet is already JSON, and in a long game most of the view.
+    return {
+        **view,
+        "scoresheet": orjson.Fragment(game.scoresheet) if game.scoresheet else view["scoresheet"],
+    }
 
 
 def feature_fields(table: Table, viewer: UUID) -> Json:
@@ -52,19 +75,21 @@ def joined(table: Table, parts: Iterable[Json]) -> Json:
     return fields
 
 
-def show_summary(game: Game, sitters: Sequence[Sitter], viewer: UUID) -> Json:
+def show_summary(game: Game, sitters: Sequence[Any], viewer: UUID) -> Json:
     """From the rows alone, so a list decodes no state and a damaged game does not break it."""
     sitters = [each for each in sitters if not each.reserved]
     held = (each.seat for each in sitters if each.player_id == viewer and not each.until_seq)
-    return {
+    row: Any = game  # whose columns hold the engine's own words
+    summary: GameSummary = {
         "id": str(game.pk),
-        "mode": game.mode,
+        "mode": row.mode,
         "club": str(game.club_id) if game.club_id else None,
-        "status": game.status,
+        "status": row.status,
         "rules": show_rules(game.rules),
         "version": game.version,
-        **game.summary,
-        "winner": game.winner or None,
+        "turn": game.summary["turn"],
+        "teams": game.summary["teams"],
+        "winner": row.winner or None,
         "created_at": show_time(game.created_at),
         "ended_at": show_time(game.ended_at) if game.ended_at else None,
         "players": dict.fromkeys(SEATS) | {each.seat: show_player(each.player) for each in sitters},
@@ -74,6 +99,7 @@ def show_summary(game: Game, sitters: Sequence[Sitter], viewer: UUID) -> Json:
         ],
         "your_seat": next(held, None),
     }
+    return {**summary}
 
 
 def show_rules(stored: Json) -> Json:
