@@ -30,12 +30,6 @@ def play_due(game_ids: list[str], asked_at: int = 0) -> None:
         logger.exception("A task failed")
 
 
-@shared_task(name="games.step", ignore_result=True)
-def step(game_id: str, turn: int) -> None:
-    """For one game. The first release queued this, and its tasks may outlive an upgrade."""
-    play_due([game_id])
-
-
 @shared_task(name=MAIL_TASK, ignore_result=True)
 def send_mail() -> None:
     """It has no arguments: the addresses are in the database, and the codes are not yet made."""

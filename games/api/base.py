@@ -30,7 +30,7 @@ def view_operation(
 
 
 def game_creation(name: str, **more: Any) -> Callable[[Handler], Handler]:
-    """Describe a route that opens a game. Its keys never expire, as in the first release."""
+    """Describe a route that opens a game. Its keys never expire."""
 
     def again(route: TableRoute, game_id: UUID) -> Any:
         return route.view(readable(game_id, route.player)).data

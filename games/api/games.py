@@ -17,7 +17,6 @@ from games.api import inputs
 from games.api.base import AT_THE_TABLE, MoveRoute, TableRoute, game_creation, view_operation
 from games.api.event_shapes import EventPage
 from games.api.shapes import GameSummary
-from games.engine.codec import encode_rules
 from games.engine.settings import Settings
 from games.services import moves, tables
 from games.services.access import readable
@@ -29,12 +28,10 @@ CREATING = ("not_a_member", "limit_reached")
 
 
 def _settings_digest(route: Route) -> str:
-    """Of the rules in their stored form, so that a key still matches after an upgrade."""
-    body = route.body(inputs.NewGame)
-    asked = vars(body["settings"]) | {"rules": encode_rules(body["settings"].rules)[1]}
-    for name in asked.keys() - {"mode", "rules", "bot_level", "pace", "turn_seconds"}:
-        if asked[name] == getattr(Settings, name):  # so a new setting changes no stored digest
-            del asked[name]
+    """Of what differs from the defaults, so that a new setting or option changes no digest."""
+    body, usual = route.body(inputs.NewGame), vars(Settings())
+    asked = {name: value for name, value in vars(body["settings"]).items() if value != usual[name]}
+    asked["rules"] = body["settings"].rules.chosen
     return sha256(orjson.dumps([asked, body["club_id"]], option=orjson.OPT_SORT_KEYS)).hexdigest()
 
 

@@ -81,7 +81,7 @@ class GameStreamRoute(StreamRoute):
 class PlayerStreamRoute(StreamRoute):
     @operation("stream_me", also={(200, EVENT_STREAM): player_stream()})
     def get(self, request: Request) -> StreamingHttpResponse:
-        """Hear `invite`, `table_invite`, `ticket` and `your_turn`, starting with those pending."""
+        """Hear `invite`, `ticket` and `your_turn`, starting with those pending."""
         feed = PlayerFeed(self.token)
         feed.beat()
         fill_player_feeds([feed])

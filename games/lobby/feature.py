@@ -98,16 +98,16 @@ class Lobby(Feature):
         invites.expire_lapsed()
 
     def notice_schema(self) -> dict[str, Any]:
-        return {"invite": shapes.Invite(), "table_invite": shapes.Invite()}
+        return {"invite": shapes.Invite()}
 
     def notices(self, player_ids: Collection[UUID], since: datetime) -> Iterable[Notice]:
         theirs = Invite.objects.filter(Q(host__in=player_ids) | Q(player__in=player_ids))
         recent = theirs.filter(Q(closed_at=None) | Q(closed_at__gte=since))
         for invite in recent.shown().order_by("created_at"):
-            shown, name = show_invite(invite), "invite" if invite.classic else "table_invite"
+            shown = show_invite(invite)
             lapsed_at = None if shown["status"] == InviteStatus.PENDING else invite.expires_at
             for player_id in (invite.host_id, invite.player_id):
-                yield Notice(player_id, name, shown, invite.closed_at or lapsed_at)
+                yield Notice(player_id, "invite", shown, invite.closed_at or lapsed_at)
 
 
 def _sent(table: Table) -> list[Invite]:

@@ -136,15 +136,13 @@ def offer_seat(
     limits.NEW_INVITES.spend(host.pk)
     close_all(Invite.objects.filter(game=game, expires_at__lte=now), InviteStatus.EXPIRED)
     notify.changed(game.pk, host.pk, player_id)
-    rules_version, rules = encode_rules(state.rules)
     invite = Invite.objects.create(
         game=game,
         club_id=game.club_id,
         host=host,
         player_id=player_id,
         seat=seat,
-        classic=duo and rules_version == 1,
-        rules=rules,
+        rules=encode_rules(state.rules)[1],
         turn_seconds=state.settings.turn_seconds or 0,
         created_at=now,
         expires_at=now + timedelta(seconds=settings.INVITE_SECONDS),

@@ -40,8 +40,6 @@ class Invite(models.Model):
     host = models.ForeignKey(Player, models.PROTECT, related_name="sent_invites", db_index=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="invites", db_index=False)
     seat = models.CharField(max_length=8, default="north")
-    # Whether a client written for the first release can play it: Duo, with no house rule.
-    classic = models.BooleanField(default=True)
     # The game's own never change, so an invite can be shown without loading the game.
     rules = models.JSONField()
     turn_seconds = models.IntegerField()  # 0 for no clock

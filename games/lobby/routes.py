@@ -45,8 +45,6 @@ class InvitesRoute(Route):
     def get(self, request: Request) -> Response:
         """The invites that the caller sent or received, newest first."""
         found, query = invites.invites_of(self.player), self.query(InvitesQuery)
-        if not query.get("all"):
-            found = found.filter(classic=True)
         if statuses := query.get("status"):
             found = found.with_status(*statuses)
         return self.page(found, show_invite, order=("-created_at", "-id"))
@@ -92,7 +90,7 @@ class CancelRoute(Route):
 
 
 def _rematch_digest(route: Route) -> str:
-    """The old game's id, as the first release stored it."""
+    """The old game's id, since the request holds nothing else."""
     route.body()
     return str(route.kwargs["game_id"].hex)
 

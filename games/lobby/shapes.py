@@ -40,13 +40,12 @@ class Joining(Body):
 
 class InvitesQuery(PageQuery):
     status = WordList(InviteStatus.values, required=False)
-    all = BooleanField(required=False, help_text="Also those to a `table`, or with house rules.")
 
 
 class Invite(Shape):
     id = UUIDField()
     game = UUIDField()
-    club = ClubName(allow_null=True, help_text="Null only at a `table`: see `?all=true`.")
+    club = ClubName(allow_null=True, help_text="Null at a `table` outside any club.")
     seat = ChoiceField(SEATS)
     host = Player()
     player = Player()

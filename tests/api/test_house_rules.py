@@ -97,16 +97,15 @@ def test_a_game_of_suicide_with_passing_ends_audits_and_verifies(ada, tmp_path):
     assert ada.post(f"{game}/rematch")["rules"] == view["rules"]
 
 
-def test_an_invite_under_a_house_rule_is_kept_from_older_clients(ada, bo, club):
+def test_an_invite_under_a_house_rule_is_listed_and_streamed_like_any_other(ada, bo, club):
     plain, quick = (
         ada.post(f"{ada.duo(club, preset=key)}/invites", player=bo.id)
         for key in ("standard", "quick")
     )
 
-    assert bo.all_of("/invites") == [plain]
-    assert bo.all_of("/invites", all="true") == [quick, plain]
+    assert bo.all_of("/invites") == [quick, plain]
     heard = sse.parse(bo.send("GET", "/me/stream").text.splitlines())
     assert [(each.name, each.data) for each in heard][1:] == [
         ("invite", plain),
-        ("table_invite", quick),
+        ("invite", quick),
     ]

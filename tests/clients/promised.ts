@@ -37,7 +37,6 @@ export function numberIn(message: Schemas["GameStreamMessage"] | Schemas["Player
     case "your_turn":
       return message.data.turn;
     case "invite":
-    case "table_invite":
       return message.data.turn_seconds ?? 0;
     case "ticket":
       return Date.parse(message.data.expires_at);

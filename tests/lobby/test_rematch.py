@@ -36,7 +36,7 @@ def test_everyone_keeps_their_seat_and_it_starts_when_all_have_sat(ada, bo, cy, 
     assert (ada.get(old)["rematch"], first["rules"]) == (first["id"], ada.get(old)["rules"])
     assert bo.post(f"{old}/rematch") == first
     assert ada.post(f"{old}/rematch")["status"] == "waiting"
-    view = cy.post(f"/invites/{cy.all_of('/invites', all='true')[0]['id']}/accept")
+    view = cy.post(f"/invites/{cy.all_of('/invites')[0]['id']}/accept")
 
     assert (view["id"], view["status"], view["you"]["seat"]) == (first["id"], "active", "west")
     assert ada.post(f"{old}/rematch")["you"]["seat"] == "south"

@@ -54,7 +54,7 @@ def test_a_seat_that_cannot_be_had(nobody, ada, bo, cy, outsider, club):
     assert nobody.guest().refusal("POST", join) == (409, "table_full")
 
     assert bo.post(join)["you"]["seat"] == "west"
-    assert bo.all_of("/invites", all="true")[0]["status"] == "accepted"
+    assert bo.all_of("/invites")[0]["status"] == "accepted"
 
 
 def test_moving_leaving_and_the_next_host(ada, bo, cy):
@@ -98,9 +98,9 @@ def test_invites_to_a_table(ada, bo, cy, outsider, club):
         ([north, east], None),
         ([east, north], None),
     ]
-    assert (bo.all_of("/invites"), bo.all_of("/invites", all="true")) == ([], [north])
+    assert bo.all_of("/invites") == [north]
     heard = sse.parse(bo.send("GET", "/me/stream").text.splitlines())
-    assert [each.name for each in heard] == ["heartbeat", "table_invite"]
+    assert [each.name for each in heard] == ["heartbeat", "invite"]
     assert ada.refusal("POST", f"{game}/invites", {"player": outsider.id}) == (422, "not_a_member")
     assert ada.refusal("POST", f"{game}/invites", {"player": bo.id}) == (409, "seat_held")
 

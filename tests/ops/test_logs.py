@@ -184,7 +184,7 @@ def test_a_failing_task_names_its_game_and_nothing_in_it(ada, log, monkeypatch):
     game = ada.solo()
     monkeypatch.setattr(schedule, "_advance", lambda *_: spill(game))
 
-    tasks.step(str(game_id(game)), 1)
+    tasks.play_due([str(game_id(game))])
 
     (entry,) = log.entries(level="ERROR")
     assert entry["game"] == str(game_id(game))

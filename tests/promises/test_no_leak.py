@@ -164,7 +164,7 @@ def probes(game, state, club_id, viewer_id):
         *(f"/hands/{number}/review" for number in (1, 2, 3)),
     ]
     elsewhere = ["/games", f"/games?club={club_id}", "/me/stream", "/me/stats", "/invites"]
-    elsewhere += ["/me/stats?days=1", "/invites?all=true", f"/tables/{CODE}", "/me/export"]
+    elsewhere += ["/me/stats?days=1", f"/tables/{CODE}", "/me/export"]
     posts = [
         *(("plays", {"card": card}) for card in CARDS),
         *(("plays", {"card": "AS", "turn": number}) for number in (1, turn - 1, turn + 1)),

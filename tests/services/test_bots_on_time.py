@@ -80,7 +80,7 @@ def test_a_late_task_makes_one_move_and_a_repeat_makes_none(ada, clock):
     clock.advance(hours=1)
 
     for _ in range(3):
-        tasks.step(str(game_id(game)), turn)
+        tasks.play_due([str(game_id(game))])
 
     assert moves_of(game)[-1]["turn"] == turn
 

@@ -84,7 +84,7 @@ def test_invites_are_told_of_and_so_are_a_rematchs(listen, deliver, club, ada, b
     ada.post(f"{game}/rematch")
     deliver()
 
-    invites = {each["id"]: each for each in bo.all_of("/invites", all="true")}
+    invites = {each["id"]: each for each in bo.all_of("/invites")}
     assert len(receiver.deliveries) == 2
     for told in receiver.accepted("invite.created"):
         invite = invites[told["invite"]]

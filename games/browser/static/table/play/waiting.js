@@ -27,7 +27,7 @@ function partnerPicker(view, signal) {
   const place = h("div");
 
   async function lastAsked() {
-    const { results } = await api.page("/invites?all=true", { signal });
+    const { results } = await api.page("/invites", { signal });
     return results.find(({ game }) => game === view.id)?.player.id;
   }
 

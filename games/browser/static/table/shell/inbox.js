@@ -28,7 +28,7 @@ const stream = keepStream({
   evenHidden: () => sent.size > 0 || Boolean(queue.ticket),
   open(signal) {
     const onMessage = (name, data) => {
-      if (name === "invite" || name === "table_invite") receive(data);
+      if (name === "invite") receive(data);
       if (name === "your_turn") hearTurn(data.game);
       if (name === "reset") recheck();
       if (name === "ticket") hearTicket(data);
