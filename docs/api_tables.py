@@ -22,9 +22,9 @@ from common.api.json import MAX_DEPTH
 from common.problems import CODES
 from common.reasons import REASONS
 from games.api.inputs import MAX_EVENTS, EventsQuery
-from spades_api.http_server import MAX_HEADER_BYTES, MAX_HEADERS
-from spades_api.middleware import MAX_BODY_BYTES
-from spades_api.schema import Generator
+from spades_api.http.middleware import MAX_BODY_BYTES
+from spades_api.http.server import MAX_HEADER_BYTES, MAX_HEADERS
+from spades_api.openapi.schema import Generator
 
 PAGE = Path(__file__).with_name("api.md")
 _TABLE = re.compile(r"^(<!-- generated: (.+) -->\n\|.*\n\|-.*\n)((?:\|.*\n)*)", re.MULTILINE)

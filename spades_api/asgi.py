@@ -16,9 +16,9 @@ django.setup(set_prefix=False)
 
 from common import db, open_files  # noqa: E402
 from games.live.asgi import Receive, Scope, Send, with_streams  # noqa: E402
-from spades_api import reporting  # noqa: E402
-from spades_api.dispatch import dispatch  # noqa: E402
-from spades_api.middleware import body_limit  # noqa: E402
+from spades_api.http import reporting  # noqa: E402
+from spades_api.http.dispatch import dispatch  # noqa: E402
+from spades_api.http.middleware import body_limit  # noqa: E402
 
 BODY_SECONDS = 30
 _BOUNDARY = re.compile(rb"boundary=[^;]+")

@@ -11,7 +11,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, OperationalError
 from django.db.models.signals import pre_migrate
 
-from spades_api import databases, environment, store_settings, upgrading
+from spades_api.configuration import environment, stores
+from spades_api.processes import databases, upgrading
 
 #: These need no settings, no data folder and no database.
 STANDALONE = ("verify", "arena", "advise")
@@ -59,8 +60,8 @@ def _lacks_rights(error: BaseException | None) -> bool:
 
 def _set_up(command: str) -> None:
     if command in ON_STORED_GAMES and not environment.is_production():
-        database = store_settings.database(production=False)
-        if store_settings.is_sqlite(database):
+        database = stores.database(production=False)
+        if stores.is_sqlite(database):
             databases.require_sqlite_file(Path(database["NAME"]))
         # They sign nothing, so no key is made and kept for them.
         os.environ["SPADES_SECRET_KEY"] = secrets.token_hex(32)
@@ -72,7 +73,7 @@ def _set_up(command: str) -> None:
         databases.set_up_if_new()
     # A backup copies whatever tables there are, and is what one takes before an upgrade.
     if command in FIRST_STEPS + ON_STORED_GAMES + DJANGOS_OWN and command != "backup":
-        from spades_api import watch  # it needs the models
+        from spades_api.processes import watch  # it needs the models
 
         databases.require_this_schema()
         watch.set_clock()

@@ -3,8 +3,8 @@
 from corsheaders.defaults import default_headers
 
 from common import clock
-from spades_api import account_settings, logs, store_settings
-from spades_api import environment as env
+from spades_api.configuration import accounts, logs, stores
+from spades_api.configuration import environment as env
 
 clock.install()  # before any model takes `timezone.now` as a default
 
@@ -25,7 +25,7 @@ if PRODUCTION:
 
 SECRET_KEY = env.text("SPADES_SECRET_KEY") or env.kept_secret_key()
 ALLOWED_HOSTS = env.hosts("SPADES_ALLOWED_HOSTS") or [".localhost", "127.0.0.1", "[::1]"]
-DATABASES = {"default": store_settings.database(production=PRODUCTION)}
+DATABASES = {"default": stores.database(production=PRODUCTION)}
 if not env.text("DATABASE_URL"):
     env.make_data_dir()
 REDIS_URL = env.text("REDIS_URL")
@@ -38,9 +38,9 @@ PROXY_COUNT = env.number("SPADES_PROXY_COUNT", 0, least=0, most=10)
 METRICS_TOKEN = env.secret("SPADES_METRICS_TOKEN", length=16)
 ADMIN_IS_ON = env.choice("SPADES_ADMIN", "on", "off") == "on"
 
-OIDC_PROVIDERS = account_settings.providers()
-PUBLIC_URL = account_settings.public_url()
-_mail = account_settings.mail()
+OIDC_PROVIDERS = accounts.providers()
+PUBLIC_URL = accounts.public_url()
+_mail = accounts.mail()
 globals().update(_mail)
 MAIL_IS_ON = bool(_mail)
 EMAIL_TIMEOUT = 60  # a server may check a mail at length before it accepts it
@@ -110,15 +110,15 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "spades_api.middleware.observed",
+    "spades_api.http.middleware.observed",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
-    "spades_api.middleware.guarded",
-    "spades_api.page_middleware.StaticFiles",
-    "spades_api.page_middleware.Sessions",
+    "spades_api.http.middleware.guarded",
+    "spades_api.http.page_middleware.StaticFiles",
+    "spades_api.http.page_middleware.Sessions",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "spades_api.page_middleware.Staff",
-    "spades_api.page_middleware.Messages",
+    "spades_api.http.page_middleware.Staff",
+    "spades_api.http.page_middleware.Messages",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 
@@ -172,8 +172,8 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["common.api.json.JsonRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "common.api.json.AlwaysJson",
     "DEFAULT_METADATA_CLASS": None,
-    "DEFAULT_SCHEMA_CLASS": "spades_api.schema.RouteSchema",
-    "EXCEPTION_HANDLER": "spades_api.errors.handle_exception",
+    "DEFAULT_SCHEMA_CLASS": "spades_api.openapi.schema.RouteSchema",
+    "EXCEPTION_HANDLER": "spades_api.http.errors.handle_exception",
     "UNAUTHENTICATED_USER": None,
 }
 
@@ -183,7 +183,7 @@ SPECTACULAR_SETTINGS = {
     "`POST /api/v1/auth/guest`, and send its token as `Authorization: Bearer TOKEN`. "
     "Fields, enum values, error codes and event types are open sets: ignore what you do not know.",
     "VERSION": "1",
-    "DEFAULT_GENERATOR_CLASS": "spades_api.published_schema.PublishedGenerator",
+    "DEFAULT_GENERATOR_CLASS": "spades_api.openapi.published.PublishedGenerator",
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
@@ -194,7 +194,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "ENUM_SUFFIX": "",
     "ENUM_NAME_OVERRIDES": {
-        name: f"spades_api.schema.{name.upper()}"
+        name: f"spades_api.openapi.schema.{name.upper()}"
         for name in (
             *("Card", "Seat", "Team", "ErrorCode", "ErrorReason", "PresetId"),
             *("AdviceCode", "AdviceCause", "AdviceRisk"),
@@ -207,7 +207,7 @@ SPECTACULAR_SETTINGS = {
 # Celery. A task is only a nudge, so there are no results, no retries and no late acknowledgements.
 
 env.drop_celery_variables()
-CELERY_BROKER_URL, CELERY_BROKER_USE_SSL = store_settings.broker()
+CELERY_BROKER_URL, CELERY_BROKER_USE_SSL = stores.broker()
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     # Redis need not track what a worker holds: the sweeper replaces it sooner.
     {"ack_emulation": False, "socket_timeout": 3, "socket_connect_timeout": 1}

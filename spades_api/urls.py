@@ -3,18 +3,19 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from games.browser import pages
-from spades_api import api_docs, health
+from games.browser.pages import table
+from spades_api.http import health
+from spades_api.openapi import pages
 
 urlpatterns = [
-    path("", pages.table, name="table"),
+    path("", table, name="table"),
     path("api/v1/", include("games.api.urls")),
     path("api/v1/", include("games.lobby.urls")),
     path("api/v1/", include("games.ratings.urls")),
     path("api/v1/", include("games.tournaments.urls")),
     path("api/v1/", include("clubs.api.urls")),
-    path("api/schema", api_docs.SchemaRoute.as_view(), name="schema"),
-    path("api/docs", api_docs.docs_page),
+    path("api/schema", pages.SchemaRoute.as_view(), name="schema"),
+    path("api/docs", pages.docs_page),
     *health.urlpatterns,
 ]
 if settings.ADMIN_IS_ON:
@@ -23,6 +24,6 @@ if settings.ADMIN_IS_ON:
         path("admin", RedirectView.as_view(url="/admin/")),
     ]
 
-handler400 = "spades_api.errors.bad_request"
-handler404 = "spades_api.errors.not_found"
-handler500 = "spades_api.errors.server_error"
+handler400 = "spades_api.http.errors.bad_request"
+handler404 = "spades_api.http.errors.not_found"
+handler500 = "spades_api.http.errors.server_error"

@@ -8,7 +8,7 @@ import pytest
 import redis
 
 from common import pools
-from spades_api import worker
+from spades_api.processes import worker
 from tests.api.world import PASSWORD, register
 from tests.promises.test_redis_holds_ids import LAST_WORD, everything_sent
 from tests.support.mailbox import Mailbox

@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from clubs.models import MailCode, Player
 from clubs.services import mail
 from common import limits
-from spades_api import logs
+from spades_api.configuration import logs
 from tests.accounts.mails import EVE
 from tests.api.world import PASSWORD, everything_stored, register
 from tests.support.mailbox import SENDER

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from spades_api import account_settings
+from spades_api.configuration import accounts
 from tests.support.mailbox import SENDER
 from tests.support.ports import spare_port
 from tests.support.server import MANAGE, clean_environment
@@ -27,15 +27,15 @@ def test_serve_behind_a_name_does_not_guess_where_players_reach_it(tmp_path):
 
 def test_serve_on_every_address_does_not_guess_either():
     own = "http://127.0.0.1:8000"
-    assert account_settings.default_public_url(own, "127.0.0.1") == own
+    assert accounts.default_public_url(own, "127.0.0.1") == own
 
     for everywhere in ("0.0.0.0", "::"):
         with pytest.raises(ImproperlyConfigured, match="SPADES_PUBLIC_URL"):
-            account_settings.default_public_url(own, everywhere)
+            accounts.default_public_url(own, everywhere)
 
 
 def test_the_senders_international_domain_stays_its_own(monkeypatch):
     monkeypatch.setenv("SPADES_EMAIL_URL", "smtp://127.0.0.1:25")
     monkeypatch.setenv("SPADES_EMAIL_FROM", "Spades <post@straße.example>")
 
-    assert account_settings.mail()["DEFAULT_FROM_EMAIL"] == "Spades <post@xn--strae-oqa.example>"
+    assert accounts.mail()["DEFAULT_FROM_EMAIL"] == "Spades <post@xn--strae-oqa.example>"

@@ -9,7 +9,7 @@ from django.urls import Resolver404, resolve
 
 from common.reasons import REASONS
 from games.api.streams import EVENT_STREAM
-from spades_api.schema import Generator
+from spades_api.openapi.schema import Generator
 from tests.api.routes import route_key
 from tests.support.sse import parse
 

@@ -10,8 +10,8 @@ from jsonschema_rs import ValidationError, is_valid
 from common.problems import CODES
 from games.api.streams import EVENT_STREAM
 from games.engine.events import PUBLIC_FIELDS
-from spades_api.published_schema import PublishedGenerator
-from spades_api.schema import TAGS
+from spades_api.openapi.published import PublishedGenerator
+from spades_api.openapi.schema import TAGS
 from tests.api.contract import check_answer, check_value, operations, schema, shape
 from tests.api.routes import ROUTES
 from tests.api.world import to_bid

@@ -11,7 +11,7 @@ WAITS = {
     "heartbeat": "games.live.feed.HEARTBEAT_SECONDS",
     "poll": "games.live.hub.POLL_SECONDS",
     "stalled": "games.live.asgi.STALLED_SECONDS",
-    "unread": "spades_api.processes.UNREAD_SECONDS",
+    "unread": "spades_api.processes.running.UNREAD_SECONDS",
 }
 
 

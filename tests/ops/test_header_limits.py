@@ -7,7 +7,7 @@ from http.client import HTTPResponse
 
 import pytest
 
-from spades_api import probe_server
+from spades_api.http import probe_server
 from tests.support.ports import spare_port
 
 pytestmark = pytest.mark.once

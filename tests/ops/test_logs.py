@@ -14,7 +14,7 @@ from django.db import connection
 from common.db import write_transaction
 from games import notify, tasks
 from games.services import moves, schedule
-from spades_api import logs
+from spades_api.configuration import logs
 from tests.support import sse
 from tests.support.logs import stored
 from tests.support.play import game_id, run_bots

@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 
 from common import pools
-from spades_api.dispatch import pool_for
+from spades_api.http.dispatch import pool_for
 from tests.support.play import eventually, my_turn, play_until, wait_for_bots
 from tests.support.server import Server
 

@@ -9,7 +9,7 @@ import redis
 from kombu import Connection
 from kombu.exceptions import OperationalError
 
-from spades_api import store_settings
+from spades_api.configuration import stores
 from tests.ops.certificates import self_signed
 from tests.ops.test_commands import refusal
 from tests.support.play import eventually, play_until, wait_for_bots
@@ -62,7 +62,7 @@ def test_celery_checks_the_certificate_too(secure, monkeypatch, why):
     """Redis may have been away at start-up, so that check is not enough."""
     misnamed = f"{secure.url.replace('127.0.0.1', 'localhost')}?{secure.trusted}"
     monkeypatch.setenv("REDIS_URL", misnamed if why == "mismatch" else secure.url)
-    url, tls = store_settings.broker()
+    url, tls = stores.broker()
 
     with pytest.raises(OperationalError, match=why), Connection(url, ssl=tls) as link:
         link.ensure_connection(max_retries=0)

@@ -11,7 +11,7 @@ from django.db import connection
 from common import batches
 from common.db import write_transaction
 from games.services import changes
-from spades_api.batching import Batcher
+from spades_api.http.batching import Batcher
 from tests.services.test_write_path import failing_commits
 from tests.support.logs import stored
 from tests.support.play import game_id

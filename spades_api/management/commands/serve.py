@@ -8,8 +8,9 @@ from django.db import connection
 
 from common import redis_link
 from games.services import sweeper
-from spades_api import account_settings, environment, logs, preflight, processes, watch, worker
-from spades_api.health import pulse
+from spades_api.configuration import accounts, environment, logs
+from spades_api.http.health import pulse
+from spades_api.processes import preflight, running, watch, worker
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -18,18 +19,18 @@ class Command(BaseCommand):
     help = "Migrate, then run the web server, a Celery worker and the sweeper in one process."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        processes.add_address_arguments(parser)
+        running.add_address_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        processes.exit_on_signal()
-        listener = processes.listen(host, port)
+        running.exit_on_signal()
+        listener = running.listen(host, port)
         if not environment.words("SPADES_ALLOWED_HOSTS"):
             # Whoever listens on every address means to be reached by any name.
             settings.ALLOWED_HOSTS += ["*" if host in _EVERY_ADDRESS else _in_url(host)]
         port = listener.getsockname()[1]
         if settings.MAIL_IS_ON and not settings.PUBLIC_URL:
             own, address = f"http://{_in_url(host)}:{port}", listener.getsockname()[0]
-            settings.PUBLIC_URL = account_settings.default_public_url(own, address)
+            settings.PUBLIC_URL = accounts.default_public_url(own, address)
         if settings.REDIS_URL:
             preflight.check_redis()
         call_command("migrate", verbosity=0, interactive=False)
@@ -37,13 +38,13 @@ class Command(BaseCommand):
         connection.close()
 
         logs.catch_everything()
-        processes.warm_up_the_expert()
+        running.warm_up_the_expert()
         pulse.complaint = "The worker is not taking tasks."
         pulse.excused = redis_link.is_down  # the bots are then moved without it
-        processes.in_background(worker.run)
-        processes.in_background(partial(sweeper.run, stop=threading.Event()))
+        running.in_background(worker.run)
+        running.in_background(partial(sweeper.run, stop=threading.Event()))
         self._announce(f"http://{_in_url(host)}:{port}")
-        processes.run_web(listener)
+        running.run_web(listener)
 
     def _announce(self, url: str) -> None:
         database = settings.DATABASES["default"]["NAME"]

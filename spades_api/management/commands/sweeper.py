@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandParser
 
 from games.services import sweeper
-from spades_api import processes
-from spades_api.health import pulse
+from spades_api.http.health import pulse
+from spades_api.processes import running
 
 
 class Command(BaseCommand):
@@ -14,12 +14,12 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        processes.add_probe_arguments(parser)
+        running.add_probe_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
-        probes = None if port is None else processes.listen(host, port)
-        processes.prepare_apart("sweeper")
-        processes.warm_up_the_expert()  # it moves the bots itself while Redis is away
+        probes = None if port is None else running.listen(host, port)
+        running.prepare_apart("sweeper")
+        running.warm_up_the_expert()  # it moves the bots itself while Redis is away
         pulse.complaint = "The sweeper has not finished a sweep lately."
         stop = threading.Event()
-        processes.run_apart(partial(sweeper.run, stop, pulse.beat), stop.set, probes)
+        running.run_apart(partial(sweeper.run, stop, pulse.beat), stop.set, probes)

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from spades_api import processes, worker
-from spades_api.health import pulse
+from spades_api.http.health import pulse
+from spades_api.processes import running, worker
 
 
 class Command(BaseCommand):
@@ -12,7 +12,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        processes.add_probe_arguments(parser)
+        running.add_probe_arguments(parser)
         parser.add_argument(
             "--threads", type=int, default=worker.THREADS, help=f"default: {worker.THREADS}"
         )
@@ -20,8 +20,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int | None, threads: int, **options: Any) -> None:
         if threads < 1:
             raise CommandError(f"--threads must be 1 or more, not {threads}.")
-        probes = None if port is None else processes.listen(host, port)
-        processes.prepare_apart("worker")
-        processes.warm_up_the_expert()
+        probes = None if port is None else running.listen(host, port)
+        running.prepare_apart("worker")
+        running.warm_up_the_expert()
         pulse.complaint = "The worker is not taking tasks from Redis."
-        processes.run_apart(partial(worker.run, threads), worker.ask_to_stop, probes)
+        running.run_apart(partial(worker.run, threads), worker.ask_to_stop, probes)

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from common import pools
-from spades_api.published_schema import PublishedGenerator
+from spades_api.openapi.published import PublishedGenerator
 
 # drf-spectacular keeps its state on the views, so two builds at once would spoil each other.
 _building = threading.Lock()

@@ -12,9 +12,9 @@ from django.views.decorators.http import require_safe
 from common import open_files, outages
 from common.problems import Problem
 from games.services import uptime
-from spades_api import watch
-from spades_api.errors import problem_response, unavailable
-from spades_api.metrics import metrics
+from spades_api.http.errors import problem_response, unavailable
+from spades_api.http.metrics import metrics
+from spades_api.processes import watch
 
 logger = logging.getLogger(__name__)
 

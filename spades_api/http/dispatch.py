@@ -12,9 +12,9 @@ from django.urls import URLResolver, get_resolver
 from common import pools
 from common.pools import Pool
 from games.live.asgi import Scope, Send
-from spades_api.batching import Batcher
-from spades_api.middleware import FULL_POOL
-from spades_api.wsgi_bridge import handle
+from spades_api.http.batching import Batcher
+from spades_api.http.middleware import FULL_POOL
+from spades_api.http.wsgi_bridge import handle
 
 #: For the views that are not API routes.
 _BY_PATH = {"admin/.*": pools.ADMIN, "healthz": pools.LIVENESS, "readyz|metrics": pools.PROBES}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 
 from common import batches
-from spades_api.wsgi_bridge import Answer
+from spades_api.http.wsgi_bridge import Answer
 
 MOST_IN_A_BATCH = 16
 #: A move that finds the server idle waits this long for company.

@@ -16,8 +16,8 @@ from structlog.contextvars import bind_contextvars, unbind_contextvars
 from common import db, outages
 from common.db import refresh_connection
 from common.problems import Problem
-from spades_api import metrics
-from spades_api.errors import problem_response, unavailable
+from spades_api.http import metrics
+from spades_api.http.errors import problem_response, unavailable
 
 logger = logging.getLogger("spades_api.requests")
 

@@ -13,9 +13,9 @@ from redis.backoff import NoBackoff
 from redis.exceptions import ClusterCrossSlotError, ClusterDownError
 from redis.retry import Retry
 
-from spades_api import databases, watch
-from spades_api.databases import one_line
-from spades_api.environment import bad
+from spades_api.configuration.environment import bad
+from spades_api.processes import databases, watch
+from spades_api.processes.databases import one_line
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from celery.worker.consumer import Consumer as CeleryConsumer
 from kombu.connection import Connection
 
 from spades_api.celery import app
-from spades_api.health import pulse
+from spades_api.http.health import pulse
 
 logger = logging.getLogger(__name__)
 

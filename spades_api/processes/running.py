@@ -22,8 +22,10 @@ from platformdirs import user_cache_path
 from common import db, open_files
 from games.live.hub import hub
 from games.services import thinking
-from spades_api import health, http_server, logs, preflight, probe_server, reporting, watch
-from spades_api.environment import bad
+from spades_api.configuration import logs
+from spades_api.configuration.environment import bad
+from spades_api.http import health, probe_server, reporting, server
+from spades_api.processes import preflight, watch
 
 logger = logging.getLogger(__name__)
 
@@ -75,7 +77,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run_web(listener: socket.socket) -> None:
-    config = http_server.config(
+    config = server.config(
         "spades_api.asgi:application",
         timeout_keep_alive=75,
         timeout_graceful_shutdown=GRACE_SECONDS,

@@ -6,7 +6,7 @@ import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from common.problems import Problem
-from spades_api.errors import problem_response
+from spades_api.http.errors import problem_response
 
 #: For a request's line, headers and trailers together.
 MAX_HEADER_BYTES = 32 * 1024

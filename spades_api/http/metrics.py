@@ -16,7 +16,7 @@ from games import notify
 from games.lobby.models import Ticket
 from games.models import Game
 from games.services import sweeper
-from spades_api.errors import problem_response
+from spades_api.http.errors import problem_response
 
 REQUEST_SECONDS = Histogram(
     "spades_request_seconds",

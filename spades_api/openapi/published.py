@@ -1,6 +1,6 @@
 """The schema as it is served: what generated clients need in order to outlive this version.
 
-`spades_api.schema` says exactly what the server does today, and the tests hold answers to that.
+`schema.py` says exactly what the server does today, and the tests hold answers to that.
 """
 
 import json
@@ -10,7 +10,7 @@ from typing import Any
 
 from games.api.streams import EVENT_STREAM
 from games.engine.cards import STANDARD
-from spades_api.schema import COMPONENTS, Generator
+from spades_api.openapi.schema import COMPONENTS, Generator
 
 Node = dict[str, Any]
 

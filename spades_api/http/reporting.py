@@ -8,8 +8,8 @@ from django.db import InterfaceError, OperationalError
 from common import outages, pools
 from common.db import refresh_connection
 from games.services import uptime
-from spades_api import watch
-from spades_api.dispatch import threads_of
+from spades_api.http.dispatch import threads_of
+from spades_api.processes import watch
 
 logger = logging.getLogger(__name__)
 

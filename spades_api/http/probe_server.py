@@ -14,14 +14,14 @@ from django.urls import Resolver404, resolve
 
 from common.db import refresh_connection
 from games.live.asgi import Receive, Send
-from spades_api import health, http_server
+from spades_api.http import health, server
 
 #: The probes that read the database share one connection. `/healthz` never waits for it.
 _database_thread = ThreadPoolExecutor(1, thread_name_prefix="probes")
 
 
 def serve(listener: socket.socket) -> None:
-    uvicorn.Server(http_server.config(_application)).run([listener])
+    uvicorn.Server(server.config(_application)).run([listener])
 
 
 async def _application(scope: Any, receive: Receive, send: Send) -> None:

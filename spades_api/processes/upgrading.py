@@ -9,7 +9,7 @@ from django.apps import AppConfig
 from django.core.management import CommandError
 from django.db import connection
 
-from spades_api import databases
+from spades_api.processes import databases
 
 #: A running server shows some sign of life within this time.
 QUIET_SECONDS = 3

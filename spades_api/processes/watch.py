@@ -17,7 +17,7 @@ from common.db import refresh_connection
 from common.models import Clock
 from common.postgresql import standby
 from games.services import uptime
-from spades_api import databases
+from spades_api.processes import databases
 
 logger = logging.getLogger(__name__)
 

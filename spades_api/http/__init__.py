@@ -1,0 +1,1 @@
+"""From the socket to Django: limits, threads, middleware, errors and probes."""
