@@ -1,7 +1,7 @@
 """The service's time, which every process shares: an offset from a clock that nobody can set.
 
 The settings put `now` in the place of Django's `timezone.now`, so Django's own code and the models'
-defaults use it too. `common.timekeeping` takes the offset from the database.
+defaults use it too. `common.db.timekeeping` takes the offset from the database.
 """
 
 import time

@@ -8,8 +8,7 @@ from celery import shared_task
 from django.db import InterfaceError, OperationalError
 
 from clubs.services import mail
-from common import outages
-from common.db import refresh_connection
+from common.db import outages, refresh_connection
 from games.notify import MAIL_TASK, PLAY_TASK
 from games.services import schedule, uptime
 

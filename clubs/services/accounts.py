@@ -20,9 +20,8 @@ from django.utils import timezone
 from clubs import metrics
 from clubs.models import Player, SeenToken, Token
 from clubs.services import claims
-from common import sql
 from common.clock import wall_now
-from common.db import write_transaction
+from common.db import sql, write_transaction
 from common.problems import Problem, invalid, not_found
 
 TICKET_LIFE = timedelta(minutes=2)

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import QuerySet
 
-from common import sql
+from common.db import sql
 
 
 def is_free(value: str, holders: QuerySet[Any]) -> bool:

@@ -20,8 +20,7 @@ from django.utils import timezone
 from clubs import addresses, metrics
 from clubs.models import MailCode, Player, Purpose
 from clubs.services.accounts import digest_of, hold
-from common import outages
-from common.db import write_transaction
+from common.db import outages, write_transaction
 from common.problems import Problem
 
 logger = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from clubs.models import Membership, Token
-from common import sql
+from common.db import sql
 from games.engine.cards import Order
 from games.engine.events import Json, redact
 from games.engine.view import show_you

@@ -13,7 +13,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
-from common import outages
+from common.db import outages
 from games import metrics, notify
 from games.live import subscriber
 from games.live.feed import Feed

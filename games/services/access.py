@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 from clubs.models import Player, Token
 from clubs.services import accounts
 from clubs.services.clubs import is_member
-from common import batches, sql
+from common import batches
+from common.db import sql
 from common.problems import Problem, not_found
 from games.engine.seats import Seat
 from games.models import Game

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from clubs.models import Player
-from common.retention import remove
+from common.db.retention import remove
 from games.engine.events import Json
 from games.models import Game
 from games.store.table import Table
@@ -88,7 +88,7 @@ class Feature:
     def prune(self, now: datetime, *, dry_run: bool) -> dict[str, int]:
         """Delete what is no longer needed, and count it by plural name, such as `tickets`.
 
-        A dry run only counts. `common.retention.remove` does either to a query. A guest
+        A dry run only counts. `common.db.retention.remove` does either to a query. A guest
         whom one of the feature's rows points to with `PROTECT` is never pruned.
         """
         return {name: remove(rows, dry_run=dry_run) for name, rows in self.spent(now).items()}

@@ -5,7 +5,7 @@ from typing import Any
 
 from clubs.models import IdempotencyKey, Player
 from common.api.json import show_time
-from common.retention import remove
+from common.db.retention import remove
 from games.services.features import Feature
 
 

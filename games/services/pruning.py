@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from clubs.models import GUESTS, Block, Player, Token
 from common.db import write_transaction
-from common.retention import give_way
+from common.db.retention import give_way
 from games.models import Event
 from games.services.features import FEATURES, tell
 

@@ -16,9 +16,8 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Min
 from django.utils import timezone
 
-from common import outages, sql
-from common.db import refresh_connection
-from common.leader import Leader
+from common.db import outages, refresh_connection, sql
+from common.jobs.leader import Leader
 from games import notify
 from games.engine.events import to_millis
 from games.models import Game

@@ -12,8 +12,7 @@ from django.db.models import Min, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from common import outages
-from common.db import write_transaction
+from common.db import outages, write_transaction
 from common.models import Outage
 from games.engine.clock import FAIR_MILLIS, Wait
 from games.engine.events import to_datetime, to_millis

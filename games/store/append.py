@@ -9,8 +9,7 @@ import orjson
 from django.db import connection
 from django.db.models import Field
 
-from common import sql
-from common.db import write_transaction
+from common.db import sql, write_transaction
 from games import models
 from games.engine import facts
 from games.engine.events import Json, chained, to_datetime

@@ -8,8 +8,7 @@ from uuid import UUID
 import orjson
 from django.db import DatabaseError, connection
 
-from common import sql
-from common.db import write_transaction
+from common.db import sql, write_transaction
 from games.audit.form import AuditFailure, read_chain
 from games.engine.evolve import replay
 from games.engine.state import State

@@ -11,7 +11,7 @@ import msgspec
 import orjson
 from django.db import connection
 
-from common import sql
+from common.db import sql
 from games import models
 from games.engine.events import Event, Json, stored_form, to_millis
 from games.engine.facts import FACTS

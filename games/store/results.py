@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import connection
 from django.db.models import F, QuerySet, Sum
 
-from common import sql
+from common.db import sql
 from games.engine.state import State
 from games.models import FIGURES, Game, GameFigures, Result, Standing
 from games.store import projection

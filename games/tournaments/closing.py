@@ -9,8 +9,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
-from common import sql
-from common.db import write_transaction
+from common.db import sql, write_transaction
 from games.engine.commands import Abandon
 from games.engine.facts import BoardStopped
 from games.services.changes import locked

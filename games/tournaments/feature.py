@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from clubs.models import Player
-from common.retention import remove
+from common.db.retention import remove
 from games.engine.events import Json
 from games.models import Game
 from games.services.features import Feature

@@ -14,8 +14,7 @@ from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 from prometheus_client import Counter
 
-from common import outages
-from common.db import refresh_connection
+from common.db import outages, refresh_connection
 from games.webhooks import outbox, turns
 from games.webhooks.models import Attempt, Message, Webhook
 

@@ -7,8 +7,7 @@ from functools import partial
 from django.db import transaction
 from django.utils import timezone
 
-from common import retention
-from common.db import write_transaction
+from common.db import retention, write_transaction
 from common.problems import Problem
 from games.webhooks.models import TYPES, Message, Webhook, new_secret
 

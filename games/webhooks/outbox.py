@@ -8,9 +8,8 @@ from uuid import UUID
 import orjson
 from django.utils import timezone
 
-from common import retention
 from common.api.json import show_time
-from common.db import write_transaction
+from common.db import retention, write_transaction
 from games.engine.events import Json
 from games.webhooks import operating, retries
 from games.webhooks.models import Attempt, Message, Webhook

@@ -56,11 +56,11 @@ def database(*, production: bool) -> dict[str, Any]:
         conninfo.make_conninfo(**options)
     except ProgrammingError:
         raise bad("DATABASE_URL", "has an option after `?` that libpq does not know.") from None
-    # Only the statements of `common.sql` are ever prepared.
+    # Only the statements of `common.db.sql` are ever prepared.
     options["prepare_threshold"] = None if prepared == "off" else 5
-    options["server_side_binding"] = True  # see `common.postgresql.binding`
+    options["server_side_binding"] = True  # see `common.db.postgresql.binding`
     return config | {
-        "ENGINE": "common.postgresql",
+        "ENGINE": "common.db.postgresql",
         "OPTIONS": options,
         "CONN_MAX_AGE": None,
         "WAIT_SECONDS": wait_seconds,

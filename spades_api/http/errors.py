@@ -11,8 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views import defaults
 from rest_framework import exceptions
 
-from common import outages
 from common.api.openapi import PROBLEM_JSON
+from common.db import outages
 from common.problems import CODES, Problem
 from common.reasons import Reason, because
 from games.services import uptime

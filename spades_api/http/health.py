@@ -9,7 +9,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from common import open_files, outages
+from common import open_files
+from common.db import outages
 from common.problems import Problem
 from games.services import uptime
 from spades_api.http.errors import problem_response, unavailable

@@ -13,8 +13,8 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from structlog.contextvars import bind_contextvars, unbind_contextvars
 
-from common import db, outages
-from common.db import refresh_connection
+from common import db
+from common.db import outages, refresh_connection
 from common.problems import Problem
 from spades_api.http import metrics
 from spades_api.http.errors import problem_response, unavailable

@@ -5,8 +5,8 @@ import logging
 
 from django.db import InterfaceError, OperationalError
 
-from common import outages, pools
-from common.db import refresh_connection
+from common import pools
+from common.db import outages, refresh_connection
 from games.services import uptime
 from spades_api.http.dispatch import threads_of
 from spades_api.processes import watch

@@ -12,10 +12,10 @@ from django.db import Error, InterfaceError, OperationalError
 from django.db.backends.signals import connection_created
 from django.db.models import F
 
-from common import clock, db, outages, timekeeping
-from common.db import refresh_connection
+from common import clock, db
+from common.db import outages, refresh_connection, timekeeping
+from common.db.postgresql import standby
 from common.models import Clock
-from common.postgresql import standby
 from games.services import uptime
 from spades_api.processes import databases
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from common import outages
+from common.db import outages
 from games.services import changes, schedule, uptime
 from games.services.audit import audit_game
 from games.services.sweeper import Sweeper

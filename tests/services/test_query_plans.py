@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from clubs.models import Player, Token
 from clubs.services import accounts
-from common import sql
+from common.db import sql
 from games.models import Game
 from games.services import sweeper
 from games.services.access import token_and_game

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from django.db import IntegrityError, OperationalError, connection
 
-from common.leader import Leader
+from common.jobs.leader import Leader
 from games import notify
 from games.services import schedule, sweeper
 from games.services.sweeper import PLANNING, PLAYING, RESEND, Sweeper

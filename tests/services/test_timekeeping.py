@@ -6,10 +6,11 @@ from contextlib import contextmanager
 import pytest
 from django.utils import timezone
 
-from common import clock, limits, redis_link, timekeeping
-from common.leader import Leader
+from common import clock, limits, redis_link
+from common.db import timekeeping
+from common.db.timekeeping import DOUBT_SECONDS, Timekeeper
+from common.jobs.leader import Leader
 from common.problems import Problem
-from common.timekeeping import DOUBT_SECONDS, Timekeeper
 from tests.support.play import eventually
 
 START, HOUR = 1_800_000_000, 3600

@@ -11,8 +11,7 @@ from django.db.models import F, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from clubs.models import Block
-from common import sql
-from common.db import write_transaction
+from common.db import sql, write_transaction
 from games.lobby.models import Ticket, TicketStatus
 from games.lobby.queue import matches, matching, tickets
 from games.lobby.queue.matches import Line, Proposal

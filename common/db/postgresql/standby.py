@@ -10,7 +10,8 @@ from typing import Any
 
 from django.db import OperationalError, connection
 
-from common import db, sql
+from common import db
+from common.db import sql
 
 PATIENCE_SECONDS = 2
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from django.db import connection
 
-from common import clock, sql
-from common.db import writes_together
+from common import clock
+from common.db import sql, writes_together
 from common.models import Clock
 
 logger = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from django.db.backends.postgresql import base
 from django.db.backends.utils import CursorWrapper
 
 from common import db
-from common.postgresql import binding, standby, timeouts
+from common.db.postgresql import binding, standby, timeouts
 
 #: After an attempt to connect times out, others fail at once for this long.
 REST_SECONDS = 1.0
