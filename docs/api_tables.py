@@ -12,9 +12,9 @@ from typing import Any
 
 from django.conf import settings
 
-from clubs.api.proof import PASSWORD_LENGTH
+from clubs.accounts.accounts import TICKET_LIFE
+from clubs.accounts.routes.proof import PASSWORD_LENGTH
 from clubs.models import KEY_LENGTH, NOTE_LENGTH
-from clubs.services.accounts import TICKET_LIFE
 from common import limits
 from common.api.base import MAX_PAGE_SIZE, PageQuery
 from common.api.fields import NAME_LENGTH

@@ -7,7 +7,7 @@ from uuid import UUID
 from celery import shared_task
 from django.db import InterfaceError, OperationalError
 
-from clubs.services import mail
+from clubs.accounts import mail
 from common.db import outages, refresh_connection
 from games.notify import MAIL_TASK, PLAY_TASK
 from games.services import schedule, uptime

@@ -18,7 +18,7 @@ from benchmarks.speed.quiet_server import hold_streams
 from benchmarks.speed.seating import Seated
 from benchmarks.speed.service import Service
 from benchmarks.speed.wire import Wire
-from clubs.services import clubs
+from clubs.membership import clubs
 from common.db import write_transaction
 from games.engine.events import to_millis
 from games.engine.rules import Rules

@@ -14,8 +14,8 @@ from django.db import connection
 from benchmarks.speed.meter import Requests
 from benchmarks.speed.service import Service
 from benchmarks.speed.wire import Wire
+from clubs.accounts import accounts
 from clubs.models import Player
-from clubs.services import accounts
 from games.bots.levels import bot_for
 from games.bots.turn import take_turn
 from games.engine.rules import Rules

@@ -1,5 +1,6 @@
 """The admin site and its clubs. Players are in `games.admin`, as changing one reaches games."""
 
-from clubs.admin import clubs, history, site
+from clubs.admin import history, site
+from clubs.membership.admin import clubs
 
 __all__ = ["clubs", "history", "site"]

@@ -12,7 +12,7 @@ from django.contrib.auth.views import PasswordChangeView
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from clubs.services import accounts
+from clubs.accounts import accounts
 from common import limits
 from common.api.base import client_address
 from common.problems import Problem

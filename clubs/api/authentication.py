@@ -5,8 +5,8 @@ from typing import Any
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
+from clubs.accounts import accounts
 from clubs.models import Player, Token
-from clubs.services import accounts
 from common.problems import Problem
 
 

@@ -4,8 +4,8 @@ from typing import cast
 
 from rest_framework.request import Request
 
+from clubs.accounts import accounts
 from clubs.models import Player, Token
-from clubs.services import accounts
 from common import limits
 from common.api.base import BaseRoute
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from clubs.admin.members import fate_of_clubs
+from clubs.membership.admin.members import fate_of_clubs
 from clubs.models import Player
 from games.engine.forfeits import forfeiters, is_covered
 from games.engine.seats import Seat

@@ -11,7 +11,7 @@ from clubs.admin.fields import staff_member
 from clubs.admin.history import ON_REPORT
 from clubs.admin.marks import marked
 from clubs.models import Outcome, Reason, Report, tag_of
-from clubs.services import reports
+from clubs.moderation import reports
 from common.admin.actions import confirmed
 from common.admin.base import link_to, note, short_id
 from common.admin.filters import FixedFilter

@@ -4,11 +4,11 @@ from drf_spectacular.types import OpenApiTypes
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from clubs.accounts import recovery
+from clubs.accounts.routes.players import ProfileRoute
+from clubs.accounts.routes.recovery import EXAMPLE_CODE, PasswordReset
 from clubs.api import shapes
 from clubs.api.base import Route
-from clubs.api.players import ProfileRoute
-from clubs.api.recovery import EXAMPLE_CODE, PasswordReset
-from clubs.services import recovery
 from common import limits, pools
 from common.api.base import client_address
 from common.api.openapi import operation

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.api.base import Route
-from clubs.services.clubs import membership_of
+from clubs.membership.clubs import membership_of
 from common.api.openapi import operation, page_of
 from games.api import inputs
 from games.api.base import AT_THE_TABLE, MoveRoute, TableRoute, game_creation, view_operation

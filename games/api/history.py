@@ -8,7 +8,7 @@ from rest_framework.serializers import CharField, FloatField, IntegerField, UUID
 
 from clubs.api.base import Route
 from clubs.api.shapes import Player, show_player
-from clubs.services.clubs import membership_of
+from clubs.membership.clubs import membership_of
 from common import limits, pools
 from common.api.base import PageQuery
 from common.api.fields import Shape

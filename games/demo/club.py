@@ -7,8 +7,8 @@ from datetime import timedelta
 from django.contrib.auth.hashers import make_password
 from django.utils import timezone
 
+from clubs.membership import clubs
 from clubs.models import Club, Membership, Player, Role
-from clubs.services import clubs
 from common.db import write_transaction
 from common.problems import Problem
 from games.demo import tournament

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from clubs.services import accounts
+from clubs.accounts import accounts
 from common.db import refresh_connection
 from games.live.feed import Feed
 from games.live.game_feed import GameFeed, close_former_members, fill_game_feeds, out_of_date

@@ -10,8 +10,8 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
+from clubs.accounts.accounts import lock_player
 from clubs.models import Membership, Player
-from clubs.services.accounts import lock_player
 from common import limits
 from common.api.json import show_time
 from common.db import write_transaction

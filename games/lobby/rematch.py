@@ -6,8 +6,8 @@ from uuid import UUID
 
 from django.db.models import F
 
+from clubs.accounts.accounts import lock_player
 from clubs.models import Block, Player
-from clubs.services.accounts import lock_player
 from common.problems import Problem
 from games.engine.events import to_datetime
 from games.engine.seats import Seat

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from uuid import UUID
 
+from clubs.membership.clubs import is_member
 from clubs.models import Player
-from clubs.services import blocks
-from clubs.services.clubs import is_member
+from clubs.moderation import blocks
 from common.problems import Problem
 from games.engine.commands import Leave, Start
 from games.engine.seating import is_free, seats_open_to

@@ -2,8 +2,8 @@
 
 from uuid import UUID
 
+from clubs.accounts.accounts import lock_player
 from clubs.models import Player
-from clubs.services.accounts import lock_player
 from common import codes, limits
 from common.db import write_transaction
 from common.problems import Problem, invalid, not_found

@@ -5,9 +5,9 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
+from clubs.accounts import accounts
+from clubs.membership.clubs import is_member
 from clubs.models import Player, Token
-from clubs.services import accounts
-from clubs.services.clubs import is_member
 from common import batches
 from common.db import sql
 from common.problems import Problem, not_found

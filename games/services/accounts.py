@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 
+from clubs.accounts import accounts
+from clubs.membership import clubs
 from clubs.models import Player
-from clubs.services import accounts, blocks, clubs, reports
+from clubs.moderation import blocks, reports
 from common.db import write_transaction
 from games.services.changes import locked
 from games.services.features import FEATURES, tell

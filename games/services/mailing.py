@@ -6,8 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.db.models import QuerySet
 
+from clubs.accounts import mail
 from clubs.models import MailCode
-from clubs.services import mail
 from games import notify
 from games.services.features import Feature
 from games.services.sweeper import BACKLOG

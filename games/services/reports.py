@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from clubs.models import Player, Report
-from clubs.services.reports import file_report
+from clubs.moderation.reports import file_report
 from common.db import write_transaction
 from games.services.features import tell
 

@@ -10,8 +10,8 @@ from django.contrib.auth.models import Group
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from clubs.accounts import accounts, recovery
 from clubs.models import Player
-from clubs.services import accounts, recovery
 from common.db import write_transaction
 from common.problems import Problem
 from games.engine.policy import POLICIES

@@ -5,9 +5,9 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
+from clubs.accounts.accounts import lock_player
+from clubs.membership.clubs import is_member
 from clubs.models import Player
-from clubs.services.accounts import lock_player
-from clubs.services.clubs import is_member
 from common import limits
 from common.db import write_transaction
 from common.problems import Problem

@@ -7,8 +7,8 @@ from uuid import UUID
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from clubs.accounts.accounts import lock_player
 from clubs.models import Player
-from clubs.services.accounts import lock_player
 from common.api.json import show_time
 from common.db import write_transaction
 from common.problems import Problem

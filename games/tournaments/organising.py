@@ -6,8 +6,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from clubs.membership.clubs import is_member, membership_of
 from clubs.models import ClubChange, Player, Role
-from clubs.services.clubs import is_member, membership_of
 from common import limits
 from common.db import write_transaction
 from common.problems import Problem, invalid

@@ -9,8 +9,8 @@ from rest_framework.response import Response
 
 from clubs.api.base import Route
 from clubs.api.creation import creation
+from clubs.membership.clubs import membership_of
 from clubs.models import Player
-from clubs.services.clubs import membership_of
 from common.api.base import MAX_PAGE_SIZE, PageQuery
 from common.api.openapi import operation, page_of
 from common.api.pages import bad_cursor

@@ -9,8 +9,8 @@ from uuid import UUID
 from django.db import IntegrityError
 from django.utils import timezone
 
+from clubs.membership.clubs import is_member
 from clubs.models import Player
-from clubs.services.clubs import is_member
 from common.db import write_transaction
 from common.problems import not_found
 from games.tournaments.grace import GRACE

@@ -11,7 +11,7 @@ import environ
 from django.conf import settings
 from django.core.mail.message import sanitize_address
 
-from clubs import addresses
+from clubs.accounts import addresses
 from spades_api.configuration.environment import bad, text
 
 _MAIL_SCHEMES = ("smtp", "smtps", "smtp+tls", "smtp+ssl")

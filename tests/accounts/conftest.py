@@ -1,6 +1,6 @@
 import pytest
 
-from clubs.services import signing_keys
+from clubs.accounts import signing_keys
 from tests.accounts.mails import Mails
 from tests.api.conftest import nobody  # noqa: F401 - holds every answer to the schema
 from tests.api.world import register

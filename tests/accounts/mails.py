@@ -1,6 +1,6 @@
 """Asking for mails and reading them, in a process with no worker."""
 
-from clubs.services import mail
+from clubs.accounts import mail
 from tests.api.world import PASSWORD
 
 EVE = "eve@example.com"

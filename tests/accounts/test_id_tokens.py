@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ed25519, rsa
 
+from clubs.accounts import signing_keys
 from clubs.models import Player
-from clubs.services import signing_keys
 from tests.support.play import eventually
 from tests.support.provider import Provider, new_key
 

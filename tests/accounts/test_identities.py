@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from django.db import connection
 
+from clubs.accounts import id_tokens
 from clubs.models import IdempotencyKey, Identity, Player
-from clubs.services import id_tokens
 from common import limits
 from tests.api.world import PASSWORD, everything_stored
 

@@ -8,8 +8,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from clubs.accounts import mail
 from clubs.models import MailCode, Player
-from clubs.services import mail
 from common import limits
 from spades_api.configuration import logs
 from tests.accounts.mails import EVE

@@ -7,8 +7,8 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from clubs.accounts import accounts
 from clubs.models import MailCode, Player
-from clubs.services import accounts
 from common.problems import Problem
 from games.lobby.models import Ticket
 from games.services import pruning

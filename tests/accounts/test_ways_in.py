@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from clubs.services import mail
+from clubs.accounts import mail
 from games.services import features
 from tests.accounts.mails import EVE
 from tests.api.world import PASSWORD, everything_stored

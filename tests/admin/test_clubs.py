@@ -1,6 +1,6 @@
 import pytest
 
-from clubs.admin import members
+from clubs.membership.admin import members
 from clubs.models import Club, Membership
 from common import limits
 from tests.admin.desk import CLUBS, PLAYERS, form_in, page

@@ -24,7 +24,7 @@ tamper(f"/games/{bid.game_id}", bid.seq, data=bid.data | {"by": "away"})
 """
 REPORT = """
 from clubs.models import Player
-from clubs.services.reports import file_report
+from clubs.moderation.reports import file_report
 from games.models import Sitter
 sat = Sitter.objects.filter(game__status="finished", game__jokers=False).first()
 by = Player.objects.exclude(pk=sat.player_id).first()

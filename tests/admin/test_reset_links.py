@@ -5,8 +5,8 @@ import re
 import pytest
 from django.contrib.admin.models import LogEntry
 
+from clubs.accounts import mail
 from clubs.models import Identity, Player
-from clubs.services import mail
 from tests.admin.desk import GAMES, PASSWORD, PLAYERS, page, said
 from tests.admin.test_players import logs_in, signed_in
 from tests.api.world import everything_stored

@@ -7,7 +7,7 @@ from uuid import uuid4
 from django.apps import apps
 from django.db.models import Q
 
-from clubs.services import mail
+from clubs.accounts import mail
 from tests.support.boards import hold, play_board
 from tests.support.mailbox import shared_mailbox
 from tests.support.play import my_turn, play_until, run_bots

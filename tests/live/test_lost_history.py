@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 from django.db import transaction
 
-from clubs.services.accounts import token_for_secret
+from clubs.accounts.accounts import token_for_secret
 from games.live import game_feed
 from games.live.player_feed import PlayerFeed
 from games.live.reading import fill

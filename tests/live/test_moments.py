@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 from django.db import connection
 
-from clubs.services.accounts import token_for_secret
+from clubs.accounts.accounts import token_for_secret
 from games.live.game_feed import GameFeed
 from games.live.player_feed import PlayerFeed
 from games.live.reading import fill

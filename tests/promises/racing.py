@@ -12,7 +12,7 @@ from itertools import count
 import httpx
 from django.db import connection
 
-from clubs.services import accounts
+from clubs.accounts import accounts
 from games.engine.settings import Settings
 from games.services import tables
 

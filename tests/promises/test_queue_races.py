@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
+from clubs.accounts import accounts
 from clubs.models import Block
-from clubs.services import accounts
 from games.lobby.models import Ticket
 from games.lobby.queue import tickets
 from games.lobby.queue.matcher import run_pass

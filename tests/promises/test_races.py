@@ -3,8 +3,8 @@
 import pytest
 from django.conf import settings
 
+from clubs.membership import clubs
 from clubs.models import Membership, Role
-from clubs.services import clubs
 from games.lobby import invites
 from games.lobby.models import Invite
 from games.models import Game

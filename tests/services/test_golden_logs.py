@@ -3,8 +3,8 @@
 import pytest
 from django.core.management import call_command
 
+from clubs.accounts.accounts import issue_token
 from clubs.models import Player
-from clubs.services.accounts import issue_token
 from tests.golden import records
 from tests.support.logs import store
 

@@ -6,8 +6,8 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from clubs.accounts import accounts
 from clubs.models import Player, Token
-from clubs.services import accounts
 from common.db import sql
 from games.models import Game
 from games.services import sweeper

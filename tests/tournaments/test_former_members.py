@@ -2,7 +2,7 @@
 
 import pytest
 
-from clubs.services.clubs import archive_club, reopen_club
+from clubs.membership.clubs import archive_club, reopen_club
 from games.models import Game
 from games.services import audit
 from games.tournaments import closing

@@ -10,7 +10,7 @@ from django.db.models import Count, Exists, OuterRef, Q
 from django.utils import timezone
 
 from clubs.models import Block, Player
-from clubs.services import blocks
+from clubs.moderation import blocks
 from common.db import write_transaction
 from games import notify
 from games.engine.commands import Start

@@ -8,9 +8,9 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from clubs.accounts.accounts import lock_player
 from clubs.models import Block, Player, Token
-from clubs.services import blocks
-from clubs.services.accounts import lock_player
+from clubs.moderation import blocks
 from common import limits
 from common.db import write_transaction
 from common.problems import Problem, invalid, not_found

@@ -6,8 +6,8 @@ from uuid import UUID
 from django.db.models import Q
 
 from clubs import signals
+from clubs.accounts.accounts import lock_player
 from clubs.models import Block, Player
-from clubs.services.accounts import lock_player
 from common import limits
 from common.db import write_transaction
 from common.problems import invalid, not_found

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from clubs.api import shapes
 from clubs.api.base import Route
-from clubs.services import blocks
+from clubs.moderation import blocks
 from common.api.base import PageQuery
 from common.api.openapi import operation, page_of
 

@@ -7,9 +7,9 @@ from uuid import UUID
 from django.contrib.auth.hashers import make_password
 from django.db.models import QuerySet
 
+from clubs.accounts import accounts, claims, id_tokens
+from clubs.accounts.id_tokens import Proof
 from clubs.models import Identity, Player
-from clubs.services import accounts, claims, id_tokens
-from clubs.services.id_tokens import Proof
 from common.db import write_transaction
 from common.problems import Problem, not_found
 

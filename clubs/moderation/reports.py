@@ -4,8 +4,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from clubs.accounts.accounts import lock_player
 from clubs.models import Outcome, Player, Report
-from clubs.services.accounts import lock_player
 from common.db import write_transaction
 from common.problems import Problem, invalid, not_found
 

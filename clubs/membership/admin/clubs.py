@@ -10,14 +10,14 @@ from django.http import HttpRequest
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from clubs.admin import reopening
+from clubs.accounts.accounts import lock_player
 from clubs.admin.fields import NameField, PlayerChoices, PlayerField
 from clubs.admin.history import NamedHistory
 from clubs.admin.marks import marked
-from clubs.admin.members import BansInline, MembersInline, apply_bans, apply_members
+from clubs.membership import clubs
+from clubs.membership.admin import reopening
+from clubs.membership.admin.members import BansInline, MembersInline, apply_bans, apply_members
 from clubs.models import Club
-from clubs.services import clubs
-from clubs.services.accounts import lock_player
 from common.admin.actions import confirmed
 from common.admin.base import ServiceAdmin, refusal_of
 from common.admin.filters import FixedFilter

@@ -6,9 +6,9 @@ from uuid import UUID
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from clubs.accounts import accounts
 from clubs.api import shapes
 from clubs.api.base import Route
-from clubs.services import accounts
 from common.api.base import PageQuery
 from common.api.openapi import operation, page_of
 

@@ -8,12 +8,11 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs import addresses
+from clubs.accounts import addresses, mail, recovery
+from clubs.accounts.routes.players import PASSWORD_RULES
+from clubs.accounts.routes.proof import own_password_field, owner_from, password_field, proof_field
 from clubs.api.base import Route
-from clubs.api.players import PASSWORD_RULES
-from clubs.api.proof import own_password_field, owner_from, password_field, proof_field
 from clubs.models import EMAIL_LENGTH, Purpose
-from clubs.services import mail, recovery
 from common import limits, pools
 from common.api.base import client_address
 from common.api.fields import Body, Text

@@ -4,11 +4,11 @@ from django.core.validators import RegexValidator
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from clubs.accounts import accounts, ownership
+from clubs.accounts.routes.proof import own_password_field, owner_from, password_field, proof_field
 from clubs.api import shapes
 from clubs.api.base import Route
-from clubs.api.proof import own_password_field, owner_from, password_field, proof_field
 from clubs.models import validate_username
-from clubs.services import accounts, ownership
 from common import limits, pools
 from common.api.base import client_address
 from common.api.fields import NAME_LENGTH, Body, Boolean, Name, Text

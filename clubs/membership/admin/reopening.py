@@ -13,7 +13,7 @@ from django.urls import URLPattern, path
 from rest_framework.exceptions import APIException
 
 from clubs.admin.fields import PlayerField
-from clubs.services import clubs
+from clubs.membership import clubs
 from common.admin.base import ServiceAdmin, note, page_of, reason
 from common.db import write_transaction
 

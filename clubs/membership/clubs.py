@@ -11,8 +11,8 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 
 from clubs import signals
+from clubs.accounts.accounts import lock_player
 from clubs.models import Ban, Club, ClubChange, Membership, Player, Role
-from clubs.services.accounts import lock_player
 from common import codes, limits
 from common.db import write_transaction
 from common.problems import Problem, not_found

@@ -9,8 +9,8 @@ from rest_framework.response import Response
 from clubs.api import shapes
 from clubs.api.base import Route
 from clubs.api.creation import creation
+from clubs.membership import clubs
 from clubs.models import Role
-from clubs.services import clubs
 from common import limits
 from common.api.base import PageQuery, client_address
 from common.api.fields import Body, Choice, Name, Shape, Text
@@ -39,7 +39,11 @@ class RemovalQuery(Shape):
     ban = serializers.BooleanField(default=False, help_text="Also bar them from joining again.")
 
 
-class ClubsRoute(Route):
+class _Route(Route):
+    tag = "clubs"
+
+
+class ClubsRoute(_Route):
     @operation("list_clubs", answer=page_of(shapes.Club), parameters=[PageQuery])
     def get(self, request: Request) -> Response:
         """The caller's clubs, in the order joined."""
@@ -61,7 +65,7 @@ class ClubsRoute(Route):
         return Response(shapes.show_club(clubs.found_club(founder=self.player, **body)), 201)
 
 
-class JoinRoute(Route):
+class JoinRoute(_Route):
     @operation(
         "join_club",
         body=JoinCode,
@@ -76,7 +80,7 @@ class JoinRoute(Route):
         return Response(shapes.show_club(clubs.join_club(player=self.player, **body)))
 
 
-class ClubRoute(Route):
+class ClubRoute(_Route):
     @operation("get_club", answer=shapes.Club, errors=["not_found"])
     def get(self, request: Request, club_id: UUID) -> Response:
         """One of the caller's clubs."""
@@ -96,7 +100,7 @@ class ClubRoute(Route):
         return self.get(request, club_id)
 
 
-class JoinCodeRoute(Route):
+class JoinCodeRoute(_Route):
     @operation("renew_join_code", answer=shapes.Club, errors=_NEEDS_A_ROLE)
     def post(self, request: Request, club_id: UUID) -> Response:
         """Replace the join code, so that the old one stops working. For admins and owners."""
@@ -105,7 +109,7 @@ class JoinCodeRoute(Route):
         return Response(shapes.show_club(clubs.membership_of(self.player, club_id)))
 
 
-class MembersRoute(Route):
+class MembersRoute(_Route):
     @operation(
         "list_members", answer=page_of(shapes.Member), parameters=[PageQuery], errors=["not_found"]
     )
@@ -115,7 +119,7 @@ class MembersRoute(Route):
         return self.page(members.select_related("player"), shapes.show_member, order=("pk",))
 
 
-class MemberRoute(Route):
+class MemberRoute(_Route):
     @operation(
         "change_role",
         body=RoleChange,
@@ -138,7 +142,7 @@ class MemberRoute(Route):
         return Response(status=204)
 
 
-class BansRoute(Route):
+class BansRoute(_Route):
     @operation(
         "list_bans", answer=page_of(shapes.Ban), parameters=[PageQuery], errors=_NEEDS_A_ROLE
     )
@@ -148,7 +152,7 @@ class BansRoute(Route):
         return self.page(bans.select_related("player"), shapes.show_ban, order=("pk",))
 
 
-class BanRoute(Route):
+class BanRoute(_Route):
     @operation("lift_ban", errors=_NEEDS_A_ROLE)
     def delete(self, request: Request, club_id: UUID, player_id: UUID) -> Response:
         """Let a banned player join again. For admins and owners."""

@@ -7,8 +7,8 @@ from typing import Any
 import jwt
 from django.conf import settings
 
+from clubs.accounts import signing_keys
 from clubs.models import CLAIM_LENGTH
-from clubs.services import signing_keys
 from common.clock import wall_now
 from common.problems import Problem
 

@@ -8,8 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BooleanField, CharField, ListField
 
+from clubs.accounts import id_tokens
 from clubs.api.base import Route
-from clubs.services import id_tokens
 from common.api.fields import Shape
 from common.api.openapi import operation
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from clubs.accounts import accounts, claims, id_tokens, identities
+from clubs.accounts.id_tokens import Proof
 from clubs.models import Identity, Player, Token
-from clubs.services import accounts, claims, id_tokens, identities
-from clubs.services.id_tokens import Proof
 from common import limits
 from common.db import write_transaction
 from common.problems import Problem

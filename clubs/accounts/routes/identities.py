@@ -7,12 +7,12 @@ from uuid import UUID
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from clubs.accounts import id_tokens, identities, ownership
+from clubs.accounts.routes.players import NewGuest
+from clubs.accounts.routes.proof import id_token_field, own_password_field, owner_from, proof_field
 from clubs.api import shapes
 from clubs.api.base import Route
 from clubs.api.creation import creation
-from clubs.api.players import NewGuest
-from clubs.api.proof import id_token_field, own_password_field, owner_from, proof_field
-from clubs.services import id_tokens, identities, ownership
 from common import limits, pools
 from common.api.base import PageQuery, client_address
 from common.api.fields import Body, Text

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from clubs.accounts import accounts, claims, mail
+from clubs.accounts.ownership import Owner
 from clubs.models import Identity, MailCode, Player, Purpose
-from clubs.services import accounts, claims, mail
-from clubs.services.ownership import Owner
 from common.db import write_transaction
 from common.problems import Problem
 

@@ -14,8 +14,8 @@ from django.http import HttpRequest, QueryDict
 from rest_framework.exceptions import APIException
 
 from clubs.admin.marks import marked
+from clubs.membership import clubs
 from clubs.models import Ban, Membership, Player, Role
-from clubs.services import clubs
 from common.admin.base import reason, refusal_of
 from common.problems import Problem
 

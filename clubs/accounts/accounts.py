@@ -17,9 +17,8 @@ from django.db import OperationalError, transaction
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from clubs import metrics
+from clubs.accounts import claims, metrics
 from clubs.models import Player, SeenToken, Token
-from clubs.services import claims
 from common.clock import wall_now
 from common.db import sql, write_transaction
 from common.problems import Problem, invalid, not_found

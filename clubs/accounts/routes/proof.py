@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from clubs.accounts import id_tokens, ownership
 from clubs.models import Player
-from clubs.services import id_tokens, ownership
 from common import limits
 from common.api.fields import Text
 from common.problems import invalid

@@ -17,9 +17,9 @@ from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from clubs import addresses, metrics
+from clubs.accounts import addresses, metrics
+from clubs.accounts.accounts import digest_of, hold
 from clubs.models import MailCode, Player, Purpose
-from clubs.services.accounts import digest_of, hold
 from common.db import outages, write_transaction
 from common.problems import Problem
 

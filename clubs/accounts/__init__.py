@@ -1,0 +1,1 @@
+"""Becoming a player, and the ways to sign in."""
