@@ -8,10 +8,10 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
-        from games.services import partings  # noqa: F401 - connects its receivers
-        from games.services.features import FEATURES
-        from games.services.idempotency import IdempotencyKeys
-        from games.services.mailing import Mailing
+        from games.hooks import FEATURES
+        from games.people import partings  # noqa: F401 - connects its receivers
+        from games.people.idempotency import IdempotencyKeys
+        from games.people.mailing import Mailing
 
         FEATURES.extend([IdempotencyKeys(), Mailing()])
         # After every migrate, because SQLite drops a table's triggers when it alters the table.

@@ -22,6 +22,6 @@ class Loader(AppLoader):
 
 
 # Celery's Django fix-up would put the working folder first on `sys.path`, for good.
-app = Celery("spades_api", include=["games.tasks"], loader=Loader, fixups=[])
+app = Celery("spades_api", include=["games.scheduling.tasks"], loader=Loader, fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()

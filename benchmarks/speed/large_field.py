@@ -21,7 +21,7 @@ from games.engine.commands import TakeSeat
 from games.engine.deal import commitment
 from games.engine.state import State
 from games.models import Game
-from games.services.changes import locked
+from games.play.changes import locked
 from games.store.table import Table
 from games.tournaments import boards, schedule
 from games.tournaments.models import Board, Entrant, Tournament

@@ -22,8 +22,8 @@ from games.engine.rules import Rules
 from games.engine.settings import Settings
 from games.engine.state import State
 from games.engine.view import seat_view
-from games.services import tables
-from games.services.changes import locked
+from games.play import tables
+from games.play.changes import locked
 
 #: No game ends while it is measured, and no clock runs out.
 ENDLESS = Settings(rules=Rules(target_score=10_000), bot_level="casual", pace="instant")

@@ -135,7 +135,7 @@ def log_out_everywhere(*, player: Player, keep: Token | None = None) -> None:
 
 
 def erase(*, player: Player) -> None:
-    """Leave a tombstone. `games.services.accounts.delete_account` does the whole job."""
+    """Leave a tombstone. `games.people.accounts.delete_account` does the whole job."""
     with write_transaction():
         player.tokens.all().delete()
         player.mail_codes.all().delete()

@@ -8,8 +8,8 @@ from clubs.models import Player
 from games.engine.forfeits import forfeiters, is_covered
 from games.engine.seats import Seat
 from games.models import Game
-from games.services.access import is_sealed
-from games.services.tables import unfinished_games
+from games.play.access import is_sealed
+from games.play.tables import unfinished_games
 from games.store.loading import game_rows
 from games.store.table import DamagedGame, Table
 

@@ -16,9 +16,10 @@ from games.admin.base import ReadOnlyAdmin
 from games.admin.game_page import game_page
 from games.engine.presets import PRESETS
 from games.models import Game
-from games.services import audit, damage, tables
-from games.services.access import SEALED, is_sealed
-from games.services.history import with_sitters
+from games.play import tables
+from games.play.access import SEALED, is_sealed
+from games.play.history import with_sitters
+from games.repair import audit, damage
 from games.store.table import reading
 
 _VARIANTS = {

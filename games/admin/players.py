@@ -23,8 +23,9 @@ from common.admin.filters import FixedFilter
 from common.db import write_transaction
 from games.admin import consequences
 from games.admin.player_forms import AccessForm, NewPlayerForm, PlayerForm
-from games.services import figures, staff
-from games.services.access import games_of
+from games.people import staff
+from games.play import figures
+from games.play.access import games_of
 
 _ABOUT = ("username", "email", "id", "account", "created_at", "linked", "devices")
 _NO_PASSWORD = "The player chooses their own password, through a reset link that you issue next."

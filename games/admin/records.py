@@ -10,8 +10,8 @@ from django.utils.http import content_disposition_header
 
 from common.problems import Problem
 from games.models import Game
-from games.services.access import require_unsealed
-from games.services.history import record_of
+from games.play.access import require_unsealed
+from games.play.history import record_of
 from games.store.loading import game_rows
 
 _LEFT_OUT = "left-out.txt"

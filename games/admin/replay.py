@@ -25,8 +25,8 @@ from games.engine.seats import SEATS
 from games.engine.state import State
 from games.engine.view import table_view
 from games.models import Game
-from games.services.access import require_unsealed
-from games.services.history import replay_view, table_at
+from games.play.access import require_unsealed
+from games.play.history import replay_view, table_at
 from games.store import log
 from games.store.loading import load
 from games.store.table import UNREADABLE, DamagedGame, Table, reading

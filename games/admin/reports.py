@@ -18,7 +18,8 @@ from common.admin.filters import FixedFilter
 from games.admin import consequences, replay
 from games.admin.base import ReadOnlyAdmin
 from games.models import Game
-from games.services import figures, staff
+from games.people import staff
+from games.play import figures
 
 
 class OutcomeFilter(FixedFilter):

@@ -12,9 +12,9 @@ from clubs.api.base import Route
 from common import limits, pools
 from common.api.base import client_address
 from common.api.openapi import operation
-from games.services.accounts import delete_account
-from games.services.export import export_of
-from games.services.staff import guard_link
+from games.people.accounts import delete_account
+from games.people.export import export_of
+from games.people.staff import guard_link
 
 
 class MeRoute(ProfileRoute):

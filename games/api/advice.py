@@ -17,8 +17,8 @@ from games.api.base import AT_THE_TABLE
 from games.bots.differences import Cause, Code, Risk
 from games.bots.tactics import Tactic
 from games.engine.seats import Seat
-from games.services import advice
-from games.services.access import readable
+from games.play import advice
+from games.play.access import readable
 
 
 class _Chosen(Shape):

@@ -13,8 +13,8 @@ from common.api.openapi import Handler, operation
 from games.api.inputs import ViewQuery
 from games.api.shapes import GameView
 from games.engine.cards import Order
-from games.services.access import readable, table_for, token_and_game
-from games.services.rendering import show_view
+from games.play.access import readable, table_for, token_and_game
+from games.play.rendering import show_view
 from games.store.loading import GameRow
 from games.store.table import Table
 

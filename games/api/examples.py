@@ -20,8 +20,8 @@ from games.engine.seats import SEATS
 from games.engine.settings import Settings
 from games.engine.state import State
 from games.models import Game, Sitter, Standing
-from games.services.figures import show_figures
-from games.services.rendering import show_event, show_summary, show_view
+from games.play.figures import show_figures
+from games.play.rendering import show_event, show_summary, show_view
 from games.store.projection import fixed_columns, moving_columns
 from games.store.table import Table
 

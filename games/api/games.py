@@ -18,10 +18,10 @@ from games.api.base import AT_THE_TABLE, MoveRoute, TableRoute, game_creation, v
 from games.api.event_shapes import EventPage
 from games.api.shapes import GameSummary
 from games.engine.settings import Settings
-from games.services import moves, tables
-from games.services.access import readable
-from games.services.history import listed_games
-from games.services.rendering import show_event, show_summary, show_view
+from games.play import moves, tables
+from games.play.access import readable
+from games.play.history import listed_games
+from games.play.rendering import show_event, show_summary, show_view
 from games.store import log
 
 CREATING = ("not_a_member", "limit_reached")

@@ -18,8 +18,8 @@ from games.api.derived import fields_of
 from games.api.event_shapes import stored_events
 from games.api.inputs import FiguresQuery, ViewQuery
 from games.engine.facts import HandDealt
-from games.services import figures, history
-from games.services.access import readable
+from games.play import figures, history
+from games.play.access import readable
 
 Hands = type(fields_of(HandDealt)["hands"])
 

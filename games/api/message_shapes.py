@@ -9,7 +9,7 @@ from common.api.fields import Shape
 from games.api.event_shapes import constant, event
 from games.api.shapes import GameView, one_of
 from games.engine.state import Status
-from games.services.features import FEATURES
+from games.hooks import FEATURES
 
 
 class Heartbeat(Shape):

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from common import pools
 from games.api import inputs
 from games.api.base import AT_THE_TABLE, MoveRoute, view_operation
-from games.services import moves
+from games.play import moves
 
 _A_MOVE = (*AT_THE_TABLE, "stale_turn", "wrong_phase", "not_your_turn")
 

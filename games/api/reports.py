@@ -10,8 +10,8 @@ from clubs.models import NOTE_LENGTH, Reason
 from common import limits
 from common.api.fields import Body, Choice, Id, Shape, Text
 from common.problems import invalid
-from games.services.access import is_party, readable
-from games.services.reports import report_player
+from games.people.reports import report_player
+from games.play.access import is_party, readable
 
 
 class NewReport(Body):

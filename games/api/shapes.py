@@ -11,8 +11,8 @@ from common.api.fields import Shape
 from games.api.derived import fields_of, rules_shape, shape_of
 from games.engine import rules, seats
 from games.engine.cards import ALL_CARDS
-from games.services import rendering
-from games.services.features import FEATURES
+from games.hooks import FEATURES
+from games.play import rendering
 
 
 def one_of(words: Any, **options: Any) -> ChoiceField:

@@ -22,7 +22,7 @@ from games.live.feed import Feed
 from games.live.game_feed import GameFeed, Held
 from games.live.hub import hub
 from games.live.player_feed import PlayerFeed, fill_player_feeds
-from games.services.access import readable
+from games.play.access import readable
 
 EVENT_STREAM = "text/event-stream"
 _NOT_A_HASH = "Must be a view's `log_hash`: 64 hex digits, in lower case."

@@ -18,7 +18,7 @@ from games.engine.rules import Rules
 from games.engine.settings import Settings
 from games.lobby import invites
 from games.models import Game
-from games.services import tables
+from games.play import tables
 
 _NAMES = ("Marguerite", "Idris", "Noor", "Tobias", "Yuki", "Caleb", "Rex")
 _SOLO = Settings(bot_level="casual")

@@ -21,7 +21,7 @@ from games.engine.settings import MODES, Settings
 from games.engine.state import State
 from games.lobby.models import Invite, InviteStatus
 from games.models import Game
-from games.services.changes import save
+from games.play.changes import save
 from games.store.table import Table
 from games.tournaments.boards import new_game
 from games.tournaments.models import Board

@@ -13,8 +13,8 @@ from games.engine.cards import Order
 from games.engine.events import Json, redact
 from games.engine.view import show_you
 from games.live.feed import Feed, as_message
-from games.services.access import is_party
-from games.services.rendering import bare_view, feature_fields, show_event
+from games.play.access import is_party
+from games.play.rendering import bare_view, feature_fields, show_event
 from games.store import log
 from games.store.loading import game_rows
 from games.store.log import EventRow, Span

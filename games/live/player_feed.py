@@ -9,9 +9,9 @@ from django.db.models import F
 from django.utils import timezone
 
 from clubs.models import Token
+from games.hooks import FEATURES, Notice
 from games.live.feed import Feed
 from games.models import Sitter
-from games.services.features import FEATURES, Notice
 
 # A notice is stamped before it commits, and by another machine's clock.
 _SLACK = timedelta(seconds=30)

@@ -10,11 +10,11 @@ from rest_framework.serializers import CharField, ChoiceField, UUIDField
 
 from clubs.models import Player
 from games.engine.events import Json, to_datetime
+from games.hooks import Feature, Notice
 from games.lobby import invites, partings, shapes, tables
 from games.lobby.holds import close_all
 from games.lobby.models import Invite, InviteStatus, Rematch, Removal, TableCode
 from games.lobby.shapes import show_invite
-from games.services.features import Feature, Notice
 from games.store.table import Table
 
 

@@ -19,13 +19,13 @@ from common.problems import Problem, invalid, not_found
 from games import notify
 from games.engine.codec import encode_rules
 from games.engine.seats import Seat
+from games.hooks import tell
 from games.lobby import seating
 from games.lobby.holds import close_all, mark, open_invites
 from games.lobby.models import Invite, InviteQuerySet, InviteStatus
 from games.models import Sitter
-from games.services.access import is_party, readable, require_host
-from games.services.changes import locked
-from games.services.features import tell
+from games.play.access import is_party, readable, require_host
+from games.play.changes import locked
 from games.store.loading import lock
 from games.store.table import Table
 

@@ -12,8 +12,8 @@ from games.lobby.holds import close_all, open_invites
 from games.lobby.models import Invite, InviteStatus
 from games.lobby.queue import returns
 from games.models import Game, Sitter
-from games.services.changes import locked
-from games.services.tables import leaving, unfinished_games
+from games.play.changes import locked
+from games.play.tables import leaving, unfinished_games
 from games.store.loading import lock
 from games.store.table import DamagedGame
 

@@ -15,9 +15,9 @@ from games.engine.state import State
 from games.lobby import invites, seating
 from games.lobby.models import Rematch
 from games.models import Game
-from games.services import tables
-from games.services.access import is_party, readable
-from games.services.changes import locked
+from games.play import tables
+from games.play.access import is_party, readable
+from games.play.changes import locked
 from games.store.table import Table
 
 

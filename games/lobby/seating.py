@@ -12,8 +12,8 @@ from games.engine.seating import is_free, seats_open_to
 from games.engine.seats import Seat
 from games.lobby.holds import close_all, open_invites
 from games.lobby.models import Invite, InviteStatus, Rematch, Removal
-from games.services import tables
-from games.services.changes import locked
+from games.play import tables
+from games.play.changes import locked
 from games.store.loading import lock
 from games.store.table import DamagedGame, Table
 

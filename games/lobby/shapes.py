@@ -19,7 +19,7 @@ from games.engine.seats import SEATS
 from games.engine.state import Status
 from games.lobby import models
 from games.lobby.models import InviteStatus
-from games.services.rendering import show_rules
+from games.play.rendering import show_rules
 from games.store.table import Table
 
 

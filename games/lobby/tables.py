@@ -12,8 +12,8 @@ from games.engine.seats import Seat
 from games.lobby import seating
 from games.lobby.models import Removal, TableCode
 from games.models import Game
-from games.services.access import readable, require_host, require_seat
-from games.services.changes import locked
+from games.play.access import readable, require_host, require_seat
+from games.play.changes import locked
 from games.store.loading import load
 from games.store.table import Table
 

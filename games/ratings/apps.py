@@ -5,7 +5,7 @@ class RatingsConfig(AppConfig):
     name = "games.ratings"
 
     def ready(self) -> None:
+        from games.hooks import FEATURES
         from games.ratings.feature import Ratings
-        from games.services.features import FEATURES
 
         FEATURES.append(Ratings())

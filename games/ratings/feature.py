@@ -7,13 +7,13 @@ from uuid import UUID
 from clubs.models import Player
 from games.engine.events import Json
 from games.engine.seats import SEATS
+from games.hooks import Feature
+from games.people.export import rows_of
 from games.ratings import ledger, recount
 from games.ratings.basis import basis_of
 from games.ratings.models import RatingChange
 from games.ratings.shapes import RatingBases, RatingChanges, show_rating
 from games.ratings.skill import Skill
-from games.services.export import rows_of
-from games.services.features import Feature
 from games.store.table import Table
 
 

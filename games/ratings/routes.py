@@ -11,9 +11,9 @@ from clubs.models import Player
 from common.api.base import PageQuery
 from common.api.openapi import operation, page_of
 from common.problems import not_found
+from games.play.figures import stats_of
 from games.ratings import ledger
 from games.ratings.shapes import Profile, RatedPlayer, show_rating
-from games.services.figures import stats_of
 
 
 class ProfileRoute(Route):

@@ -5,7 +5,7 @@ class TournamentsConfig(AppConfig):
     name = "games.tournaments"
 
     def ready(self) -> None:
-        from games.services.features import FEATURES
+        from games.hooks import FEATURES
         from games.tournaments.feature import Tournaments
 
         FEATURES.append(Tournaments())

@@ -16,9 +16,9 @@ from games.engine.commands import CreateGame
 from games.engine.settings import Pace, Settings
 from games.engine.state import State
 from games.models import Game
-from games.services import tables
-from games.services.access import readable
-from games.services.changes import save
+from games.play import tables
+from games.play.access import readable
+from games.play.changes import save
 from games.store.table import Table
 from games.tournaments import results, schedule
 from games.tournaments.models import (

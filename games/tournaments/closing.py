@@ -12,8 +12,8 @@ from django.utils import timezone
 from common.db import sql, write_transaction
 from games.engine.commands import Abandon
 from games.engine.facts import BoardStopped
-from games.services.changes import locked
-from games.services.features import tell
+from games.hooks import tell
+from games.play.changes import locked
 from games.store.table import DamagedGame
 from games.tournaments import grace, par, results, standings
 from games.tournaments.models import FIRST_SET, Attempt, Entrant, Outcome, Tournament

@@ -8,8 +8,8 @@ from uuid import UUID
 from clubs.models import Player
 from common.db.retention import remove
 from games.engine.events import Json
+from games.hooks import Feature
 from games.models import Game
-from games.services.features import Feature
 from games.store.table import Table
 from games.tournaments import boards, closing, organising, recount, results, secrecy, shapes
 from games.tournaments.models import LABEL, Tournament

@@ -7,7 +7,7 @@ from django.utils import timezone
 from common.db import write_transaction
 from games.engine.events import to_datetime
 from games.engine.state import State
-from games.services import uptime
+from games.scheduling import uptime
 from games.tournaments.models import Outcome, Tournament
 
 GRACE = timedelta(minutes=10)

@@ -11,7 +11,7 @@ from clubs.models import ClubChange, Player, Role
 from common import limits
 from common.db import write_transaction
 from common.problems import Problem, invalid
-from games.services.features import tell
+from games.hooks import tell
 from games.store.results import lock as lock_results
 from games.tournaments import closing, results, schedule
 from games.tournaments.models import Attempt, Entrant, Outcome, Tournament

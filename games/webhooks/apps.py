@@ -6,7 +6,7 @@ class WebhooksConfig(AppConfig):
     verbose_name = "Backend"  # the admin's header is ordered by this, and games should come first
 
     def ready(self) -> None:
-        from games.services.features import FEATURES
+        from games.hooks import FEATURES
         from games.webhooks.feature import Webhooks
 
         FEATURES.append(Webhooks())

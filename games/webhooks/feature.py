@@ -4,8 +4,8 @@ from datetime import datetime
 
 from games.engine.events import Json
 from games.engine.seats import SEATS
+from games.hooks import Feature
 from games.models import Game
-from games.services.features import Feature
 from games.store.table import Table
 from games.webhooks import outbox
 from games.webhooks.courier import Courier

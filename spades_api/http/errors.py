@@ -15,7 +15,7 @@ from common.api.openapi import PROBLEM_JSON
 from common.db import outages
 from common.problems import CODES, Problem
 from common.reasons import Reason, because
-from games.services import uptime
+from games.scheduling import uptime
 
 _SERVER_ERROR = "Something went wrong on the server, and it has been logged."
 

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from common import open_files
 from common.db import outages
 from common.problems import Problem
-from games.services import uptime
+from games.scheduling import uptime
 from spades_api.http.errors import problem_response, unavailable
 from spades_api.http.metrics import metrics
 from spades_api.processes import watch

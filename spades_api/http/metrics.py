@@ -15,7 +15,7 @@ from common.problems import Problem
 from games import notify
 from games.lobby.models import Ticket
 from games.models import Game
-from games.services import sweeper
+from games.scheduling import sweeper
 from spades_api.http.errors import problem_response
 
 REQUEST_SECONDS = Histogram(

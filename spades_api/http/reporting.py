@@ -1,4 +1,4 @@
-"""A web process's reports that it is taking moves: see `games.services.uptime`."""
+"""A web process's reports that it is taking moves: see `games.scheduling.uptime`."""
 
 import asyncio
 import logging
@@ -7,7 +7,7 @@ from django.db import InterfaceError, OperationalError
 
 from common import pools
 from common.db import outages, refresh_connection
-from games.services import uptime
+from games.scheduling import uptime
 from spades_api.http.dispatch import threads_of
 from spades_api.processes import watch
 

@@ -21,7 +21,7 @@ from platformdirs import user_cache_path
 
 from common import db, open_files
 from games.live.hub import hub
-from games.services import thinking
+from games.play import thinking
 from spades_api.configuration import logs
 from spades_api.configuration.environment import bad
 from spades_api.http import health, probe_server, reporting, server

@@ -16,7 +16,7 @@ from common import clock, db
 from common.db import outages, refresh_connection, timekeeping
 from common.db.postgresql import standby
 from common.models import Clock
-from games.services import uptime
+from games.scheduling import uptime
 from spades_api.processes import databases
 
 logger = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from clubs.models import Identity, MailCode, Player
-from games.services.pruning import prune
+from games.people.pruning import prune
 from tests.api.world import PASSWORD
 
 GOOGLE, BARE = "https://accounts.google.com", "accounts.google.com"

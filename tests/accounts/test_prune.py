@@ -11,7 +11,7 @@ from clubs.accounts import accounts
 from clubs.models import MailCode, Player
 from common.problems import Problem
 from games.lobby.models import Ticket
-from games.services import pruning
+from games.people import pruning
 from tests.api.world import PASSWORD, everything_stored
 
 

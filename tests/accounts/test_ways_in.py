@@ -5,7 +5,7 @@ import time
 import pytest
 
 from clubs.accounts import mail
-from games.services import features
+from games import hooks
 from tests.accounts.mails import EVE
 from tests.api.world import PASSWORD, everything_stored
 
@@ -141,9 +141,9 @@ def test_signing_one_device_out_ends_no_identity_token(nobody, proof):
 
 
 def test_the_operator_hears_which_identities_a_deleted_account_had(ida, provider, monkeypatch):
-    heard, listener = [], features.Feature()
+    heard, listener = [], hooks.Feature()
     listener.hear = lambda *news: heard.append(news)
-    monkeypatch.setattr(features, "FEATURES", [listener])
+    monkeypatch.setattr(hooks, "FEATURES", [listener])
 
     ida.delete("/me")
 

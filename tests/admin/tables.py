@@ -6,7 +6,7 @@ from random import Random
 from games.bots.casual import Casual
 from games.bots.turn import take_turn
 from games.models import Event
-from games.services.changes import locked
+from games.play.changes import locked
 from games.store import log, triggers
 from tests.support.play import game_id
 

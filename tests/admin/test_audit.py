@@ -12,8 +12,8 @@ from django.db.models import F
 from games.engine.events import chain_hash, plain
 from games.management import selection
 from games.models import Event, Game, Result, Standing
-from games.services import audit
-from games.services.audit import audit_game
+from games.repair import audit
+from games.repair.audit import audit_game
 from games.store import log, triggers
 from tests.admin.tables import finished, first_event, mid_hand, play_on, tamper
 from tests.support.play import game_id

@@ -19,9 +19,9 @@ from games.engine.seats import SEATS
 from games.engine.state import State
 from games.engine.view import seat_view
 from games.models import Game
-from games.services import tables
-from games.services.audit import audit_game
-from games.services.changes import locked
+from games.play import tables
+from games.play.changes import locked
+from games.repair.audit import audit_game
 from games.store import log, triggers
 from tests.admin.desk import GAMES, INVITES, PLAYERS, cards_in, id_of, page, said, text
 from tests.admin.tables import finished, first_event, mid_hand, play_on, tamper

@@ -3,7 +3,7 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group
 
 from clubs.models import Identity, Player
-from games.services.audit import audit_game
+from games.repair.audit import audit_game
 from tests.admin.desk import CLUBS, GAMES, PASSWORD, PLAYERS, page, said
 from tests.admin.tables import mid_hand
 from tests.support.play import game_id

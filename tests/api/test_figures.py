@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from games.models import GameFigures, Standing
-from games.services.audit import audit_game
+from games.repair.audit import audit_game
 from tests.api.world import ENDLESS, SHORT
 from tests.support.play import game_id, play_until, run_bots
 

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from games.engine.presets import PRESETS
-from games.services.audit import audit_game
+from games.repair.audit import audit_game
 from tests.support import sse
 from tests.support.play import game_id, my_turn, play_until
 

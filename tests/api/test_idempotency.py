@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from clubs.models import IdempotencyKey
-from games.services.idempotency import IdempotencyKeys
+from games.people.idempotency import IdempotencyKeys
 from tests.api.contract import operations
 from tests.api.routes import ROUTES
 from tests.api.world import everything_stored

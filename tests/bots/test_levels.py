@@ -11,7 +11,7 @@ from games.bots.casual import Casual
 from games.bots.levels import LEVELS, Level
 from games.engine.settings import Pace, Settings
 from games.management.commands.arena import Command
-from games.services import thinking
+from games.play import thinking
 
 
 class Bold(Casual):

@@ -23,7 +23,7 @@ LONG_LOG = 8000
 LENGTHEN = """
 from uuid import UUID
 from games.engine.commands import ChangePace
-from games.services.changes import locked
+from games.play.changes import locked
 with locked(UUID("{game}")) as table:
     while table.state.version < {length}:
         table.perform(ChangePace(("fast", "normal")[table.state.version % 2]))

@@ -8,10 +8,10 @@ import pytest
 from django.db import connection
 
 from clubs.accounts.accounts import token_for_secret
+from games.hooks import Notice
 from games.live.game_feed import GameFeed
 from games.live.player_feed import PlayerFeed
 from games.live.reading import fill
-from games.services.features import Notice
 from games.store.loading import load
 from tests.support.client import Caller
 from tests.support.logs import row_of

@@ -9,8 +9,8 @@ import pytest
 from games.lobby.queue import matching
 from games.lobby.queue.matcher import run_pass
 from games.lobby.queue.matching import Entrant, Party
+from games.play.tables import end_game
 from games.ratings.models import Rating
-from games.services.tables import end_game
 from tests.ratings.rated import play, under_way
 from tests.support.play import game_id
 from tests.support.queueing import game_of, rated_game, registered, seat_of

@@ -4,8 +4,8 @@ import pytest
 
 from clubs.models import Player
 from games.lobby.queue.matcher import run_pass
-from games.services import staff
-from games.services.tables import end_game
+from games.people import staff
+from games.play.tables import end_game
 from tests.lobby.test_queue import alone_with_bots
 from tests.ratings.rated import by_seat, play, under_way
 from tests.support.play import game_id, work

@@ -10,7 +10,7 @@ from common import limits
 from games.lobby.models import Ticket
 from games.lobby.queue import matcher
 from games.lobby.queue.matcher import run_pass
-from games.services.audit import audit_game
+from games.repair.audit import audit_game
 from tests.api.world import everything_stored
 from tests.support.play import game_id, play_until, work
 from tests.support.queries import recorded_queries

@@ -2,8 +2,8 @@
 
 import pytest
 
-from games.services import tables
-from games.services.audit import audit_game
+from games.play import tables
+from games.repair.audit import audit_game
 from tests.support.play import game_id
 
 

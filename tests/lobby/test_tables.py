@@ -3,7 +3,7 @@
 import pytest
 
 from clubs.models import Block
-from games.services.audit import audit_game
+from games.repair.audit import audit_game
 from tests.support import sse
 from tests.support.play import game_id, play_until
 

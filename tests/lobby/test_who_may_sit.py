@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.services.audit import audit_game
+from games.repair.audit import audit_game
 from tests.support.play import game_id, play_until
 
 

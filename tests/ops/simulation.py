@@ -10,11 +10,12 @@ from functools import partial
 from itertools import count
 from random import Random
 
-from games import notify, tasks
+from games import notify
 from games.engine.deal import RandomChance
 from games.lobby.queue import matcher, matches
-from games.services import schedule, tables, thinking
-from games.services.sweeper import Sweeper
+from games.play import tables, thinking
+from games.scheduling import schedule, tasks
+from games.scheduling.sweeper import Sweeper
 from games.store import table
 from tests.support.logs import stored
 from tests.support.play import is_over, my_turn, service_was_up

@@ -12,8 +12,9 @@ import pytest
 from django.db import connection
 
 from common.db import write_transaction
-from games import notify, tasks
-from games.services import moves, schedule
+from games import notify
+from games.play import moves
+from games.scheduling import schedule, tasks
 from spades_api.configuration import logs
 from tests.support import sse
 from tests.support.logs import stored

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from games.lobby.models import Ticket
-from games.services.audit import audit_game
+from games.repair.audit import audit_game
 from tests.ops.simulation import KINDS, Simulation
 from tests.support.logs import moves_of, row_of
 from tests.support.play import game_id

@@ -5,7 +5,7 @@ from random import Random
 from games.lobby.models import Invite, TableCode
 from games.lobby.queue.matcher import run_pass
 from games.models import Game
-from games.services.tables import end_game
+from games.play.tables import end_game
 from tests.ratings.rated import play
 from tests.support.play import game_id, work
 from tests.support.queueing import registered

@@ -14,7 +14,7 @@ from django.db import connection
 
 from clubs.accounts import accounts
 from games.engine.settings import Settings
-from games.services import tables
+from games.play import tables
 
 HANG_SECONDS = 30
 

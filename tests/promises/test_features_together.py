@@ -9,7 +9,7 @@ from django.db import transaction
 from clubs.models import Block, Membership, Player
 from games.lobby.models import Invite, Removal, Ticket
 from games.models import Game, Sitter
-from games.services.audit import audit_features, audit_games
+from games.repair.audit import audit_features, audit_games
 from games.store.loading import load
 from tests.promises.crowd import Crowd, accepting
 

@@ -10,10 +10,11 @@ from games.engine.commands import PlayCard
 from games.engine.events import Event, chained
 from games.engine.evolve import replay
 from games.models import Standing
-from games.services import schedule, tables
-from games.services.audit import audit_game
-from games.services.changes import locked
-from games.services.rebuild import rebuild_game, rebuild_standings
+from games.play import tables
+from games.play.changes import locked
+from games.repair.audit import audit_game
+from games.repair.rebuild import rebuild_game, rebuild_standings
+from games.scheduling import schedule
 from games.store import log
 from games.store.table import now
 from tests.golden import records

@@ -8,7 +8,7 @@ from clubs.models import Membership, Role
 from games.lobby import invites
 from games.lobby.models import Invite
 from games.models import Game
-from games.services import sweeper
+from games.scheduling import sweeper
 from tests.promises.racing import Person
 from tests.support.play import game_id
 from tests.support.quick import state_of

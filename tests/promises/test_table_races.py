@@ -8,8 +8,8 @@ import pytest
 from django.db import connection
 
 from games.models import Game
-from games.services import tables
-from games.services.audit import audit_game
+from games.play import tables
+from games.repair.audit import audit_game
 from tests.support.play import game_id
 
 pytestmark = pytest.mark.django_db(transaction=True)

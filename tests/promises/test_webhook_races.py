@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from games.services.features import tell
+from games.hooks import tell
 from games.webhooks import operating, outbox, turns
 from games.webhooks.models import Message, Webhook
 from tests.promises.racing import Person

@@ -9,7 +9,7 @@ from openskill.models import PlackettLuce
 from games.bots.casual import Casual
 from games.bots.turn import take_turn
 from games.engine.seats import SEATS, team_of
-from games.services.changes import locked
+from games.play.changes import locked
 from tests.support.play import game_id
 from tests.support.queueing import seat_of
 

@@ -4,10 +4,10 @@ import pytest
 
 from games.engine.seats import SEATS, partner_of
 from games.models import Game
+from games.play.tables import end_game
 from games.ratings import recount
 from games.ratings.ledger import skill_of
-from games.services.audit import audit_game
-from games.services.tables import end_game
+from games.repair.audit import audit_game
 from tests.ratings.rated import as_equals, by_seat, by_the_library, play, rating_of, under_way
 from tests.support.play import game_id, work
 from tests.support.queueing import rated_game, registered, seat_of

@@ -5,8 +5,8 @@ from io import StringIO
 from django.core.management import call_command
 
 from games.engine.commands import Abandon, Cut, Look
-from games.services import changes, tables
-from games.services.audit import audit_game
+from games.play import changes, tables
+from games.repair.audit import audit_game
 from games.store import results
 from games.store.loading import load
 from tests.admin.tables import finished

@@ -10,7 +10,7 @@ from django.db import connection
 
 from common import batches
 from common.db import write_transaction
-from games.services import changes
+from games.play import changes
 from spades_api.http.batching import Batcher
 from tests.services.test_write_path import failing_commits
 from tests.support.logs import stored

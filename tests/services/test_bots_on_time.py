@@ -5,11 +5,10 @@ from uuid import uuid4
 
 import pytest
 
-from games import tasks
 from games.bots import levels
 from games.bots.casual import Casual
 from games.engine.events import to_millis
-from games.services import schedule
+from games.scheduling import schedule, tasks
 from tests.admin.tables import play_on as skip_to
 from tests.support.logs import moves_of, row_of, stored
 from tests.support.play import game_id

@@ -8,8 +8,8 @@ from django.core.management import CommandError, call_command
 from common.problems import Problem
 from games.engine import snapshot
 from games.models import Game, Standing
-from games.services import damage
-from games.services.audit import audit_game
+from games.repair import damage
+from games.repair.audit import audit_game
 from games.store import triggers
 from tests.admin.tables import finished, first_event, mid_hand, tamper
 from tests.support.logs import row_of, stored

@@ -5,9 +5,10 @@ from datetime import timedelta
 import pytest
 
 from common.db import outages
-from games.services import changes, schedule, uptime
-from games.services.audit import audit_game
-from games.services.sweeper import Sweeper
+from games.play import changes
+from games.repair.audit import audit_game
+from games.scheduling import schedule, uptime
+from games.scheduling.sweeper import Sweeper
 from tests.admin.tables import play_on
 from tests.support.logs import row_of, stored
 from tests.support.play import game_id, run_bots, work

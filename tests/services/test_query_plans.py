@@ -10,8 +10,8 @@ from clubs.accounts import accounts
 from clubs.models import Player, Token
 from common.db import sql
 from games.models import Game
-from games.services import sweeper
-from games.services.access import token_and_game
+from games.play.access import token_and_game
+from games.scheduling import sweeper
 from games.store.loading import game_rows
 from tests.support.play import game_id
 

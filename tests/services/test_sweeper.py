@@ -9,8 +9,8 @@ from django.db import IntegrityError, OperationalError, connection
 
 from common.jobs.leader import Leader
 from games import notify
-from games.services import schedule, sweeper
-from games.services.sweeper import PLANNING, PLAYING, RESEND, Sweeper
+from games.scheduling import schedule, sweeper
+from games.scheduling.sweeper import PLANNING, PLAYING, RESEND, Sweeper
 from games.store import results
 from tests.admin.tables import play_on
 from tests.support.logs import moves_of, row_of

@@ -7,7 +7,8 @@ import pytest
 from games.bots import levels
 from games.bots.casual import Casual
 from games.engine.policy import POLICIES
-from games.services import schedule, sweeper, tables
+from games.play import tables
+from games.scheduling import schedule, sweeper
 from tests.support.logs import moves_of, stored
 from tests.support.play import game_id, plain_move, run_bots
 from tests.support.quick import move_for_person, play_on, state_of, to_bid, to_play

@@ -9,7 +9,7 @@ import pytest
 from django.db import OperationalError, connection
 
 from games import notify
-from games.services import schedule
+from games.scheduling import schedule
 from tests.support.logs import row_of, stored
 from tests.support.play import game_id, plain_move
 from tests.support.queries import recorded_queries

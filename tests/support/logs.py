@@ -2,7 +2,7 @@
 
 from clubs.models import Player
 from games import models
-from games.services.rebuild import rebuild_game
+from games.repair.rebuild import rebuild_game
 from games.store.log import turn_of
 from tests.support.play import game_id
 

@@ -28,7 +28,7 @@ def work(game):
 
     from games.engine.events import to_millis
     from games.models import Game
-    from games.services import schedule
+    from games.scheduling import schedule
 
     row = Game.objects.filter(pk=game_id(game)).values_list("version", "plan", "due_at", "sweep_at")
     before = row.get()[0]

@@ -29,7 +29,7 @@ def rated_game(players, *, pairs=0):
     """The path of a `quick` game of these four, of whom the first `pairs` twos queue together."""
     # Imported here, so that the rest of this file serves before Django is set up.
     from games.lobby.models import Ticket
-    from games.services.sweeper import sweep_features
+    from games.scheduling.sweeper import sweep_features
 
     request = {"preset": "quick", "rated": True}
     for place in range(0, 2 * pairs, 2):

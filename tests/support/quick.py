@@ -4,7 +4,7 @@ from uuid import UUID
 
 from clubs.models import Player
 from games.engine.view import seat_view
-from games.services import moves
+from games.play import moves
 from games.store.loading import load
 from tests.support.play import game_id, run_bots
 

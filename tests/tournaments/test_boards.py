@@ -14,7 +14,8 @@ from games.engine.events import chained
 from games.engine.settings import Settings
 from games.engine.state import State
 from games.models import Game
-from games.services import audit, damage, tables
+from games.play import tables
+from games.repair import audit, damage
 from games.store.table import Table
 from games.tournaments.rules import rules_of
 from tests.api.world import everything_stored

@@ -3,7 +3,7 @@
 import pytest
 
 from clubs.models import ClubChange
-from games.services import audit
+from games.repair import audit
 from games.tournaments import closing
 from games.tournaments.models import Board
 from tests.admin.desk import Desk, page, text

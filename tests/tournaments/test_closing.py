@@ -5,9 +5,10 @@ from datetime import timedelta
 from django.core.management import call_command
 
 from clubs.models import Player
+from games.hooks import FEATURES, Feature
 from games.models import Game
-from games.services import audit, tables
-from games.services.features import FEATURES, Feature
+from games.play import tables
+from games.repair import audit
 from games.tournaments import closing
 from games.tournaments.feature import Tournaments
 from games.tournaments.models import Attempt, Board, Entrant, Tournament
@@ -24,7 +25,7 @@ def test_the_close_abandons_boards_waits_for_par_and_is_told_once(ada, event, cl
         def hear(self, kind, data):
             heard.extend([data] * (kind == "tournament.closed"))
 
-    monkeypatch.setattr("games.services.features.FEATURES", [*FEATURES, Listener()])
+    monkeypatch.setattr("games.hooks.FEATURES", [*FEATURES, Listener()])
     run_bots(game := start_board(ada, event))
     clock.advance(days=3)
     service_was_up()

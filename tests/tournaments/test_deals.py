@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from clubs.models import Player
-from games.services import audit
+from games.repair import audit
 from games.tournaments.feature import Tournaments
 from games.tournaments.models import Board, Tournament
 from tests.api.world import register

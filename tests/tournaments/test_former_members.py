@@ -4,7 +4,7 @@ import pytest
 
 from clubs.membership.clubs import archive_club, reopen_club
 from games.models import Game
-from games.services import audit
+from games.repair import audit
 from games.tournaments import closing
 from tests.admin.desk import Desk, text
 from tests.support.boards import hold, start_board

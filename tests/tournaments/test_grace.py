@@ -3,7 +3,8 @@
 import pytest
 
 from games.models import Uptime
-from games.services import audit, uptime
+from games.repair import audit
+from games.scheduling import uptime
 from games.tournaments import closing, results
 from games.tournaments.models import Entrant
 from tests.support.boards import hold, in_days, settle, start_board

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from django.apps import apps
 
-from games.services import audit
+from games.repair import audit
 from games.tournaments.models import Board, Tournament
 from tests.support.boards import hold, in_days, start_board
 from tests.support.quick import play_on

@@ -7,7 +7,8 @@ import pytest
 
 from games.bots import levels
 from games.models import Game
-from games.services import schedule, thinking
+from games.play import thinking
+from games.scheduling import schedule
 from games.tournaments import boards
 from games.tournaments.models import Board, Tournament
 from tests.support.boards import Dice, hold, play_board, settle, start_board

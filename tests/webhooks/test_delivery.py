@@ -13,7 +13,7 @@ import psutil
 import pytest
 from django.db import OperationalError
 
-from games.services.features import tell
+from games.hooks import tell
 from games.webhooks import operating, outbox, sending
 from games.webhooks.courier import AT_ONCE
 from games.webhooks.feature import Webhooks

@@ -7,9 +7,9 @@ import pytest
 
 from clubs.models import Player
 from common.db import write_transaction
-from games.services.accounts import delete_account
-from games.services.features import tell
-from games.services.pruning import prune
+from games.hooks import tell
+from games.people.accounts import delete_account
+from games.people.pruning import prune
 from games.webhooks import operating, outbox
 from games.webhooks.courier import Courier
 from games.webhooks.models import Message

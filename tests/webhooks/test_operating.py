@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from common.problems import Problem
-from games.services.features import tell
+from games.hooks import tell
 from games.webhooks import operating
 from games.webhooks.models import Message, Webhook
 from tests.admin.desk import ACTIONS, MESSAGES, WEBHOOKS, Desk, page, text

@@ -11,10 +11,10 @@ from django.dispatch import receiver
 
 from clubs.models import Player, Token
 from common.api.json import show_time
+from games.hooks import Feature, Notice
 from games.lobby.models import Ticket, TicketStatus
 from games.lobby.queue import fair_play, matcher, returns, tickets
 from games.lobby.queue.shapes import QueueTicket, show_ticket
-from games.services.features import Feature, Notice
 from games.store.table import Table
 
 

@@ -19,14 +19,14 @@ from games.engine.seating import is_free
 from games.engine.seats import SEATS, Seat, partner_of, team_of
 from games.engine.settings import Settings
 from games.engine.state import State
+from games.hooks import FEATURES
 from games.lobby.models import Ticket, TicketStatus
 from games.lobby.queue import fair_play, matching, tickets
 from games.lobby.queue.matching import Entrant, Party
 from games.lobby.seating import FILLING_ORDER
 from games.models import Game
-from games.services import tables
-from games.services.changes import locked, save
-from games.services.features import FEATURES
+from games.play import tables
+from games.play.changes import locked, save
 from games.store.table import DamagedGame, Table
 
 #: Every game from the queue, but for its rules and whether it is rated.

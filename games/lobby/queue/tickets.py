@@ -15,10 +15,10 @@ from common import limits
 from common.db import write_transaction
 from common.problems import Problem, invalid, not_found
 from games import notify
+from games.hooks import FEATURES
 from games.lobby.models import Ticket, TicketQuerySet, TicketStatus
 from games.lobby.queue import fair_play
-from games.services.features import FEATURES
-from games.services.tables import check_room_for_a_game, unfinished_games
+from games.play.tables import check_room_for_a_game, unfinished_games
 
 LIFE = timedelta(seconds=60)
 #: Longer than `fair_play` looks back.

@@ -7,7 +7,7 @@ from django.template.defaultfilters import pluralize
 
 from games.management.selection import GamesCommand, known_games
 from games.models import Game
-from games.services.audit import audit_features, audit_game, audit_standings, audit_triggers
+from games.repair.audit import audit_features, audit_game, audit_standings, audit_triggers
 
 
 class Command(GamesCommand):

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from games.services.pruning import GUEST_LIFE, prune
+from games.people.pruning import GUEST_LIFE, prune
 
 
 class Command(BaseCommand):

@@ -7,14 +7,9 @@ from typing import Any
 from django.core.management import CommandError
 from django.template.defaultfilters import pluralize
 
+from games.hooks import FEATURES
 from games.management.selection import GamesCommand, known_games
-from games.services.features import FEATURES
-from games.services.rebuild import (
-    NotRebuilt,
-    games_without_results,
-    rebuild_game,
-    rebuild_standings,
-)
+from games.repair.rebuild import NotRebuilt, games_without_results, rebuild_game, rebuild_standings
 
 
 class Command(GamesCommand):

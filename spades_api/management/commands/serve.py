@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandParser, call_command
 from django.db import connection
 
 from common import redis_link
-from games.services import sweeper
+from games.scheduling import sweeper
 from spades_api.configuration import accounts, environment, logs
 from spades_api.http.health import pulse
 from spades_api.processes import preflight, running, watch, worker

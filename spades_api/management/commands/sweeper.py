@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from games.services import sweeper
+from games.scheduling import sweeper
 from spades_api.http.health import pulse
 from spades_api.processes import running
 

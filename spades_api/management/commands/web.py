@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from games.services import thinking
+from games.play import thinking
 from spades_api.processes import running
 
 

@@ -12,8 +12,8 @@ from games.engine.evolve import evolve
 from games.engine.facts import BidMade, CardPlayed, CardsPassed
 from games.engine.state import State
 from games.engine.view import seat_view
-from games.services import thinking
-from games.services.access import require_seat
+from games.play import thinking
+from games.play.access import require_seat
 from games.store import log
 from games.store.table import Table, reading
 

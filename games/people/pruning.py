@@ -14,8 +14,8 @@ from django.utils import timezone
 from clubs.models import GUESTS, Block, Player, Token
 from common.db import write_transaction
 from common.db.retention import give_way
+from games.hooks import FEATURES, tell
 from games.models import Event
-from games.services.features import FEATURES, tell
 
 GUEST_LIFE = timedelta(days=30)
 #: Few, because the database reads every game's `creator` for each one, and moves wait on SQLite.

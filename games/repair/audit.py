@@ -14,9 +14,9 @@ from common.problems import not_found
 from games import models
 from games.audit.checker import AuditFailure, audit_log
 from games.engine.events import Json, stored_form, to_millis
+from games.hooks import FEATURES
 from games.models import FIGURES, Game
-from games.services.features import FEATURES
-from games.services.mismatch import projection_fault
+from games.repair.mismatch import projection_fault
 from games.store import projection, results, triggers
 from games.store.log import turn_of
 from games.store.table import UNREADABLE

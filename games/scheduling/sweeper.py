@@ -20,10 +20,10 @@ from common.db import outages, refresh_connection, sql
 from common.jobs.leader import Leader
 from games import notify
 from games.engine.events import to_millis
+from games.hooks import FEATURES
 from games.models import Game
-from games.services import schedule, uptime
-from games.services.features import FEATURES
-from games.services.plans import LEAD_MILLIS
+from games.play.plans import LEAD_MILLIS
+from games.scheduling import schedule, uptime
 
 logger = logging.getLogger(__name__)
 

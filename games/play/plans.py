@@ -13,7 +13,7 @@ from games.engine.clock import next_due
 from games.engine.commands import Move
 from games.engine.events import to_datetime
 from games.engine.state import State
-from games.services.thinking import thinking_time
+from games.play.thinking import thinking_time
 
 #: How long before a move is due such a bot starts on it.
 LEAD_MILLIS = 250

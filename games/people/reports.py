@@ -5,7 +5,7 @@ from uuid import UUID
 from clubs.models import Player, Report
 from clubs.moderation.reports import file_report
 from common.db import write_transaction
-from games.services.features import tell
+from games.hooks import tell
 
 
 def report_player(

@@ -14,8 +14,8 @@ from games.engine.clock import turn_deadline
 from games.engine.commands import Refusal, RestartClock
 from games.engine.events import Event
 from games.engine.facts import MoveMade
-from games.services.features import FEATURES
-from games.services.plans import Plan, sweep_at
+from games.hooks import FEATURES
+from games.play.plans import Plan, sweep_at
 from games.store.append import append, is_milestone
 from games.store.loading import load, lock
 from games.store.projection import Columns, waiting_since

@@ -17,10 +17,10 @@ from games.engine.commands import Abandon, Move, RestartClock
 from games.engine.events import to_datetime
 from games.engine.state import State
 from games.models import Game, Uptime
-from games.services import uptime
-from games.services.changes import save
-from games.services.plans import LEAD_MILLIS, Plan, thinks_ahead
-from games.services.thinking import NotReady, think, thinking_time
+from games.play.changes import save
+from games.play.plans import LEAD_MILLIS, Plan, thinks_ahead
+from games.play.thinking import NotReady, think, thinking_time
+from games.scheduling import uptime
 from games.store.loading import game_rows
 from games.store.table import DamagedGame, Table, now
 

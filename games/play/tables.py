@@ -16,7 +16,7 @@ from games.engine.seats import SEATS, Seat
 from games.engine.settings import MODES, Settings
 from games.engine.state import State
 from games.models import Game, Sitter
-from games.services.changes import locked, save
+from games.play.changes import locked, save
 from games.store.table import Table
 
 

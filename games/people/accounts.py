@@ -7,9 +7,9 @@ from clubs.membership import clubs
 from clubs.models import Player
 from clubs.moderation import blocks, reports
 from common.db import write_transaction
-from games.services.changes import locked
-from games.services.features import FEATURES, tell
-from games.services.tables import leaving, unfinished_games
+from games.hooks import FEATURES, tell
+from games.play.changes import locked
+from games.play.tables import leaving, unfinished_games
 from games.store.loading import lock
 from games.store.table import DamagedGame
 

@@ -5,8 +5,8 @@ from uuid import UUID
 from common.db import write_transaction
 from common.problems import Problem
 from games.models import Game, Sitter
-from games.services.audit import audit_game
-from games.services.rebuild import NotRebuilt, rebuild_game
+from games.repair.audit import audit_game
+from games.repair.rebuild import NotRebuilt, rebuild_game
 from games.store.loading import lock
 
 

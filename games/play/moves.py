@@ -12,9 +12,9 @@ from games.engine.facts import Phrase
 from games.engine.rules import Bid
 from games.engine.seats import Seat
 from games.engine.settings import Pace
-from games.services.access import require_host, require_seat
-from games.services.changes import change
-from games.services.tables import leaving
+from games.play.access import require_host, require_seat
+from games.play.changes import change
+from games.play.tables import leaving
 from games.store import log
 from games.store.table import Table
 

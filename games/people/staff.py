@@ -15,8 +15,8 @@ from clubs.models import Player
 from common.db import write_transaction
 from common.problems import Problem
 from games.engine.policy import POLICIES
-from games.services.access import games_of, is_sealed
-from games.services.accounts import delete_account
+from games.people.accounts import delete_account
+from games.play.access import games_of, is_sealed
 
 
 def may_manage(by: Player, player: Player) -> bool:
@@ -123,8 +123,7 @@ def _hidden_cards(player: Player) -> str | None:
     # Even a game that they left, since its events still show them the hand that a bot now holds.
     if game := games_of(player).filter(ended_at=None).first():
         return f"{game} is {'still in play' if game.status == 'active' else 'waiting to start'}"
-    longest_seal = max(policy.wait_on_a_shared_deal for policy in POLICIES.values())
-    recent = timezone.now() - timedelta(milliseconds=longest_seal)
+    recent = timezone.now() - timedelta(milliseconds=WAIT_ON_A_BOARD)  # no tournament lasts longer
     for game in games_of(player).filter(created_at__gt=recent).only("labels"):
         if is_sealed(game):
             return f"{game} is a board of a tournament that has not closed"

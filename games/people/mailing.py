@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 from clubs.accounts import mail
 from clubs.models import MailCode
 from games import notify
-from games.services.features import Feature
-from games.services.sweeper import BACKLOG
+from games.hooks import Feature
+from games.scheduling.sweeper import BACKLOG
 
 
 class Mailing(Feature):

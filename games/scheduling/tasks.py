@@ -10,7 +10,7 @@ from django.db import InterfaceError, OperationalError
 from clubs.accounts import mail
 from common.db import outages, refresh_connection
 from games.notify import MAIL_TASK, PLAY_TASK
-from games.services import schedule, uptime
+from games.scheduling import schedule, uptime
 
 logger = logging.getLogger(__name__)
 

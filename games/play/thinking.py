@@ -16,7 +16,7 @@ from games.engine.deal import RandomChance
 from games.engine.decide import decide
 from games.engine.settings import Settings
 from games.engine.state import State
-from games.services.features import FEATURES
+from games.hooks import FEATURES
 
 logger = logging.getLogger(__name__)
 

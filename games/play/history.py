@@ -13,10 +13,10 @@ from games.engine.cards import Order
 from games.engine.events import Json
 from games.engine.evolve import replay
 from games.engine.seats import SEATS
+from games.hooks import FEATURES
 from games.models import Game, Sitter
-from games.services.access import games_of
-from games.services.features import FEATURES
-from games.services.rendering import bare_view, joined
+from games.play.access import games_of
+from games.play.rendering import bare_view, joined
 from games.store import log
 from games.store.table import Table, reading
 

@@ -7,8 +7,8 @@ from django.dispatch import receiver
 
 from clubs import signals
 from clubs.models import Player
-from games.services.features import FEATURES
-from games.services.tables import unfinished_games
+from games.hooks import FEATURES
+from games.play.tables import unfinished_games
 from games.store.loading import lock
 
 

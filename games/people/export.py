@@ -13,12 +13,12 @@ from clubs.api import shapes
 from clubs.models import ClubChange, Player, Purpose, Token
 from common.api.json import show_time
 from games.engine.events import Json, redact
+from games.hooks import FEATURES
 from games.models import FIGURES, Game, Sitter
-from games.services.access import games_of
-from games.services.features import FEATURES
-from games.services.figures import stats_of
-from games.services.history import with_sitters
-from games.services.rendering import show_summary
+from games.play.access import games_of
+from games.play.figures import stats_of
+from games.play.history import with_sitters
+from games.play.rendering import show_summary
 from games.store import log
 from games.store.table import DamagedGame
 

@@ -11,9 +11,9 @@ from games.audit.form import AuditFailure, read_chain
 from games.engine.evolve import replay
 from games.engine.state import State
 from games.models import Event, Game, Result, Standing
-from games.services.audit import stored_log
-from games.services.mismatch import projection_fault
-from games.services.plans import sweep_at
+from games.play.plans import sweep_at
+from games.repair.audit import stored_log
+from games.repair.mismatch import projection_fault
 from games.store import projection, results
 from games.store.append import write_sitters
 from games.store.loading import lock

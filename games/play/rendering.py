@@ -16,8 +16,8 @@ from games.engine.rules import Rules
 from games.engine.seats import SEATS, Seat
 from games.engine.state import State
 from games.engine.view import show_sitter, table_view
+from games.hooks import FEATURES
 from games.models import Game
-from games.services.features import FEATURES
 from games.store.table import Table
 
 

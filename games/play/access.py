@@ -12,8 +12,8 @@ from common import batches
 from common.db import sql
 from common.problems import Problem, not_found
 from games.engine.seats import Seat
+from games.hooks import FEATURES
 from games.models import Game
-from games.services.features import FEATURES
 from games.store.loading import WIDTH, GameRow, game_row, game_rows, select_games
 from games.store.table import Table
 

@@ -6,7 +6,7 @@ from typing import Any
 from clubs.models import IdempotencyKey, Player
 from common.api.json import show_time
 from common.db.retention import remove
-from games.services.features import Feature
+from games.hooks import Feature
 
 
 class IdempotencyKeys(Feature):

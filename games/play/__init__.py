@@ -1,0 +1,1 @@
+"""What can be done in one game, and what each caller sees of it."""

@@ -1,0 +1,1 @@
+"""Auditing stored games, rebuilding their projections, and setting damaged ones aside."""

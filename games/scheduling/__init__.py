@@ -1,0 +1,1 @@
+"""What the server does by itself in a game: bots' moves, timeouts and endings."""
