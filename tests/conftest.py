@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from common import redis_link
 from games.bots import levels
-from games.lobby.queue import matches
+from games.features.queue import matches
 from games.store import triggers
 from tests.support.boards import Dice
 from tests.support.client import Caller

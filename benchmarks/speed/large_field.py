@@ -20,11 +20,11 @@ from clubs.models import Player
 from games.engine.commands import TakeSeat
 from games.engine.deal import commitment
 from games.engine.state import State
+from games.features.tournaments import boards, schedule
+from games.features.tournaments.models import Board, Entrant, Tournament
 from games.models import Game
 from games.play.changes import locked
 from games.store.table import Table
-from games.tournaments import boards, schedule
-from games.tournaments.models import Board, Entrant, Tournament
 
 FINISH, PAGE = "finishing a board", "a page of the standings just after a finish"
 REQUESTS_A_ROUND = 4

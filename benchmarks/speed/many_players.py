@@ -21,11 +21,11 @@ from benchmarks.speed.wire import Wire
 from clubs.models import Block, Player, Token
 from games.engine.presets import PRESETS
 from games.engine.seats import SEATS
+from games.features.queue.matcher import run_pass
+from games.features.queue.tickets import LIFE, RATED_PRESETS
+from games.features.ratings.models import Rating
 from games.lobby.models import Ticket, TicketStatus
-from games.lobby.queue.matcher import run_pass
-from games.lobby.queue.tickets import LIFE, RATED_PRESETS
 from games.models import Game, Sitter
-from games.ratings.models import Rating
 
 OWN_GAMES = 50
 _BATCH = 2000

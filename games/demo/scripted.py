@@ -19,12 +19,12 @@ from games.engine.events import to_millis
 from games.engine.seats import SEATS, Seat
 from games.engine.settings import MODES, Settings
 from games.engine.state import State
+from games.features.tournaments.boards import new_game
+from games.features.tournaments.models import Board
 from games.lobby.models import Invite, InviteStatus
 from games.models import Game
 from games.play.changes import save
 from games.store.table import Table
-from games.tournaments.boards import new_game
-from games.tournaments.models import Board
 
 _RANDOM = SystemRandom()
 #: How long a person takes over a move, in milliseconds.

@@ -11,8 +11,8 @@ from clubs.models import Club, Player
 from games.demo.scripted import ScriptedGame
 from games.engine.commands import MakeBid
 from games.engine.rules import Bid
-from games.tournaments import boards, closing, schedule
-from games.tournaments.models import FIRST_SET, GUESTS_SET, Board, Entrant, Tournament
+from games.features.tournaments import boards, closing, schedule
+from games.features.tournaments.models import FIRST_SET, GUESTS_SET, Board, Entrant, Tournament
 
 BOARDS = 3
 _RANDOM = SystemRandom()

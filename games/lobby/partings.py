@@ -8,9 +8,9 @@ from uuid import UUID
 
 from clubs.models import Player
 from games.engine.commands import FreeSeat
+from games.features.queue import returns
 from games.lobby.holds import close_all, open_invites
 from games.lobby.models import Invite, InviteStatus
-from games.lobby.queue import returns
 from games.models import Game, Sitter
 from games.play.changes import locked
 from games.play.tables import leaving, unfinished_games

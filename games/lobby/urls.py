@@ -1,8 +1,8 @@
 from django.urls import path
 
 from common.api import paths  # noqa: F401 - registers <id:>
+from games.features.queue.routes import QueueRoute
 from games.lobby import routes, table_routes
-from games.lobby.queue.routes import QueueRoute
 
 urlpatterns = [
     path("games/<id:game_id>/rematch", routes.RematchRoute.as_view()),

@@ -13,9 +13,9 @@ from games.api.examples import examples
 from games.bots import differences
 from games.engine import cards, seats, settings, state
 from games.engine.presets import PRESETS
+from games.features.tournaments.examples import examples as tournament_examples
+from games.features.tournaments.models import Outcome, Status
 from games.lobby.models import InviteStatus, TicketStatus
-from games.tournaments.examples import examples as tournament_examples
-from games.tournaments.models import Outcome, Status
 
 # Enums that several fields share, so that each is named once.
 CARD = cards.ALL_CARDS

@@ -4,7 +4,7 @@ import pytest
 
 from clubs.models import Report
 from games.engine.seats import partner_of
-from games.ratings.models import RatingChange
+from games.features.ratings.models import RatingChange
 from tests.admin.desk import CLUBS, GAMES, PLAYERS, REPORTS, TICKETS, id_of, text
 from tests.admin.tables import first_event, mid_hand, tamper
 from tests.ratings.rated import by_seat, play, under_way

@@ -9,8 +9,8 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from clubs.models import Club, Player, Token
+from games.features.tournaments.models import Tournament
 from games.models import Event, Game
-from games.tournaments.models import Tournament
 from tests.admin.desk import PASSWORD
 from tests.support.server import MANAGE, clean_environment
 

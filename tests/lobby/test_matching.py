@@ -6,11 +6,11 @@ from uuid import uuid4
 
 import pytest
 
-from games.lobby.queue import matching
-from games.lobby.queue.matcher import run_pass
-from games.lobby.queue.matching import Entrant, Party
+from games.features.queue import matching
+from games.features.queue.matcher import run_pass
+from games.features.queue.matching import Entrant, Party
+from games.features.ratings.models import Rating
 from games.play.tables import end_game
-from games.ratings.models import Rating
 from tests.ratings.rated import play, under_way
 from tests.support.play import game_id
 from tests.support.queueing import game_of, rated_game, registered, seat_of

@@ -3,7 +3,7 @@
 import pytest
 
 from clubs.models import Player
-from games.lobby.queue.matcher import run_pass
+from games.features.queue.matcher import run_pass
 from games.people import staff
 from games.play.tables import end_game
 from tests.lobby.test_queue import alone_with_bots

@@ -7,9 +7,9 @@ import pytest
 
 from clubs.models import Block, Player
 from common import limits
+from games.features.queue import matcher
+from games.features.queue.matcher import run_pass
 from games.lobby.models import Ticket
-from games.lobby.queue import matcher
-from games.lobby.queue.matcher import run_pass
 from games.repair.audit import audit_game
 from tests.api.world import everything_stored
 from tests.support.play import game_id, play_until, work
@@ -176,7 +176,7 @@ def test_a_game_that_a_lone_player_does_not_drop_in_to(ada, bo, clock, why):
 
 
 def test_nobody_drops_in_once_three_hands_are_scored(ada, bo, cy, clock, monkeypatch):
-    monkeypatch.setattr("games.lobby.queue.matches.MOST_HANDS_SCORED", 1)  # to play fewer
+    monkeypatch.setattr("games.features.queue.matches.MOST_HANDS_SCORED", 1)  # to play fewer
     game = alone_with_bots(ada, clock)
     play_until(game, [ada], lambda view: len(view["scoresheet"]) == 1)
     assert alone_with_bots(bo, clock) == game

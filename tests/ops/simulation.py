@@ -12,7 +12,7 @@ from random import Random
 
 from games import notify
 from games.engine.deal import RandomChance
-from games.lobby.queue import matcher, matches
+from games.features.queue import matcher, matches
 from games.play import tables, thinking
 from games.scheduling import schedule, tasks
 from games.scheduling.sweeper import Sweeper

@@ -2,8 +2,8 @@
 
 from random import Random
 
+from games.features.queue.matcher import run_pass
 from games.lobby.models import Invite, TableCode
-from games.lobby.queue.matcher import run_pass
 from games.models import Game
 from games.play.tables import end_game
 from tests.ratings.rated import play

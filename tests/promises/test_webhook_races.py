@@ -4,9 +4,9 @@ from functools import partial
 
 import pytest
 
+from games.features.webhooks import operating, outbox, turns
+from games.features.webhooks.models import Message, Webhook
 from games.hooks import tell
-from games.webhooks import operating, outbox, turns
-from games.webhooks.models import Message, Webhook
 from tests.promises.racing import Person
 from tests.support.play import run_bots
 

@@ -3,10 +3,10 @@
 import pytest
 
 from games.engine.seats import SEATS, partner_of
+from games.features.ratings import recount
+from games.features.ratings.ledger import skill_of
 from games.models import Game
 from games.play.tables import end_game
-from games.ratings import recount
-from games.ratings.ledger import skill_of
 from games.repair.audit import audit_game
 from tests.ratings.rated import as_equals, by_seat, by_the_library, play, rating_of, under_way
 from tests.support.play import game_id, work
@@ -144,7 +144,7 @@ def test_a_new_limit_on_missed_moves_changes_no_stored_rating(four, won_by, monk
     won_by("north_south")
     play(game)
 
-    monkeypatch.setattr("games.lobby.queue.matches.FORFEIT_AFTER", 3)
+    monkeypatch.setattr("games.features.queue.matches.FORFEIT_AFTER", 3)
     Game.objects.update(snapshot="")
 
     assert outcomes(game, seated) == ["won", "won", "lost", "lost"]

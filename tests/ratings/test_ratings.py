@@ -8,9 +8,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db.models import F
 
+from games.features.ratings import recount
+from games.features.ratings.models import Rating, RatingChange
 from games.models import Game, Result
-from games.ratings import recount
-from games.ratings.models import Rating, RatingChange
 from tests.ratings.rated import by_seat, by_the_library, play, rating_of
 from tests.support.play import game_id
 from tests.support.queries import recorded_queries

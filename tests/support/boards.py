@@ -41,8 +41,8 @@ def settle():
     # Imported here, so that the rest of this file serves before Django is set up.
     from django.utils import timezone
 
-    from games.tournaments import closing
-    from games.tournaments.models import Attempt, Board, Tournament
+    from games.features.tournaments import closing
+    from games.features.tournaments.models import Attempt, Board, Tournament
 
     for _ in range(100):
         if not Tournament.objects.filter(sweep_at__lte=timezone.now()).exists():

@@ -1,7 +1,7 @@
 """Playing boards through the services, which is quicker than through the API."""
 
-from games.tournaments import results
-from games.tournaments.models import Outcome, Tournament
+from games.features.tournaments import results
+from games.features.tournaments.models import Outcome, Tournament
 from tests.support.boards import settle, start_board
 from tests.support.play import game_id
 from tests.support.quick import play_on

@@ -1,6 +1,6 @@
 """Tournaments in the admin."""
 
-from games.tournaments.models import Entrant
+from games.features.tournaments.models import Entrant
 from tests.admin.conftest import auditor, manager
 from tests.admin.desk import page, text
 from tests.support.play import game_id

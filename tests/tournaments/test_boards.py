@@ -13,11 +13,11 @@ from games.engine.deal import commitment
 from games.engine.events import chained
 from games.engine.settings import Settings
 from games.engine.state import State
+from games.features.tournaments.rules import rules_of
 from games.models import Game
 from games.play import tables
 from games.repair import audit, damage
 from games.store.table import Table
-from games.tournaments.rules import rules_of
 from tests.api.world import everything_stored
 from tests.support.boards import Dice, hold, in_days, settle, start_board
 from tests.support.play import game_id, plain_move, run_bots

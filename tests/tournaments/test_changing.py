@@ -3,9 +3,9 @@
 import pytest
 
 from clubs.models import ClubChange
+from games.features.tournaments import closing
+from games.features.tournaments.models import Board
 from games.repair import audit
-from games.tournaments import closing
-from games.tournaments.models import Board
 from tests.admin.desk import Desk, page, text
 from tests.api.world import everything_stored
 from tests.support.boards import hold, in_days, play_board, settle, start_board

@@ -5,13 +5,13 @@ from datetime import timedelta
 from django.core.management import call_command
 
 from clubs.models import Player
+from games.features.tournaments import closing
+from games.features.tournaments.feature import Tournaments
+from games.features.tournaments.models import Attempt, Board, Entrant, Tournament
 from games.hooks import FEATURES, Feature
 from games.models import Game
 from games.play import tables
 from games.repair import audit
-from games.tournaments import closing
-from games.tournaments.feature import Tournaments
-from games.tournaments.models import Attempt, Board, Entrant, Tournament
 from tests.support.boards import settle, start_board
 from tests.support.play import game_id, run_bots, service_was_up
 from tests.support.quick import play_on

@@ -6,9 +6,9 @@ from itertools import count
 import pytest
 
 from clubs.models import Player
+from games.features.tournaments.feature import Tournaments
+from games.features.tournaments.models import Board, Tournament
 from games.repair import audit
-from games.tournaments.feature import Tournaments
-from games.tournaments.models import Board, Tournament
 from tests.api.world import register
 from tests.support.boards import hold, settle, start_board
 from tests.support.play import game_id

@@ -3,9 +3,9 @@
 import pytest
 
 from clubs.membership.clubs import archive_club, reopen_club
+from games.features.tournaments import closing
 from games.models import Game
 from games.repair import audit
-from games.tournaments import closing
 from tests.admin.desk import Desk, text
 from tests.support.boards import hold, start_board
 from tests.support.play import game_id

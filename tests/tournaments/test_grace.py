@@ -2,11 +2,11 @@
 
 import pytest
 
+from games.features.tournaments import closing, results
+from games.features.tournaments.models import Entrant
 from games.models import Uptime
 from games.repair import audit
 from games.scheduling import uptime
-from games.tournaments import closing, results
-from games.tournaments.models import Entrant
 from tests.support.boards import hold, in_days, settle, start_board
 from tests.support.play import run_bots, service_was_up
 from tests.support.quick import move_for_person, play_on

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from games.engine.presets import PRESETS
+from games.features.tournaments import closing
+from games.features.tournaments.models import Board, Tournament
 from games.models import Game
-from games.tournaments import closing
-from games.tournaments.models import Board, Tournament
 from tests.api.world import everything_stored
 from tests.support.boards import hold, in_days
 from tests.support.queries import recorded_queries

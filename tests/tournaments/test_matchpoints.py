@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from games.tournaments.matchpoints import Field, Played, Ranking
+from games.features.tournaments.matchpoints import Field, Played, Ranking
 
 pytestmark = pytest.mark.once
 LEFT = "left"

@@ -4,12 +4,12 @@ from importlib import import_module
 
 from django.apps import apps
 
+from games.features.tournaments.models import Board, Tournament
 from games.repair import audit
-from games.tournaments.models import Board, Tournament
 from tests.support.boards import hold, in_days, start_board
 from tests.support.quick import play_on
 
-fill = import_module("games.tournaments.migrations.0003_fill_sets_and_grace").fill
+fill = import_module("games.features.tournaments.migrations.0003_fill_sets_and_grace").fill
 
 
 def test_a_board_that_came_too_late_stays_so_and_new_guests_get_deals(ada, cy, club, event, clock):

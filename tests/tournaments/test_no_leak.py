@@ -9,10 +9,10 @@ from django.urls import get_resolver, resolve
 
 from clubs.models import Player
 from games.engine.deal import RandomChance, commitment
+from games.features.tournaments import boards, standings
+from games.features.tournaments.models import Attempt, Board, Tournament
+from games.features.webhooks.models import Message
 from games.models import Game
-from games.tournaments import boards, standings
-from games.tournaments.models import Attempt, Board, Tournament
-from games.webhooks.models import Message
 from tests.admin.desk import GAMES, Desk, cards_in, page
 from tests.promises.test_no_leak import all_routes
 from tests.support.boards import hold, settle, start_board
@@ -122,8 +122,8 @@ def test_later_boards_seeds_change_nothing_that_can_be_fetched(twins):
 @pytest.mark.once
 @pytest.mark.slow
 def test_a_board_that_is_wrongly_shown_is_caught(twins, monkeypatch):
-    monkeypatch.setattr("games.tournaments.secrecy._sees_results", lambda *who: True)
-    monkeypatch.setattr("games.tournaments.secrecy.is_open", lambda game: False)
+    monkeypatch.setattr("games.features.tournaments.secrecy._sees_results", lambda *who: True)
+    monkeypatch.setattr("games.features.tournaments.secrecy.is_open", lambda game: False)
 
     differing, _ = twins()
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from games.features.tournaments import closing
+from games.features.tournaments.models import Board
 from games.models import Game
-from games.tournaments import closing
-from games.tournaments.models import Board
 from tests.support.boards import hold, start_board
 from tests.tournaments.playing import close
 

@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from games.features.tournaments import closing
+from games.features.tournaments.models import Attempt, Board, Tournament
 from games.models import Game
-from games.tournaments import closing
-from games.tournaments.models import Attempt, Board, Tournament
 from tests.promises.conftest import race
 from tests.support.boards import hold, start_board
 from tests.support.play import game_id, service_was_up

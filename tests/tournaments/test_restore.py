@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 from django.db import transaction
 
-from games.tournaments.models import Attempt
+from games.features.tournaments.models import Attempt
 from tests.api.world import register
 from tests.tournaments.playing import close, rows, score, set_pars
 

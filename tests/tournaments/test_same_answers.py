@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from games.bots import levels
+from games.features.tournaments import boards
+from games.features.tournaments.models import Board, Tournament
 from games.models import Game
 from games.play import thinking
 from games.scheduling import schedule
-from games.tournaments import boards
-from games.tournaments.models import Board, Tournament
 from tests.support.boards import Dice, hold, play_board, settle, start_board
 from tests.support.play import eventually, game_id, is_over, play_until, run_bots, wait_for_bots
 from tests.support.server import Server

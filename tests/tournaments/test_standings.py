@@ -1,7 +1,7 @@
 """The standings and the boards' results, as the API shows them."""
 
 from clubs.models import Player
-from games.tournaments import standings
+from games.features.tournaments import standings
 from tests.api.world import register
 from tests.support.boards import start_board
 from tests.support.queries import recorded_queries

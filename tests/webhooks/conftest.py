@@ -3,8 +3,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from games.webhooks import operating
-from games.webhooks.courier import Courier
+from games.features.webhooks import operating
+from games.features.webhooks.courier import Courier
 from tests.support.receiver import Receiver
 
 

@@ -13,11 +13,11 @@ import psutil
 import pytest
 from django.db import OperationalError
 
+from games.features.webhooks import operating, outbox, sending
+from games.features.webhooks.courier import AT_ONCE
+from games.features.webhooks.feature import Webhooks
+from games.features.webhooks.models import Attempt, Message, Webhook
 from games.hooks import tell
-from games.webhooks import operating, outbox, sending
-from games.webhooks.courier import AT_ONCE
-from games.webhooks.feature import Webhooks
-from games.webhooks.models import Attempt, Message, Webhook
 from tests.ops.certificates import self_signed
 from tests.support.play import eventually, run_bots
 from tests.support.ports import spare_port

@@ -7,12 +7,12 @@ import pytest
 
 from clubs.models import Player
 from common.db import write_transaction
+from games.features.webhooks import operating, outbox
+from games.features.webhooks.courier import Courier
+from games.features.webhooks.models import Message
 from games.hooks import tell
 from games.people.accounts import delete_account
 from games.people.pruning import prune
-from games.webhooks import operating, outbox
-from games.webhooks.courier import Courier
-from games.webhooks.models import Message
 from tests.admin.desk import cards_in
 from tests.support.logs import stored
 from tests.support.play import run_bots

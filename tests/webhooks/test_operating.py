@@ -7,9 +7,9 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from common.problems import Problem
+from games.features.webhooks import operating
+from games.features.webhooks.models import Message, Webhook
 from games.hooks import tell
-from games.webhooks import operating
-from games.webhooks.models import Message, Webhook
 from tests.admin.desk import ACTIONS, MESSAGES, WEBHOOKS, Desk, page, text
 
 #: Only ever checked and stored. No test here makes an attempt at it.

@@ -5,9 +5,9 @@ from email.utils import format_datetime
 
 import pytest
 
-from games.webhooks import operating
-from games.webhooks.courier import AT_ONCE, Courier
-from games.webhooks.models import Message, Webhook
+from games.features.webhooks import operating
+from games.features.webhooks.courier import AT_ONCE, Courier
+from games.features.webhooks.models import Message, Webhook
 from tests.admin.desk import MESSAGES, WEBHOOKS, Desk, page, text
 from tests.webhooks.test_delivery import outcomes, something_happens
 

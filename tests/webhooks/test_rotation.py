@@ -3,7 +3,7 @@
 import pytest
 from django.core.management import CommandError
 
-from games.webhooks.models import Message, Webhook
+from games.features.webhooks.models import Message, Webhook
 from tests.admin.desk import WEBHOOKS, Desk, page, text
 from tests.webhooks.test_delivery import something_happens
 from tests.webhooks.test_operating import webhook

@@ -1,0 +1,1 @@
+"""Each folder here is one feature, which the core and the other features work without."""

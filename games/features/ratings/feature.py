@@ -1,0 +1,67 @@
+"""Where ratings take part in a game's life."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+from uuid import UUID
+
+from clubs.models import Player
+from games.engine.events import Json
+from games.engine.seats import SEATS
+from games.features.ratings import ledger, recount
+from games.features.ratings.basis import basis_of
+from games.features.ratings.models import RatingChange
+from games.features.ratings.shapes import RatingBases, RatingChanges, show_rating
+from games.features.ratings.skill import Skill
+from games.hooks import Feature
+from games.people.export import rows_of
+from games.store.table import Table
+
+
+class Ratings(Feature):
+    def view_schema(self) -> dict[str, Any]:
+        words = "What a rated game, once over, did to each seat's rating `value`."
+        return {
+            "rating_changes": RatingChanges(allow_null=True, help_text=words),
+            "rating_basis": RatingBases(allow_null=True, help_text="What each seat is rated by."),
+        }
+
+    def view_fields(self, table: Table, viewer: UUID) -> Json:
+        state, changes = table.state, {}
+        bases = state.settings.forfeit_after and {seat: basis_of(state, seat) for seat in SEATS}
+        if state.settings.rated and state.over:
+            changes = dict(
+                RatingChange.objects.filter(game=table.game.pk).values_list("seat", "change")
+            )
+        return {
+            "rating_changes": dict.fromkeys(SEATS, 0) | changes if changes else None,
+            "rating_basis": bases or None,
+            # They come with the game's last event, and only `rebuild` changes them after that.
+            "revision": table.game.labels.get("recounts", 0),
+        }
+
+    def at_milestone(self, table: Table) -> None:
+        if table.state.settings.rated and table.state.over:
+            ledger.apply_result(table.game.pk, table.state)
+
+    def export(self, player: Player) -> dict[str, Any]:
+        skill = ledger.skill_of(player.pk)
+        changes = RatingChange.objects.filter(player=player).order_by("games", "rated_at")
+        return {
+            "rating": show_rating(skill) if skill else None,
+            "rating_changes": rows_of(
+                changes, "game", "seat", "change", "mu", "sigma", "rated_at", "spared_with"
+            ),
+        }
+
+    def rating_of(self, player_id: UUID) -> int:
+        return (ledger.skill_of(player_id) or Skill()).value
+
+    def covers(self, player_id: UUID, partner_id: UUID) -> bool:
+        return not ledger.has_been_spared(player_id, partner_id)
+
+    def audit(self, game_ids: Collection[UUID]) -> Iterable[str]:
+        return recount.faults() if recount.concerns(game_ids) else ()
+
+    def rebuild(self, game_ids: Collection[UUID]) -> None:
+        if recount.concerns(game_ids):
+            recount.rebuild()

@@ -1,0 +1,62 @@
+"""Both are projections, written under `games.store.results.lock`."""
+
+from django.db import models
+from django.db.models import Q
+
+from clubs.models import Player
+from games.features.ratings.skill import LEADERBOARD_GAMES, Skill
+from games.models import Game
+
+
+class SkillColumns(models.Model):
+    mu = models.FloatField()
+    sigma = models.FloatField()
+    games = models.IntegerField()
+    leaderboard_games = models.IntegerField("games toward the leaderboard", default=0)
+    rated_at = models.DateTimeField("latest rated game")
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return str(self.skill.value)
+
+    @property
+    def skill(self) -> Skill:
+        return Skill(self.mu, self.sigma, self.games, self.leaderboard_games)
+
+
+class Rating(SkillColumns):
+    """A player's latest RatingChange."""
+
+    player = models.OneToOneField(Player, models.PROTECT, primary_key=True, related_name="+")
+
+    class Meta:
+        default_permissions = ("view",)
+        indexes = [
+            models.Index(
+                fields=["-mu", "-player"],
+                condition=Q(leaderboard_games__gte=LEADERBOARD_GAMES),
+                name="best_ratings",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Rating of {self.player}"
+
+
+class RatingChange(SkillColumns):
+    """Where one game left one player's rating."""
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="+", db_index=False)
+    seat = models.CharField(max_length=8)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    change = models.IntegerField()  # in `value`
+    # The partner whose forfeit spared the player a loss. Such a game leaves the rating as it was.
+    spared_with = models.ForeignKey(
+        Player, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["game", "seat"], name="rated_once_a_game")]

@@ -1,0 +1,83 @@
+"""Where tournaments take part in a game's life, and in a player's."""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
+
+from clubs.models import Player
+from common.db.retention import remove
+from games.engine.events import Json
+from games.features.tournaments import (
+    boards,
+    closing,
+    organising,
+    recount,
+    results,
+    secrecy,
+    shapes,
+)
+from games.features.tournaments.models import LABEL, Tournament
+from games.hooks import Feature
+from games.models import Game
+from games.store.table import Table
+
+#: How long a daily that nobody entered is kept.
+EMPTY_DAILY_KEPT = timedelta(days=30)
+
+
+class Tournaments(Feature):
+    def view_schema(self) -> dict[str, Any]:
+        words = "Which board of which tournament this is. Null in other games."
+        return {"tournament": shapes.BoardLabel(allow_null=True, help_text=words)}
+
+    def view_fields(self, table: Table, viewer: UUID) -> Json:
+        return {"tournament": table.game.labels.get(LABEL)}
+
+    def at_milestone(self, table: Table) -> None:
+        if table.state.terms.shared_deal and table.state.over:
+            results.record(table)
+
+    def opens_to(self, game: Game, player: Player) -> bool:
+        return LABEL in game.labels and secrecy.opens_to(game, player)
+
+    def seals(self, game: Game) -> bool:
+        return LABEL in game.labels and secrecy.is_open(game)
+
+    def bot_secret(self, game_id: UUID) -> str:
+        return boards.bot_secret(game_id)
+
+    def sweep(self) -> None:
+        closing.sweep()
+
+    def forget(self, player: Player) -> None:
+        """Their scores stay, without a name, since others' matchpoints rest on them."""
+        Tournament.objects.filter(creator=player).update(creator=None)
+
+    def leave_club(self, player: Player, club_id: UUID, *, banned: bool) -> None:
+        """However they go, or a cheat could keep a rank by leaving ahead of the ban."""
+        organising.withdraw(player, club_id)
+
+    def export(self, player: Player) -> dict[str, Any]:
+        entries = shapes.entries_of(player).order_by("tournament__opens_at", "tournament", "number")
+        made = Tournament.objects.filter(creator=player).order_by("created_at", "pk")
+        return {
+            "tournaments": [
+                shapes.show_tournament(each.tournament, each)
+                for each in entries.select_related("tournament")
+            ],
+            "tournaments_made": [{"id": str(each.pk), "name": each.name} for each in made],
+        }
+
+    def prune(self, now: datetime, *, dry_run: bool) -> dict[str, int]:
+        empty = Tournament.objects.filter(
+            club=None, entered=0, closed_at__lt=now - EMPTY_DAILY_KEPT
+        )
+        return {"empty dailies": remove(empty, dry_run=dry_run)}
+
+    def audit(self, game_ids: Collection[UUID]) -> Iterable[str]:
+        return [fault for each in recount.concerned(game_ids) for fault in recount.faults(each)]
+
+    def rebuild(self, game_ids: Collection[UUID]) -> None:
+        for tournament_id in recount.concerned(game_ids).values_list("pk", flat=True):
+            recount.rebuild(tournament_id)
