@@ -20,8 +20,8 @@ from benchmarks.speed.options import Skipped
 from benchmarks.speed.service import release_source
 from games.bots.arena.match import Match, parse_side
 from games.bots.arena.report import as_text, summarise
-from games.bots.expert import Expert
 from games.bots.levels import LEVELS, Level
+from games.bots.players.expert import Expert
 from games.bots.turn import Bot
 from games.engine.cards import Card
 from games.engine.rules import Rules

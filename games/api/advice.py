@@ -14,8 +14,8 @@ from common.api.fields import Shape
 from common.api.openapi import operation
 from games.api import shapes
 from games.api.base import AT_THE_TABLE
-from games.bots.differences import Cause, Code, Risk
-from games.bots.tactics import Tactic
+from games.bots.advice.differences import Cause, Code, Risk
+from games.bots.advice.tactics import Tactic
 from games.engine.seats import Seat
 from games.play import advice
 from games.play.access import readable

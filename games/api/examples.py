@@ -8,10 +8,10 @@ from clubs.api.shapes import show_named
 from clubs.models import Player
 from games.api.rules import show_options, show_preset
 from games.audit.record import build_record
-from games.bots.casual import Casual
-from games.bots.explaining import NO_PARAMS, show_move
+from games.bots.advice.explaining import NO_PARAMS, show_move
+from games.bots.advice.wording import sentence
+from games.bots.players.casual import Casual
 from games.bots.turn import take_turn
-from games.bots.wording import sentence
 from games.engine.commands import Command, CreateGame, TakeSeat
 from games.engine.deal import RandomChance
 from games.engine.decide import decide

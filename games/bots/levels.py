@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from random import Random
 
-from games.bots.casual import Casual
+from games.bots.players.casual import Casual
 from games.bots.selfplay import play_game
 from games.bots.turn import Bot, take_turn
 from games.engine.rules import Rules
@@ -25,7 +25,7 @@ class Level:
 
 def _load_expert() -> Bot:
     # numba takes a second and over 100 MB, which only a process that needs the expert should pay.
-    from games.bots.expert import Expert
+    from games.bots.players.expert import Expert
 
     return Expert()
 
@@ -48,7 +48,7 @@ def bot_for(name: str) -> Bot:
 
 def expert_for_points() -> Bot:
     """The expert as it plays a tournament's board: for the hand's points, and not to win a game."""
-    from games.bots.expert import Expert
+    from games.bots.players.expert import Expert
 
     return Expert(for_points=True)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from random import Random
 from typing import Protocol
 
-from games.bots.plain import Plain
+from games.bots.players.plain import Plain
 from games.engine.bidding import why_no_blind_nil
 from games.engine.cards import Card
 from games.engine.commands import MakeBid, Move, PassCards, PlayCard

@@ -5,7 +5,7 @@ from random import Random
 from clubs.models import Player
 from common import limits
 from common.problems import Problem, not_found
-from games.bots import advice
+from games.bots.advice import hints
 from games.bots.encoding import Choice
 from games.engine.events import Event, Json
 from games.engine.evolve import evolve
@@ -35,7 +35,10 @@ def hint(table: Table, player: Player) -> Json:
         raise Problem("cards_face_down", "Look at your cards first: a hint would give them away.")
     _require_the_expert("Hints")
     limits.HINTS.spend(player.pk)
-    return {"turn": state.turn_number, **advice.show_hint(advice.hint(view, _rng(table, state)))}
+    return {
+        "turn": state.turn_number,
+        **hints.show_hint(hints.hint(view, _rng(table, state))),
+    }
 
 
 def review(table: Table, player: Player, hand_number: int) -> Json:
@@ -74,8 +77,8 @@ def _review_move(table: Table, before: State, event: Event) -> Json:
     assert isinstance(fact, MoveMade)
     made = _move_in(fact)
     view, rng = seat_view(before, fact.seat), _rng(table, before)
-    verdict = advice.review_move(view, made, rng, for_points=before.terms.shared_deal)
-    return {"turn": fact.turn, "seq": event.seq, **advice.show_review(made, verdict)}
+    verdict = hints.review_move(view, made, rng, for_points=before.terms.shared_deal)
+    return {"turn": fact.turn, "seq": event.seq, **hints.show_review(made, verdict)}
 
 
 def _move_in(fact: MoveMade) -> Choice:

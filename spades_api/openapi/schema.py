@@ -10,7 +10,7 @@ from common.api.fields import Body
 from common.problems import CODES
 from common.reasons import REASONS
 from games.api.examples import examples
-from games.bots import differences
+from games.bots.advice import differences
 from games.engine import cards, seats, settings, state
 from games.engine.presets import PRESETS
 from games.features.tournaments.examples import examples as tournament_examples

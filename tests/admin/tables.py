@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from games.bots.casual import Casual
+from games.bots.players.casual import Casual
 from games.bots.turn import take_turn
 from games.models import Event
 from games.play.changes import locked

@@ -5,8 +5,7 @@ from functools import cache
 from itertools import islice
 from random import Random
 
-from games.bots.casual import Casual
-from games.bots.kernel.setup import Setup
+from games.bots.players.casual import Casual
 from games.bots.selfplay import play_game
 from games.engine.bidding import allowed_bids
 from games.engine.cards import SPADES

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from games.bots.advice import hint, review_move
+from games.bots.advice.hints import hint, review_move
 from games.engine.rules import Bid
 from tests.bots.positions import to_pass, views, written
 

@@ -10,8 +10,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from msgspec.structs import asdict
 
-from games.bots.positions.form import BadPosition, read_position
-from games.bots.positions.replay import view_of
+from games.bots.advice.positions.form import BadPosition, read_position
+from games.bots.advice.positions.replay import view_of
 from games.engine.scoring import ending
 from games.engine.seats import clockwise_from, left_of
 from games.engine.view import seat_view

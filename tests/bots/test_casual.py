@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from games.bots.casual import Casual
+from games.bots.players.casual import Casual
 from games.bots.selfplay import play_game
 from games.engine.seats import SEATS, left_of, partner_of
 from tests.bots.positions import (

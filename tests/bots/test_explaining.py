@@ -7,13 +7,13 @@ from typing import get_args
 
 import pytest
 
-from games.bots import explaining, wording
-from games.bots.advice import hint, review_move, show_hint, show_review
-from games.bots.differences import Cause, Code, Risk, best_first
+from games.bots.advice import explaining, wording
+from games.bots.advice.differences import Cause, Code, Risk, best_first
+from games.bots.advice.hints import hint, review_move, show_hint, show_review
+from games.bots.advice.reasons import spoken
+from games.bots.advice.tactics import Tactic, tactic_of
 from games.bots.encoding import Position
-from games.bots.expert import Expert, Option
-from games.bots.reasons import spoken
-from games.bots.tactics import Tactic, tactic_of
+from games.bots.players.expert import Expert, Option
 from games.engine.rules import Bid
 from games.engine.seats import SEATS, partner_of
 from tests.bots.positions import (

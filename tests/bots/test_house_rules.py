@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from games.bots.casual import Casual
 from games.bots.levels import bot_for
+from games.bots.players.casual import Casual
 from games.engine.cards import JOKERS
 from games.engine.passing import Pass
 from tests.bots.positions import to_pass, views, written

@@ -5,7 +5,6 @@ from random import Random
 import numpy as np
 import pytest
 
-from games.bots import expert
 from games.bots.encoding import Position
 from games.bots.kernel.learned import new_policy, score_moves
 from games.bots.kernel.network import (
@@ -16,7 +15,8 @@ from games.bots.kernel.network import (
     save_weights,
 )
 from games.bots.kernel.stakes import stakes_of
-from games.bots.manners import is_low_lead_into_nil, sensible_cards
+from games.bots.players import expert
+from games.bots.players.manners import is_low_lead_into_nil, sensible_cards
 from games.bots.training.practice import add_gradient, rows_of
 from tests.bots.positions import views, written
 

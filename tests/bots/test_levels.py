@@ -7,8 +7,8 @@ from typing import get_args
 import pytest
 from django.core.management import call_command
 
-from games.bots.casual import Casual
 from games.bots.levels import LEVELS, Level
+from games.bots.players.casual import Casual
 from games.engine.settings import Pace, Settings
 from games.management.commands.arena import Command
 from games.play import thinking

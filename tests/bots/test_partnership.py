@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from benchmarks.strength import Watched, is_low_from_an_honour
+from games.bots.advice.positions.form import read_position
+from games.bots.advice.positions.replay import view_of
 from games.bots.encoding import Position
-from games.bots.expert import Expert
-from games.bots.manners import is_low_lead_into_nil
-from games.bots.positions.form import read_position
-from games.bots.positions.replay import view_of
+from games.bots.players.expert import Expert
+from games.bots.players.manners import is_low_lead_into_nil
 from games.engine.rules import Bid, Rules
 from games.engine.seats import partner_of
 from tests.bots.positions import on_nil, views, written

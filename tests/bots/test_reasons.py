@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from games.bots.advice.reasons import reason_for, spoken
 from games.bots.encoding import Position
-from games.bots.reasons import reason_for, spoken
 from games.engine.cards import SUIT_NAMES
 from games.engine.rules import Bid
 from games.engine.seats import left_of, partner_of

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from games.bots import advice, levels
+from games.bots import levels
+from games.bots.advice import hints
 from games.bots.selfplay import play_game
 from games.engine import bidding, tricks
 from games.engine.rules import Rules
@@ -53,5 +54,5 @@ def test_a_hint_is_legal(strange_rules):
     *states, _ = play_game(dict.fromkeys(SEATS, levels.bot_for("casual")), strange_rules, seed=0)
     for state in states[:24]:
         view = seat_view(state, state.to_move)
-        hint = advice.hint(view, Random(0))
+        hint = hints.hint(view, Random(0))
         assert hint.card in view.legal_cards or hint.cards or hint.bid.tricks in view.legal_bids

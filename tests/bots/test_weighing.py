@@ -3,7 +3,7 @@
 from random import Random
 
 from games.bots.encoding import Position
-from games.bots.expert import Expert
+from games.bots.players.expert import Expert
 from games.engine.rules import Bid
 from tests.bots.positions import to_pass, views, written
 

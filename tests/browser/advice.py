@@ -1,7 +1,7 @@
 """A hint written out, with as long a reason as a card gets."""
 
-from games.bots.explaining import NO_PARAMS, show_move
-from games.bots.wording import sentence
+from games.bots.advice.explaining import NO_PARAMS, show_move
+from games.bots.advice.wording import sentence
 
 
 def option(card, points, contract, nil, bags):

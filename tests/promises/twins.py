@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 from uuid import uuid4
 
-from games.bots.casual import Casual
+from games.bots.players.casual import Casual
 from games.bots.turn import take_turn
 from games.engine.commands import CreateGame, MakeBid, Start, TakeSeat
 from games.engine.deal import RandomChance

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from openskill.models import PlackettLuce
 
-from games.bots.casual import Casual
+from games.bots.players.casual import Casual
 from games.bots.turn import take_turn
 from games.engine.seats import SEATS, team_of
 from games.play.changes import locked

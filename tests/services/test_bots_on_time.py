@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 
 from games.bots import levels
-from games.bots.casual import Casual
+from games.bots.players.casual import Casual
 from games.engine.events import to_millis
 from games.scheduling import schedule, tasks
 from tests.admin.tables import play_on as skip_to

@@ -8,7 +8,7 @@ from django.db import connection
 from prometheus_client import REGISTRY
 
 from games.bots import levels
-from games.bots.casual import Casual
+from games.bots.players.casual import Casual
 from tests.support.logs import moves_of, stored
 from tests.support.play import game_id, plain_move, run_bots, work
 from tests.support.quick import move_for_person, play_on, state_of, to_play

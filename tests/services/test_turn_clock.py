@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from games.bots import levels
-from games.bots.casual import Casual
+from games.bots.players.casual import Casual
 from games.engine.policy import POLICIES
 from games.play import tables
 from games.scheduling import schedule, sweeper

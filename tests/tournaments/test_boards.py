@@ -7,7 +7,7 @@ import pytest
 from common import limits
 from games.audit.checker import AuditFailure, audit_log
 from games.bots import levels
-from games.bots.expert import Expert
+from games.bots.players.expert import Expert
 from games.engine.commands import Abandon, CreateGame, TakeSeat
 from games.engine.deal import commitment
 from games.engine.events import chained

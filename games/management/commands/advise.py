@@ -9,10 +9,10 @@ from typing import IO, Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from games.bots.advice import hint, show_hint
+from games.bots.advice.hints import hint, show_hint
+from games.bots.advice.positions.form import BadPosition, read_position
+from games.bots.advice.positions.replay import view_of
 from games.bots.levels import LEVELS
-from games.bots.positions.form import BadPosition, read_position
-from games.bots.positions.replay import view_of
 from games.engine.events import Json
 
 #: In characters. The longest position has under 2,000.

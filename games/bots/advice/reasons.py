@@ -7,7 +7,7 @@ from games.bots.kernel.bidding import room_to_bid
 from games.bots.kernel.bits import Cards, above, below, count, lowest, suit_of
 from games.bots.kernel.board import left_of, partner_of, right_of, void_mark, winners
 from games.bots.kernel.reading import contract_open, is_last, need, on_nil, partner_holds, unseen
-from games.bots.manners import deficit
+from games.bots.players.manners import deficit
 from games.engine.cards import JOKERS, SPADES, SUIT_NAMES, Card
 from games.engine.rules import TRICKS_PER_HAND, Bid
 from games.engine.seats import SEATS

@@ -8,7 +8,7 @@ from games.bots.kernel.bits import TRUMPS, Cards, lowest
 from games.bots.kernel.board import NIL
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.policy import choose_card
-from games.bots.manners import cheapest_equal, may_bid_blind, may_bid_nil, sensible_cards
+from games.bots.players.manners import cheapest_equal, may_bid_blind, may_bid_nil, sensible_cards
 from games.engine.cards import Card
 from games.engine.rules import Bid
 from games.engine.scoring import nil_stake

@@ -5,19 +5,26 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import asdict
 
-from games.bots.differences import CLEAR_POINTS, Code, Difference, difference, gain_over, misleads
+from games.bots.advice.differences import (
+    CLEAR_POINTS,
+    Code,
+    Difference,
+    difference,
+    gain_over,
+    misleads,
+)
+from games.bots.advice.reasons import reason_for
+from games.bots.advice.tactics import tactic_of
+from games.bots.advice.wording import sentence
 from games.bots.encoding import Choice, Position
 from games.bots.kernel.reading import equals
-from games.bots.reasons import reason_for
-from games.bots.tactics import tactic_of
-from games.bots.wording import sentence
 from games.engine.cards import SPADES
 from games.engine.events import Json
 from games.engine.rules import Bid
 from games.engine.seats import partner_of
 
 if TYPE_CHECKING:
-    from games.bots.expert import Option
+    from games.bots.players.expert import Option
 
 #: Every reason has all of these, null where they do not apply.
 NO_PARAMS: Json = dict.fromkeys(

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from games.bots.positions.form import BadPosition, Written
-from games.bots.positions.holdings import check_holdings, shown_voids
+from games.bots.advice.positions.form import BadPosition, Written
+from games.bots.advice.positions.holdings import check_holdings, shown_voids
 from games.engine import facts
 from games.engine.bidding import allowed_bids, is_dealt_face_down, list_bids, why_no_blind_nil
 from games.engine.cards import Card

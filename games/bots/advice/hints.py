@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import TYPE_CHECKING
 
-from games.bots import explaining
-from games.bots.differences import AVERAGE_BID, best_first, gain_over
+from games.bots.advice import explaining
+from games.bots.advice.differences import AVERAGE_BID, best_first, gain_over
+from games.bots.advice.explaining import Reason, are_equal, show_move
 from games.bots.encoding import Choice, Position
-from games.bots.explaining import Reason, are_equal, show_move
 from games.bots.kernel.bidding import room_to_bid
 from games.bots.levels import bot_for
 from games.bots.turn import Bot
@@ -21,7 +21,7 @@ from games.engine.rules import Bid
 from games.engine.view import SeatView
 
 if TYPE_CHECKING:
-    from games.bots.expert import Option
+    from games.bots.players.expert import Option
 
 BLIND_NIL = Bid(0, blind=True)
 
@@ -152,7 +152,7 @@ def _ruled_out(position: Position, options: list["Option"]) -> Choice | None:
 
 def _weigh(position: Position, rng: Random, also: Choice | None = None) -> list["Option"]:
     """Each call has the same deals. Figures are rounded here, so that all that follows agrees."""
-    from games.bots.expert import Expert  # imports numba
+    from games.bots.players.expert import Expert  # imports numba
 
     # The chance of winning is always that of the game as it is.
     options = Expert(position.endless).weigh(Position(position.view), copy(rng), also)

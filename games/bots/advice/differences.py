@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from games.bots.encoding import Position
 from games.bots.kernel.reading import contract_wins_game
-from games.bots.manners import LOW_LEAD_HANDICAP, is_low_lead_into_nil
+from games.bots.players.manners import LOW_LEAD_HANDICAP, is_low_lead_into_nil
 from games.engine.rules import Bid
 from games.engine.scoring import POINTS_PER_TRICK, nil_stake
 from games.engine.seats import Seat, left_of, partner_of
 from games.engine.view import SeatView
 
 if TYPE_CHECKING:
-    from games.bots.expert import Option
+    from games.bots.players.expert import Option
 
 #: What a move can do better than another.
 Stake = Literal[

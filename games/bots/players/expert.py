@@ -7,7 +7,6 @@ from random import Random
 
 import numpy as np
 
-from games.bots.casual import bid_by_rule, card_by_rule
 from games.bots.encoding import Choice, Position, setup_of
 from games.bots.kernel import compiled
 from games.bots.kernel.bidding import TRUMP_HONOURS, TWO_TOP_TRUMPS, estimate, room_to_bid
@@ -28,7 +27,8 @@ from games.bots.kernel.search import (
     WON,
     Plan,
 )
-from games.bots.manners import (
+from games.bots.players.casual import bid_by_rule, card_by_rule
+from games.bots.players.manners import (
     LOW_LEAD_HANDICAP,
     is_low_lead_into_nil,
     may_bid_blind,

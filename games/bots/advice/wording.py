@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from games.bots.differences import Cause, Code, Risk
-from games.bots.reasons import listed, some, spoken
-from games.bots.tactics import Tactic
+from games.bots.advice.differences import Cause, Code, Risk
+from games.bots.advice.reasons import listed, some, spoken
+from games.bots.advice.tactics import Tactic
 from games.engine.cards import JOKERS, Card
 from games.engine.events import Json
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations, product
 
-from games.bots.positions.form import BadPosition
+from games.bots.advice.positions.form import BadPosition
 from games.engine.bidding import allowed_bids
 from games.engine.cards import SPADES, SUIT_NAMES, SUITS, Card, Deck
 from games.engine.passing import passes_due

@@ -1,0 +1,1 @@
+"""The expert's hints and reviews, with their reasons."""
