@@ -1,19 +1,24 @@
 from django.conf import settings
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, register_converter
 from django.views.generic import RedirectView
 
-from games.browser import pages
+from common.api.paths import IdConverter
+from games.browser.pages import table
 from spades_api.http import health
 from spades_api.openapi import pages
 
+register_converter(IdConverter, "id")
+
 urlpatterns = [
-    path("", pages.table, name="table"),
+    path("", table, name="table"),
     path("api/v1/", include("games.api.urls")),
     path("api/v1/", include("games.lobby.urls")),
     path("api/v1/", include("games.features.ratings.urls")),
     path("api/v1/", include("games.features.tournaments.urls")),
-    path("api/v1/", include("clubs.api.urls")),
+    path("api/v1/", include("clubs.accounts.urls")),
+    path("api/v1/", include("clubs.membership.urls")),
+    path("api/v1/", include("clubs.moderation.urls")),
     path("api/schema", pages.SchemaRoute.as_view(), name="schema"),
     path("api/docs", pages.docs_page),
     *health.urlpatterns,

@@ -1,6 +1,5 @@
 """`<id:name>` in a route's path."""
 
-from django.urls import register_converter
 from django.urls.converters import UUIDConverter
 
 
@@ -8,6 +7,3 @@ class IdConverter(UUIDConverter):
     """A UUID in either letter case: some platforms print them in capitals."""
 
     regex = UUIDConverter.regex.replace("a-f", "a-fA-F")
-
-
-register_converter(IdConverter, "id")

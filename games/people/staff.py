@@ -123,7 +123,8 @@ def _hidden_cards(player: Player) -> str | None:
     # Even a game that they left, since its events still show them the hand that a bot now holds.
     if game := games_of(player).filter(ended_at=None).first():
         return f"{game} is {'still in play' if game.status == 'active' else 'waiting to start'}"
-    recent = timezone.now() - timedelta(milliseconds=WAIT_ON_A_BOARD)  # no tournament lasts longer
+    longest_seal = max(policy.wait_on_a_shared_deal for policy in POLICIES.values())
+    recent = timezone.now() - timedelta(milliseconds=longest_seal)
     for game in games_of(player).filter(created_at__gt=recent).only("labels"):
         if is_sealed(game):
             return f"{game} is a board of a tournament that has not closed"
