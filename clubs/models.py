@@ -12,6 +12,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from common.api.fields import NAME_LENGTH
+from common.jobs.outbox import Outgoing
 
 NOTE_LENGTH = 500
 EMAIL_LENGTH = 254
@@ -161,7 +162,7 @@ class Purpose(models.TextChoices):
     NOTICE = "notice"
 
 
-class MailCode(models.Model):
+class MailCode(Outgoing):
     """A mail that was asked for, and once it is sent, a hash of its code."""
 
     purpose = models.CharField(max_length=8, choices=Purpose)
@@ -173,12 +174,11 @@ class MailCode(models.Model):
     # A hash of the password's hash and the email, so that any change of either voids the code.
     credentials = models.CharField(max_length=64, blank=True)
     digest = models.CharField(max_length=64, blank=True, db_index=True)
-    tries = models.IntegerField(default=0)
-    send_at = models.DateTimeField(null=True, db_index=True)  # null once sent or given up
     expires_at = models.DateTimeField()
 
     class Meta:
         default_permissions = ()
+        indexes = [models.Index(fields=["due_at"], name="mails_due")]
 
     def __str__(self) -> str:
         return f"Code to {self.purpose}"

@@ -5,7 +5,7 @@ Each is sent in the transaction that makes the change, with the players that it 
 
 from django.dispatch import Signal
 
-#: `player`, `club_id`, `banned`. It comes before the club's lock, since games' locks come first.
+#: `player` and `club_id`. It comes before the club's lock, since games' locks come first.
 leaving_club = Signal()
 #: `player_id` now blocks `other_id`.
 blocked = Signal()

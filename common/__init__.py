@@ -1,1 +1,1 @@
-"""Plumbing that every app uses. It has no models, and knows nothing of clubs or games."""
+"""Plumbing that every app uses. It knows nothing of clubs or games."""

@@ -9,8 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 from greenlet import getcurrent, greenlet
+
+from common.db import outages
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -74,7 +76,7 @@ def _do(
     """Do the work, and give the next turn of each member that asked for it."""
     try:
         results = work(list(items.values()))
-    except (OperationalError, InterfaceError) as outage:
+    except outages.AWAY as outage:
         return [partial(members[nth].throw, outage) for nth in items]
     except Exception:  # one item's fault must not fail the others
         results = [_ALONE] * len(items)

@@ -6,11 +6,10 @@ SPADES_LIMITS changes any of them, and SPADES_RATE_LIMITS=off lifts them all.
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 from math import ceil
-from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -100,56 +99,61 @@ class Cap:
             raise Problem(code, detail, retry_after=self.retry_after)
 
 
+#: Every limit by its `what`. A feature declares its own.
+DECLARED: dict[str, Rate | Cap] = {}
+
+
+def rate(what: str, most: int, seconds: int, unshared: int = 0) -> Rate:
+    """As the operator has set it, if they have."""
+    chosen = {"most": most, "seconds": seconds} | settings.LIMITS.get(what, {})
+    DECLARED[what] = declared = Rate(what, **chosen, unshared=min(unshared, chosen["most"] // 10))
+    return declared
+
+
+def cap(what: str, most: int, retry_after: int | None = None) -> Cap:
+    chosen = settings.LIMITS.get(what, {})
+    if "seconds" in chosen:
+        raise ImproperlyConfigured(f"SPADES_LIMITS takes no seconds for {what!r}, a cap.")
+    DECLARED[what] = declared = Cap(what, chosen.get("most", most), retry_after)
+    return declared
+
+
+def check_names() -> None:
+    """Once every app has declared its limits."""
+    for what in settings.LIMITS.keys() - DECLARED.keys():
+        raise ImproperlyConfigured(f"SPADES_LIMITS has no {what!r}, only: {', '.join(DECLARED)}.")
+
+
 # By address.
-SIGN_UPS = Rate("new players", 100, 600)
-LOGINS = Rate("logins", 100, 300)
-JOINS_BY_ADDRESS = Rate("join codes from one address", 200, 600)
-MAILS_ASKED_FOR = Rate("mails asked for", 60, 600)
+SIGN_UPS = rate("new players", 100, 600)
+LOGINS = rate("logins", 100, 300)
+JOINS_BY_ADDRESS = rate("join codes from one address", 200, 600)
+MAILS_ASKED_FOR = rate("mails asked for", 60, 600)
 # By email address, with confirmations and resets counted apart.
-MAILS = Rate("mails to one address", 5, 3600)
+MAILS = rate("mails to one address", 5, 3600)
 # By address and username, or by player.
-PASSWORD_TRIES = Rate("password tries", 15, 300)
+PASSWORD_TRIES = rate("password tries", 15, 300)
 # By player.
-REQUESTS = Rate("requests", 3000, 10, unshared=100)
-REGISTRATIONS = Rate("tries to register", 30, 600)
-JOINS = Rate("join codes", 20, 600)
-NEW_CLUBS = Rate("new clubs", 60, 3600)
-NEW_GAMES = Rate("new games", 120, 600)
-NEW_INVITES = Rate("invites", 60, 600)
-NEW_TOURNAMENTS = Rate("new tournaments", 20, 3600)
-SEAT_CHANGES = Rate("changes of seat", 60, 600)
-NEW_TICKETS = Rate("tickets for the queue", 120, 600)
-REPORTS = Rate("reports", 10, 3600)
-HINTS = Rate("hints", 120, 60)
-REVIEWS = Rate("hand reviews", 30, 60)
-REPLAYS = Rate("replays and records", 1200, 60)
-EXPORTS = Rate("exports", 10, 3600)
+REQUESTS = rate("requests", 3000, 10, unshared=100)
+REGISTRATIONS = rate("tries to register", 30, 600)
+JOINS = rate("join codes", 20, 600)
+NEW_CLUBS = rate("new clubs", 60, 3600)
+NEW_GAMES = rate("new games", 120, 600)
+NEW_INVITES = rate("invites", 60, 600)
+SEAT_CHANGES = rate("changes of seat", 60, 600)
+REPORTS = rate("reports", 10, 3600)
+HINTS = rate("hints", 120, 60)
+REVIEWS = rate("hand reviews", 30, 60)
+REPLAYS = rate("replays and records", 1200, 60)
+EXPORTS = rate("exports", 10, 3600)
 
-CLUBS = Cap("clubs for one player", 50)
-UNFINISHED_GAMES = Cap("unfinished games for one player", 50)
-OPEN_INVITES = Cap("open invites from one player", 20)
-BLOCKS = Cap("blocks by one player", 500)
-IDENTITIES = Cap("identities for one player", 20)
-STREAMS = Cap("open streams for one player", 20, retry_after=5)
-PACE_CHANGES = Cap("changes of pace in one hand", 20)
-
-
-def _as_the_operator_set_them(defaults: dict[str, Any]) -> dict[str, Rate | Cap]:
-    names = {each.what: name for name, each in defaults.items() if isinstance(each, Rate | Cap)}
-    changed = {}
-    for what, fields in settings.LIMITS.items():
-        if what not in names:
-            raise ImproperlyConfigured(f"SPADES_LIMITS has no {what!r}, only: {', '.join(names)}.")
-        default = defaults[names[what]]
-        if isinstance(default, Rate):
-            fields = fields | {"unshared": min(default.unshared, fields["most"] // 10)}
-        elif "seconds" in fields:
-            raise ImproperlyConfigured(f"SPADES_LIMITS takes no seconds for {what!r}, a cap.")
-        changed[names[what]] = replace(default, **fields)
-    return changed
-
-
-globals().update(_as_the_operator_set_them(globals()))  # so every limit is defined above this
+CLUBS = cap("clubs for one player", 50)
+UNFINISHED_GAMES = cap("unfinished games for one player", 50)
+OPEN_INVITES = cap("open invites from one player", 20)
+BLOCKS = cap("blocks by one player", 500)
+IDENTITIES = cap("identities for one player", 20)
+STREAMS = cap("open streams for one player", 20, retry_after=5)
+PACE_CHANGES = cap("changes of pace in one hand", 20)
 
 
 def spend_join(player_id: object, address: str) -> None:

@@ -6,6 +6,7 @@ from rest_framework.exceptions import APIException, ValidationError
 
 from common.reasons import because
 
+#: A feature adds its own.
 CODES: dict[str, tuple[int, str]] = {
     "malformed": (400, "The request cannot be read"),
     "invalid": (400, "A field is not valid"),
@@ -32,9 +33,6 @@ CODES: dict[str, tuple[int, str]] = {
     "invite_closed": (409, "The invite is closed"),
     "game_not_over": (409, "The game is not over"),
     "last_owner": (409, "The club needs an owner"),
-    "tournament_not_open": (409, "The tournament is not open"),
-    "tournament_entered": (409, "Somebody has entered the tournament"),
-    "no_boards_left": (409, "No boards are left"),
     "limit_reached": (409, "A limit is reached"),
     "too_large": (413, "The request is too large"),
     "card_not_held": (422, "Card not held"),

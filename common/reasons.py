@@ -39,8 +39,6 @@ REASONS: dict[str, tuple[str, ...]] = {
     "only_nil_is_blind": ("Only 0 tricks can be bid blind.",),
     "preset_not_rated": ("A rated game cannot have that preset.", "choices"),
     "time_passed": ("The time must be in the future.",),
-    "closes_before_opening": ("A tournament must close after it opens.",),
-    "open_too_long": ("A tournament is open for at most this many days.", "max"),
     "yourself": ("You named yourself, where it must be another player.",),
     "player_not_in_game": ("The player has had no seat in that game.",),
     "invalid": ("No other reason fits.",),

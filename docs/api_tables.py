@@ -138,14 +138,14 @@ def _events() -> Iterator[Row]:
 
 
 def _rates() -> Iterator[Row]:
-    for rate in vars(limits).values():
+    for rate in limits.DECLARED.values():
         if isinstance(rate, limits.Rate):
             alone = f"; each process counts the first {rate.unshared:,} alone" * bool(rate.unshared)
             yield [rate.what, f"{rate.most:,}{alone}", f"{rate.seconds:,}", Note()]
 
 
 def _caps() -> Iterator[Row]:
-    for cap in vars(limits).values():
+    for cap in limits.DECLARED.values():
         if isinstance(cap, limits.Cap):
             code = "rate_limited" if cap.retry_after else "limit_reached"
             yield [cap.what, f"{cap.most:,}", f"`{code}`", Note()]

@@ -1,17 +1,132 @@
-"""How a feature in its own folder takes part in playing a game, without the core importing it."""
+"""The roles in which the lobby and the features take part, without the core importing them.
 
-from collections.abc import Collection, Iterable
+An app's `hooks.py` is imported at start-up. Each `@register`ed class there takes the roles that it
+inherits, and overrides what it needs of them.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self, TypeVar
 from uuid import UUID
 
 from django.db.models import QuerySet
 
-from clubs.models import Player
-from common.db.retention import remove
+from clubs.models import Club, Player
 from games.engine.events import Json
 from games.models import Game
 from games.store.table import Table
+
+REGISTERED: list["Role"] = []
+Kind = TypeVar("Kind", bound=type["Role"])
+
+
+class Role:
+    @classmethod
+    def all(cls) -> list[Self]:
+        return [each for each in REGISTERED if isinstance(each, cls)]
+
+
+def register(kind: Kind) -> Kind:
+    REGISTERED.append(kind())
+    return kind
+
+
+class InGame(Role):
+    def at_milestone(self, table: Table) -> None:
+        """In the transaction that appends a change of sitters or of status, or a forfeit.
+
+        `table.game.status` is still the old one, and empty for a game that is being opened.
+        """
+
+
+class InView(Role):
+    def view_schema(self) -> dict[str, Any]:
+        """The serializer fields of `view_fields`."""
+        raise NotImplementedError
+
+    def view_fields(self, table: Table, viewer: UUID) -> Json:
+        """More fields for a view. Every move shows one, so a game in play should cost no query.
+
+        If they can change without an event, give the number of changes so far as `revision`.
+        """
+        raise NotImplementedError
+
+    def replay_fields(self, then: Table, viewer: UUID) -> Json:
+        """`view_fields` as they were at an earlier version."""
+        return self.view_fields(then, viewer)
+
+
+class InProfile(Role):
+    def profile_schema(self) -> dict[str, Any]:
+        """The serializer fields of `profile_fields`."""
+        raise NotImplementedError
+
+    def profile_fields(self, player: Player) -> Json:
+        raise NotImplementedError
+
+
+class Dealer(Role):
+    """Gives one deal to several games, and so says who may see them."""
+
+    def opens_to(self, game: Game, player: Player) -> bool:
+        """Whether the player may read a game that is over, with no seat in it and no club."""
+        raise NotImplementedError
+
+    def seals(self, game: Game) -> bool:
+        """Whether the game's cards and scores are kept from staff, even once it is over."""
+        raise NotImplementedError
+
+    def bot_secret(self, game_id: UUID) -> str | None:
+        """What the game's bots draw their randomness from."""
+        raise NotImplementedError
+
+
+class Rater(Role):
+    def rating_of(self, player_id: UUID) -> int:
+        raise NotImplementedError
+
+    def covers(self, player_id: UUID, partner_id: UUID) -> bool:
+        """Whether this stranger's forfeit of a new rated game would cost the player nothing."""
+        raise NotImplementedError
+
+
+class Partings(Role):
+    """Each runs in the transaction of the change, with the players that it names locked."""
+
+    def games_awaiting(self, player: Player) -> Iterable[UUID]:
+        """Games to lock before `forget` or `leave_club`, besides those where the player sits."""
+        return ()
+
+    def leave_club(self, player: Player, club_id: UUID) -> None:
+        pass
+
+    def keep_apart(self, player_id: UUID, blocked_id: UUID) -> None:
+        pass
+
+
+class PersonalData(Role):
+    def export(self, player: Player) -> Json:
+        """More keys for `/me/export`: what is held about the player, with no secret."""
+        return {}
+
+    def forget(self, player: Player) -> None:
+        """In the transaction that deletes the account, with the player's games locked."""
+
+    def spent(self, now: datetime) -> dict[str, QuerySet[Any]]:
+        """What `prune` deletes, by plural name. Any other row that protects a guest keeps them."""
+        return {}
+
+
+class Projection(Role):
+    """Rows that are made from games. No ids stand for every game."""
+
+    def audit(self, game_ids: Collection[UUID]) -> Iterable[str]:
+        """What is wrong with them. It reads as of one moment, and must write nothing."""
+        raise NotImplementedError
+
+    def rebuild(self, game_ids: Collection[UUID]) -> None:
+        """Put right what `audit` finds, beside live play. The games are already rebuilt."""
+        raise NotImplementedError
 
 
 class Notice(NamedTuple):
@@ -24,112 +139,42 @@ class Notice(NamedTuple):
     closed_at: datetime | None
 
 
-class Feature:
-    """Override what the feature needs, and add an instance to FEATURES in its app's `ready`."""
-
-    def view_schema(self) -> dict[str, Any]:
-        """The serializer fields of `view_fields`."""
-        return {}
-
-    def view_fields(self, table: Table, viewer: UUID) -> Json:
-        """More fields for a view. Every move shows one, so a game in play should cost no query.
-
-        If they can change without an event, give the number of changes so far as `revision`.
-        """
-        return {}
-
-    def replay_fields(self, then: Table, viewer: UUID) -> Json:
-        """`view_fields` as they were at an earlier version."""
-        return self.view_fields(then, viewer)
-
-    def at_milestone(self, table: Table) -> None:
-        """In the transaction that appends `table.unsaved`, a change of sitters, a forfeit or
-        a change of status.
-
-        `table.game.status` is still the old one, and empty for a game that is being opened.
-        """
-
-    def hear(self, kind: str, data: Json) -> None:
-        """In the transaction of something that the core or another feature has told of."""
-
-    def opens_to(self, game: Game, player: Player) -> bool:
-        """Whether the player may read a game that is over, with no seat in it and no club."""
-        return False
-
-    def seals(self, game: Game) -> bool:
-        """Whether the game's cards and scores are kept from staff, even once it is over."""
-        return False
-
-    def bot_secret(self, game_id: UUID) -> str | None:
-        """What the bots of a board draw their randomness from, if this feature dealt it."""
-        return None
-
-    def games_awaiting(self, player: Player) -> Iterable[UUID]:
-        """Games that `forget` or `leave_club` may change, besides those where the player sits."""
-        return ()
-
-    def forget(self, player: Player) -> None:
-        """In the transaction that deletes the account, with the player's games locked."""
-
-    def leave_club(self, player: Player, club_id: UUID, *, banned: bool) -> None:
-        """In the transaction in which a member leaves or is removed, with their games locked."""
-
-    def keep_apart(self, player_id: UUID, other_id: UUID) -> None:
-        """In the transaction in which the first blocks the other, with both locked."""
-
-    def export(self, player: Player) -> dict[str, Any]:
-        """More keys for `/me/export`: what the feature holds about the player, with no secret."""
-        return {}
-
-    def spent(self, now: datetime) -> dict[str, QuerySet[Any]]:
-        """The rows that `prune` deletes unless it is overridden. They keep no guest."""
-        return {}
-
-    def prune(self, now: datetime, *, dry_run: bool) -> dict[str, int]:
-        """Delete what is no longer needed, and count it by plural name, such as `tickets`.
-
-        A dry run only counts. `common.db.retention.remove` does either to a query. A guest
-        whom one of the feature's rows points to with `PROTECT` is never pruned.
-        """
-        return {name: remove(rows, dry_run=dry_run) for name, rows in self.spent(now).items()}
-
-    def sweep(self) -> None:
-        """Do what has fallen due. It runs twice a second, and perhaps in several processes."""
-
+class Notifier(Role):
     def notice_schema(self) -> dict[str, Any]:
         """The serializer of each notice's data, by the notice's name."""
-        return {}
+        raise NotImplementedError
 
     def notices(self, player_ids: Collection[UUID], since: datetime) -> Iterable[Notice]:
         """Those that are open or closed after `since`, oldest first."""
-        return ()
-
-    def rating_of(self, player_id: UUID) -> int | None:
-        """How strong the player is, if this feature knows. The queue matches by it."""
-        return None
-
-    def covers(self, player_id: UUID, partner_id: UUID) -> bool:
-        """Whether this stranger's forfeit of a new rated game would cost the player nothing."""
-        return False
-
-    def audit(self, game_ids: Collection[UUID]) -> Iterable[str]:
-        """What is wrong with the feature's projections of these games; with none, of them all.
-
-        It reads as of one moment, and must write nothing.
-        """
-        return ()
-
-    def rebuild(self, game_ids: Collection[UUID]) -> None:
-        """Put right what `audit` finds, beside live play. The games are already rebuilt."""
+        raise NotImplementedError
 
 
-FEATURES: list[Feature] = []
+class InSchema(Role):
+    #: The descriptions of its routes' tags.
+    tags: dict[str, str] = {}
+    #: Names for the sets of words that its fields share.
+    enums: dict[str, Sequence[str]] = {}
+
+    def examples(self) -> dict[str, Json]:
+        """Of answers, by the name of their shape."""
+        return {}
+
+
+class InDemo(Role):
+    def fill(self, club: Club, members: Sequence[Player]) -> None:
+        raise NotImplementedError
+
+
+class Listener(Role):
+    def hear(self, kind: str, data: Json) -> None:
+        raise NotImplementedError
+
+
+#: The kinds of `tell` that may leave the server. An app adds its own.
+PUBLISHED = ["report.created", "player.deleted"]
 
 
 def tell(kind: str, data: Json) -> None:
-    """Tell every feature of something, such as `invite.created`, in the transaction that does it.
-
-    Call it once for each thing. `data` may leave the server, so it holds ids and nothing secret.
-    """
-    for feature in FEATURES:
-        feature.hear(kind, data)
+    """Tell the listeners of something, once, in the transaction that does it. `data` holds ids."""
+    for listener in Listener.all():
+        listener.hear(kind, data)

@@ -1,10 +1,15 @@
 """What the games count about themselves, for Prometheus."""
 
+from collections.abc import Callable
+
 from prometheus_client import Counter, Gauge
 
 MOVES = Counter("spades_moves", "Bids and plays committed.", ["by"])
 BOT_FALLBACKS = Counter("spades_bot_fallbacks", "Expert moves that casual made.", ["cause"])
 OPEN_STREAMS = Gauge("spades_open_streams", "Server-sent event streams that are open.")
+
+#: Gauges that each scrape reads from the database. An app adds its own.
+READINGS: dict[Gauge, Callable[[], float]] = {}
 
 # A series that first appears at 1 shows Prometheus no increase.
 for _by in ("player", "bot", "timeout", "away"):

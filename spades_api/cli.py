@@ -11,13 +11,14 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, OperationalError
 from django.db.models.signals import pre_migrate
 
-from spades_api.configuration import environment, stores
+from common import environment
+from spades_api.configuration import stores
 from spades_api.processes import databases, upgrading
 
 #: These need no settings, no data folder and no database.
 STANDALONE = ("verify", "arena", "advise")
-#: These may well be the first thing run, so they set up an empty database as `serve` does.
-FIRST_STEPS = ("createsuperuser", "demo", "webhook")
+#: These and the features' may be the first thing run, so they set up an empty database.
+FIRST_STEPS = ("createsuperuser", "demo")
 #: These would prove nothing on a new database, so they refuse one and create nothing.
 ON_STORED_GAMES = ("audit", "rebuild", "backup", "prune")
 #: Those of Django's that read or write the models' rows.
@@ -69,10 +70,12 @@ def _set_up(command: str) -> None:
     pre_migrate.connect(upgrading.check_migration)
     if command in ON_STORED_GAMES:
         databases.require_tables()
-    if command in FIRST_STEPS:
+    app = management.get_commands().get(command, "")
+    first_step = command in FIRST_STEPS or app.startswith("games.features.")
+    if first_step:
         databases.set_up_if_new()
     # A backup copies whatever tables there are, and is what one takes before an upgrade.
-    if command in FIRST_STEPS + ON_STORED_GAMES + DJANGOS_OWN and command != "backup":
+    if first_step or (command in ON_STORED_GAMES + DJANGOS_OWN and command != "backup"):
         from spades_api.processes import watch  # it needs the models
 
         databases.require_this_schema()

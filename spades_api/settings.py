@@ -3,8 +3,8 @@
 from corsheaders.defaults import default_headers
 
 from common import clock
+from common import environment as env
 from spades_api.configuration import accounts, logs, stores
-from spades_api.configuration import environment as env
 
 clock.install()  # before any model takes `timezone.now` as a default
 
@@ -30,8 +30,6 @@ if not env.text("DATABASE_URL"):
     env.make_data_dir()
 REDIS_URL = env.text("REDIS_URL")
 INVITE_SECONDS = env.number("SPADES_INVITE_SECONDS", 300, least=1, most=86_400)
-QUEUE_SECONDS = env.number("SPADES_QUEUE_SECONDS", 15, least=0, most=3600)
-NUDGE_SECONDS = env.number("SPADES_NUDGE_SECONDS", 10, least=0, most=86_400)
 RATE_LIMITS = env.choice("SPADES_RATE_LIMITS", "on", "off") == "on"
 LIMITS = env.limits("SPADES_LIMITS")
 PROXY_COUNT = env.number("SPADES_PROXY_COUNT", 0, least=0, most=10)
@@ -92,6 +90,7 @@ INSTALLED_APPS = [
     "spades_api",
     "games",
     "games.lobby",
+    "games.features.queue",
     "games.features.ratings",
     "games.features.webhooks",
     "games.features.tournaments",
@@ -192,16 +191,9 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"persistAuthorization": True, "validatorUrl": None},
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "COMPONENT_SPLIT_PATCH": False,
     "ENUM_SUFFIX": "",
-    "ENUM_NAME_OVERRIDES": {
-        name: f"spades_api.openapi.schema.{name.upper()}"
-        for name in (
-            *("Card", "Seat", "Team", "ErrorCode", "ErrorReason", "PresetId"),
-            *("AdviceCode", "AdviceCause", "AdviceRisk"),
-            *("GameStatus", "InviteStatus", "TicketStatus"),
-            *("Mode", "OpenMode", "TournamentStatus", "BoardOutcome"),
-        )
-    },
+    "ENUM_NAME_OVERRIDES": {},  # the generator fills it, as features have enums too
 }
 
 # Celery. A task is only a nudge, so there are no results, no retries and no late acknowledgements.

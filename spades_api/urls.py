@@ -1,24 +1,25 @@
 from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path, register_converter
+from django.utils.module_loading import module_has_submodule
 from django.views.generic import RedirectView
 
 from common.api.paths import IdConverter
+from games import features
 from games.browser.pages import table
 from spades_api.http import health
 from spades_api.openapi import pages
 
 register_converter(IdConverter, "id")
 
+_ROUTES = [
+    *("games.api", "games.lobby", "clubs.accounts", "clubs.membership", "clubs.moderation"),
+    *(app.name for app in features.installed() if module_has_submodule(app.module, "urls")),
+]
+
 urlpatterns = [
     path("", table, name="table"),
-    path("api/v1/", include("games.api.urls")),
-    path("api/v1/", include("games.lobby.urls")),
-    path("api/v1/", include("games.features.ratings.urls")),
-    path("api/v1/", include("games.features.tournaments.urls")),
-    path("api/v1/", include("clubs.accounts.urls")),
-    path("api/v1/", include("clubs.membership.urls")),
-    path("api/v1/", include("clubs.moderation.urls")),
+    *(path("api/v1/", include(f"{package}.urls")) for package in _ROUTES),
     path("api/schema", pages.SchemaRoute.as_view(), name="schema"),
     path("api/docs", pages.docs_page),
     *health.urlpatterns,

@@ -22,9 +22,9 @@ from clubs.models import Block, Player, Token
 from games.engine.presets import PRESETS
 from games.engine.seats import SEATS
 from games.features.queue.matcher import run_pass
+from games.features.queue.models import Ticket, TicketStatus
 from games.features.queue.tickets import LIFE, RATED_PRESETS
 from games.features.ratings.models import Rating
-from games.lobby.models import Ticket, TicketStatus
 from games.models import Game, Sitter
 
 OWN_GAMES = 50

@@ -1,18 +1,18 @@
-"""Mails to an account's owner. A request only stores a row, and a worker sends it.
+"""Mails to an account's owner. A request only stores a row, and the outbox sends it.
 
 A code is made as its mail is sent, so that only the mail ever holds it.
 """
 
 import logging
 import secrets
-import threading
+from collections.abc import Callable, Hashable
 from copy import copy
 from datetime import timedelta
+from functools import partial
 from smtplib import SMTPRecipientsRefused, SMTPResponseException
 
 from django.conf import settings
 from django.core.mail import send_mail
-from django.db import InterfaceError, OperationalError, connection
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -20,24 +20,18 @@ from django.utils import timezone
 from clubs.accounts import addresses, metrics
 from clubs.accounts.accounts import digest_of, hold
 from clubs.models import MailCode, Player, Purpose
-from common.db import outages, write_transaction
+from common.db import write_transaction
+from common.jobs.outbox import Carrier, Delivery
 from common.problems import Problem
 
 logger = logging.getLogger(__name__)
 
 CODE_LIFE = timedelta(hours=1)
-#: The seconds before each further try.
-RETRIES = (5, 30, 120, 600, 1800)
-#: A mail whose sender has died is tried again after this long.
-LEASE = timedelta(minutes=2)
-THREADS = 2
 SUBJECTS = {
     Purpose.CONFIRM: "Confirm your email address for Spades",
     Purpose.RESET: "Reset your Spades password",
     Purpose.NOTICE: "The email of your Spades account has changed",
 }
-
-_free_threads = threading.BoundedSemaphore(THREADS)
 
 
 def require_mail() -> None:
@@ -53,7 +47,7 @@ def queue(purpose: Purpose, player: Player | None, email: str = "") -> None:
         player=player,
         email=email,
         credentials=credentials(purpose, player) if player else "",
-        send_at=now,
+        due_at=now,
         expires_at=now + CODE_LIFE,
     )
 
@@ -75,34 +69,37 @@ def still_stands(asked: MailCode, player: Player) -> bool:
     return allowed and player.is_active and asked.credentials == credentials(asked.purpose, player)
 
 
-def due() -> QuerySet[MailCode]:
-    now = timezone.now()
-    return MailCode.objects.filter(send_at__lte=now, expires_at__gt=now)
+class MailCarrier(Carrier[MailCode]):
+    at_once = 2
+    claim = timedelta(minutes=2)
+    retries = 4  # the next would come after its code has expired
 
+    def receivers(self) -> dict[Hashable, QuerySet[MailCode]]:
+        unexpired = MailCode.objects.filter(expires_at__gt=timezone.now())
+        return {"the mail server": unexpired} if settings.MAIL_IS_ON else {}
 
-def start_sending() -> None:
-    """Return at once. Mail has threads of its own, so a server that hangs holds up nothing else."""
-    if settings.MAIL_IS_ON and _free_threads.acquire(blocking=False):
-        threading.Thread(target=_send_and_end, name="mail", daemon=True).start()
+    def prepare(self, row: MailCode) -> Callable[[], Delivery] | None:
+        code = secrets.token_hex(16)
+        with write_transaction():
+            # Whoever voids the player's codes holds this lock, and so sees any that is made here.
+            row.player = hold(row.player_id) if row.player_id else None
+            stored, address = MailCode.objects.filter(pk=row.pk), _recipient(row)
+            digest = "" if row.purpose == Purpose.NOTICE else digest_of(code)
+            renewed = {"digest": digest, "expires_at": timezone.now() + CODE_LIFE}
+            if not (address and stored.update(**renewed)):
+                stored.delete()
+                return None
+            if row.digest:
+                # A try that got no answer may have been delivered all the same, so its code stays.
+                earlier = copy(row)
+                earlier.pk = earlier.due_at = None
+                earlier.save(force_insert=True)
+        facts = {"player": row.player, "url": settings.PUBLIC_URL, "code": code}
+        body = render_to_string(f"mail/{row.purpose}.txt", facts)
+        return partial(_send, SUBJECTS[Purpose(row.purpose)], body, address)
 
-
-def send_due() -> None:
-    while asked := due().select_related("player").order_by("send_at").first():
-        if address := _recipient(asked):
-            _send(asked, address)
-        else:
-            with write_transaction():
-                MailCode.objects.filter(pk=asked.pk).delete()
-
-
-def _send_and_end() -> None:
-    try:
-        send_due()
-    except (OperationalError, InterfaceError) as error:
-        outages.report(error)
-    finally:
-        _free_threads.release()
-        connection.close()
+    def record(self, row: MailCode, delivery: Delivery) -> None:
+        MailCode.objects.filter(pk=row.pk, purpose=Purpose.NOTICE, due_at=None).delete()
 
 
 def _recipient(asked: MailCode) -> str | None:
@@ -116,46 +113,15 @@ def _recipient(asked: MailCode) -> str | None:
     return None if taken else asked.email
 
 
-def _send(asked: MailCode, address: str) -> None:
-    code, row = secrets.token_hex(16), MailCode.objects.filter(pk=asked.pk)
-    if not _claim(asked, code):
-        return
-    facts = {"player": asked.player, "url": settings.PUBLIC_URL, "code": code}
-    body, again = render_to_string(f"mail/{asked.purpose}.txt", facts), None
+def _send(subject: str, body: str, address: str) -> Delivery:
     try:
-        send_mail(SUBJECTS[Purpose(asked.purpose)], body, None, [addresses.in_ascii(address)])
-        metrics.MAILS.labels("sent").inc()
-    except (OSError, ValueError) as error:
+        send_mail(subject, body, None, [addresses.in_ascii(address)])
+    except Exception as error:
         logger.warning("A mail could not be sent: %s", _cause(error))
         metrics.MAILS.labels("failed").inc()
-        if asked.tries < len(RETRIES) and not _is_final(error):
-            again = timezone.now() + timedelta(seconds=RETRIES[asked.tries])
-    with write_transaction():
-        if asked.purpose == Purpose.NOTICE and not again:
-            row.delete()
-        else:
-            row.update(send_at=again)
-
-
-def _claim(asked: MailCode, code: str) -> bool:
-    """Take this try, unless another sender has."""
-    now = timezone.now()
-    assert asked.player_id
-    with write_transaction():
-        # Whoever voids the player's codes holds this lock, and so sees the copy below.
-        hold(asked.player_id)
-        claimed = MailCode.objects.filter(pk=asked.pk, tries=asked.tries).update(
-            digest="" if asked.purpose == Purpose.NOTICE else digest_of(code),
-            tries=asked.tries + 1,
-            send_at=now + LEASE if asked.tries < len(RETRIES) else None,
-            expires_at=now + CODE_LIFE,
-        )
-        if claimed and asked.digest:
-            # A try that got no answer may have been delivered all the same, so its code stays.
-            earlier = copy(asked)
-            earlier.pk = earlier.send_at = None
-            earlier.save(force_insert=True)
-    return bool(claimed)
+        return Delivery(delivered=False, final=_is_final(error))
+    metrics.MAILS.labels("sent").inc()
+    return Delivery(delivered=True)
 
 
 def _is_final(error: Exception) -> bool:

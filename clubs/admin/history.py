@@ -19,7 +19,7 @@ from django.utils.text import capfirst
 from clubs.admin.fields import staff_member
 from clubs.admin.marks import marked
 from clubs.models import Club, Player, Report, StaffAction
-from common.admin.base import GuardedAdmin, link_to
+from common.admin.base import GuardedAdmin, all_pages, link_to
 from common.admin.filters import FixedFilter
 
 ENTRIES_A_PAGE = 100
@@ -98,9 +98,9 @@ def _staff_name(player: Player) -> str:
 def _visible_kinds(request: HttpRequest) -> list[ContentType]:
     """A member of staff sees what was done to the things that they may see."""
     models = [
-        model
-        for model, pages in admin.site._registry.items()
-        if model is not StaffAction and pages.has_view_or_change_permission(request)
+        pages.model
+        for pages in all_pages()
+        if pages.model is not StaffAction and pages.has_view_or_change_permission(request)
     ]
     return list(ContentType.objects.get_for_models(*models).values())
 

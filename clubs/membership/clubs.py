@@ -177,7 +177,7 @@ def _going(club_id: UUID, player_id: UUID, *, banned: bool) -> Iterator[None]:
     with write_transaction():
         player = Player.objects.select_for_update(no_key=True).filter(pk=player_id).first()
         if player and is_member(player_id, club_id):
-            signals.leaving_club.send(Club, player=player, club_id=club_id, banned=banned)
+            signals.leaving_club.send(Club, player=player, club_id=club_id)
         yield
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
+from django.apps import apps
 from django.contrib import admin, messages
 from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
 from django.contrib.admin.options import IncorrectLookupParameters, get_content_type_for_model
@@ -219,3 +220,8 @@ def page_of(obj: Model) -> str:
 
 def link_to(obj: Model) -> SafeString:
     return format_html('<a href="{}">{}</a>', page_of(obj), obj)
+
+
+def all_pages() -> list[Any]:
+    """Every registered `ModelAdmin`."""
+    return [*map(admin.site.get_model_admin, filter(admin.site.is_registered, apps.get_models()))]

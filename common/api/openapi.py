@@ -38,8 +38,11 @@ class FieldError(Shape):
     field = serializers.CharField(help_text="A nested field is dotted, as in `rules.jokers`.")
     code = serializers.CharField()
     detail = serializers.CharField()
-    reason_code = serializers.ChoiceField(list(REASONS), help_text="`detail`, for a program.")
     reason_params = serializers.DictField(help_text="The values that go with `reason_code`.")
+
+    def get_fields(self) -> dict[str, Any]:  # once the features have added theirs
+        reason = serializers.ChoiceField(list(REASONS), help_text="`detail`, for a program.")
+        return super().get_fields() | {"reason_code": reason}
 
 
 class Problem(Shape):
@@ -48,8 +51,10 @@ class Problem(Shape):
     status = serializers.IntegerField()
     title = serializers.CharField()
     detail = serializers.CharField()
-    code = serializers.ChoiceField(list(CODES))
     errors = FieldError(many=True, required=False, help_text="With `invalid` only.")  # type: ignore[assignment]
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {"code": serializers.ChoiceField(list(CODES))}
 
 
 def operation(

@@ -1,15 +1,22 @@
-"""The database's outages: say their cause, and know whether a move could be stored."""
+"""The database's outages: outlive them, say their cause, and know whether a move can be stored."""
 
 import logging
 import time
+from collections.abc import Callable
 from datetime import datetime
+from typing import TypeVar
 
-from django.db import Error, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 from django.utils import timezone
 
-from common.db import write_transaction
+from common.db import refresh_connection, write_transaction
 
 logger = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
+
+#: What a database that is away raises.
+AWAY = (OperationalError, InterfaceError)
 
 #: A probe's small write may fit where a move's did not, so a full disk is remembered this long.
 REMEMBER_SECONDS = 5
@@ -22,6 +29,18 @@ _DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "53100", "5803
 #: When this process last found the disk full or broken.
 disk_failed_at: datetime | None = None
 _probed_at = float("-inf")
+
+
+def guarded(work: Callable[[], Result]) -> Result | None:
+    """Do a piece of background work, on a sound connection. A failure is logged, and gives None."""
+    try:
+        refresh_connection()
+        return work()
+    except AWAY as error:
+        report(error)
+    except Exception:
+        logger.exception("Background work failed")
+    return None
 
 
 def report(error: Error) -> None:

@@ -48,6 +48,10 @@ class PresetFilter(FixedFilter):
 
 @admin.register(Game)
 class GameAdmin(ReadOnlyAdmin):
+    grants = {
+        "view": "See, replay, audit and download games",
+        "change": "End games, set damaged ones aside and bring them back",
+    }
     change_form_template = "admin/games/game/change_form.html"
     list_display = (
         *("__str__", "players", "club_name", "mode", "variant"),

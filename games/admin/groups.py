@@ -11,14 +11,14 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from clubs.admin.history import NamedHistory
-from games.admin.permissions import ALLOWS, APPS, in_words
+from games.admin.permissions import allowed, app_labels, in_words
 
 admin.site.unregister(Group)
 
 
 class PermissionsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
     def label_from_instance(self, obj: Permission) -> str:
-        return f"{ALLOWS.get(obj.codename, 'Allows nothing here')} | {obj.name}"
+        return f"{allowed().get(obj.codename, 'Allows nothing here')} | {obj.name}"
 
 
 class GroupForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -31,7 +31,7 @@ class GroupForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        useful = Q(content_type__app_label__in=APPS, codename__in=ALLOWS)
+        useful = Q(content_type__app_label__in=app_labels(), codename__in=allowed())
         held = Q(pk__in=[each.pk for each in self.initial.get("permissions", ())])
         field: Any = self.fields["permissions"]
         field.queryset = Permission.objects.filter(useful | held)

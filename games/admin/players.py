@@ -45,6 +45,12 @@ class AccountFilter(FixedFilter):
 
 @admin.register(Player)
 class PlayerAdmin(NamedHistory, ServiceAdmin):
+    grants = {
+        "view": "See players",
+        "add": "Add players",
+        "change": "Rename, deactivate and sign out players, and issue reset links",
+        "delete": "Erase players",
+    }
     change_form_template = "admin/clubs/player/change_form.html"
     list_display = ("name", "username", "short_id", "account", "is_active", "created_at")
     list_filter = (AccountFilter,)

@@ -48,6 +48,10 @@ def _whom_to_suspend(report: Report) -> str:
 
 @admin.register(Report)
 class ReportAdmin(ReadOnlyAdmin):
+    grants = {
+        "view": "See reports",
+        "change": "Dismiss reports, and act on them if allowed to change players",
+    }
     change_form_template = "admin/clubs/report/change_form.html"
     list_display = ("__str__", "about", "reason", "by", "game", "outcome", "created_at")
     list_filter = (OutcomeFilter, ReasonFilter)

@@ -25,10 +25,10 @@ from games.play.rendering import show_event, show_summary, show_view
 from games.store.projection import fixed_columns, moving_columns
 from games.store.table import Table
 
-_START = 1_769_886_245_123
+START = 1_769_886_245_123
 _GAME = UUID("0b8f6c52-3d1e-4a79-b5c4-81f2e7a90d36")
-_ADA = show_named("c3a94e10-6f2b-4d85-9a07-2be41d7c58f9", "Ada")
-_BO = show_named("7d1c5a3e-92b4-4f60-8c17-5e0b6a9d4f22", "Bo")
+ADA = show_named("c3a94e10-6f2b-4d85-9a07-2be41d7c58f9", "Ada")
+BO = show_named("7d1c5a3e-92b4-4f60-8c17-5e0b6a9d4f22", "Bo")
 _ISSUER = "https://accounts.google.com"
 _CLUB = {"id": "e5207b9a-41cd-4e38-a6f1-93d80c2b7a64", "name": "Tuesday Spades"}
 
@@ -36,7 +36,7 @@ _CLUB = {"id": "e5207b9a-41cd-4e38-a6f1-93d80c2b7a64", "name": "Tuesday Spades"}
 def examples() -> dict[str, Json]:
     """By the name of their shape. A page's example is made from its row's."""
     table, log = _game_in_play()
-    ada = UUID(_ADA["id"])
+    ada = UUID(ADA["id"])
     view = show_view(table, ada)
     events = [show_event(event, table.state, ada) for event in log]
     sitter = Sitter(seat="south", player=Player(pk=ada, display_name="Ada"), from_seq=2)
@@ -59,13 +59,13 @@ def _game_in_play() -> tuple[Table, list[Event]]:
     log: list[Event] = []
 
     def after(command: Command) -> State:
-        at = _START + 1000 * len(log)
+        at = START + 1000 * len(log)
         events, later = decide(state, command, at=at, chance=RandomChance(rng))
         log.extend(events)
         return later
 
     state = after(CreateGame(Settings(), first_dealer="east"))
-    state = after(TakeSeat("south", _ADA["id"]))
+    state = after(TakeSeat("south", ADA["id"]))
     while not (state.scoresheet and state.to_move == "south" and state.hand and state.hand.trick):
         move = take_turn(Casual(), state, rng)
         if move.seat == "south":
@@ -73,7 +73,7 @@ def _game_in_play() -> tuple[Table, list[Event]]:
         state = after(move)
     *_, last = chained(str(_GAME), log)
     game = Game(id=_GAME, log_hash=last["hash"], **fixed_columns(state), **moving_columns(state))
-    return Table(game, state, {_ADA["id"]: "Ada"}), log
+    return Table(game, state, {ADA["id"]: "Ada"}), log
 
 
 def _advice() -> dict[str, Json]:
@@ -96,74 +96,56 @@ def _advice() -> dict[str, Json]:
 
 
 def _people(rules: Json) -> dict[str, Json]:
-    me = _ADA | {"username": None, "guest": True, "email": None}
+    me = ADA | {"username": None, "guest": True, "email": None}
     figures = show_figures(
         Standing(
             games=4, wins=3, hands=40, contracts=40, contracts_made=35, nils=4, nils_made=3, bags=44
         )
     )
-    rating = {
-        "value": 1624,
-        "mu": 28.1,
-        "sigma": 6.9,
-        "games": 12,
-        "leaderboard_games": 10,
-        "provisional": False,
-    }
     return {
         "Me": me,
         "SignIn": {"token": "an-opaque-secret", "player": me},
         "SignInAfterReset": {"token": "an-opaque-secret", "player": me, "unlinked": []},
-        "Ticket": {"ticket": "an-opaque-ticket", "expires_at": format_time(_START)},
+        "Ticket": {"ticket": "an-opaque-ticket", "expires_at": format_time(START)},
         "Server": {"version": "1.2.0", "email": True, "oidc_issuers": [_ISSUER]},
         "Identity": {
             "id": "6b1e9c47-0d52-4a8f-b3e6-7f24c8a15d90",
             "issuer": _ISSUER,
             "subject": "110248495921238986420",
-            "created_at": format_time(_START),
+            "created_at": format_time(START),
         },
         "Device": {
             "id": "a47d3f08-52c9-4e1b-86d0-3c9b5e72f1a4",
-            "created_at": format_time(_START),
+            "created_at": format_time(START),
             "current": True,
         },
         "Club": _CLUB | {"role": "owner", "join_code": "7KQ4M9XW2H"},
-        "Member": {"player": _BO, "role": "member"},
-        "Ban": {"player": _BO},
-        "Block": {"player": _BO},
+        "Member": {"player": BO, "role": "member"},
+        "Ban": {"player": BO},
+        "Block": {"player": BO},
         "Report": {"id": "5f0c8d21-7a46-4be3-9d58-c16e2a7b40f3"},
         "Stats": figures,
-        "Standing": {"player": _ADA, **figures},
-        "Profile": _ADA | {"rating": rating, "stats": figures},
-        "RatedPlayer": {"player": _ADA, "rating": rating},
-        "QueueTicket": {
-            "id": "2f6a81d4-7c09-4b5e-a3d2-68e1b0c97f45",
-            "preset": "standard",
-            "rated": False,
-            "with": _BO["id"],
-            "status": "waiting",
-            "game": None,
-            "expires_at": format_time(_START),
-        },
+        "Standing": {"player": ADA, **figures},
+        "Profile": ADA | {"stats": figures},
         "TableByCode": {
             "game": str(_GAME),
             "status": "waiting",
-            "host": _ADA,
+            "host": ADA,
             "rules": rules,
             "turn_seconds": 30,
             "locked": False,
-            "seats": {"south": _ADA, "west": None, "north": _BO, "east": None},
+            "seats": {"south": ADA, "west": None, "north": BO, "east": None},
         },
         "Invite": {
             "id": "94d6e0f7-5b28-4c13-8e9a-f07a3c61b2d5",
             "game": str(_GAME),
             "club": _CLUB,
-            "host": _ADA,
-            "player": _BO,
+            "host": ADA,
+            "player": BO,
             "seat": "north",
             "rules": rules,
             "turn_seconds": 30,
             "status": "pending",
-            "expires_at": format_time(_START),
+            "expires_at": format_time(START),
         },
     }

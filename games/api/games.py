@@ -86,7 +86,7 @@ class GameRoute(MoveRoute):
         etag = f'"{blake2b(body, digest_size=16).hexdigest()}"'
         headers = {"ETag": etag, "Cache-Control": "private, no-cache"}
         response = HttpResponse(body, content_type="application/json", headers=headers)
-        cached = get_conditional_response(request._request, etag=etag, response=response)
+        cached = get_conditional_response(request, etag=etag, response=response)
         return cached if cached and cached.status_code == 304 else response
 
     @view_operation(

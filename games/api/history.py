@@ -1,11 +1,13 @@
 """Replays, records and figures."""
 
+from typing import Any
 from uuid import UUID
 
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import CharField, FloatField, IntegerField, UUIDField
 
+from clubs import models
 from clubs.api.base import Route
 from clubs.api.shapes import Player, show_player
 from clubs.membership.clubs import membership_of
@@ -13,11 +15,13 @@ from common import limits, pools
 from common.api.base import PageQuery
 from common.api.fields import Shape
 from common.api.openapi import operation, page_of
+from common.problems import not_found
 from games.api import shapes
 from games.api.derived import fields_of
 from games.api.event_shapes import stored_events
 from games.api.inputs import FiguresQuery, ViewQuery
 from games.engine.facts import HandDealt
+from games.hooks import InProfile
 from games.play import figures, history
 from games.play.access import readable
 
@@ -67,6 +71,16 @@ class Standing(Stats):
     player = Player()
 
 
+class Profile(Player):
+    stats = Stats()
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        for hook in InProfile.all():
+            fields |= hook.profile_schema()
+        return fields
+
+
 class ReplayRoute(Route):
     pool = pools.RECORDS
 
@@ -98,6 +112,21 @@ class StatsRoute(Route):
         return Response(figures.stats_of(self.player, kept))
 
 
+class ProfileRoute(Route):
+    tag = "ratings"
+
+    @operation("get_player", answer=Profile, errors=["not_found"])
+    def get(self, request: Request, player_id: UUID) -> Response:
+        """A player's name, rating and figures, to anyone who is signed in."""
+        player = models.Player.objects.filter(pk=player_id, erased_at=None).first()
+        if player is None:
+            raise not_found("player")
+        profile = show_player(player) | {"stats": figures.stats_of(player)}
+        for hook in InProfile.all():
+            profile |= hook.profile_fields(player)
+        return Response(profile)
+
+
 class LeaderboardRoute(Route):
     @operation(
         "get_leaderboard",
@@ -113,5 +142,5 @@ class LeaderboardRoute(Route):
             figures.leaderboard(club_id, kept),
             lambda row: {"player": show_player(row.player), **figures.show_totals(vars(row))},
             order=figures.RANKING,
-            name="games.Standing -wins games pk",  # as in cursors that clients already hold
+            name="games.Standing -wins games pk",
         )

@@ -9,7 +9,7 @@ from common.api.fields import Shape
 from games.api.event_shapes import constant, event
 from games.api.shapes import GameView, one_of
 from games.engine.state import Status
-from games.hooks import FEATURES
+from games.hooks import Notifier
 
 
 class Heartbeat(Shape):
@@ -63,8 +63,8 @@ def game_stream() -> OpenApiResponse:
 
 def player_stream() -> OpenApiResponse:
     data = {"your_turn": YourTurn()}
-    for feature in FEATURES:
-        data |= feature.notice_schema()
+    for notifier in Notifier.all():
+        data |= notifier.notice_schema()
     messages = {name: _message(name, data[name]) for name in data}
     messages["reset"] = _message("reset", PlayerReset(), "PlayerReset")
     return _stream("PlayerStreamMessage", messages)

@@ -11,7 +11,7 @@ from common.api.fields import Shape
 from games.api.derived import fields_of, rules_shape, shape_of
 from games.engine import rules, seats
 from games.engine.cards import ALL_CARDS
-from games.hooks import FEATURES
+from games.hooks import InView
 from games.play import rendering
 
 
@@ -42,6 +42,6 @@ class GameView(Shape):
 
     def get_fields(self) -> dict[str, Any]:
         fields = fields_of(rendering.GameView)
-        for feature in FEATURES:
-            fields |= feature.view_schema()
+        for hook in InView.all():
+            fields |= hook.view_schema()
         return fields | super().get_fields()

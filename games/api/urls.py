@@ -1,6 +1,5 @@
 from django.urls import include, path
 
-from common.api import paths  # noqa: F401 - registers <id:>
 from games.api import account, advice, games, history, moves, presets, reports, streams
 
 of_a_game = [
@@ -30,6 +29,7 @@ urlpatterns = [
     path("auth/reset/confirm", account.ConfirmResetRoute.as_view()),
     path("me", account.MeRoute.as_view()),
     path("clubs/<id:club_id>/leaderboard", history.LeaderboardRoute.as_view()),
+    path("players/<id:player_id>", history.ProfileRoute.as_view()),
     path("me/export", account.ExportRoute.as_view()),
     path("me/stats", history.StatsRoute.as_view()),
     path("me/stream", streams.PlayerStreamRoute.as_view()),

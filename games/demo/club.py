@@ -11,14 +11,17 @@ from clubs.membership import clubs
 from clubs.models import Club, Membership, Player, Role
 from common.db import write_transaction
 from common.problems import Problem
-from games.demo import tournament
 from games.demo.scripted import ScriptedGame
 from games.engine import commands
 from games.engine.rules import Rules
+from games.engine.seats import SEATS
 from games.engine.settings import Settings
+from games.engine.state import State
+from games.hooks import InDemo
 from games.lobby import invites
 from games.models import Game
 from games.play import tables
+from games.store.table import Table
 
 _NAMES = ("Marguerite", "Idris", "Noor", "Tobias", "Yuki", "Caleb", "Rex")
 _SOLO = Settings(bot_level="casual")
@@ -36,7 +39,8 @@ def fill() -> Club:
         players = [_player(name) for name in _NAMES]
         club = _club(players)
         _play_games(club, *players[:6])
-        tournament.hold(club, [*players[:4], players[5], players[4]])
+        for hook in InDemo.all():
+            hook.fill(club, players[:6])
     return club
 
 
@@ -73,7 +77,9 @@ def _play_games(club: Club, *players: Player) -> None:
 
     def sit(days_ago: float, settings: Settings, rules: Rules, *people: Player) -> ScriptedGame:
         start = timezone.now() - timedelta(days=days_ago)
-        return ScriptedGame(club, replace(settings, rules=rules), people, start)
+        table = Table(Game(club=club, creator=people[0]), State(), {})
+        creation = commands.CreateGame(replace(settings, rules=rules), secrets.choice(SEATS))
+        return ScriptedGame(table, creation, people, start)
 
     sit(14, _DUO, Rules(), marguerite, idris).finish()
     sit(12.2, _SOLO, Rules(deuces=True, target_score=300), yuki).finish()

@@ -7,7 +7,7 @@ from random import SystemRandom
 
 from django.conf import settings as site
 
-from clubs.models import Club, Player
+from clubs.models import Player
 from common.db import write_transaction
 from games.bots.levels import bot_for
 from games.bots.turn import take_turn
@@ -16,13 +16,10 @@ from games.engine.commands import Command, CreateGame, Start, TakeSeat
 from games.engine.deal import RandomChance
 from games.engine.decide import decide
 from games.engine.events import to_millis
-from games.engine.seats import SEATS, Seat
-from games.engine.settings import MODES, Settings
+from games.engine.seats import Seat
+from games.engine.settings import MODES
 from games.engine.state import State
-from games.features.tournaments.boards import new_game
-from games.features.tournaments.models import Board
 from games.lobby.models import Invite, InviteStatus
-from games.models import Game
 from games.play.changes import save
 from games.store.table import Table
 
@@ -33,23 +30,11 @@ _PONDERING = range(1500, 9000)
 
 class ScriptedGame:
     def __init__(
-        self,
-        club: Club | None,
-        settings: Settings,
-        people: Sequence[Player],
-        start: datetime,
-        board: Board | None = None,
+        self, table: Table, creation: CreateGame, people: Sequence[Player], start: datetime
     ) -> None:
-        """With a `board` it is a game of that deal, and with no people too it is par's."""
-        host = people[0] if people else None
-        self.table = (
-            new_game(board, host) if board else Table(Game(club=club, creator=host), State(), {})
-        )
-        self.people = people
-        self.start = start
-        deal = (board.dealer, board.seed) if board else (_RANDOM.choice(SEATS), "")
-        self.perform(CreateGame(settings, *deal), at=to_millis(start))
-        for seat, player in zip(MODES[settings.mode].seats, people, strict=bool(people)):
+        self.table, self.people, self.start = table, people, start
+        self.perform(creation, at=to_millis(start))
+        for seat, player in zip(MODES[creation.settings.mode].seats, people, strict=bool(people)):
             self.perform(TakeSeat(seat, str(player.pk)))
         if not people:
             self.perform(Start())

@@ -1,7 +1,6 @@
 """All of a process's streams, fed by one thread with one database connection."""
 
 import asyncio
-import logging
 import threading
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,6 @@ from typing import Protocol
 from uuid import UUID
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
 
 from common.db import outages
 from games import metrics, notify
@@ -19,9 +17,7 @@ from games.live import subscriber
 from games.live.feed import Feed
 from games.live.reading import fill
 
-logger = logging.getLogger(__name__)
-
-#: The backstop for lost nudges, and the longest that a quiet stream outlives its reader's access.
+#: The backstop for lost messages, and the longest that a quiet stream outlives its reader's access.
 POLL_SECONDS = 2.0
 #: A poll goes in slices, so that news for a live table never waits behind all of it.
 POLL_SLICE = 250
@@ -154,13 +150,8 @@ class Hub:
         feeds = [feed for feed in feeds if feed in self._outlets and feed not in self._sending]
         if not feeds:
             return
-        try:
-            work = partial(fill, feeds, polling=polling)
-            await asyncio.get_running_loop().run_in_executor(self._reader, work)
-        except (OperationalError, InterfaceError) as error:
-            outages.report(error)
-        except Exception:
-            logger.exception("Streams could not be read")
+        work = partial(fill, feeds, polling=polling)
+        await asyncio.get_running_loop().run_in_executor(self._reader, outages.guarded, work)
         for feed in feeds:
             feed.beat()
             if feed.has_news and feed in self._outlets:

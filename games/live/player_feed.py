@@ -9,7 +9,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from clubs.models import Token
-from games.hooks import FEATURES, Notice
+from games.hooks import Notice, Notifier
 from games.live.feed import Feed
 from games.models import Sitter
 
@@ -59,8 +59,8 @@ def fill_player_feeds(feeds: Sequence[PlayerFeed]) -> None:
     since = min(feed.read_at for feed in feeds) - _SLACK
 
     notices: dict[UUID, list[Notice]] = defaultdict(list)
-    for feature in FEATURES:
-        for notice in feature.notices(players, since):
+    for notifier in Notifier.all():
+        for notice in notifier.notices(players, since):
             notices[notice.player_id].append(notice)
 
     turns: dict[UUID, dict[UUID, int]] = defaultdict(dict)

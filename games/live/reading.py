@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from clubs.accounts import accounts
-from common.db import refresh_connection
 from games.live.feed import Feed
 from games.live.game_feed import GameFeed, close_former_members, fill_game_feeds, out_of_date
 from games.live.player_feed import PlayerFeed, fill_player_feeds
@@ -14,7 +13,6 @@ def fill(feeds: Sequence[Feed], *, polling: bool) -> None:
 
     When `polling`, nothing is known to have changed, so only games that did are loaded.
     """
-    refresh_connection()
     of_games = [feed for feed in feeds if isinstance(feed, GameFeed)]
     try:
         fill_game_feeds(out_of_date(of_games) if polling else of_games)

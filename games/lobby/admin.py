@@ -11,7 +11,7 @@ from common.admin.base import link_to
 from common.admin.filters import FixedFilter
 from games.admin.base import ReadOnlyAdmin
 from games.lobby import invites
-from games.lobby.models import Invite, InviteStatus, Ticket, TicketStatus
+from games.lobby.models import Invite, InviteStatus
 from games.models import Game
 
 
@@ -25,6 +25,7 @@ class StatusFilter(FixedFilter):
 
 @admin.register(Invite)
 class InviteAdmin(ReadOnlyAdmin):
+    grants = {"view": "See invites", "change": "Cancel invites"}
     list_display = (
         *("__str__", "host_name", "guest_name", "club_name"),
         *("table", "seat_name", "status_now", "created_at"),
@@ -79,45 +80,3 @@ class InviteAdmin(ReadOnlyAdmin):
     )
     def cancel(self, request: HttpRequest, invite: Invite) -> None:
         invites.withdraw(invite, InviteStatus.CANCELLED)
-
-
-class TicketStatusFilter(StatusFilter):
-    options = {value: (str(label), Q()) for value, label in TicketStatus.choices}
-
-
-@admin.register(Ticket)
-class TicketAdmin(ReadOnlyAdmin):
-    list_display = (
-        *("__str__", "player_name", "preset", "rated"),
-        *("status_now", "table", "created_at", "forfeited_at"),
-    )
-    list_filter = (TicketStatusFilter,)
-    lookups = ("status",)
-    search_fields = ("player__display_name", "player__username")
-    id_fields = ("public_id", "game__id", "player__id")
-    search_help_text = "A player's name, or the id of a ticket, a game or a player."
-    ordering = ("-pk",)
-    actions = None
-    fields = readonly_fields = (
-        *("status_now", "player_name", "partner_name", "preset", "rated", "table"),
-        *("created_at", "expires_at", "closed_at", "forfeited_at", "public_id"),
-    )
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Ticket]:
-        return Ticket.objects.select_related("player", "partner")
-
-    @admin.display(description="Status")
-    def status_now(self, ticket: Ticket) -> str:
-        return ticket.status_now.title()
-
-    @admin.display(description="Player", ordering="player")
-    def player_name(self, ticket: Ticket) -> str:
-        return marked(ticket.player)
-
-    @admin.display(description="With")
-    def partner_name(self, ticket: Ticket) -> str | None:
-        return marked(ticket.partner) if ticket.partner else None
-
-    @admin.display(description="Game")
-    def table(self, ticket: Ticket) -> str | None:
-        return link_to(Game(pk=ticket.game_id)) if ticket.game_id else None

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from clubs.models import Player
 from games.engine.commands import FreeSeat
-from games.features.queue import returns
+from games.hooks import tell
 from games.lobby.holds import close_all, open_invites
 from games.lobby.models import Invite, InviteStatus
 from games.models import Game, Sitter
@@ -40,7 +40,7 @@ def keep_apart(player_id: UUID, blocked_id: UUID) -> None:
             for going in (blocked_id, player_id):
                 if seat := table.state.reservation_of(str(going)):
                     table.perform(FreeSeat(seat))
-                    returns.send_back(game_id, [going])
+                    tell("reservation.cancelled", {"game": str(game_id), "player": str(going)})
                     break
                 if (invited := open_invites(game_id).filter(player=going)).exists():
                     close_all(invited, InviteStatus.CANCELLED)

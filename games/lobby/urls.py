@@ -1,7 +1,5 @@
 from django.urls import path
 
-from common.api import paths  # noqa: F401 - registers <id:>
-from games.features.queue.routes import QueueRoute
 from games.lobby import routes, table_routes
 
 urlpatterns = [
@@ -12,7 +10,6 @@ urlpatterns = [
     path("games/<id:game_id>/players/<id:player_id>", table_routes.PlayerRoute.as_view()),
     path("tables/<str:code>", table_routes.CodeRoute.as_view()),
     path("tables/<str:code>/join", table_routes.JoinRoute.as_view()),
-    path("queue", QueueRoute.as_view()),
     path("invites", routes.InvitesRoute.as_view()),
     path("invites/<id:invite_id>", routes.InviteRoute.as_view()),
     path("invites/<id:invite_id>/accept", routes.AcceptRoute.as_view()),

@@ -4,13 +4,13 @@ from contextlib import suppress
 
 from clubs.accounts import accounts
 from clubs.membership import clubs
-from clubs.models import Player
+from clubs.models import IdempotencyKey, Player
 from clubs.moderation import blocks, reports
 from common.db import write_transaction
-from games.hooks import FEATURES, tell
+from games.hooks import PersonalData, tell
+from games.people.partings import lock_games_of
 from games.play.changes import locked
 from games.play.tables import leaving, unfinished_games
-from games.store.loading import lock
 from games.store.table import DamagedGame
 
 
@@ -20,15 +20,14 @@ def delete_account(*, player: Player) -> None:
         held = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
         # For the operator, who may have to revoke a token at the provider.
         identities = list(held.identities.order_by("created_at").values("issuer", "subject"))
-        seated = unfinished_games(player)
-        # All at once, since a game that ends takes the results' lock, which comes after games'.
-        lock([*seated, *(game for each in FEATURES for game in each.games_awaiting(player))])
-        for game_id in seated:
+        lock_games_of(player)
+        for game_id in unfinished_games(player):
             with suppress(DamagedGame), locked(game_id) as table:
                 if not table.state.over and (command := leaving(table, player)):
                     table.perform(command)
-        for feature in FEATURES:
-            feature.forget(player)
+        for hook in PersonalData.all():
+            hook.forget(player)
+        IdempotencyKey.objects.filter(player=player).delete()
         clubs.leave_all_clubs(player=player)
         blocks.forget(player=player)
         reports.forget(player=player)

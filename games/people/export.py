@@ -10,10 +10,10 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from clubs.api import shapes
-from clubs.models import ClubChange, Player, Purpose, Token
+from clubs.models import ClubChange, IdempotencyKey, Player, Purpose, Token
 from common.api.json import show_time
 from games.engine.events import Json, redact
-from games.hooks import FEATURES
+from games.hooks import PersonalData
 from games.models import FIGURES, Game, Sitter
 from games.play.access import games_of
 from games.play.figures import stats_of
@@ -25,6 +25,7 @@ from games.store.table import DamagedGame
 
 def export_of(token: Token) -> Json:
     player = Player.objects.get(pk=token.player_id)
+    keys = IdempotencyKey.objects.filter(player=player).order_by("pk")
     held = {
         "exported_at": show_time(timezone.now()),
         **_account(player, token),
@@ -32,9 +33,10 @@ def export_of(token: Token) -> Json:
         "stats": stats_of(player),
         "game_figures": rows_of(player.game_figures.order_by("pk"), "game", "counted_at", *FIGURES),
         "games": list(_games(player)),
+        "idempotency_keys": rows_of(keys, "key", "made", "expires_at"),
     }
-    for feature in FEATURES:
-        held |= feature.export(player)
+    for hook in PersonalData.all():
+        held |= hook.export(player)
     return held
 
 

@@ -11,10 +11,10 @@ from django.db.models import PROTECT, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from clubs.models import GUESTS, Block, Player, Token
+from clubs.models import GUESTS, Block, IdempotencyKey, MailCode, Player, Token
 from common.db import write_transaction
-from common.db.retention import give_way
-from games.hooks import FEATURES, tell
+from common.db.retention import give_way, remove
+from games.hooks import PersonalData, tell
 from games.models import Event
 
 GUEST_LIFE = timedelta(days=30)
@@ -27,10 +27,16 @@ _BELONGINGS = (Token, Block)
 def prune(*, dry_run: bool) -> dict[str, int]:
     """How many of each kind were removed, or would be."""
     now = timezone.now()
-    counts: dict[str, int] = {}
-    for feature in FEATURES:
-        counts |= feature.prune(now, dry_run=dry_run)
+    counts = {name: remove(rows, dry_run=dry_run) for name, rows in _spent(now).items()}
     return {"guests": _prune_guests(now, dry_run=dry_run), **counts}
+
+
+def _spent(now: datetime) -> dict[str, QuerySet[Any]]:
+    return {
+        "idempotency keys": IdempotencyKey.objects.filter(expires_at__lte=now),
+        "codes": MailCode.objects.filter(expires_at__lte=now),
+        **{name: rows for hook in PersonalData.all() for name, rows in hook.spent(now).items()},
+    }
 
 
 def _prune_guests(now: datetime, *, dry_run: bool) -> int:
@@ -62,7 +68,7 @@ def _unprotected(players: QuerySet[Player], now: datetime) -> set[UUID]:
     """One query for each relation. Some have no index, so one for each player would be slow."""
     ids = set(players.values_list("pk", flat=True))
     # Left out, so that a dry run, which leaves them in place, counts the same guests.
-    spent = {rows.model: rows for each in FEATURES for rows in each.spent(now).values()}
+    spent = {rows.model: rows for rows in _spent(now).values()}
     relations: Any = Player._meta.get_fields(include_hidden=True)
     for relation in relations:
         model = relation.related_model

@@ -12,7 +12,7 @@ from common import batches
 from common.db import sql
 from common.problems import Problem, not_found
 from games.engine.seats import Seat
-from games.hooks import FEATURES
+from games.hooks import Dealer
 from games.models import Game
 from games.store.loading import WIDTH, GameRow, game_row, game_rows, select_games
 from games.store.table import Table
@@ -57,14 +57,14 @@ def table_for(row: GameRow | None, player: Player) -> Table:
     """An outsider gets 404, even for a game that is damaged."""
     if row and (is_party(row, player.pk) or is_member(player.pk, row.game.club_id)):
         return row.table()
-    if row and any(feature.opens_to(row.game, player) for feature in FEATURES):
+    if row and any(dealer.opens_to(row.game, player) for dealer in Dealer.all()):
         return row.table()
     raise not_found("game")
 
 
 def is_sealed(game: Game) -> bool:
     """Whether its cards and scores are kept from staff."""
-    return any(feature.seals(game) for feature in FEATURES)
+    return any(dealer.seals(game) for dealer in Dealer.all())
 
 
 def require_unsealed(game: Game) -> None:

@@ -14,7 +14,7 @@ from games.engine.clock import turn_deadline
 from games.engine.commands import Refusal, RestartClock
 from games.engine.events import Event
 from games.engine.facts import MoveMade
-from games.hooks import FEATURES
+from games.hooks import InGame
 from games.play.plans import Plan, sweep_at
 from games.store.append import append, is_milestone
 from games.store.loading import load, lock
@@ -85,12 +85,12 @@ def save(tables: Sequence[Table], plans: Mapping[UUID, Plan] | None = None) -> l
     new = {table.game.pk: table.unsaved for table in tables}
     started = now()
     with writes_together():
-        written = append(tables, also=schedule, at_milestone=_tell_features)
+        written = append(tables, also=schedule, at_milestone=_at_milestone)
         if now() - started > SLOW_COMMIT_MILLIS:
             late = [table for table in written if _starts_a_clock(table, new[table.game.pk])]
             for table in late:
                 table.perform(RestartClock())
-            append(late, also=schedule, at_milestone=_tell_features)
+            append(late, also=schedule, at_milestone=_at_milestone)
     _announce([table for table in written if new[table.game.pk]], new)
     return written
 
@@ -109,9 +109,9 @@ def _announce(tables: Sequence[Table], new: Mapping[UUID, Sequence[Event]]) -> N
         notify.after_commit(partial(metrics.MOVES.labels(by).inc, moves))
 
 
-def _tell_features(table: Table) -> None:
-    for feature in FEATURES:
-        feature.at_milestone(table)
+def _at_milestone(table: Table) -> None:
+    for hook in InGame.all():
+        hook.at_milestone(table)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from games.engine.cards import Order
 from games.engine.events import Json
 from games.engine.evolve import replay
 from games.engine.seats import SEATS
-from games.hooks import FEATURES
+from games.hooks import InView
 from games.models import Game, Sitter
 from games.play.access import games_of
 from games.play.rendering import bare_view, joined
@@ -75,7 +75,7 @@ def replay_view(table: Table, viewer: UUID, version: int, order: Order = "suit")
     hand, deck = then.state.hand, then.state.rules.deck
     hands = {seat: deck.sorted(hand.cards[seat] if hand else (), order) for seat in SEATS}
     view = bare_view(then, viewer, order) | {"hands": hands if table.state.over else None}
-    return view | joined(then, (feature.replay_fields(then, viewer) for feature in FEATURES))
+    return view | joined(then, (hook.replay_fields(then, viewer) for hook in InView.all()))
 
 
 def record_of(table: Table) -> Json:

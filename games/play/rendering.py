@@ -16,7 +16,7 @@ from games.engine.rules import Rules
 from games.engine.seats import SEATS, Seat
 from games.engine.state import State
 from games.engine.view import show_sitter, table_view
-from games.hooks import FEATURES
+from games.hooks import InView
 from games.models import Game
 from games.store.table import Table
 
@@ -61,7 +61,7 @@ def bare_view(table: Table, viewer: UUID, order: Order) -> Json:
 
 
 def feature_fields(table: Table, viewer: UUID) -> Json:
-    return joined(table, (feature.view_fields(table, viewer) for feature in FEATURES))
+    return joined(table, (hook.view_fields(table, viewer) for hook in InView.all()))
 
 
 def joined(table: Table, parts: Iterable[Json]) -> Json:

@@ -16,7 +16,7 @@ from games.engine.deal import RandomChance
 from games.engine.decide import decide
 from games.engine.settings import Settings
 from games.engine.state import State
-from games.hooks import FEATURES
+from games.hooks import Dealer
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ def thinking_time(settings: Settings) -> int:
 def think(game_id: UUID, state: State) -> tuple[Move, State]:
     """A legal move for the seat on turn, and a scratch copy of the state after it."""
     if state.terms.shared_deal:
-        return _think_on_a_board(game_id, state)
+        return _think_on_a_shared_deal(game_id, state)
     name: str = state.settings.bot_level
     while (fallback := levels.LEVELS[name].fallback) is not None:
         if name in _warming_up:
@@ -99,12 +99,12 @@ def _kept_from_the_collector() -> Iterator[None]:
         gc.set_threshold(young, middle, old)
 
 
-def _think_on_a_board(game_id: UUID, state: State) -> tuple[Move, State]:
+def _think_on_a_shared_deal(game_id: UUID, state: State) -> tuple[Move, State]:
     """Every entrant must meet the same opponents, so the same moves get the same answers."""
     if state.settings.bot_level in _warming_up:
         raise NotReady
-    [secret] = filter(None, (feature.bot_secret(game_id) for feature in FEATURES))
-    return _try_out(levels.expert_for_points(), state, f"{secret}:{state.turn_number}")
+    secret = next(filter(None, (dealer.bot_secret(game_id) for dealer in Dealer.all())), None)
+    return _try_out(levels.expert_for_points(), state, secret and f"{secret}:{state.turn_number}")
 
 
 def _try_out(bot: Bot, state: State, seed: str | None = None) -> tuple[Move, State]:

@@ -14,7 +14,7 @@ from common.problems import not_found
 from games import models
 from games.audit.checker import AuditFailure, audit_log
 from games.engine.events import Json, stored_form, to_millis
-from games.hooks import FEATURES
+from games.hooks import Projection
 from games.models import FIGURES, Game
 from games.repair.mismatch import projection_fault
 from games.store import projection, results, triggers
@@ -84,7 +84,7 @@ def audit_standings(player_id: UUID) -> str:
 def audit_features(game_ids: Collection[UUID]) -> list[str]:
     """What is wrong with what features made of these games; with none, of them all."""
     with _one_moment():
-        return [fault for feature in FEATURES for fault in feature.audit(game_ids)]
+        return [fault for each in Projection.all() for fault in each.audit(game_ids)]
 
 
 def audit_triggers() -> str:

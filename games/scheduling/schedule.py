@@ -9,9 +9,7 @@ from contextlib import contextmanager
 from functools import cache
 from uuid import UUID
 
-from django.db import InterfaceError, OperationalError
-
-from common.db import write_transaction
+from common.db import outages, write_transaction
 from games.engine.clock import Due, next_due, wait_for_people
 from games.engine.commands import Abandon, Move, RestartClock
 from games.engine.events import to_datetime
@@ -51,7 +49,7 @@ def play_due(game_ids: Collection[UUID], asked_at: int = 0) -> None:
         return
     try:
         save(changed, plans)
-    except (OperationalError, InterfaceError):
+    except outages.AWAY:
         raise
     except Exception:
         for table in changed:  # so that only the game at fault waits
@@ -123,7 +121,7 @@ def _apart(game_id: UUID) -> Iterator[None]:
     """One game that raises must not hold up the rest."""
     try:
         yield
-    except (OperationalError, InterfaceError):
+    except outages.AWAY:
         raise  # not this game's doing, and the rest would fare no better
     except NotReady:
         _rest(game_id, WARM_UP_REST_MILLIS)

@@ -3,7 +3,6 @@
 Deadlines live in the database, not in the broker, so a task that is lost is simply sent again.
 """
 
-import logging
 import threading
 import time
 from collections import Counter
@@ -12,27 +11,23 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 from django.db.models import Min
 from django.utils import timezone
 
-from common.db import outages, refresh_connection, sql
+from common.db import sql
+from common.jobs import runner
 from common.jobs.leader import Leader
-from games import notify
 from games.engine.events import to_millis
-from games.hooks import FEATURES
 from games.models import Game
 from games.play.plans import LEAD_MILLIS
-from games.scheduling import schedule, uptime
-
-logger = logging.getLogger(__name__)
+from games.scheduling import schedule, tasks, uptime
 
 TICK_SECONDS = 0.02
 #: While several games fall due in a tick, so that more of them share a task.
 BUSY_TICK_SECONDS = 0.05
 #: Once no game has been due for a minute.
 QUIET_TICK_SECONDS = 0.1
-FEATURES_EVERY_SECONDS = 0.5
 #: A game that has not changed this long after it was sent is sent again.
 RESEND = timedelta(seconds=2)
 #: With this many tasks waiting no worker is taking any, and more would only fill Redis.
@@ -64,6 +59,14 @@ class Sweeper:
     def __init__(self) -> None:
         #: When each due game was sent, by its id, its version and its `sweep_at`.
         self._sent: dict[tuple[Any, ...], datetime] = {}
+        self._last_due = time.monotonic()
+
+    def turn(self) -> float | None:
+        if due := self.sweep():
+            self._last_due = time.monotonic()
+        if time.monotonic() - self._last_due < 60:
+            return BUSY_TICK_SECONDS if due > 2 else TICK_SECONDS
+        return None
 
     def sweep(self) -> int:
         """Send what is due and not yet in hand. Gives the number of games that are due."""
@@ -73,7 +76,7 @@ class Sweeper:
             (row[:3], PLANNING if row[3] else PLAYING, row[4]) for row in sql.read(_DUE, moments)
         ]
         resending = any(now - self._sent.get(key, now) >= RESEND for key, _, _ in due)
-        if resending and notify.backlog() >= BACKLOG:
+        if resending and tasks.backlog() >= BACKLOG:
             return len(due)
         self._sent = {
             key: sent for key, _, _ in due if (sent := self._sent.get(key)) and now - sent < RESEND
@@ -93,41 +96,9 @@ class Sweeper:
         return len(due)
 
 
-def run(stop: threading.Event, on_tick: Callable[[], object] = lambda: None) -> None:
+def run(stop: threading.Event, on_turn: Callable[[], object] = lambda: None) -> None:
     """Sweep until `stop` is set. Any number of sweepers may run: one leads, and the rest wait."""
-    sweeper, leader = Sweeper(), Leader("sweeper")
-    last_due, next_features = time.monotonic(), 0.0
-    while True:
-        started, pause = time.monotonic(), QUIET_TICK_SECONDS
-        try:
-            refresh_connection()
-            if leader.leads():
-                if due := sweeper.sweep():
-                    last_due = started
-                if started >= next_features:
-                    next_features = started + FEATURES_EVERY_SECONDS
-                    sweep_features()
-                if started - last_due < 60:
-                    pause = BUSY_TICK_SECONDS if due > 2 else TICK_SECONDS
-            on_tick()
-        except (OperationalError, InterfaceError) as error:
-            outages.report(error)
-            pause = 1
-        except Exception:
-            logger.exception("A sweep failed")
-            pause = 1
-        if stop.wait(pause):
-            return
-
-
-def sweep_features() -> None:
-    for feature in FEATURES:
-        try:
-            feature.sweep()
-        except (OperationalError, InterfaceError):
-            raise
-        except Exception:  # the tables must not wait for a feature
-            logger.exception("The sweep of %s failed", type(feature).__name__)
+    runner.run([runner.Job(Sweeper().turn, QUIET_TICK_SECONDS)], stop, Leader("sweeper"), on_turn)
 
 
 def longest_wait() -> float:
@@ -140,6 +111,6 @@ def longest_wait() -> float:
 
 
 def _hand_over(game_ids: list[UUID], now: int) -> None:
-    if not notify.queue_due(game_ids, now):
+    if not tasks.queue_due(game_ids, now):
         # With the broker away no worker can be asked, and the tables must not stall.
         schedule.play_due(game_ids, now)

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.core.mail.message import sanitize_address
 
 from clubs.accounts import addresses
-from spades_api.configuration.environment import bad, text
+from common.environment import bad, text
 
 _MAIL_SCHEMES = ("smtp", "smtps", "smtp+tls", "smtp+ssl")
 _PROVIDER = {"issuer", "audience", "jwks_url"}

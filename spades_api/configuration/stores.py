@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 import environ
 from redis.connection import SSLConnection, parse_url
 
-from spades_api.configuration.environment import bad, choice, data_dir, number, text
+from common.environment import bad, choice, data_dir, number, text
 
 # A server that vanishes without closing its sockets is given up in seconds, not in hours.
 _POSTGRESQL_OPTIONS: dict[str, Any] = {

@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 from django.core.exceptions import SuspiciousOperation
-from django.db import InterfaceError, OperationalError
+from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.views import defaults
 from rest_framework import exceptions
@@ -42,7 +42,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse 
         detail = " ".join(f"{each['field']}: {each['detail']}" for each in errors)
         return problem_response(Problem("invalid", detail), errors=errors)
     if outages.timed_out(error) and (game_id := context["kwargs"].get("game_id")):
-        with suppress(OperationalError, InterfaceError):
+        with suppress(*outages.AWAY):
             uptime.note_locked(game_id)
     problem = _as_problem(error)
     return problem_response(problem) if problem else None
@@ -76,7 +76,7 @@ def _as_problem(error: Exception) -> Problem | None:
             return Problem("method_not_allowed", "The Allow header lists this route's methods.")
         case SuspiciousOperation():
             return Problem("malformed", "The query string has too many parameters.")
-        case OperationalError() | InterfaceError():
+        case Error() if isinstance(error, outages.AWAY):
             outages.report(error)
             return unavailable()
     return None

@@ -12,10 +12,9 @@ from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Gauge, Histogram, generate_latest
 
 from common.problems import Problem
-from games import notify
-from games.lobby.models import Ticket
+from games.metrics import READINGS
 from games.models import Game
-from games.scheduling import sweeper
+from games.scheduling import sweeper, tasks
 from spades_api.http.errors import problem_response
 
 REQUEST_SECONDS = Histogram(
@@ -32,7 +31,6 @@ GAMES = Gauge("spades_games", "Games that are not over, from the database.", ["s
 QUEUE_DEPTH = Gauge(
     "spades_queue_depth", "Games that are due, and wait for a worker or its commit."
 )
-WAITING_TICKETS = Gauge("spades_waiting_tickets", "Players who are waiting to be found a game.")
 QUEUED_TASKS = Gauge("spades_queued_tasks", "Tasks in Redis that no worker has taken.")
 
 
@@ -49,12 +47,12 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 
 def _measure() -> None:
-    QUEUED_TASKS.set(notify.backlog())
+    QUEUED_TASKS.set(tasks.backlog())
     unfinished = Game.objects.exclude(sweep_at=None)
     readings: list[tuple[Gauge, Callable[[], float]]] = [
         (OLDEST_OVERDUE, sweeper.longest_wait),
         (QUEUE_DEPTH, unfinished.filter(sweep_at__lte=timezone.now()).count),
-        (WAITING_TICKETS, Ticket.objects.waiting().count),
+        *READINGS.items(),
         *(
             (GAMES.labels(each), unfinished.filter(status=each).count)
             for each in ("waiting", "active")

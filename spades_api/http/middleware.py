@@ -9,7 +9,6 @@ from functools import cache
 from typing import Any
 
 from django.core.exceptions import DisallowedHost
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from structlog.contextvars import bind_contextvars, unbind_contextvars
 
@@ -85,7 +84,7 @@ def guarded(inner: Handler) -> Handler:
 
 def _database_away(request: HttpRequest, error: Exception) -> HttpResponse | None:
     """The admin's pages get the same 503 as the API."""
-    if not isinstance(error, OperationalError | InterfaceError):
+    if not isinstance(error, outages.AWAY):
         return None
     outages.report(error)
     return problem_response(unavailable())

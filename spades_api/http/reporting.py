@@ -1,17 +1,12 @@
 """A web process's reports that it is taking moves: see `games.scheduling.uptime`."""
 
 import asyncio
-import logging
-
-from django.db import InterfaceError, OperationalError
 
 from common import pools
-from common.db import outages, refresh_connection
+from common.db import outages
 from games.scheduling import uptime
 from spades_api.http.dispatch import threads_of
 from spades_api.processes import watch
-
-logger = logging.getLogger(__name__)
 
 _tasks: list[asyncio.Task[None]] = []
 
@@ -31,15 +26,5 @@ def stop() -> None:
 async def _report_for_ever() -> None:
     # Through the loop and the threads that a move goes through, so it stalls when they do.
     while True:
-        await asyncio.sleep(await asyncio.wrap_future(threads_of(pools.PLAY).submit(_report)))
-
-
-def _report() -> float:
-    try:
-        refresh_connection()
-        return uptime.report()
-    except (OperationalError, InterfaceError) as error:
-        outages.report(error)
-    except Exception:
-        logger.exception("The uptime could not be recorded")
-    return uptime.REPORT_EVERY.total_seconds()
+        reported = threads_of(pools.PLAY).submit(outages.guarded, uptime.report)
+        await asyncio.sleep(await asyncio.wrap_future(reported) or uptime.REPORT_EVERY.seconds)

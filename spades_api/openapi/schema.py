@@ -5,6 +5,7 @@ from typing import Any, get_args
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.settings import spectacular_settings
 
 from common.api.fields import Body
 from common.problems import CODES
@@ -13,27 +14,25 @@ from games.api.examples import examples
 from games.bots.advice import differences
 from games.engine import cards, seats, settings, state
 from games.engine.presets import PRESETS
-from games.features.tournaments.examples import examples as tournament_examples
-from games.features.tournaments.models import Outcome, Status
-from games.lobby.models import InviteStatus, TicketStatus
+from games.hooks import InSchema
+from games.lobby.models import InviteStatus
 
-# Enums that several fields share, so that each is named once.
-CARD = cards.ALL_CARDS
-SEAT = seats.SEATS
-TEAM = tuple(seats.TEAMS)
-GAMESTATUS = get_args(state.Status)
-INVITESTATUS = InviteStatus.values
-TICKETSTATUS = TicketStatus.values
-TOURNAMENTSTATUS = Status.values
-BOARDOUTCOME = Outcome.values
-MODE = get_args(settings.Mode)
-OPENMODE = get_args(settings.OpenMode)
-PRESETID = tuple(PRESETS)
-ADVICECODE = get_args(differences.Code)
-ADVICECAUSE = get_args(differences.Cause)
-ADVICERISK = get_args(differences.Risk)
-ERRORCODE = tuple(CODES)
-ERRORREASON = tuple(REASONS)
+#: Enums that several fields share, so that each is named once.
+ENUMS = {
+    "Card": cards.ALL_CARDS,
+    "Seat": seats.SEATS,
+    "Team": tuple(seats.TEAMS),
+    "GameStatus": get_args(state.Status),
+    "InviteStatus": InviteStatus.values,
+    "Mode": get_args(settings.Mode),
+    "OpenMode": get_args(settings.OpenMode),
+    "PresetId": tuple(PRESETS),
+    "AdviceCode": get_args(differences.Code),
+    "AdviceCause": get_args(differences.Cause),
+    "AdviceRisk": get_args(differences.Risk),
+    "ErrorCode": tuple(CODES),
+    "ErrorReason": tuple(REASONS),
+}
 
 
 #: Each tag with its description, in the order that a newcomer needs them.
@@ -44,9 +43,7 @@ TAGS = {
     "moves": "What a seated player does. Each answers with their view.",
     "clubs": "Clubs and their members.",
     "tables": "Tables of one to four people: joining by a code, choosing seats and starting.",
-    "queue": "Finding a game with strangers, alone or with a friend.",
     "ratings": "Players' profiles, and the leaderboard of rated games.",
-    "tournaments": "Duplicate: the daily and clubs' own, scored against the same cards.",
     "invites": "Offering a seat to one player.",
     "streams": "Live updates, as server-sent events.",
     "advice": "The expert bot's hints and reviews.",
@@ -66,41 +63,41 @@ class RouteSchema(AutoSchema):
         # Registering takes a guest's token or none, and `{}` is OpenAPI's word for none.
         return [*schemes, {}] if schemes and not self.view.permission_classes else schemes
 
-    def _get_parameters(self) -> Any:
-        parameters = super()._get_parameters()
-        for parameter in parameters:
+    def get_operation(self, *args: Any, **kwargs: Any) -> Any:
+        operation = super().get_operation(*args, **kwargs)
+        for parameter in operation.get("parameters", ()) if operation else ():
             if parameter["in"] == "path" and parameter["name"].endswith("_id"):
                 parameter["schema"] = {"type": "string", "format": "uuid"}
-        return parameters
+        return operation
 
-    def _get_request_for_media_type(self, serializer: Any, direction: Any = "request") -> Any:
-        # A PATCH's body is as declared, not a copy named Patched… in which nothing is required.
-        method, self.method = self.method, "POST"
-        try:
-            return super()._get_request_for_media_type(serializer, direction)  # type: ignore[no-untyped-call]
-        finally:
-            self.method = method
-
-    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
-        schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
-        if not type(serializer).__doc__:
-            schema.pop("description", None)  # a base class's, about the code and not the API
-        return schema | {"additionalProperties": False} if isinstance(serializer, Body) else schema
+    def resolve_serializer(self, serializer: Any, *args: Any, **kwargs: Any) -> Any:
+        component = super().resolve_serializer(serializer, *args, **kwargs)
+        if component.schema and not type(serializer).__doc__:
+            component.schema.pop("description", None)  # a base class's, about the code
+        if component.schema and isinstance(serializer, Body):
+            component.schema["additionalProperties"] = False
+        return component
 
 
 class Generator(SchemaGenerator):
     def get_schema(self, request: Any = None, public: bool = False) -> Any:
+        described, shown = dict(TAGS), examples()
+        spectacular_settings.ENUM_NAME_OVERRIDES.update(ENUMS)
+        for hook in InSchema.all():
+            described |= hook.tags
+            shown |= {name: shown.get(name, {}) | more for name, more in hook.examples().items()}
+            spectacular_settings.ENUM_NAME_OVERRIDES.update(hook.enums)
         schema = super().get_schema(request, public)  # type: ignore[no-untyped-call]
         shapes = schema["components"]["schemas"]
         del shapes["Null"]
         enums = {name: shape["enum"] for name, shape in shapes.items() if "enum" in shape}
         for name in shapes.keys() - enums.keys():
             shapes[name] = _tidied(shapes[name], enums)
-        for name, example in (examples() | tournament_examples()).items():
+        for name, example in shown.items():
             shapes[name]["examples"] = [example]
             if page := shapes.get(f"{name}Page"):
                 page["examples"] = [{"results": [example], "next": None}]
-        tags = [{"name": name, "description": text} for name, text in TAGS.items()]
+        tags = [{"name": name, "description": text} for name, text in described.items()]
         return schema | {"paths": _tidied(schema["paths"], enums), "tags": tags}
 
 

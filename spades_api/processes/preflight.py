@@ -13,7 +13,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import ClusterCrossSlotError, ClusterDownError
 from redis.retry import Retry
 
-from spades_api.configuration.environment import bad
+from common.environment import bad
 from spades_api.processes import databases, watch
 from spades_api.processes.databases import one_line
 

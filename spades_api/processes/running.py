@@ -20,10 +20,12 @@ from django.core.management import CommandError
 from platformdirs import user_cache_path
 
 from common import db, open_files
+from common.environment import bad
+from common.jobs import runner
+from common.jobs.leader import Leader
 from games.live.hub import hub
 from games.play import thinking
 from spades_api.configuration import logs
-from spades_api.configuration.environment import bad
 from spades_api.http import health, probe_server, reporting, server
 from spades_api.processes import preflight, watch
 
@@ -91,7 +93,6 @@ def run_apart(
 ) -> NoReturn:
     """Run a worker or a sweeper until a signal, and then give it a moment to finish."""
     _tune_garbage_collection()
-    db.waits_are_limited.set()
     watch.start()
     thread = in_background(part)
     if probes:
@@ -137,6 +138,11 @@ def exit_on_signal(first: Callable[[], object] = lambda: None) -> None:
         signal.signal(number, stop)
 
 
+def start_jobs(stop: threading.Event) -> None:
+    """Beside a sweeper, on a thread of their own, so that no bot waits for them."""
+    in_background(partial(runner.run, runner.JOBS, stop, Leader("jobs")))
+
+
 def prepare_apart(part: str) -> None:
     """What a web, worker or sweeper process does before it starts."""
     if not settings.REDIS_URL:
@@ -148,6 +154,7 @@ def prepare_apart(part: str) -> None:
     exit_on_signal()
     preflight.check_database()
     preflight.check_redis()
+    db.waits_are_limited.set()
     logs.catch_everything()
     logger.info("The %s is starting", part)
 

@@ -3,18 +3,19 @@
 import logging
 import os
 import threading
-import time
 from contextlib import suppress
 from typing import Any
 
 from django.core.management import CommandError
-from django.db import Error, InterfaceError, OperationalError
+from django.db import Error
 from django.db.backends.signals import connection_created
 from django.db.models import F
 
 from common import clock, db
-from common.db import outages, refresh_connection, timekeeping
+from common.db import timekeeping
 from common.db.postgresql import standby
+from common.jobs import runner
+from common.jobs.runner import Job
 from common.models import Clock
 from games.scheduling import uptime
 from spades_api.processes import databases
@@ -56,22 +57,16 @@ def _set_clock_once(**signal: Any) -> None:
 
 def _watch_for_ever() -> None:
     standby.may_try.set(True)
-    next_check = 0.0
-    while True:
-        try:
-            refresh_connection()
-            if time.monotonic() >= next_check:
-                databases.require_this_schema()
-                next_check = time.monotonic() + SCHEMA_EVERY_SECONDS
-            _look()
-        except CommandError as wrong_schema:
-            logger.critical("%s", wrong_schema)
-            os._exit(1)
-        except (OperationalError, InterfaceError) as error:
-            outages.report(error)
-        except Exception:
-            logger.exception("The database could not be watched")
-        time.sleep(EVERY_SECONDS)
+    jobs = [Job(_stop_on_another_schema, SCHEMA_EVERY_SECONDS), Job(_look, EVERY_SECONDS)]
+    runner.run(jobs, stop=threading.Event())
+
+
+def _stop_on_another_schema() -> None:
+    try:
+        databases.require_this_schema()
+    except CommandError as wrong_schema:
+        logger.critical("%s", wrong_schema)
+        os._exit(1)
 
 
 def _look() -> None:

@@ -1,7 +1,7 @@
 """Asking for mails and reading them, in a process with no worker."""
 
-from clubs.accounts import mail
 from tests.api.world import PASSWORD
+from tests.support.outbox import send_due
 
 EVE = "eve@example.com"
 
@@ -22,11 +22,11 @@ class Mails:
         return self._code(email)
 
     def none_is_sent(self):
-        mail.send_due()
+        send_due()
         return self.mailbox.mails == []
 
     def _code(self, email):
         """That of the newest mail, which comes after any notice."""
-        mail.send_due()
+        send_due()
         del self.mailbox.mails[:-1]
         return self.mailbox.code(email)

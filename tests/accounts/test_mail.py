@@ -8,13 +8,13 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from clubs.accounts import mail
 from clubs.models import MailCode, Player
 from common import limits
 from spades_api.configuration import logs
 from tests.accounts.mails import EVE
 from tests.api.world import PASSWORD, everything_stored, register
 from tests.support.mailbox import SENDER
+from tests.support.outbox import send_due
 from tests.support.ports import spare_port
 
 NEW_PASSWORD = "king of trumps"
@@ -33,7 +33,7 @@ def test_an_address_is_the_players_only_once_they_confirm_it(nobody, eve, ada, m
     body = {"email": " Eve@Example.COM\n", "password": PASSWORD}
     assert eve.refusal("POST", "/me/email", body | {"password": "wrong"}) == REFUSED
     assert eve.send("POST", "/me/email", body, headers={"Host": "a.localhost"}).status_code == 204
-    mail.send_due()
+    send_due()
     sent = mailbox.take(EVE)
     (code,) = re.findall(
         r"^https://spades\.example/#/confirm\?code=([0-9a-f]{32})\r$", sent.get_content(), re.M
@@ -187,16 +187,17 @@ def test_a_mail_that_fails_is_tried_again_and_logged_without_its_address(
 ):
     eve.post("/me/email", email=EVE, password=PASSWORD)
     settings.EMAIL_PORT = spare_port()
-    mail.send_due()
+    send_due()
     settings.EMAIL_PORT, mailbox.refusal = mailbox.port, f"451 <{EVE}> is greylisted"
-    clock.advance(seconds=mail.RETRIES[0])
-    mail.send_due()
+    clock.advance(seconds=6)
+    send_due()
     mailbox.refusal = None
-    clock.advance(seconds=mail.RETRIES[1] - 1)
-    assert not mail.due()
+    clock.advance(seconds=59)
+    send_due()
+    assert mailbox.mails == []
 
-    clock.advance(seconds=1)
-    mail.send_due()
+    clock.advance(seconds=13)
+    send_due()
 
     eve.post("/auth/email/confirm", code=mailbox.code(EVE))
     assert "ConnectionRefusedError" in caplog.text
@@ -208,11 +209,11 @@ def test_a_mail_is_given_up_in_the_end(eve, mailbox, clock):
     mailbox.refusal = "450 Mailbox busy"
     eve.post("/me/email", email=EVE, password=PASSWORD)
 
-    for _ in range(len(mail.RETRIES) + 3):
-        mail.send_due()
-        clock.advance(seconds=max(mail.RETRIES))
+    for _ in range(8):
+        send_due()
+        clock.advance(minutes=36)
 
-    assert mailbox.callers == len(mail.RETRIES) + 1
+    assert mailbox.callers == 5
 
 
 def test_a_permanent_refusal_is_final(eve, mailbox, clock):
@@ -220,8 +221,8 @@ def test_a_permanent_refusal_is_final(eve, mailbox, clock):
     eve.post("/me/email", email=EVE, password=PASSWORD)
 
     for _ in range(2):
-        mail.send_due()
-        clock.advance(seconds=max(mail.RETRIES))
+        send_due()
+        clock.advance(minutes=36)
 
     assert mailbox.callers == 1
 
@@ -233,11 +234,11 @@ def test_a_mail_that_was_delivered_with_no_answer_keeps_its_code(
     eve.post("/me/email", email=EVE, password=PASSWORD)
     mailbox.mute, settings.EMAIL_TIMEOUT = True, 0.1
     while not mailbox.mails:  # on a busy machine an earlier step may time out
-        MailCode.objects.update(tries=0)
-        mail.send_due()
-        clock.advance(seconds=mail.RETRIES[0])
+        MailCode.objects.update(failures=0)
+        send_due()
+        clock.advance(seconds=6)
     mailbox.mute, settings.EMAIL_TIMEOUT = False, 60
-    mail.send_due()
+    send_due()
     codes = [mailbox.code(EVE), mailbox.code(EVE)]
     assert len(eve.get("/me/export")["unconfirmed_emails"]) == 1
 
@@ -254,7 +255,7 @@ def test_each_address_that_is_replaced_is_told(eve, mailbox, mails):
 
     eve.post("/auth/email/confirm", code=code)
     eve.post("/auth/password", old_password=PASSWORD, new_password=NEW_PASSWORD)
-    mail.send_due()
+    send_due()
 
     [(recipients, notice)] = mailbox.mails
     assert recipients == [EVE]
@@ -266,14 +267,14 @@ def test_each_address_that_is_replaced_is_told(eve, mailbox, mails):
 def test_an_international_domain_is_mailed_as_itself_however_it_is_spelt(nobody, eve, mailbox):
     on_the_wire = "ada@xn--strae-oqa.example"
     eve.post("/me/email", email="Ada@Straße.example", password=PASSWORD)
-    mail.send_due()
+    send_due()
 
     assert [recipients for recipients, _ in mailbox.mails] == [[on_the_wire]]
     eve.post("/auth/email/confirm", code=mailbox.code(on_the_wire))
     assert eve.get("/me")["email"] == "ada@straße.example"
     for spelling in (on_the_wire.upper(), "ada@\uff53traße\u3002example", "ada@strasse.example"):
         nobody.post("/auth/reset", email=spelling)
-    mail.send_due()
+    send_due()
     assert [recipients for recipients, _ in mailbox.mails] == [[on_the_wire]] * 2
 
 

@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from clubs.accounts import accounts
 from clubs.models import MailCode, Player
 from common.problems import Problem
-from games.lobby.models import Ticket
+from games.features.queue.models import Ticket
 from games.people import pruning
 from tests.api.world import PASSWORD, everything_stored
 

@@ -4,10 +4,10 @@ import time
 
 import pytest
 
-from clubs.accounts import mail
 from games import hooks
 from tests.accounts.mails import EVE
 from tests.api.world import PASSWORD, everything_stored
+from tests.support.outbox import send_due
 
 REFUSED = (401, "invalid_credentials")
 NEW_PASSWORD = "king of trumps"
@@ -37,7 +37,7 @@ def test_an_account_from_an_identity_adds_a_password_and_an_email(nobody, ida, p
         nobody.post("/auth/login", username="ida", password=NEW_PASSWORD)["player"]["id"] == ida.id
     )
     ida.post("/me/email", email=EVE, proof=proof())
-    mail.send_due()
+    send_due()
     ida.post("/auth/email/confirm", code=mailbox.code(EVE))
     again = {"username": "other", "password": PASSWORD, "proof": proof()}
     assert ida.refusal("POST", "/auth/register", again) == (409, "already_registered")
@@ -79,7 +79,7 @@ def test_a_reset_by_mail_unlinks_what_the_old_password_linked(nobody, eve, proof
     mails.set_email(eve)
     eve.post("/me/identities", id_token=proof("linked"), password=PASSWORD)
     nobody.post("/auth/reset", email=EVE)
-    mail.send_due()
+    send_due()
     words = mailbox.mails[0][1].get_content()
 
     done = nobody.post("/auth/reset/confirm", code=mailbox.code(EVE), new_password=NEW_PASSWORD)
@@ -141,9 +141,9 @@ def test_signing_one_device_out_ends_no_identity_token(nobody, proof):
 
 
 def test_the_operator_hears_which_identities_a_deleted_account_had(ida, provider, monkeypatch):
-    heard, listener = [], hooks.Feature()
+    heard, listener = [], hooks.Listener()
     listener.hear = lambda *news: heard.append(news)
-    monkeypatch.setattr(hooks, "FEATURES", [listener])
+    monkeypatch.setattr(hooks, "REGISTERED", [listener])
 
     ida.delete("/me")
 

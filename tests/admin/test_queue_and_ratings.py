@@ -1,6 +1,6 @@
 """The lists of tickets and of ratings, which staff read and cannot change."""
 
-from games.lobby.models import Ticket
+from games.features.queue.models import Ticket
 from tests.admin.desk import GAMES, RATINGS, TICKETS, Desk, page, text
 from tests.support.queueing import rated_game, registered
 

@@ -5,13 +5,13 @@ import re
 import pytest
 from django.contrib.admin.models import LogEntry
 
-from clubs.accounts import mail
 from clubs.models import Identity, Player
 from tests.admin.desk import GAMES, PASSWORD, PLAYERS, page, said
 from tests.admin.test_players import logs_in, signed_in
 from tests.api.world import everything_stored
 from tests.support.boards import hold, play_board, settle
 from tests.support.mailbox import Mailbox
+from tests.support.outbox import send_due
 
 CHOSEN = "another tune 42"
 SPENT = (401, "invalid_credentials")
@@ -121,7 +121,7 @@ def test_a_used_link_leaves_no_other_way_in(manager, nobody, dee, settings):
         code = issue(manager, dee)
         mailbox.receive_from(settings)
         done = nobody.send(*using(code)).json()
-        mail.send_due()
+        send_due()
         assert "no longer the email" in mailbox.take("dee@example.com").get_content()
 
     assert (done["player"]["email"], len(done["unlinked"])) == (None, 1)

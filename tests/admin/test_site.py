@@ -42,7 +42,10 @@ def held(group):
 
 
 def test_migrate_keeps_an_operators_choices_and_grants_only_a_new_permission(db):
-    assert all(held(name) == set(its) for name, its in permissions.GROUPS.items())
+    managers = permissions.allowed().keys() - {"add_player"}
+    assert held("Club managers") == managers
+    assert held("Auditors") == {name for name in managers if name.startswith("view_")}
+    assert {"view_game", "view_ticket", "change_entrant"} < managers
     Group.objects.filter(name="Auditors").delete()
     Permission.objects.get(codename="delete_player").group_set.clear()
     Permission.objects.filter(codename="change_club").delete()  # as before the version that adds it
@@ -50,7 +53,7 @@ def test_migrate_keeps_an_operators_choices_and_grants_only_a_new_permission(db)
     call_command("migrate", verbosity=0)
 
     assert not Group.objects.filter(name="Auditors").exists()
-    assert held("Club managers") == {*permissions.GROUPS["Club managers"]} - {"delete_player"}
+    assert held("Club managers") == managers - {"delete_player"}
 
 
 def test_groups_and_permissions_say_what_they_allow(root, dee):
@@ -58,7 +61,7 @@ def test_groups_and_permissions_say_what_they_allow(root, dee):
     offered = text(root.html(f"{GROUPS}add/"))
 
     assert "Erase players | Can delete player" in offered
-    assert offered.count(" | Can ") == len(permissions.ALLOWS)
+    assert offered.count(" | Can ") == len(permissions.allowed())
     for shown in (root.html(GROUPS), root.html(page(PLAYERS, dee))):
         assert "Cancel invites." in shown
         assert "Erase players" not in shown

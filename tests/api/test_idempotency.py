@@ -1,10 +1,9 @@
 """`Idempotency-Key`. The routes come from the schema, so a new one is tried without a new test."""
 
 import pytest
-from django.utils import timezone
 
 from clubs.models import IdempotencyKey
-from games.people.idempotency import IdempotencyKeys
+from games.people import pruning
 from tests.api.contract import operations
 from tests.api.routes import ROUTES
 from tests.api.world import everything_stored
@@ -81,7 +80,7 @@ def test_a_key_that_joined_a_rematch_never_opens_another(ada, bo, club):
 
 def test_pruning_takes_keys_after_a_week_but_never_a_games(ada, clock):
     def prune(**options):
-        return IdempotencyKeys().prune(timezone.now(), **options)["idempotency keys"]
+        return pruning.prune(**options)["idempotency keys"]
 
     club = found_club(ada).json()
     game = ada.send("POST", "/games", headers={"Idempotency-Key": "game"}).json()
@@ -97,9 +96,8 @@ def test_pruning_takes_keys_after_a_week_but_never_a_games(ada, clock):
 
 def test_keys_are_exported_and_erased_with_the_account(ada, bo):
     club, _ = found_club(ada, key="hers").json(), found_club(bo, key="his")
-    player = IdempotencyKey.objects.get(key="hers").player
 
-    [exported] = IdempotencyKeys().export(player)["idempotency_keys"]
+    [exported] = ada.get("/me/export")["idempotency_keys"]
     ada.delete("/me")
 
     assert (exported["key"], exported["made"]) == ("hers", club["id"])

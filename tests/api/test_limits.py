@@ -15,13 +15,21 @@ from redis import Redis
 from common import limits, redis_link
 from common.api.base import client_address
 from common.problems import Problem
+from games.features.queue import tickets
+from games.features.tournaments import organising
 from tests.api.routes import a_tournament
 from tests.api.world import PASSWORD, everything_stored
 from tests.support.play import eventually, run_bots
 from tests.support.ports import spare_port
 from tests.support.server import Server
 
-ALL = {name: each for name, each in vars(limits).items() if type(each) in (limits.Rate, limits.Cap)}
+HOMES = {
+    name: module
+    for module in (limits, tickets, organising)
+    for name, each in vars(module).items()
+    if type(each) in (limits.Rate, limits.Cap)
+}
+ALL = {name: getattr(module, name) for name, module in HOMES.items()}
 LOGIN = {"username": "ada", "password": PASSWORD}
 
 
@@ -107,7 +115,7 @@ def lower(settings, monkeypatch):
 
     def lower(name):
         settings.RATE_LIMITS, settings.REDIS_URL = True, ""
-        monkeypatch.setattr(limits, name, replace(ALL[name], most=2))
+        monkeypatch.setattr(HOMES[name], name, replace(ALL[name], most=2))
 
     lower.now = float(int(time.time()))
     for module in (limits, memory):
@@ -118,6 +126,7 @@ def lower(settings, monkeypatch):
 
 def test_every_limit_is_tested():
     assert ALL.keys() == {*SPENDING, "STREAMS"}
+    assert {*ALL.values()} == {*limits.DECLARED.values()}
 
 
 @pytest.mark.parametrize("name", SPENDING)

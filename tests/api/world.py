@@ -7,9 +7,9 @@ from uuid import uuid4
 from django.apps import apps
 from django.db.models import Q
 
-from clubs.accounts import mail
 from tests.support.boards import hold, play_board
 from tests.support.mailbox import shared_mailbox
+from tests.support.outbox import send_due
 from tests.support.play import my_turn, play_until, run_bots
 from tests.support.provider import shared_provider
 
@@ -161,7 +161,7 @@ class World:
 
     def _mailed_code(self, email):
         if self.bots is run_bots:  # in process, where there is no worker
-            mail.send_due()
+            send_due()
         return shared_mailbox().code(email)
 
     def _solo(self, done):

@@ -9,7 +9,7 @@ from clubs.models import Block, Player
 from common import limits
 from games.features.queue import matcher
 from games.features.queue.matcher import run_pass
-from games.lobby.models import Ticket
+from games.features.queue.models import Ticket
 from games.repair.audit import audit_game
 from tests.api.world import everything_stored
 from tests.support.play import game_id, play_until, work
@@ -103,8 +103,8 @@ def test_a_seat_in_a_queue_game_keeps_its_ticket(ada, clock):
     assert ada.post("/queue")["status"] == "waiting"
 
 
-def test_after_the_wait_the_oldest_starts_with_whoever_is_there(ada, bo, clock, settings):
-    settings.QUEUE_SECONDS = 30
+def test_after_the_wait_the_oldest_starts_with_whoever_is_there(ada, bo, clock, monkeypatch):
+    monkeypatch.setattr(matcher, "PATIENCE_SECONDS", 30)
     ada.post("/queue")
     clock.advance(seconds=29)
     ada.post("/queue")  # which keeps its place

@@ -10,7 +10,6 @@ from functools import partial
 from itertools import count
 from random import Random
 
-from games import notify
 from games.engine.deal import RandomChance
 from games.features.queue import matcher, matches
 from games.play import tables, thinking
@@ -106,7 +105,7 @@ class Simulation:
         patch.setattr(table, "_CHANCE", RandomChance(rng))
         patch.setattr(tables, "secrets", rng)
         patch.setattr(thinking, "Random", lambda seed: rng)
-        patch.setattr(notify, "queue_due", self._queue_due)
+        patch.setattr(tasks, "queue_due", self._queue_due)
         patch.setattr(schedule, "think", self._think_slowly)
         patch.setattr(matches, "MAX_HANDS", HANDS)
         self._sweeper = Sweeper()

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from games.lobby.models import Ticket
+from games.features.queue.models import Ticket
 from games.repair.audit import audit_game
 from tests.ops.simulation import KINDS, Simulation
 from tests.support.logs import moves_of, row_of

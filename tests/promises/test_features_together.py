@@ -7,7 +7,8 @@ import pytest
 from django.db import transaction
 
 from clubs.models import Block, Membership, Player
-from games.lobby.models import Invite, Removal, Ticket
+from games.features.queue.models import Ticket
+from games.lobby.models import Invite, Removal
 from games.models import Game, Sitter
 from games.repair.audit import audit_features, audit_games
 from games.store.loading import load

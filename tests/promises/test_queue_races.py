@@ -8,9 +8,9 @@ import pytest
 
 from clubs.accounts import accounts
 from clubs.models import Block
-from games.features.queue import tickets
+from games.features.queue import matcher, tickets
 from games.features.queue.matcher import run_pass
-from games.lobby.models import Ticket
+from games.features.queue.models import Ticket
 from games.models import Game, Sitter
 from tests.promises.racing import HANG_SECONDS, Lane, Person
 
@@ -56,7 +56,7 @@ def test_with_two_schedulers_200_tickets_each_land_in_one_game(clock):
 @pytest.fixture
 def pass_against(nobody, race, settings, monkeypatch):
     """Races a pass, which would seat one player with bots, against what that player does."""
-    settings.QUEUE_SECONDS = 0
+    monkeypatch.setattr(matcher, "PATIENCE_SECONDS", 0)
     monkeypatch.setattr("games.features.queue.matches.MOST_GAMES_TRIED", 0)  # each gets a new game
 
     def against(rival, **options):

@@ -8,7 +8,6 @@ from clubs.models import Membership, Role
 from games.lobby import invites
 from games.lobby.models import Invite
 from games.models import Game
-from games.scheduling import sweeper
 from tests.promises.racing import Person
 from tests.support.play import game_id
 from tests.support.quick import state_of
@@ -81,7 +80,7 @@ def test_accept_against_cancel(accept_against):
 def test_accept_against_expiry(accept_against, clock):
     def expire():
         clock.advance(seconds=settings.INVITE_SECONDS)
-        sweeper.sweep_features()
+        invites.expire_lapsed()
 
     assert accept_against(lambda offer: expire) == {
         (200, None, SEATED),

@@ -1,10 +1,12 @@
 """Two sweepers at one outbox, and an operator beside a game. No message is ever sent here."""
 
+from datetime import timedelta
 from functools import partial
 
 import pytest
 
-from games.features.webhooks import operating, outbox, turns
+from common.jobs import outbox
+from games.features.webhooks import operating, turns
 from games.features.webhooks.models import Message, Webhook
 from games.hooks import tell
 from tests.promises.racing import Person
@@ -25,7 +27,7 @@ def test_two_sweepers_never_claim_the_same_message(race):
         tell("report.created", {})
 
         def claim():
-            return len(outbox.claim(webhook, 8, besides=[]))
+            return len(outbox.claim(webhook.message_set.all(), 8, timedelta(seconds=20)))
 
         return claim, claim, lambda: None
 
@@ -39,8 +41,7 @@ def test_two_sweepers_tell_of_a_turn_once(race, nobody, clock):
         clock.moment = began
         the_only_webhook("turn.waiting")
         clock.advance(seconds=20)
-        look = partial(turns.store_waiting, None)
-        return look, look, Message.objects.count
+        return turns.Lookout().store_waiting, turns.Lookout().store_waiting, Message.objects.count
 
     began = clock.moment
     assert {count for _, _, count in race(prepare, alike=True)} == {1}

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from games import notify
+from games.scheduling import tasks
 
 
 @pytest.fixture
@@ -10,6 +11,6 @@ def told(monkeypatch, settings):
     """What is sent: nudges for streams, and each task's games. No worker gets them."""
     told = SimpleNamespace(nudges=[], tasks=[])
     settings.REDIS_URL = ""
-    monkeypatch.setattr(notify, "queue_due", lambda games, at: not told.tasks.append(list(games)))
+    monkeypatch.setattr(tasks, "queue_due", lambda games, at: not told.tasks.append(list(games)))
     monkeypatch.setattr(notify, "local_listeners", [told.nudges.append])
     return told

@@ -8,8 +8,7 @@ import pytest
 from django.db import IntegrityError, OperationalError, connection
 
 from common.jobs.leader import Leader
-from games import notify
-from games.scheduling import schedule, sweeper
+from games.scheduling import schedule, sweeper, tasks
 from games.scheduling.sweeper import PLANNING, PLAYING, RESEND, Sweeper
 from games.store import results
 from tests.admin.tables import play_on
@@ -100,10 +99,10 @@ def test_a_clock_is_found_as_it_runs_out_and_a_game_that_is_over_never(ada, cloc
     run_bots(game)
     deadline = deadline_of(ada.get(game))
 
-    for moment, tasks in ((deadline - MILLISECOND, []), (deadline, [ids([game])])):
+    for moment, sent in ((deadline - MILLISECOND, []), (deadline, [ids([game])])):
         clock.moment = moment
         service_was_up()
-        assert sweep() == tasks
+        assert sweep() == sent
     ada.post(f"{game}/leave")
     clock.advance(days=400)
     assert sweep() == []
@@ -137,7 +136,7 @@ def test_thinking_goes_in_small_tasks_after_the_moves_that_are_ready(nobody, ada
 def test_a_queue_that_nobody_reads_stops_growing(ada, due, sweep, clock, monkeypatch):
     due(ada, 3)
     waiting = []
-    monkeypatch.setattr(notify, "backlog", lambda: len(waiting))
+    monkeypatch.setattr(tasks, "backlog", lambda: len(waiting))
     monkeypatch.setattr(sweeper, "BACKLOG", 2)
 
     for _ in range(5):
@@ -149,11 +148,11 @@ def test_a_queue_that_nobody_reads_stops_growing(ada, due, sweep, clock, monkeyp
 
 def test_the_backlog_is_what_waits_in_redis(ada, due, settings):
     due(ada, 3)
-    before = notify.backlog()
+    before = tasks.backlog()
 
     Sweeper().sweep()
 
-    assert notify.backlog() - before == bool(settings.REDIS_URL)
+    assert tasks.backlog() - before == bool(settings.REDIS_URL)
 
 
 @pytest.mark.parametrize("failing", ["thinking", "the commit"])
@@ -173,7 +172,7 @@ def test_with_no_broker_it_plays_itself_and_a_bad_game_holds_up_no_other(
         monkeypatch.setattr(schedule, "think", lambda pk, state: think(pk, pk != broken and state))
     else:
         monkeypatch.setattr(schedule, "save", save_or_raise)
-    monkeypatch.setattr(notify, "queue_due", lambda *task: False)
+    monkeypatch.setattr(tasks, "queue_due", lambda *task: False)
 
     Sweeper().sweep()
 
@@ -196,7 +195,7 @@ def test_it_outlives_errors_and_reports_only_the_sweeps_that_finish(monkeypatch)
     monkeypatch.setattr(Sweeper, "sweep", sweep)
     monkeypatch.setattr(stop, "wait", lambda seconds: bool(ticks))
 
-    sweeper.run(stop, on_tick=lambda: ticks.append(len(errors)))
+    sweeper.run(stop, on_turn=lambda: ticks.append(len(errors)))
 
     assert ticks == [0]
 

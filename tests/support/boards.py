@@ -52,7 +52,7 @@ def settle():
         for attempt in late:
             run_bots(f"/games/{attempt.pk}")
         service_was_up()
-        closing.sweep()
+        closing.advance()
         for board in Board.objects.filter(par=None, par_game__isnull=False):
             run_bots(f"/games/{board.par_game_id}")
     raise AssertionError("A tournament is still due.")

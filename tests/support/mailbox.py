@@ -43,7 +43,7 @@ class Mailbox:
         return "250 OK"
 
     def receive_from(self, settings):
-        """Turn mail on in this process. No worker runs there: call `mail.send_due`."""
+        """Turn mail on in this process. No job runs there: call `send_due`."""
         settings.MAIL_IS_ON, settings.PUBLIC_URL = True, "https://spades.example"
         settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", self.port

@@ -28,8 +28,8 @@ def queue_together(one, other, **request):
 def rated_game(players, *, pairs=0):
     """The path of a `quick` game of these four, of whom the first `pairs` twos queue together."""
     # Imported here, so that the rest of this file serves before Django is set up.
-    from games.lobby.models import Ticket
-    from games.scheduling.sweeper import sweep_features
+    from games.features.queue.matcher import run_pass
+    from games.features.queue.models import Ticket
 
     request = {"preset": "quick", "rated": True}
     for place in range(0, 2 * pairs, 2):
@@ -38,7 +38,7 @@ def rated_game(players, *, pairs=0):
         player.post("/queue", **request)
     # As if they had waited until anyone will do.
     Ticket.objects.waiting().update(created_at=F("created_at") - timedelta(seconds=60))
-    sweep_features()
+    run_pass()
     [game] = {game_of(player) for player in players}
     return game
 

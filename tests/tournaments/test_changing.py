@@ -11,9 +11,9 @@ from tests.api.world import everything_stored
 from tests.support.boards import hold, in_days, play_board, settle, start_board
 from tests.support.play import game_id
 from tests.tournaments.playing import close, finish, rows
-from tests.webhooks.conftest import courier, deliver, listen, receiver
+from tests.webhooks.conftest import deliver, listen, outbox, receiver
 
-__all__ = ["courier", "deliver", "listen", "receiver"]
+__all__ = ["deliver", "listen", "outbox", "receiver"]
 pytestmark = pytest.mark.once
 
 
@@ -82,7 +82,7 @@ def test_one_that_somebody_entered_is_cancelled(receiver, deliver, ada, bo, club
         ada.delete(event)
 
     assert bo.refusal("POST", f"{event}/play") == (409, "tournament_not_open")
-    closing.sweep()
+    closing.advance()
     assert bo.get(game)["end_reason"] == "tournament_cancelled"
     for _ in ("at once", "once stored"):
         shown = ada.get(event)

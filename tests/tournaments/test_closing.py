@@ -5,10 +5,11 @@ from datetime import timedelta
 from django.core.management import call_command
 
 from clubs.models import Player
+from common.db.retention import remove
+from games import hooks
 from games.features.tournaments import closing
-from games.features.tournaments.feature import Tournaments
+from games.features.tournaments.hooks import Tournaments
 from games.features.tournaments.models import Attempt, Board, Entrant, Tournament
-from games.hooks import FEATURES, Feature
 from games.models import Game
 from games.play import tables
 from games.repair import audit
@@ -21,17 +22,17 @@ from tests.tournaments.playing import close, finish, rows
 def test_the_close_abandons_boards_waits_for_par_and_is_told_once(ada, event, clock, monkeypatch):
     heard = []
 
-    class Listener(Feature):
+    class Listener(hooks.Listener):
         def hear(self, kind, data):
             heard.extend([data] * (kind == "tournament.closed"))
 
-    monkeypatch.setattr("games.hooks.FEATURES", [*FEATURES, Listener()])
+    monkeypatch.setattr(hooks, "REGISTERED", [*hooks.REGISTERED, Listener()])
     run_bots(game := start_board(ada, event))
     clock.advance(days=3)
     service_was_up()
 
     for _ in range(3):
-        closing.sweep()
+        closing.advance()
 
     view = ada.get(game)
     assert (view["status"], view["end_reason"]) == ("abandoned", "tournament_closed")
@@ -55,8 +56,8 @@ def test_a_board_finished_after_its_grace_counts_for_nothing(ada, event, clock):
 
 
 def test_a_large_field_closes_in_steps(ada, bo, cy, event, clock, monkeypatch):
-    monkeypatch.setattr(closing, "STOPPED_A_SWEEP", 1)
-    monkeypatch.setattr(closing, "STORED_A_SWEEP", 1)
+    monkeypatch.setattr(closing, "STOPPED_A_TURN", 1)
+    monkeypatch.setattr(closing, "STORED_A_TURN", 1)
     for player in (ada, bo, cy):
         start_board(player, event)
 
@@ -77,7 +78,7 @@ def test_a_damaged_board_does_not_hold_up_the_close(ada, event, clock):
 
 def test_a_par_that_staff_ended_is_played_afresh(ada, event):
     start_board(ada, event)
-    closing.sweep()
+    closing.advance()
     ended = Board.objects.get(number=1, set_number=1).par_game_id
     tables.end_game(game_id=ended)
     run_bots(f"/games/{ended}")
@@ -119,7 +120,9 @@ def test_only_old_dailies_that_nobody_entered_are_pruned(ada, event, clock):
     close(clock)
 
     def prune(days, **options):
-        return Tournaments().prune(clock.moment + timedelta(days=days), **options)["empty dailies"]
+        return remove(
+            Tournaments().spent(clock.moment + timedelta(days=days))["empty dailies"], **options
+        )
 
     counts = [prune(29, dry_run=False), prune(31, dry_run=True), prune(31, dry_run=False)]
     assert counts == [0, 1, 1]

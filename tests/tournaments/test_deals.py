@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from clubs.models import Player
-from games.features.tournaments.feature import Tournaments
+from games.features.tournaments.hooks import Tournaments
 from games.features.tournaments.models import Board, Tournament
 from games.repair import audit
 from tests.api.world import register

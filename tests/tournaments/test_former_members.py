@@ -83,12 +83,12 @@ def test_a_damaged_board_does_not_shield_its_player(ada, bo, club, event):
 def test_a_ban_between_two_steps_of_the_close_reaches_the_final_standings(
     ada, bo, club, event, clock, monkeypatch
 ):
-    monkeypatch.setattr(closing, "STORED_A_SWEEP", 2)
+    monkeypatch.setattr(closing, "STORED_A_TURN", 2)
     score(ada, event, 10)
     score(bo, event, 99)
     set_pars(event, 0, 0)
     clock.advance(days=3)
-    closing.sweep()
+    closing.advance()
 
     ban(ada, club, bo)
     close(clock)

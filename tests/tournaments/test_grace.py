@@ -35,7 +35,7 @@ def sweep_after(clock, *, up=True, **span):
     else:
         uptime.report()
     for _ in range(2):
-        closing.sweep()
+        closing.advance()
 
 
 def how_it_stands(player, event):
@@ -53,7 +53,7 @@ def test_a_board_finished_within_ten_minutes_counts_and_the_close_follows(
     assert start_board(bo, event) == game
 
     play_on(game)
-    closing.sweep()
+    closing.advance()
 
     assert (how_it_stands(bo, event), rows(ada, event)[0][2]) == (("closed", "finished"), 1)
     assert audit.audit_features([]) == []
@@ -76,7 +76,7 @@ def test_the_close_waits_for_nobody_who_has_gone(ada, bo, club, event, game, clo
         ada.delete(f"/clubs/{club['id']}/members/{bo.id}?ban=true")
     else:
         bo.delete("/me")
-    closing.sweep()
+    closing.advance()
 
     assert (ada.get(event)["status"], len(rows(ada, event))) == ("closed", how != "ban")
     assert audit.audit_features([]) == []
@@ -87,14 +87,14 @@ def test_staff_may_still_strike_and_the_entrant_plays_on(ada, bo, event, game, c
 
     results.strike(entrant=Entrant.objects.get())
     play_on(game)
-    closing.sweep()
+    closing.advance()
 
     assert (how_it_stands(bo, event), rows(ada, event)) == (("closed", "finished"), [])
 
 
 def test_an_outage_stops_no_board_and_gives_ten_minutes_afresh(bo, event, game, clock):
     clock.advance(hours=2)
-    closing.sweep()  # with no web process yet
+    closing.advance()  # with no web process yet
 
     sweep_after(clock, seconds=5, up=False)
     sweep_after(clock, minutes=9, seconds=59)
@@ -110,7 +110,7 @@ def test_a_board_that_ends_after_an_outage_and_before_any_sweep_counts(
     monkeypatch.setattr("tests.support.play.service_was_up", uptime.report)
 
     play_on(game)
-    closing.sweep()
+    closing.advance()
 
     assert how_it_stands(bo, event) == ("closed", "finished")
     assert audit.audit_features([]) == []
@@ -122,7 +122,7 @@ def test_bots_that_were_away_are_an_outage_too(bo, event, game, clock):
 
     sweep_after(clock, minutes=15)
     play_on(game)
-    closing.sweep()
+    closing.advance()
 
     assert how_it_stands(bo, event) == ("closed", "finished")
 

@@ -35,7 +35,7 @@ def test_each_day_has_one_daily_from_midnight_to_midnight(ada, outsider, clock):
 
 def test_a_tournament_that_nobody_has_entered_costs_the_sweeper_one_query(event):
     with recorded_queries() as queries:
-        closing.sweep()
+        closing.advance()
 
     assert (len(queries), Game.objects.count()) == (1, 0)
 

@@ -25,8 +25,8 @@ def soon(clock):
 def next_pars(clock, seconds=1):
     """Sweep, and give the tournaments whose pars were begun, which are then taken as played."""
     clock.advance(seconds=seconds)
-    closing.sweep()
-    closing.sweep()
+    closing.advance()
+    closing.advance()
     begun = Board.objects.filter(par=None, par_game__isnull=False)
     events = [f"/tournaments/{board.tournament_id}" for board in begun]
     begun.update(par=0)
@@ -66,7 +66,7 @@ def test_makers_take_turns_however_many_tournaments_they_make(ada, club, flood, 
 
 
 def test_pars_that_are_stuck_do_not_keep_the_rest_waiting_for_good(flood, clock):
-    closing.sweep()
+    closing.advance()
 
     assert len(next_pars(clock, seconds=301)) == 4
 

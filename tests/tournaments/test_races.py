@@ -62,7 +62,7 @@ def test_two_sweepers_play_one_par_and_end_one_board(race, ada, club, clock):
         def aftermath():
             return Game.objects.count() - games, Attempt.objects.get(pk=game).outcome
 
-        return closing.sweep, closing.sweep, aftermath
+        return closing.advance, closing.advance, aftermath
 
     assert race(prepare, alike=True) == {(None, None, (1, "stopped"))}
 

@@ -1,10 +1,11 @@
-from concurrent.futures import wait
 from contextlib import ExitStack
 
 import pytest
 
+from common.jobs.outbox import Outbox
 from games.features.webhooks import operating
-from games.features.webhooks.courier import Courier
+from games.features.webhooks.turns import Lookout
+from tests.support.outbox import send_due
 from tests.support.receiver import Receiver
 
 
@@ -28,19 +29,18 @@ def receiver(listen):
 
 
 @pytest.fixture
-def courier():
+def outbox():
     """Its rounds are the test's to run."""
-    return Courier()
+    return Outbox()
 
 
 @pytest.fixture
-def deliver(courier):
-    """Makes every attempt that is due, and records it."""
+def deliver(outbox):
+    """Does the jobs of webhooks: makes every attempt that is due, and records it."""
+    lookout = Lookout()
 
     def deliver():
-        courier.do_round()
-        while courier.in_hand:
-            assert not wait(courier.in_hand.values(), 60).not_done
-            courier.do_round()
+        lookout.store_waiting()
+        send_due(outbox)
 
     return deliver

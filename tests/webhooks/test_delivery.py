@@ -6,23 +6,25 @@ import socket
 import ssl
 import sys
 from base64 import b64encode
-from concurrent.futures import wait
-from datetime import timedelta
 
 import psutil
 import pytest
 from django.db import OperationalError
 
-from games.features.webhooks import operating, outbox, sending
-from games.features.webhooks.courier import AT_ONCE
-from games.features.webhooks.feature import Webhooks
+from common.jobs.outbox import claim
+from games.features.webhooks import messages, operating, sending
+from games.features.webhooks.carrier import WebhookCarrier
 from games.features.webhooks.models import Attempt, Message, Webhook
 from games.hooks import tell
+from games.people.pruning import prune
 from tests.ops.certificates import self_signed
+from tests.support.outbox import wait_for_attempts
 from tests.support.play import eventually, run_bots
 from tests.support.ports import spare_port
 from tests.support.receiver import HANG, HANG_UP, TRICKLE, Receiver
 from tests.support.server import ROOT, Process, Server, clean_environment
+
+AT_ONCE = WebhookCarrier.at_once
 
 
 def something_happens(times=1):
@@ -71,20 +73,20 @@ def test_an_answer_that_never_ends_is_cut_off(listen, deliver, monkeypatch, answ
     assert outcomes() == ["No answer in 0.3 seconds"]
 
 
-def test_a_hanging_receiver_holds_up_no_other(listen, courier, monkeypatch):
+def test_a_hanging_receiver_holds_up_no_other(listen, outbox, monkeypatch):
     monkeypatch.setattr(sending, "TIMEOUT_SECONDS", 600)
     hanging, sound = listen(answer=HANG), listen()
     something_happens(AT_ONCE + 4)
 
-    eventually(lambda: courier.do_round() or Attempt.objects.count() == AT_ONCE + 4)
+    eventually(lambda: [outbox.do_round()] and Attempt.objects.count() == AT_ONCE + 4)
 
     assert len(sound.accepted("report.created")) == AT_ONCE + 4
-    assert [each.webhook for each in courier.in_hand] == [hanging.webhook] * AT_ONCE
+    assert [each.webhook for each in outbox.in_hand] == [hanging.webhook] * AT_ONCE
 
 
 def test_a_message_whose_sender_died_is_sent_again(clock, receiver, deliver):
     something_happens()
-    outbox.claim(receiver.webhook, 1, besides=[])
+    claim(Message.objects.all(), 1, WebhookCarrier.claim)
     deliver()
     assert receiver.deliveries == []
 
@@ -94,17 +96,17 @@ def test_a_message_whose_sender_died_is_sent_again(clock, receiver, deliver):
     assert len(receiver.deliveries) == 1
 
 
-def test_an_attempt_is_recorded_after_the_databases_outage(receiver, courier, deliver, monkeypatch):
-    def fail(attempt):
+def test_an_attempt_is_recorded_after_the_databases_outage(receiver, outbox, deliver, monkeypatch):
+    def fail(*attempt):
         raise OperationalError
 
     something_happens()
-    courier.do_round()
-    wait(courier.in_hand.values())
+    outbox.do_round()
+    wait_for_attempts(outbox)
     with monkeypatch.context() as outage:
-        outage.setattr(outbox, "_settle", fail)
+        outage.setattr(WebhookCarrier, "record", fail)
         with pytest.raises(OperationalError):
-            courier.do_round()
+            outbox.do_round()
     deliver()
 
     assert (outcomes(), len(receiver.deliveries)) == (["HTTP 204"], 1)
@@ -112,10 +114,10 @@ def test_an_attempt_is_recorded_after_the_databases_outage(receiver, courier, de
 
 
 def test_removing_a_webhook_during_an_attempt_leaves_nothing(
-    receiver, courier, deliver, django_capture_on_commit_callbacks
+    receiver, outbox, deliver, django_capture_on_commit_callbacks
 ):
     something_happens()
-    courier.do_round()
+    outbox.do_round()
     with django_capture_on_commit_callbacks(execute=True):
         operating.remove(receiver.webhook)
     deliver()
@@ -167,10 +169,11 @@ def test_only_delivered_and_stray_messages_are_dropped_after_a_week(clock, liste
     deliver()
     Webhook.objects.filter(pk=removed.webhook.pk).delete()
 
-    assert Webhooks().prune(clock.moment + timedelta(days=7), dry_run=True) == {"messages": 1}
-    clock.advance(days=7, seconds=1)
-    assert Webhooks().prune(clock.moment, dry_run=True) == {"messages": 2}
-    deliver()
+    clock.advance(days=7)
+    assert prune(dry_run=True)["messages"] == 1
+    clock.advance(seconds=1)
+    assert prune(dry_run=True)["messages"] == 2
+    messages.prune_some()
 
     assert [each.webhook for each in Message.objects.all()] == [failing.webhook]
     assert outcomes() == ["HTTP 410"]

@@ -7,8 +7,7 @@ import pytest
 
 from clubs.models import Player
 from common.db import write_transaction
-from games.features.webhooks import operating, outbox
-from games.features.webhooks.courier import Courier
+from games.features.webhooks import messages, operating, outbox, turns
 from games.features.webhooks.models import Message
 from games.hooks import tell
 from games.people.accounts import delete_account
@@ -189,8 +188,8 @@ def waiting_turn(player, clock, **settings):
 
 
 @pytest.mark.parametrize("turn_seconds", [None, 60])
-def test_a_waiting_turn_is_told_of_once(clock, listen, deliver, ada, settings, turn_seconds):
-    settings.NUDGE_SECONDS = 7
+def test_a_waiting_turn_is_told_of_once(clock, listen, deliver, ada, monkeypatch, turn_seconds):
+    monkeypatch.setattr(turns, "WAIT_SECONDS", 7)
     receiver, game = listen("turn.waiting"), waiting_turn(ada, clock, turn_seconds=turn_seconds)
     turn = ada.get(game)["turn"]
 
@@ -206,7 +205,8 @@ def test_a_waiting_turn_is_told_of_once(clock, listen, deliver, ada, settings, t
     for span in ({"seconds": 8}, {"days": 6}, {"days": 2}, {"days": 1}):
         clock.advance(**span)
         deliver()
-        Courier().do_round()  # as after a restart
+        turns.Lookout().store_waiting()  # as after a restart
+        messages.prune_some()
         assert not Message.objects.exclude(pk=receiver.deliveries[0].id).exists()
     assert len(receiver.deliveries) == 1
 

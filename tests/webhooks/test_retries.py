@@ -5,11 +5,11 @@ from email.utils import format_datetime
 
 import pytest
 
+from common.jobs.outbox import Outbox
 from games.features.webhooks import operating
-from games.features.webhooks.courier import AT_ONCE, Courier
 from games.features.webhooks.models import Message, Webhook
 from tests.admin.desk import MESSAGES, WEBHOOKS, Desk, page, text
-from tests.webhooks.test_delivery import outcomes, something_happens
+from tests.webhooks.test_delivery import AT_ONCE, outcomes, something_happens
 
 HOUR = 3600
 SCHEDULE = [5, 60, 300, 1800, *(hours * HOUR for hours in (2, 5, 10, 14, 20, 24))]
@@ -117,7 +117,7 @@ def test_a_busy_receiver_gets_no_message_while_it_rests(
     something_happens()
     clock.advance(seconds=rest - 0.001)
     deliver()
-    (restarted := Courier()).do_round()
+    (restarted := Outbox()).do_round()
     assert (len(busy.deliveries), len(other.deliveries), restarted.in_hand) == (1, 1, {})
 
     clock.advance(seconds=rest * 0.2 + 0.002)
@@ -126,7 +126,7 @@ def test_a_busy_receiver_gets_no_message_while_it_rests(
     assert len(busy.accepted("report.created")) == 2
 
 
-def test_a_backlog_stops_at_the_first_refusals(clock, listen, deliver, courier):
+def test_a_backlog_stops_at_the_first_refusals(clock, listen, deliver):
     receiver = listen(answer=429)
     something_happens(3 * AT_ONCE)
     deliver()

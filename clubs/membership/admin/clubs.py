@@ -56,6 +56,11 @@ class ArchiveFilter(FixedFilter):
 
 @admin.register(Club)
 class ClubAdmin(NamedHistory, ServiceAdmin):
+    grants = {
+        "view": "See clubs and their members",
+        "add": "Found clubs",
+        "change": "Edit, archive and reopen clubs, with their members, bans and join codes",
+    }
     change_form_template = "admin/clubs/club/change_form.html"
     list_display = ("club_name", "members", "is_open", "created_at")
     list_filter = (ArchiveFilter,)

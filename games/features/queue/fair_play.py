@@ -14,7 +14,7 @@ from common.problems import Problem
 from games.engine.events import to_datetime
 from games.engine.forfeits import forfeiters
 from games.engine.seats import TEAMS, Seat
-from games.lobby.models import Ticket
+from games.features.queue.models import Ticket
 from games.models import Event
 from games.store.table import Table
 

@@ -6,18 +6,20 @@ from heapq import merge
 from itertools import islice
 from uuid import UUID
 
-from django.conf import settings
 from django.db.models import F, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from clubs.models import Block
+from common import environment
 from common.db import sql, write_transaction
 from games.features.queue import matches, matching, tickets
 from games.features.queue.matches import Line, Proposal
 from games.features.queue.matching import Apart, Entrant, Party
-from games.lobby.models import Ticket, TicketStatus
+from games.features.queue.models import Ticket, TicketStatus
 
-# The bots' moves wait while a pass runs, so it reads only the oldest tickets and opens few games.
+#: How long an unrated table waits for people, before bots take its empty seats.
+PATIENCE_SECONDS = environment.number("SPADES_QUEUE_SECONDS", 15, least=0, most=3600)
+# The other jobs wait while a pass runs, so it reads only the oldest tickets and opens few games.
 MOST_READ = 500
 MOST_MATCHES = 10
 MOST_EXPIRED = 200
@@ -39,7 +41,7 @@ def run_pass() -> int:
 
 
 def _proposals(line: Line, parties: list[Party], apart: Apart) -> Iterator[Proposal]:
-    for group in matching.groups(parties, apart, rated=line.rated, patience=settings.QUEUE_SECONDS):
+    for group in matching.groups(parties, apart, rated=line.rated, patience=PATIENCE_SECONDS):
         yield Proposal(line, group)
 
 

@@ -21,8 +21,8 @@ from games.engine.settings import Settings
 from games.engine.state import State
 from games.features.queue import fair_play, matching, tickets
 from games.features.queue.matching import Entrant, Party
-from games.hooks import FEATURES
-from games.lobby.models import Ticket, TicketStatus
+from games.features.queue.models import Ticket, TicketStatus
+from games.hooks import Rater
 from games.lobby.seating import FILLING_ORDER
 from games.models import Game
 from games.play import tables
@@ -99,7 +99,7 @@ def _settings(proposal: Proposal, seats: Mapping[Seat, Entrant]) -> Settings:
         seat
         for seat in SEATS
         if team_of(seat) not in pairs
-        and any(feature.covers(seated[seat], seated[partner_of(seat)]) for feature in FEATURES)
+        and any(rater.covers(seated[seat], seated[partner_of(seat)]) for rater in Rater.all())
     )
     return replace(settings, rated=True, pairs=pairs, forfeit_after=FORFEIT_AFTER, covered=covered)
 

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from games.engine.forfeits import forfeiters
 from games.features.queue import tickets
-from games.lobby.models import Ticket
+from games.features.queue.models import Ticket
 from games.store.table import Table
 
 

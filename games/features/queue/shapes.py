@@ -8,7 +8,7 @@ from common.api.fields import Body, Boolean, Choice, Id, Shape
 from common.api.json import show_time
 from games.engine.events import Json
 from games.engine.presets import PRESETS
-from games.lobby.models import Ticket, TicketStatus
+from games.features.queue.models import Ticket, TicketStatus
 
 
 class NewQueueTicket(Body):

@@ -16,14 +16,15 @@ from common.db import write_transaction
 from common.problems import Problem, invalid, not_found
 from games import notify
 from games.features.queue import fair_play
-from games.hooks import FEATURES
-from games.lobby.models import Ticket, TicketQuerySet, TicketStatus
+from games.features.queue.models import Ticket, TicketQuerySet, TicketStatus
+from games.hooks import Rater
 from games.play.tables import check_room_for_a_game, unfinished_games
 
 LIFE = timedelta(seconds=60)
 #: Longer than `fair_play` looks back.
 KEPT = timedelta(days=7)
 RATED_PRESETS = ("standard", "quick")
+NEW_TICKETS = limits.rate("tickets for the queue", 120, 600)
 
 
 def join(
@@ -50,7 +51,7 @@ def join(
             same.expires_at, same.device = now + LIFE, device
             same.save(update_fields=["expires_at", "device"])
             return same
-        limits.NEW_TICKETS.spend(player.pk)
+        NEW_TICKETS.spend(player.pk)
         kept = theirs.filter(kept_until__gt=now, **asked).first()
         close_all(theirs)
         if kept:
@@ -58,7 +59,7 @@ def join(
             return theirs.get(pk=kept.pk)
         theirs.filter(closed_at__lt=now - KEPT).delete()
         notify.changed(player.pk)
-        rating = _rating_of(player.pk) if rated else 0
+        rating = Rater.all()[0].rating_of(player.pk) if rated else 0
         return Ticket.objects.create(
             player=player,
             device=device,
@@ -148,6 +149,8 @@ def lock_free_players(player_ids: Iterable[UUID]) -> list[Player]:
 def _check_request(player: Player, preset: str, rated: bool, partner_id: UUID | None) -> None:
     if partner_id == player.pk:
         raise invalid("with", "You cannot be your own partner.", "yourself")
+    if rated and not Rater.all():
+        raise Problem("forbidden", "This server keeps no ratings.")
     if rated and preset not in RATED_PRESETS:
         detail = f"A rated game is {' or '.join(RATED_PRESETS)}."
         raise invalid("preset", detail, "preset_not_rated", choices=list(RATED_PRESETS))
@@ -160,8 +163,3 @@ def _check_partner(player: Player, partner_id: UUID) -> None:
         raise not_found("player")
     if blocks.any_between(player.pk, [partner_id]):
         raise Problem("forbidden", "A block keeps you and that player apart.")
-
-
-def _rating_of(player_id: UUID) -> int:
-    known = (feature.rating_of(player_id) for feature in FEATURES)
-    return next((rating for rating in known if rating is not None), 0)

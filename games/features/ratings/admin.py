@@ -14,6 +14,7 @@ GAMES_SHOWN = 50
 
 @admin.register(Rating)
 class RatingAdmin(ReadOnlyAdmin):
+    grants = {"view": "See ratings"}
     list_display = ("__str__", "player_name", "value", "games", "rated_at")
     search_fields = ("player__display_name", "player__username")
     id_fields = ("player__id",)

@@ -6,7 +6,6 @@ from rest_framework.serializers import BooleanField, CharField, FloatField, Inte
 
 from clubs.api.shapes import Player
 from common.api.fields import Shape
-from games.api.history import Stats
 from games.api.shapes import by_seat
 from games.engine.events import Json
 from games.features.ratings.basis import Basis
@@ -31,11 +30,6 @@ class Rating(Shape):
 def show_rating(skill: Skill) -> Json:
     provisional = skill.games < PROVISIONAL_GAMES
     return {"value": skill.value, **skill._asdict(), "provisional": provisional}
-
-
-class Profile(Player):
-    rating = Rating(allow_null=True, help_text="Null before a rated game.")
-    stats = Stats()
 
 
 class RatedPlayer(Shape):

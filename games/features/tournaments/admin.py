@@ -32,6 +32,7 @@ class StatusFilter(FixedFilter):
 
 @admin.register(Tournament)
 class TournamentAdmin(ReadOnlyAdmin):
+    grants = {"view": "See tournaments"}
     list_display = (
         *("name", "club_name", "status_now", "board_count"),
         *("entrant_list", "opens_at", "closes_at"),
@@ -109,6 +110,10 @@ class StrikeForm(forms.ModelForm):  # type: ignore[type-arg]
 
 @admin.register(Entrant)
 class EntrantAdmin(ReadOnlyAdmin):
+    grants = {
+        "view": "See the entrants of tournaments",
+        "change": "Strike entrants from the standings",
+    }
     list_display = ("__str__", "player_name", "event", "standing", "percent_now", "entered_at")
     list_filter = (StandingFilter,)
     lookups = ("tournament", "standing")

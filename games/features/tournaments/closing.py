@@ -1,6 +1,6 @@
 """What happens to a tournament by itself: par is played, and it closes.
 
-This runs on the sweeper's thread, which live tables wait for, so each call does only a little.
+The other jobs wait for this one, so each call does only a little.
 """
 
 from contextlib import suppress
@@ -18,13 +18,13 @@ from games.hooks import tell
 from games.play.changes import locked
 from games.store.table import DamagedGame
 
-STOPPED_A_SWEEP = 10
-STORED_A_SWEEP = 500
+STOPPED_A_TURN = 10
+STORED_A_TURN = 500
 
 _STORE = f"UPDATE tournaments_entrant SET {sql.assignments(standings.COLUMNS)} WHERE id = %s"
 
 
-def sweep() -> None:
+def advance() -> None:
     now = timezone.now()
     due = Tournament.objects.filter(sweep_at__lte=now)
     if not due.exists():
@@ -33,7 +33,7 @@ def sweep() -> None:
     in_play = Attempt.objects.filter(tournament__in=ending, outcome=Outcome.PLAYING).order_by()
     awaited = ending.filter(pk__in=in_play.values("tournament"))
     over = [each.pk for each in awaited if each.cancelled_at or grace.has_run_out(each)]
-    for attempt in in_play.filter(tournament__in=over)[:STOPPED_A_SWEEP]:
+    for attempt in in_play.filter(tournament__in=over)[:STOPPED_A_TURN]:
         cancelled = attempt.tournament.cancelled_at
         stop(attempt, "tournament_cancelled" if cancelled else "tournament_closed")
     par.start_some()
@@ -64,13 +64,13 @@ def settle(tournament_id: UUID) -> None:
 
 
 def _store_some(tournament: Tournament) -> None:
-    unstored = list(tournament.entrants.filter(played=None)[:STORED_A_SWEEP])
+    unstored = list(tournament.entrants.filter(played=None)[:STORED_A_TURN])
     if unstored:
         # What is final rests on nothing that this process read while play went on.
         first_step = not tournament.entrants.exclude(played=None).exists()
         standings.fill_in(tournament, unstored, standings.ranking_of(tournament, afresh=first_step))
         store(unstored)
-    if len(unstored) < STORED_A_SWEEP:
+    if len(unstored) < STORED_A_TURN:
         tournament.closed_at, tournament.sweep_at = timezone.now(), None
         tournament.commitments = first_commitments(tournament)
         tournament.save(update_fields=["closed_at", "sweep_at", "commitments"])

@@ -1,17 +1,16 @@
 """Examples of answers for the schema, by the name of their shape."""
 
-from clubs.api.shapes import show_named
+from games.api.examples import ADA
 from games.engine.deal import commitment
 from games.engine.events import Json
 from games.features.tournaments.rules import rules_of
 
-_ADA = show_named("c3a94e10-6f2b-4d85-9a07-2be41d7c58f9", "Ada")
 _GAME = "6e1b7f30-94ac-4d52-b8e7-0a3c5d9f2146"
 
 
 def examples() -> dict[str, Json]:
-    standing = {"rank": 1, "player": _ADA, "played": 1, "percent": 16.67, "against_par": 19}
-    result = {"player": _ADA, "game": _GAME, "score": 40, "matchpoints": 2, "top": 2}
+    standing = {"rank": 1, "player": ADA, "played": 1, "percent": 16.67, "against_par": 19}
+    result = {"player": ADA, "game": _GAME, "score": 40, "matchpoints": 2, "top": 2}
     return {
         "TournamentStanding": standing,
         "Tournament": {

@@ -19,6 +19,7 @@ from games.store.results import lock as lock_results
 
 MOST_BOARDS = 24
 LONGEST = timedelta(days=31)
+NEW_TOURNAMENTS = limits.rate("new tournaments", 20, 3600)
 
 
 def create(
@@ -38,7 +39,7 @@ def create(
     opens_at = opens_at or timezone.now()
     _check_times(opens_at, closes_at)
     check_rules(preset, rules or {})
-    limits.NEW_TOURNAMENTS.spend(by.pk)
+    NEW_TOURNAMENTS.spend(by.pk)
     return schedule.deal(
         name=name,
         club_id=club_id,

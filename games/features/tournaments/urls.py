@@ -1,6 +1,5 @@
 from django.urls import path
 
-from common.api import paths  # noqa: F401 - registers <id:>
 from games.features.tournaments import routes
 
 urlpatterns = [

@@ -19,7 +19,8 @@ from common.admin.filters import FixedFilter
 from common.problems import Problem
 from games.admin.base import ReadOnlyAdmin
 from games.features.webhooks import operating
-from games.features.webhooks.models import TYPES, Message, Webhook
+from games.features.webhooks.models import Message, Webhook
+from games.hooks import PUBLISHED
 
 TIME = "%Y-%m-%d %H:%M:%S"
 
@@ -31,7 +32,7 @@ def _is_superuser(pages: object, request: HttpRequest, obj: Any = None) -> bool:
 class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
     url = forms.CharField(label="URL", widget=forms.TextInput({"class": "vLargeTextField"}))
     types = forms.MultipleChoiceField(
-        choices=[(kind, kind) for kind in TYPES],
+        choices=[(kind, kind) for kind in PUBLISHED],
         required=False,
         widget=forms.CheckboxSelectMultiple,
         help_text="Tick none to get them all, with any that a later version adds.",
@@ -148,7 +149,7 @@ class StateFilter(FixedFilter):
 
 class TypeFilter(FixedFilter):
     title = parameter_name = "type"
-    options = {kind: (kind, Q(type=kind)) for kind in TYPES}
+    options = {kind: (kind, Q(type=kind)) for kind in PUBLISHED}
 
 
 @admin.register(Message)

@@ -4,9 +4,3 @@ from django.apps import AppConfig
 class WebhooksConfig(AppConfig):
     name = "games.features.webhooks"
     verbose_name = "Backend"  # the admin's header is ordered by this, and games should come first
-
-    def ready(self) -> None:
-        from games.features.webhooks.feature import Webhooks
-        from games.hooks import FEATURES
-
-        FEATURES.append(Webhooks())

@@ -2,7 +2,7 @@
 
 import secrets
 from base64 import b64encode
-from datetime import datetime, timedelta
+from datetime import datetime
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -10,10 +10,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-TYPES = (
-    *("game.started", "game.ended", "turn.waiting", "invite.created"),
-    *("report.created", "player.deleted", "tournament.closed", "tournament.cancelled"),
-)
+from common.jobs.outbox import Outgoing
 
 
 def new_secret() -> str:
@@ -58,7 +55,7 @@ class Webhook(models.Model):
         return parts._replace(netloc=f"***@{host}").geturl() if at else self.url
 
 
-class Message(models.Model):
+class Message(Outgoing):
     """One thing to tell one webhook. Its id is the `webhook-id` of every attempt."""
 
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
@@ -69,8 +66,6 @@ class Message(models.Model):
     #: Of a message that many may try to store, so that only one does.
     once_key = models.UUIDField(null=True, unique=True)
     created_at = models.DateTimeField(db_index=True)
-    due_at = models.DateTimeField(null=True)  # null once it is delivered or given up
-    failures = models.IntegerField(default=0)  # since it was stored, or sent again by staff
     delivered_at = models.DateTimeField(null=True, db_index=True)
 
     class Meta:
@@ -92,8 +87,6 @@ class Attempt(models.Model):
     millis = models.IntegerField()
     status = models.IntegerField(null=True)  # of the answer, if there was one
     error = models.CharField(max_length=200, blank=True)  # why there was none
-    #: What the answer's `Retry-After` asked for. It is not stored.
-    wait_asked = timedelta(0)
 
     class Meta:
         default_permissions = ()

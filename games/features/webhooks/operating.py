@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from common.db import retention, write_transaction
 from common.problems import Problem
-from games.features.webhooks.models import TYPES, Message, Webhook, new_secret
+from games.features.webhooks.models import Message, Webhook, new_secret
+from games.hooks import PUBLISHED
 
 LONGEST_URL = 2000
 #: How long a secret goes on signing once it has been rotated out.
@@ -93,9 +94,9 @@ def checked_url(typed: str) -> str:
 
 def _checked_types(types: Collection[str]) -> list[str]:
     for kind in types:
-        if kind not in TYPES:
-            raise Problem("invalid", f"{kind!a} is not one of: {', '.join(TYPES)}.")
-    return [kind for kind in TYPES if kind in types]
+        if kind not in PUBLISHED:
+            raise Problem("invalid", f"{kind!a} is not one of: {', '.join(PUBLISHED)}.")
+    return [kind for kind in PUBLISHED if kind in types]
 
 
 def _update(webhook: Webhook, **columns: object) -> None:

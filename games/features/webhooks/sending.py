@@ -4,6 +4,7 @@ import asyncio
 import os
 import ssl
 import time
+from datetime import timedelta
 from functools import cache
 
 import httpx
@@ -11,26 +12,28 @@ import standardwebhooks
 from django.utils import timezone
 
 from common import clock
-from games.features.webhooks import retries
+from common.jobs.outbox import Delivery
+from games.features.webhooks import retry_after
 from games.features.webhooks.models import Attempt, Message
 
 #: For the whole exchange, so that an answer that trickles in is cut off too.
 TIMEOUT_SECONDS = 15
 
 
-def send(message: Message) -> Attempt:
+def send(message: Message) -> Delivery:
     """Whatever goes wrong is the attempt's `error`."""
     attempt, started = Attempt(message=message, at=timezone.now()), time.monotonic()
+    asked = timedelta(0)
     try:
         answer = asyncio.run(_post(message))
         attempt.status, header = answer.status_code, answer.headers.get
-        attempt.wait_asked = retries.wait_asked(header("retry-after", ""), header("date", ""))
+        asked = retry_after.wait_asked(header("retry-after", ""), header("date", ""))
     except TimeoutError:
         attempt.error = f"No answer in {TIMEOUT_SECONDS} seconds"
     except Exception as error:
         attempt.error = _in_words(error)
     attempt.millis = round(1000 * (time.monotonic() - started))
-    return attempt
+    return Delivery(attempt.delivered, wait_asked=asked, details=attempt)
 
 
 async def _post(message: Message) -> httpx.Response:

@@ -3,34 +3,38 @@
 from datetime import datetime, timedelta
 from uuid import uuid5
 
-from django.conf import settings
 from django.utils import timezone
 
+from common import environment
 from common.db import write_transaction
-from games.features.webhooks import outbox
+from games.features.webhooks.messages import KEPT, draft, listening_for
 from games.features.webhooks.models import Message, Webhook
 from games.models import Game
 
 TYPE = "turn.waiting"
+WAIT_SECONDS = environment.number("SPADES_NUDGE_SECONDS", 10, least=0, most=86_400)
 #: Each look goes back this far over the last, since a turn's commit comes after its start.
 OVERLAP = timedelta(seconds=30)
 BATCH = 500
 
 
-def store_waiting(looked_at: datetime | None) -> datetime:
-    """Tell of the turns that have now waited long enough. Pass what the last call gave."""
-    now, wait = timezone.now(), timedelta(seconds=settings.NUDGE_SECONDS)
-    # Only its message says that a turn was told of, so no look goes back further than one is kept.
-    earliest = now - outbox.KEPT
-    if looked_at:
-        earliest = max(earliest, looked_at - OVERLAP - wait)
-    for webhook in outbox.listening_for(TYPE):
-        assert webhook.on_since
-        span = (max(earliest, webhook.on_since - wait), now - wait)
-        messages = _messages(webhook, span)
-        for start in range(0, len(messages), BATCH):
-            _store_new(messages[start : start + BATCH])
-    return now
+class Lookout:
+    def __init__(self) -> None:
+        self._looked_at: datetime | None = None
+
+    def store_waiting(self) -> None:
+        """A job: tell of the turns that have now waited long enough."""
+        now, wait = timezone.now(), timedelta(seconds=WAIT_SECONDS)
+        # Only its message says that a turn was told of, so no look goes back before one is kept.
+        earliest = now - KEPT
+        if self._looked_at:
+            earliest = max(earliest, self._looked_at - OVERLAP - wait)
+        for webhook in listening_for(TYPE):
+            assert webhook.on_since
+            messages = _messages(webhook, (max(earliest, webhook.on_since - wait), now - wait))
+            for start in range(0, len(messages), BATCH):
+                _store_new(messages[start : start + BATCH])
+        self._looked_at = now
 
 
 def _messages(webhook: Webhook, span: tuple[datetime, datetime]) -> list[Message]:
@@ -39,7 +43,7 @@ def _messages(webhook: Webhook, span: tuple[datetime, datetime]) -> list[Message
     for game, player, summary in games.values_list("pk", "turn_player", "summary"):
         number, deadline = summary["turn"]["number"], summary["turn"]["deadline"]
         data = {"game": str(game), "turn": number, "player": str(player), "deadline": deadline}
-        message = outbox.draft(webhook, TYPE, data)
+        message = draft(webhook, TYPE, data)
         # The same for each look and in each process, so that a turn is told of once. It is not
         # the id, since after a restore the same turn may come again, and must not look a repeat.
         message.once_key = uuid5(webhook.pk, f"{game} {number}")

@@ -7,7 +7,7 @@ from games.demo.club import fill
 
 
 class Command(BaseCommand):
-    help = "Fill an empty database with a club, some games and a tournament, to look at in /admin/."
+    help = "Fill an empty database with a club and some games, to look at in /admin/."
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
@@ -15,7 +15,7 @@ class Command(BaseCommand):
         except Problem as refusal:
             raise CommandError(refusal.detail) from None
         self.stdout.write(
-            f"Made the club {club}, with {club.memberships.count()} members, "
-            f"{club.games.count()} games and a tournament. Its join code is {club.join_code}.\n"
+            f"Made the club {club}, with {club.memberships.count()} members and "
+            f"{club.games.count()} games. Its join code is {club.join_code}.\n"
             "To look around: `spades-api createsuperuser`, `spades-api serve`, and open /admin/."
         )

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.template.defaultfilters import pluralize
 
-from games.hooks import FEATURES
+from games.hooks import Projection
 from games.management.selection import GamesCommand, known_games
 from games.repair.rebuild import NotRebuilt, games_without_results, rebuild_game, rebuild_standings
 
@@ -46,8 +46,8 @@ class Command(GamesCommand):
                 left += 1
         for player_id in self.players(named):
             rebuild_standings(player_id)
-        for feature in FEATURES:
-            feature.rebuild(named)
+        for projection in Projection.all():
+            projection.rebuild(named)
 
         summary = f"Rebuilt {rebuilt} game{pluralize(rebuilt)} from the log: {changed} changed."
         if left:

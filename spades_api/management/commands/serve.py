@@ -6,9 +6,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandParser, call_command
 from django.db import connection
 
-from common import redis_link
+from common import db, environment, redis_link
 from games.scheduling import sweeper
-from spades_api.configuration import accounts, environment, logs
+from spades_api.configuration import accounts, logs
 from spades_api.http.health import pulse
 from spades_api.processes import preflight, running, watch, worker
 
@@ -37,12 +37,14 @@ class Command(BaseCommand):
         watch.set_clock()
         connection.close()
 
+        db.waits_are_limited.set()
         logs.catch_everything()
         running.warm_up_the_expert()
         pulse.complaint = "The worker is not taking tasks."
         pulse.excused = redis_link.is_down  # the bots are then moved without it
         running.in_background(worker.run)
         running.in_background(partial(sweeper.run, stop=threading.Event()))
+        running.start_jobs(threading.Event())
         self._announce(f"http://{_in_url(host)}:{port}")
         running.run_web(listener)
 

@@ -10,7 +10,7 @@ from spades_api.processes import running
 
 
 class Command(BaseCommand):
-    help = "Run one sweeper, which hands the workers bots' moves, timeouts and endings."
+    help = "Run one sweeper, which hands the workers what is due in games, and runs the jobs."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -22,4 +22,5 @@ class Command(BaseCommand):
         running.warm_up_the_expert()  # it moves the bots itself while Redis is away
         pulse.complaint = "The sweeper has not finished a sweep lately."
         stop = threading.Event()
+        running.start_jobs(stop)
         running.run_apart(partial(sweeper.run, stop, pulse.beat), stop.set, probes)

@@ -8,7 +8,7 @@ from spades_api.processes import running, worker
 
 
 class Command(BaseCommand):
-    help = "Run one Celery worker, which moves the bots, plays timeouts and sends mail."
+    help = "Run one Celery worker, which moves the bots and plays timeouts."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:

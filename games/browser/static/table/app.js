@@ -9,8 +9,9 @@ import { historyScreen, replayScreen } from "./screens/history.js";
 import { homeScreen } from "./screens/home.js";
 import { joinScreen } from "./screens/join.js";
 import { confirmScreen, resetScreen } from "./screens/mail-links.js";
-import { leaderboardScreen, playerScreen } from "./screens/players.js";
+import { playerScreen } from "./screens/players.js";
 import { rulesScreen } from "./screens/rules.js";
+import { SCREENS } from "./shell/features.js";
 import { openInbox } from "./shell/inbox.js";
 import { sentenceFor } from "./shell/notices.js";
 import { showingTable } from "./shell/other-tables.js";
@@ -18,12 +19,8 @@ import { session } from "./shell/session.js";
 import { guardTaps } from "./shell/taps.js";
 import { setTitle } from "./shell/title.js";
 import { heading, note } from "./shell/widgets.js";
-import { boardScreen } from "./tournaments/board.js";
-import { tournamentsScreen } from "./tournaments/lists.js";
-import { tournamentScreen } from "./tournaments/standings.js";
 
-// A screen fills `root`, and stops whatever it started when `signal` aborts.
-const SCREENS = {
+Object.assign(SCREENS, {
   "": { show: homeScreen },
   rules: { show: rulesScreen, title: "Rules" },
   account: { show: accountScreen, title: "Account" },
@@ -31,16 +28,12 @@ const SCREENS = {
   reset: { show: resetScreen, title: "Reset your password" },
   clubs: { show: clubsScreen, title: "Clubs" },
   history: { show: historyScreen, title: "History" },
-  leaderboard: { show: leaderboardScreen, title: "Leaderboard", signedIn: true },
   player: { show: playerScreen, title: "Profile", byId: true },
   table: { show: joinScreen, title: "Join the table" },
   club: { show: clubScreen, title: "Club", byId: true },
-  tournaments: { show: tournamentsScreen, title: "Tournaments", signedIn: true },
-  tournament: { show: tournamentScreen, title: "Tournament", byId: true },
-  board: { show: boardScreen, title: "Board", byId: true },
   game: { show: gameScreen, title: "Table", byId: true },
   replay: { show: replayScreen, title: "Replay", byId: true },
-};
+});
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 const main = document.querySelector("main");

@@ -31,8 +31,8 @@ export async function loadProfile(id, { game, signal }) {
   const rated = rating
     ? ["Rating ", h("b", null, ratingName(rating)), `, from ${count(rating.games, "rated game")}.`]
     : "No rated games yet.";
-  const parts = [h("p", null, rated), figureList(stats), !isMe(player) && safety(player, game)];
-  return { player, parts };
+  const line = "rating" in player && h("p", null, rated);
+  return { player, parts: [line, figureList(stats), !isMe(player) && safety(player, game)] };
 }
 
 /** A player's name as a button that opens their profile over the page. */

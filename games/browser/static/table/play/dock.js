@@ -2,8 +2,7 @@
 
 import { button, h, redraw } from "../draw/dom.js";
 import { endingOf, handResult, nearSeat, outcome, teamName, teamsFrom } from "../draw/words.js";
-import { returnToQueue } from "../lobby/queue.js";
-import { boardEnd } from "../tournaments/board.js";
+import { from } from "../shell/features.js";
 import { biddingPanel, updateBids } from "./bidding.js";
 import { isMyTurn } from "./prompt.js";
 import { ratingOutcome, whyUnrated } from "./rating.js";
@@ -15,14 +14,12 @@ export function createDock({ signal, passing, onLook, onBid, onRematch }) {
 
   function draw(view, { sent, hint }) {
     const { status, phase, you } = view;
-    if (wasActive && view.end_reason === "no_show") returnToQueue(view);
+    if (wasActive && status !== "active") from("game over", view);
     wasActive = status === "active";
     if (status === "waiting") {
       redraw(element, [status, view.invite?.id], () => waitingPanel(view, signal));
     } else if (status !== "active") {
-      redraw(element, [status], () =>
-        view.tournament ? boardEnd(view, signal) : endPanel(view, onRematch),
-      );
+      redraw(element, [status], () => from("end panel", view, signal)[0] ?? endPanel(view, onRematch));
     } else if (phase === "bidding" && you && !view.seats[you.seat].bid) {
       redraw(element, [view.hand_number, !you.cards], () => [
         lastResult(view),

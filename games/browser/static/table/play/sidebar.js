@@ -68,7 +68,7 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
     lock.draw(view);
     cut.disabled = !view.you?.can_cut;
     const seated = view.you && ["waiting", "active"].includes(view.status);
-    cut.hidden = !seated || Boolean(view.tournament);
+    cut.hidden = !seated || view.mode === "duplicate";
     leave.hidden = !seated && !reservedSeat(view);
   }
   return { element, draw, showOptions };

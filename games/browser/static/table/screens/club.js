@@ -1,5 +1,6 @@
 import { button, fill, h, redraw } from "../draw/dom.js";
 import { nameAmong } from "../draw/words.js";
+import { from } from "../shell/features.js";
 import { createGameList } from "../shell/game-list.js";
 import { attempt, confirmed, report } from "../shell/notices.js";
 import { tableOptions } from "../shell/options.js";
@@ -7,7 +8,6 @@ import { poll } from "../shell/poll.js";
 import { loadPresets } from "../shell/presets.js";
 import { api, session } from "../shell/session.js";
 import { dataTable, figures, heading, note, panel } from "../shell/widgets.js";
-import { createClubTournaments } from "../tournaments/lists.js";
 import { createMembers } from "./club-members.js";
 
 export async function clubScreen(root, { id, signal, fail }) {
@@ -16,7 +16,7 @@ export async function clubScreen(root, { id, signal, fail }) {
   const [name, code, standings] = [h("bdi"), h("div", { class: "stack" }), h("div")];
   const none = note("Nobody has played here yet. Invite a member to start.");
   const games = createGameList(`/games?club=${id}&limit=10`, { signal, none });
-  const tournaments = createClubTournaments(id, await loadPresets({ signal }), { signal });
+  const panels = from("club panels", id, await loadPresets({ signal }), { signal });
   let asked = 0;
 
   const onInvite = attempt(async (player) => {
@@ -47,7 +47,7 @@ export async function clubScreen(root, { id, signal, fail }) {
       club.role === "member" ? [] : api.all(`${path}/bans`, { signal }),
       api.all(`${path}/leaderboard`, { signal }),
       games.refresh(),
-      tournaments.refresh(club),
+      ...panels.map((each) => each.refresh(club)),
     ]);
     // A slow poll must not undo what a later action has drawn.
     if (question !== asked) return;
@@ -69,7 +69,7 @@ export async function clubScreen(root, { id, signal, fail }) {
       panel("Members", members.list, code),
       panel("Your next table", options.element),
     ),
-    tournaments.element,
+    panels.map((each) => each.element),
     panel("Leaderboard", standings),
     panel("Games", games.element),
     members.banned,

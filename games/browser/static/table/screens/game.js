@@ -20,6 +20,7 @@ import { createPrompt } from "../play/prompt.js";
 import { ratingOutcome } from "../play/rating.js";
 import { createSidebar } from "../play/sidebar.js";
 import { createTools } from "../play/tools.js";
+import { from } from "../shell/features.js";
 import { announce, attempt, confirmed, notify, report } from "../shell/notices.js";
 import { heading, note } from "../shell/widgets.js";
 
@@ -88,7 +89,7 @@ function showTable(root, { id, signal, fail, onReset }) {
     const seat = view.you?.seat;
     const left = await game.leave();
     if (left.rated && seat) notify(ratingOutcome(left, seat), "warning");
-    location.hash = view.tournament ? `#/tournament/${view.tournament.id}` : "#/";
+    location.hash = from("after leaving", view)[0] ?? "#/";
   });
   const sidebar = createSidebar({
     id,

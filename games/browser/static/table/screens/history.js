@@ -6,11 +6,11 @@ import { createComment } from "../history/review.js";
 import { createPeople } from "../people/at-table.js";
 import { ratingOutcome } from "../play/rating.js";
 import { mountReplay } from "../replay.js";
+import { from } from "../shell/features.js";
 import { createGameList } from "../shell/game-list.js";
 import { withOwnSeat } from "../shell/own-seat.js";
 import { api, session } from "../shell/session.js";
 import { figureList, heading, note, panel } from "../shell/widgets.js";
-import { backFromBoard } from "../tournaments/entry.js";
 
 export async function historyScreen(root, { signal }) {
   const link = (href, text) => h("a", { href }, text);
@@ -24,7 +24,7 @@ export async function historyScreen(root, { signal }) {
   const mine = link(`#/player/${session.player.id}`, "Your profile");
   fill(
     root,
-    h("div", { class: "row title" }, heading("History"), mine, link("#/leaderboard", "Leaderboard")),
+    h("div", { class: "row title" }, heading("History"), mine, from("links", "history")),
     played > 0 && h("div", { class: "panel" }, figureList(stats)),
     panel("Your games", games.element),
   );
@@ -63,7 +63,7 @@ export async function replayScreen(root, { id, details: [start, mode], signal })
       heading("Replay"),
       note(`${kind} · ${rulesSummary(view.rules, view.mode)} · `, over && `${outcome(view)}.`),
       !over && h("a", { href: `#/game/${id}` }, "Back to the table"),
-      view.tournament && h("a", { href: backFromBoard(view) }, "Back to the tournament"),
+      from("replay links", view),
     ),
     over && view.sat && view.rated && note(ratingOutcome(view, view.facing)),
     stage,

@@ -1,13 +1,12 @@
 import { cardArt } from "../draw/cards.js";
 import { button, fill, h } from "../draw/dom.js";
-import { playNow } from "../lobby/play-now.js";
+import { from } from "../shell/features.js";
 import { gameRows } from "../shell/game-list.js";
 import { attempt, report } from "../shell/notices.js";
 import { tableOptions } from "../shell/options.js";
 import { loadPresets } from "../shell/presets.js";
 import { api, ensurePlayer, session } from "../shell/session.js";
 import { field, form, heading, note, panel } from "../shell/widgets.js";
-import { todaysDeals } from "../tournaments/today.js";
 
 const FAN = ["TS", "JD", "QC", "KH", "AS"];
 const MOST_GAMES = 5;
@@ -28,7 +27,7 @@ export async function homeScreen(root, { signal }) {
     h("div", { class: "fan" }, fan),
     heading("Spades"),
     h("p", null, "No account needed."),
-    playNow(presets, { signal }),
+    from("home pitch", presets, { signal }),
   );
   const ownTable = h(
     "div",
@@ -42,9 +41,8 @@ export async function homeScreen(root, { signal }) {
     options.element,
   );
   const others = h("div", { class: "columns" }, codePanel(), duoPanel());
-  const leaderboard = h("a", { href: "#/leaderboard" }, "See the leaderboard");
   const welcome = h("section", { class: "welcome" }, pitch, ownTable);
-  fill(root, welcome, todaysDeals({ signal }), others, leaderboard);
+  fill(root, welcome, from("home panels", { signal }), others, from("links", "home"));
   if (!session.player) return;
   api.all("/games?status=active,waiting", { signal }).then((unfinished) => {
     const seated = unfinished.filter((game) => game.your_seat);

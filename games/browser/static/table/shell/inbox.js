@@ -1,10 +1,10 @@
-// The player's own stream: invites to them, answers to theirs, their ticket, and their turns.
+// The player's own stream: invites to them, answers to theirs, and their turns.
 
 import { button, h } from "../draw/dom.js";
 import { rulesSentence } from "../draw/table-rules.js";
 import { capital, playerName, turnClock } from "../draw/words.js";
-import { hearTicket, queue, renewTicket, setTicket } from "../lobby/queue.js";
 import { removeBanner, showBanner } from "./banners.js";
+import { from } from "./features.js";
 import { attempt, notify, report } from "./notices.js";
 import { checkTable, forgetTables, recheckTables } from "./other-tables.js";
 import { api, session } from "./session.js";
@@ -25,22 +25,23 @@ export const inbox = new EventTarget();
 const stream = keepStream({
   wanted: () => Boolean(api.token),
   // A host or one who queues is likely to wait in another tab, where the title calls them back.
-  evenHidden: () => sent.size > 0 || Boolean(queue.ticket),
+  evenHidden: () => sent.size > 0 || from("waiting").length > 0,
   open(signal) {
     const onMessage = (name, data) => {
       if (name === "invite") receive(data);
       if (name === "your_turn") hearTurn(data.game);
       if (name === "reset") recheck();
-      if (name === "ticket") hearTicket(data);
-      if (name === "heartbeat" || name === "reset") renewTicket();
+      from("message", name, data);
     };
     api.follow("/me/stream", { signal, onMessage, onOpen: recheck }).catch(report);
   },
 });
 
+/** Call when the answer to "waiting" changes. */
+export const refreshInbox = stream.refresh;
+
 export function openInbox() {
   stream.refresh();
-  queue.addEventListener("change", stream.refresh);
   session.addEventListener("change", () => {
     if (token === api.token) return;
     token = api.token;
@@ -48,7 +49,7 @@ export function openInbox() {
     sent = new Set();
     remember("sent", []);
     forgetTables();
-    setTicket(null);
+    from("another player");
     stream.restart();
   });
 }

@@ -7,7 +7,8 @@ from django.core.management import BaseCommand, CommandError
 
 from common.problems import Problem
 from games.features.webhooks import operating
-from games.features.webhooks.models import TYPES, Webhook
+from games.features.webhooks.models import Webhook
+from games.hooks import PUBLISHED
 
 #: As much of an id as the admin and the logs show.
 SHORT_ID = 8
@@ -25,7 +26,7 @@ class Command(BaseCommand):
             "--events",
             action="append",
             metavar="A,B",
-            help=f"all by default. Of: {', '.join(TYPES)}",
+            help=f"all by default. Of: {', '.join(PUBLISHED)}",
         )
         actions.add_parser("list", help="print each one's id, state, types and URL")
         rotate = actions.add_parser("rotate", help="give one a new secret, and print it")

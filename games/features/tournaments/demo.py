@@ -49,8 +49,10 @@ def hold(club: Club, players: Sequence[Player]) -> None:
 
 def _open(board: Board, player: Player | None, start: datetime) -> ScriptedGame:
     """With casual bots, so that the demo need not wait for the expert to compile."""
-    settings = replace(boards.creation(board, "normal").settings, bot_level="casual")
-    return ScriptedGame(None, settings, [player] if player else [], start, board)
+    creation = boards.creation(board, "normal")
+    settings = replace(creation.settings, bot_level="casual")
+    table, people = boards.new_game(board, player), [player] if player else []
+    return ScriptedGame(table, replace(creation, settings=settings), people, start)
 
 
 def _play(entrant: Entrant, board: Board) -> None:

@@ -1,24 +1,41 @@
 """Where tournaments take part in a game's life, and in a player's."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from clubs.models import Player
-from common.db.retention import remove
+from django.db.models import QuerySet
+
+from clubs.models import Club, Player
+from common.jobs.runner import JOBS, Job
+from common.problems import CODES
+from common.reasons import REASONS
 from games.engine.events import Json
 from games.features.tournaments import (
     boards,
     closing,
+    demo,
     organising,
     recount,
     results,
     secrecy,
     shapes,
 )
-from games.features.tournaments.models import LABEL, Tournament
-from games.hooks import Feature
+from games.features.tournaments.examples import examples
+from games.features.tournaments.models import LABEL, Outcome, Status, Tournament
+from games.hooks import (
+    PUBLISHED,
+    Dealer,
+    InDemo,
+    InGame,
+    InSchema,
+    InView,
+    Partings,
+    PersonalData,
+    Projection,
+    register,
+)
 from games.models import Game
 from games.store.table import Table
 
@@ -26,7 +43,26 @@ from games.store.table import Table
 EMPTY_DAILY_KEPT = timedelta(days=30)
 
 
-class Tournaments(Feature):
+JOBS.append(Job(closing.advance))
+PUBLISHED.extend(["tournament.closed", "tournament.cancelled"])
+CODES["tournament_not_open"] = (409, "The tournament is not open")
+CODES["tournament_entered"] = (409, "Somebody has entered the tournament")
+CODES["no_boards_left"] = (409, "No boards are left")
+REASONS["closes_before_opening"] = ("A tournament must close after it opens.",)
+REASONS["open_too_long"] = ("A tournament is open for at most this many days.", "max")
+
+
+@register
+class Tournaments(InGame, InView, Dealer, Partings, PersonalData, Projection, InSchema, InDemo):
+    tags = {"tournaments": "Duplicate: the daily and clubs' own, scored against the same cards."}
+    enums = {"TournamentStatus": Status.values, "BoardOutcome": Outcome.values}
+
+    def examples(self) -> dict[str, Json]:
+        return examples()
+
+    def fill(self, club: Club, members: Sequence[Player]) -> None:
+        demo.hold(club, [*members[:-2], members[-1], members[-2]])
+
     def view_schema(self) -> dict[str, Any]:
         words = "Which board of which tournament this is. Null in other games."
         return {"tournament": shapes.BoardLabel(allow_null=True, help_text=words)}
@@ -47,14 +83,11 @@ class Tournaments(Feature):
     def bot_secret(self, game_id: UUID) -> str:
         return boards.bot_secret(game_id)
 
-    def sweep(self) -> None:
-        closing.sweep()
-
     def forget(self, player: Player) -> None:
         """Their scores stay, without a name, since others' matchpoints rest on them."""
         Tournament.objects.filter(creator=player).update(creator=None)
 
-    def leave_club(self, player: Player, club_id: UUID, *, banned: bool) -> None:
+    def leave_club(self, player: Player, club_id: UUID) -> None:
         """However they go, or a cheat could keep a rank by leaving ahead of the ban."""
         organising.withdraw(player, club_id)
 
@@ -69,11 +102,11 @@ class Tournaments(Feature):
             "tournaments_made": [{"id": str(each.pk), "name": each.name} for each in made],
         }
 
-    def prune(self, now: datetime, *, dry_run: bool) -> dict[str, int]:
+    def spent(self, now: datetime) -> dict[str, QuerySet[Any]]:
         empty = Tournament.objects.filter(
             club=None, entered=0, closed_at__lt=now - EMPTY_DAILY_KEPT
         )
-        return {"empty dailies": remove(empty, dry_run=dry_run)}
+        return {"empty dailies": empty}
 
     def audit(self, game_ids: Collection[UUID]) -> Iterable[str]:
         return [fault for each in recount.concerned(game_ids) for fault in recount.faults(each)]

@@ -1,39 +1,47 @@
 """Where webhooks take part in the service."""
 
 from datetime import datetime
+from typing import Any
 
+from django.db.models import QuerySet
+
+from common.jobs.outbox import CARRIERS
+from common.jobs.runner import JOBS, Job
 from games.engine.events import Json
 from games.engine.seats import SEATS
-from games.features.webhooks import outbox
-from games.features.webhooks.courier import Courier
-from games.features.webhooks.models import TYPES, Webhook
-from games.hooks import Feature
+from games.features.webhooks import messages, turns
+from games.features.webhooks.carrier import WebhookCarrier
+from games.hooks import (
+    PUBLISHED,
+    InGame,
+    Listener,
+    PersonalData,
+    register,
+)
 from games.models import Game
 from games.store.table import Table
 
+PUBLISHED[:0] = ["game.started", "game.ended", turns.TYPE]
+CARRIERS.append(WebhookCarrier())
+JOBS.extend([Job(turns.Lookout().store_waiting), Job(messages.prune_some, seconds=3600)])
 
-class Webhooks(Feature):
-    def __init__(self) -> None:
-        self.courier = Courier()
 
+@register
+class Webhooks(InGame, Listener, PersonalData):
     def at_milestone(self, table: Table) -> None:
         if table.state.terms.shared_deal and not table.state.sitters:
             return  # par's game, which is nobody's news
         if table.state.hand and table.game.status in ("", "waiting"):
             self.hear("game.started", _game(table))
-        if table.state.over and (webhooks := outbox.listening_for("game.ended")):
-            outbox.store(webhooks, "game.ended", _game(table) | _ending(table))
+        if table.state.over and (webhooks := messages.listening_for("game.ended")):
+            messages.store(webhooks, "game.ended", _game(table) | _ending(table))
 
     def hear(self, kind: str, data: Json) -> None:
-        if kind in TYPES:
-            outbox.store(outbox.listening_for(kind), kind, data)
+        if kind in PUBLISHED:
+            messages.store(messages.listening_for(kind), kind, data)
 
-    def sweep(self) -> None:
-        if Webhook.objects.exists():
-            self.courier.wake()
-
-    def prune(self, now: datetime, *, dry_run: bool) -> dict[str, int]:
-        return {"messages": outbox.prune(now, dry_run=dry_run)}
+    def spent(self, now: datetime) -> dict[str, QuerySet[Any]]:
+        return {"messages": messages.spent(now)}
 
 
 def _game(table: Table) -> Json:

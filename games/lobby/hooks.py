@@ -9,16 +9,30 @@ from django.db.models import Q
 from rest_framework.serializers import CharField, ChoiceField, UUIDField
 
 from clubs.models import Player
+from common.jobs.runner import JOBS, Job
 from games.engine.events import Json, to_datetime
-from games.hooks import Feature, Notice
+from games.hooks import (
+    PUBLISHED,
+    InGame,
+    InView,
+    Notice,
+    Notifier,
+    Partings,
+    PersonalData,
+    register,
+)
 from games.lobby import invites, partings, shapes, tables
 from games.lobby.holds import close_all
 from games.lobby.models import Invite, InviteStatus, Rematch, Removal, TableCode
 from games.lobby.shapes import show_invite
 from games.store.table import Table
 
+PUBLISHED.append("invite.created")
+JOBS.append(Job(invites.expire_lapsed))
 
-class Lobby(Feature):
+
+@register
+class Lobby(InGame, InView, Partings, PersonalData, Notifier):
     def view_schema(self) -> dict[str, Any]:
         return {
             "invite": shapes.Invite(allow_null=True, help_text="Duo's open invite, while waiting."),
@@ -80,11 +94,11 @@ class Lobby(Feature):
         close_all(Invite.objects.filter(player=player), InviteStatus.DECLINED)
         close_all(Invite.objects.filter(host=player), InviteStatus.CANCELLED)
 
-    def leave_club(self, player: Player, club_id: UUID, *, banned: bool) -> None:
+    def leave_club(self, player: Player, club_id: UUID) -> None:
         partings.leave_club(player, club_id)
 
-    def keep_apart(self, player_id: UUID, other_id: UUID) -> None:
-        partings.keep_apart(player_id, other_id)
+    def keep_apart(self, player_id: UUID, blocked_id: UUID) -> None:
+        partings.keep_apart(player_id, blocked_id)
 
     def export(self, player: Player) -> dict[str, Any]:
         theirs = Invite.objects.filter(Q(host=player) | Q(player=player))
@@ -93,9 +107,6 @@ class Lobby(Feature):
             "invites": [show_invite(each) for each in theirs.shown().order_by("created_at")],
             "removed_from": [*removals.values_list("game", flat=True)],
         }
-
-    def sweep(self) -> None:
-        invites.expire_lapsed()
 
     def notice_schema(self) -> dict[str, Any]:
         return {"invite": shapes.Invite()}

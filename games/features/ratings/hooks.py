@@ -5,19 +5,41 @@ from typing import Any
 from uuid import UUID
 
 from clubs.models import Player
+from games.api.examples import ADA
 from games.engine.events import Json
 from games.engine.seats import SEATS
 from games.features.ratings import ledger, recount
 from games.features.ratings.basis import basis_of
 from games.features.ratings.models import RatingChange
-from games.features.ratings.shapes import RatingBases, RatingChanges, show_rating
+from games.features.ratings.shapes import Rating, RatingBases, RatingChanges, show_rating
 from games.features.ratings.skill import Skill
-from games.hooks import Feature
+from games.hooks import (
+    InGame,
+    InProfile,
+    InSchema,
+    InView,
+    PersonalData,
+    Projection,
+    Rater,
+    register,
+)
 from games.people.export import rows_of
 from games.store.table import Table
 
 
-class Ratings(Feature):
+@register
+class Ratings(InGame, InView, InProfile, Rater, PersonalData, Projection, InSchema):
+    def examples(self) -> dict[str, Json]:
+        rating = show_rating(Skill(mu=28.1, sigma=6.9, games=12, leaderboard_games=10))
+        return {"Profile": {"rating": rating}, "RatedPlayer": {"player": ADA, "rating": rating}}
+
+    def profile_schema(self) -> dict[str, Any]:
+        return {"rating": Rating(allow_null=True, help_text="Null before a rated game.")}
+
+    def profile_fields(self, player: Player) -> Json:
+        skill = ledger.skill_of(player.pk)
+        return {"rating": show_rating(skill) if skill else None}
+
     def view_schema(self) -> dict[str, Any]:
         words = "What a rated game, once over, did to each seat's rating `value`."
         return {
@@ -44,10 +66,9 @@ class Ratings(Feature):
             ledger.apply_result(table.game.pk, table.state)
 
     def export(self, player: Player) -> dict[str, Any]:
-        skill = ledger.skill_of(player.pk)
         changes = RatingChange.objects.filter(player=player).order_by("games", "rated_at")
         return {
-            "rating": show_rating(skill) if skill else None,
+            **self.profile_fields(player),
             "rating_changes": rows_of(
                 changes, "game", "seat", "change", "mu", "sigma", "rated_at", "spared_with"
             ),

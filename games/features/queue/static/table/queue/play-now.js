@@ -3,6 +3,7 @@
 import { button, fill, h, redraw } from "../draw/dom.js";
 import { knownPlayers } from "../people/known.js";
 import { stopwatch } from "../shell/countdown.js";
+import { from } from "../shell/features.js";
 import { attempt, report, sentenceFor } from "../shell/notices.js";
 import { ensurePlayer, session } from "../shell/session.js";
 import { recall, remember } from "../shell/storage.js";
@@ -14,7 +15,8 @@ export function playNow(presets, { signal }) {
   const names = presets.map(({ id, name }) => [id, name]);
   const preset = select(names, usual.preset);
   const friend = select([["", "Anyone"]], "");
-  const checked = Boolean(usual.rated && session.player && !session.player.guest);
+  const mayRate = from("rated play").length > 0;
+  const checked = Boolean(mayRate && usual.rated && session.player && !session.player.guest);
   const rated = h("input", { type: "checkbox", role: "switch", id: "rated", checked });
   const status = h("p", { class: "wait", role: "status" });
   const problem = h("p", { class: "problem", role: "alert" });
@@ -67,7 +69,7 @@ export function playNow(presets, { signal }) {
     h(
       "div",
       { class: "row go" },
-      h("div", { class: "toggle" }, rated, h("label", { for: "rated" }, "Rated")),
+      mayRate && h("div", { class: "toggle" }, rated, h("label", { for: "rated" }, "Rated")),
       play,
       cancel,
     ),

@@ -8,24 +8,62 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
+from prometheus_client import Gauge
 
 from clubs.models import Player, Token
 from common.api.json import show_time
+from common.jobs.runner import JOBS, Job
+from games import metrics
+from games.api.examples import BO, START
+from games.engine.events import Json, to_datetime
 from games.features.queue import fair_play, matcher, returns, tickets
+from games.features.queue.models import Ticket, TicketStatus
 from games.features.queue.shapes import QueueTicket, show_ticket
-from games.hooks import Feature, Notice
-from games.lobby.models import Ticket, TicketStatus
+from games.hooks import (
+    InGame,
+    InSchema,
+    Listener,
+    Notice,
+    Notifier,
+    Partings,
+    PersonalData,
+    register,
+)
 from games.store.table import Table
 
+_EXAMPLE = "2f6a81d4-7c09-4b5e-a3d2-68e1b0c97f45"
 
-class Queue(Feature):
+
+def _match() -> None:
+    matcher.run_pass()
+
+
+JOBS.append(Job(_match))
+WAITING = Gauge("spades_waiting_tickets", "Players who are waiting to be found a game.")
+metrics.READINGS[WAITING] = lambda: Ticket.objects.waiting().count()
+
+
+@register
+class Queue(InGame, Listener, Partings, PersonalData, Notifier, InSchema):
+    tags = {"queue": "Finding a game with strangers, alone or with a friend."}
+    enums = {"TicketStatus": TicketStatus.values}
+
+    def examples(self) -> dict[str, Json]:
+        asked = {"preset": "standard", "rated": False, "partner_id": BO["id"]}
+        ticket = Ticket(public_id=UUID(_EXAMPLE), expires_at=to_datetime(START), **asked)
+        return {"QueueTicket": show_ticket(ticket) | {"status": "waiting"}}
+
+    def hear(self, kind: str, data: Json) -> None:
+        if kind == "reservation.cancelled":
+            returns.send_back(UUID(data["game"]), [UUID(data["player"])])
+
     def at_milestone(self, table: Table) -> None:
         if table.state.settings.rated:
             fair_play.note_forfeits(table)
         if table.state.settings.queued and table.state.over:
             returns.after_the_end(table)
 
-    def keep_apart(self, player_id: UUID, other_id: UUID) -> None:
+    def keep_apart(self, player_id: UUID, blocked_id: UUID) -> None:
         tickets.close_hopeless(player_id)
 
     def forget(self, player: Player) -> None:
@@ -39,9 +77,6 @@ class Queue(Feature):
     def spent(self, now: datetime) -> dict[str, QuerySet[Any]]:
         old = Ticket.objects.filter(closed_at__lt=now - tickets.KEPT)
         return {"tickets": old.filter(Q(game=None) | Q(game__ended_at__isnull=False))}
-
-    def sweep(self) -> None:
-        matcher.run_pass()
 
     def notice_schema(self) -> dict[str, Any]:
         return {"ticket": QueueTicket()}

@@ -1,0 +1,53 @@
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from clubs.admin.marks import marked
+from common.admin.base import link_to
+from games.admin.base import ReadOnlyAdmin
+from games.features.queue.models import Ticket, TicketStatus
+from games.lobby.admin import StatusFilter
+from games.models import Game
+
+
+class TicketStatusFilter(StatusFilter):
+    options = {value: (str(label), Q()) for value, label in TicketStatus.choices}
+
+
+@admin.register(Ticket)
+class TicketAdmin(ReadOnlyAdmin):
+    grants = {"view": "See the queue"}
+    list_display = (
+        *("__str__", "player_name", "preset", "rated"),
+        *("status_now", "table", "created_at", "forfeited_at"),
+    )
+    list_filter = (TicketStatusFilter,)
+    lookups = ("status",)
+    search_fields = ("player__display_name", "player__username")
+    id_fields = ("public_id", "game__id", "player__id")
+    search_help_text = "A player's name, or the id of a ticket, a game or a player."
+    ordering = ("-pk",)
+    actions = None
+    fields = readonly_fields = (
+        *("status_now", "player_name", "partner_name", "preset", "rated", "table"),
+        *("created_at", "expires_at", "closed_at", "forfeited_at", "public_id"),
+    )
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Ticket]:
+        return Ticket.objects.select_related("player", "partner")
+
+    @admin.display(description="Status")
+    def status_now(self, ticket: Ticket) -> str:
+        return ticket.status_now.title()
+
+    @admin.display(description="Player", ordering="player")
+    def player_name(self, ticket: Ticket) -> str:
+        return marked(ticket.player)
+
+    @admin.display(description="With")
+    def partner_name(self, ticket: Ticket) -> str | None:
+        return marked(ticket.partner) if ticket.partner else None
+
+    @admin.display(description="Game")
+    def table(self, ticket: Ticket) -> str | None:
+        return link_to(Game(pk=ticket.game_id)) if ticket.game_id else None
