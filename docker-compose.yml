@@ -77,7 +77,7 @@ services:
 
   redis:
     image: redis:7
-    # It holds only nudges and rate counts, so nothing is saved and anything may be evicted.
+    # It holds only ids and rate counts, so nothing is saved and anything may be evicted.
     command: [redis-server, --save, "", --maxmemory, 256mb, --maxmemory-policy, allkeys-lru]
     restart: unless-stopped
     healthcheck:

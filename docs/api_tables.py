@@ -12,7 +12,7 @@ from typing import Any
 
 from django.conf import settings
 
-from clubs.accounts.accounts import TICKET_LIFE
+from clubs.accounts.accounts import STREAM_TICKET_LIFE
 from clubs.accounts.routes.proof import PASSWORD_LENGTH
 from clubs.models import KEY_LENGTH, NOTE_LENGTH
 from common import limits
@@ -166,7 +166,7 @@ def _sizes() -> Iterator[Row]:
         "characters in a password": PASSWORD_LENGTH,
         "characters in an `Idempotency-Key`": KEY_LENGTH,
         "characters in a report's note": NOTE_LENGTH,
-        "seconds that a stream ticket lasts": int(TICKET_LIFE.total_seconds()),
+        "seconds that a stream ticket lasts": int(STREAM_TICKET_LIFE.total_seconds()),
     }
     for what, most in sizes.items():
         yield [what, f"{most:,}", Note()]

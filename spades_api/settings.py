@@ -196,7 +196,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {},  # the generator fills it, as features have enums too
 }
 
-# Celery. A task is only a nudge, so there are no results, no retries and no late acknowledgements.
+# Celery. The sweeper sends a lost task again, so there are no results and no retries.
 
 env.drop_celery_variables()
 CELERY_BROKER_URL, CELERY_BROKER_USE_SSL = stores.broker()

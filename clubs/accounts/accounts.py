@@ -23,10 +23,10 @@ from common.clock import wall_now
 from common.db import sql, write_transaction
 from common.problems import Problem, invalid, not_found
 
-TICKET_LIFE = timedelta(minutes=2)
+STREAM_TICKET_LIFE = timedelta(minutes=2)
 #: The visits of a guest are noted no more often than this.
 VISIT = timedelta(hours=1)
-_TICKET_SALT = "stream-ticket-with-expiry"
+_STREAM_TICKET_SALT = "stream-ticket-with-expiry"
 _GOOD_TOKENS = """FROM clubs_token JOIN clubs_player ON clubs_player.id = player_id
     WHERE is_active AND digest"""
 _TOKEN = f"""SELECT player_id, username, display_name, from_identity, seen_at,
@@ -185,16 +185,16 @@ def token_for_secret(secret: str) -> Token | None:
     return _token(digest_of(secret))
 
 
-def issue_ticket(token: Token) -> tuple[str, datetime]:
+def issue_stream_ticket(token: Token) -> tuple[str, datetime]:
     """A stand-in for `token` that may go in a stream's URL, and when it expires."""
-    expires_at = timezone.now().replace(microsecond=0) + TICKET_LIFE
-    signer = signing.Signer(salt=_TICKET_SALT)
+    expires_at = timezone.now().replace(microsecond=0) + STREAM_TICKET_LIFE
+    signer = signing.Signer(salt=_STREAM_TICKET_SALT)
     return signer.sign_object([token.pk, int(expires_at.timestamp())]), expires_at
 
 
-def token_for_ticket(ticket: str) -> Token | None:
+def token_for_stream_ticket(ticket: str) -> Token | None:
     try:
-        digest, expires = signing.Signer(salt=_TICKET_SALT).unsign_object(ticket)
+        digest, expires = signing.Signer(salt=_STREAM_TICKET_SALT).unsign_object(ticket)
     except signing.BadSignature:
         return None
     return _token(digest) if timezone.now().timestamp() <= expires else None

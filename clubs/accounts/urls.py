@@ -8,7 +8,7 @@ urlpatterns = [
     path("auth/login", players.LoginRoute.as_view()),
     path("auth/password", players.PasswordRoute.as_view()),
     path("auth/logout", players.LogoutRoute.as_view()),
-    path("auth/stream-ticket", players.TicketRoute.as_view()),
+    path("auth/stream-ticket", players.StreamTicketRoute.as_view()),
     path("auth/oidc", identities.OidcRoute.as_view()),
     path("auth/email/confirm", recovery.ConfirmEmailRoute.as_view()),
     path("auth/reset", recovery.ResetRoute.as_view()),

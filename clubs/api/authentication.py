@@ -25,14 +25,14 @@ class BearerAuthentication(BaseAuthentication):
         return token.player, token
 
 
-class TicketAuthentication(BaseAuthentication):
+class StreamTicketAuthentication(BaseAuthentication):
     """For streams alone: a browser's EventSource cannot send a header."""
 
     def authenticate(self, request: Request) -> tuple[Player, Token] | None:
         ticket = request.query_params.get("ticket")
         if ticket is None:
             return None
-        token = accounts.token_for_ticket(ticket)
+        token = accounts.token_for_stream_ticket(ticket)
         if token is None:
             raise Problem("not_authenticated", "This ticket is unknown, expired or revoked.")
         return token.player, token

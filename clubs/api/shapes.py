@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
 from clubs import models
@@ -76,7 +77,8 @@ def show_device(token: models.Token, *, current: models.Token) -> dict[str, Any]
     return {"id": str(token.public_id), "created_at": signed_in, "current": token == current}
 
 
-class Ticket(Shape):
+@extend_schema_serializer(component_name="Ticket")
+class StreamTicket(Shape):
     ticket = serializers.CharField()
     expires_at = serializers.DateTimeField()
 

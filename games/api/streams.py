@@ -9,7 +9,7 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.serializers import CharField, IntegerField
 
-from clubs.api.authentication import BearerAuthentication, TicketAuthentication
+from clubs.api.authentication import BearerAuthentication, StreamTicketAuthentication
 from common import limits, open_files
 from common.api.openapi import operation
 from common.problems import invalid
@@ -44,7 +44,7 @@ class ResumeQuery(inputs.StreamQuery):
 
 
 class StreamRoute(TableRoute):
-    authentication_classes = (BearerAuthentication, TicketAuthentication)
+    authentication_classes = (BearerAuthentication, StreamTicketAuthentication)
 
     def stream(self, feed: Feed) -> StreamingHttpResponse:
         with _admitting:

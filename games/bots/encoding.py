@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from functools import cache, lru_cache, reduce
 
 from games.bots.kernel.bits import SIDE_SUITS, TRUMPS, Cards, highest
-from games.bots.kernel.board import (
+from games.bots.kernel.scene import (
     BLIND_NIL,
     LOOK,
-    Board,
     MoveCode,
+    Scene,
     after_bid,
     after_card,
     after_pass,
-    new_board,
+    new_scene,
     passing,
 )
 from games.bots.kernel.setup import BIDDINGS, NEVER, Setup
@@ -90,31 +90,31 @@ class Position:
         setup = setup_of(view)
         if endless:
             setup = setup._replace(target=NEVER, losing_score=-NEVER, hands_left=NEVER)
-        self.opening = new_board(setup, SEATS.index(first))
+        self.opening = new_scene(setup, SEATS.index(first))
         self.history = [encode_bid(view.bids[seat]) for seat in bidders]
-        board = reduce(after_bid, self.history, self.opening)
+        scene = reduce(after_bid, self.history, self.opening)
         passes = {each.seat: each.cards for each in view.passes}
-        while passing(board) and (SEATS[board.seat] != view.seat or view.seat in passes):
-            self.history.append(self.encode(passes.get(SEATS[board.seat], ())))
-            board = after_pass(board, self.history[-1])
+        while passing(scene) and (SEATS[scene.seat] != view.seat or view.seat in passes):
+            self.history.append(self.encode(passes.get(SEATS[scene.seat], ())))
+            scene = after_pass(scene, self.history[-1])
         cards = [bits[play.card] for play in view.played + view.trick]
         self.history += cards
-        self.board: Board = reduce(after_card, cards, board)
+        self.scene: Scene = reduce(after_card, cards, scene)
         self.hand = self.encode(view.cards or ())
         #: By the engine, which may know a rule that the kernel does not.
         self.legal = self.encode(view.legal_cards)
 
-    def last_hand(self) -> tuple[Board, list[MoveCode]]:
+    def last_hand(self) -> tuple[Scene, list[MoveCode]]:
         """The opening and the moves of the hand before, with 0 for each pass. It may have none."""
         last = self.view.last_hand
         if last is None:
             return self.opening, []
-        opening = new_board(self.opening.setup, SEATS.index(left_of(last.dealer)))
+        opening = new_scene(self.opening.setup, SEATS.index(left_of(last.dealer)))
         moves = [encode_bid(bid) for bid in last.bids]
-        board = reduce(after_bid, moves, opening)
-        while passing(board):
+        scene = reduce(after_bid, moves, opening)
+        while passing(scene):
             moves.append(0)
-            board = after_pass(board, 0)
+            scene = after_pass(scene, 0)
         return opening, moves + [self._bits[card] for card in last.cards.split()]
 
     def encode(self, cards: Iterable[Card]) -> Cards:

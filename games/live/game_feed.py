@@ -171,7 +171,7 @@ def fill_game_feeds(feeds: Sequence[GameFeed]) -> None:
 
 
 def out_of_date(feeds: Sequence[GameFeed]) -> list[GameFeed]:
-    """The feeds that may have missed a nudge, found without loading their games."""
+    """The feeds that may have missed a change, found without loading their games."""
     statement = sql.among(_LOG_ENDS, "uuid")
     found = sql.read(statement, [sql.listed({feed.topic for feed in feeds})]) if feeds else ()
     ends = {sql.read_uuid(game_id): (version, log_hash) for game_id, version, log_hash in found}

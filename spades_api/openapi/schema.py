@@ -124,8 +124,8 @@ class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-c
         return {"type": "http", "scheme": "bearer"}
 
 
-class TicketScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
-    target_class = "clubs.api.authentication.TicketAuthentication"
+class StreamTicketScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = "clubs.api.authentication.StreamTicketAuthentication"
     name = "ticket"
 
     def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, str]:

@@ -36,7 +36,7 @@ class Consumer(CeleryConsumer):
 
     def on_ready(self) -> None:
         super().on_ready()
-        # On losing Redis, kombu would dump the tasks in hand to a file. They are only nudges.
+        # On losing Redis, kombu would dump the tasks in hand to a file. The sweeper resends.
         self.task_consumer.channel.do_restore = False
         # Through the pool, so that a beat shows a connected consumer and a thread that is free.
         self._stop_beating()

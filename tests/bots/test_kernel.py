@@ -11,10 +11,10 @@ from games.bots.encoding import Position, setup_of
 from games.bots.kernel import compiled
 from games.bots.kernel.bidding import choose_bid
 from games.bots.kernel.bits import count, highest
-from games.bots.kernel.board import after_move, bidding, legal_bids, legal_cards, passing, tally
 from games.bots.kernel.outcome import lead_in_points, totals_after, win_chance
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.policy import choose_card
+from games.bots.kernel.scene import after_move, bidding, legal_bids, legal_cards, passing, tally
 from games.engine.rules import Bid, Rules
 from games.engine.scoring import ending, score_team
 from games.engine.seats import SEATS, TEAMS
@@ -22,16 +22,16 @@ from tests.bots.positions import face_up, hands, views, written
 from tests.engine.strategies import seeded_rules
 
 
-def replay(board, moves, hand):
+def replay(scene, moves, hand):
     for move in moves:
-        board = after_move(board, move)
-    return board, legal_cards(board, hand), totals_after(board, 0), totals_after(board, 1)
+        scene = after_move(scene, move)
+    return scene, legal_cards(scene, hand), totals_after(scene, 0), totals_after(scene, 1)
 
 
-def choose(board, hand):
-    if passing(board):
-        return choose_pass(board, hand)
-    return choose_bid(board, hand) if bidding(board) else choose_card(board, hand)
+def choose(scene, hand):
+    if passing(scene):
+        return choose_pass(scene, hand)
+    return choose_bid(scene, hand) if bidding(scene) else choose_card(scene, hand)
 
 
 compiled_replay = njit(replay)
@@ -41,27 +41,27 @@ compiled_replay = njit(replay)
 def run(request):
     if request.param == "python":
         return replay
-    return lambda board, moves, hand: compiled_replay(board, np.array(moves, np.int64), hand)
+    return lambda scene, moves, hand: compiled_replay(scene, np.array(moves, np.int64), hand)
 
 
 def test_turn_tricks_and_legal_cards_match_the_engine(run):
     for view in views("playing", count=5000) + views("playing", count=3000, house=True):
         position = Position(view)
-        board, legal, *_ = run(position.opening, position.history, position.hand)
-        assert SEATS[board.seat] == view.seat
+        scene, legal, *_ = run(position.opening, position.history, position.hand)
+        assert SEATS[scene.seat] == view.seat
         assert legal == position.encode(view.legal_cards)
-        assert [tally(board.won, seat) for seat in range(4)] == [view.tricks_won[s] for s in SEATS]
+        assert [tally(scene.won, seat) for seat in range(4)] == [view.tricks_won[s] for s in SEATS]
 
 
 def test_legal_bids_and_turns_to_pass_match_the_engine():
     for view in views("bidding", count=900, house=True):
         position = Position(view)
-        may_nil, least, most = legal_bids(position.board, position.hand)
+        may_nil, least, most = legal_bids(position.scene, position.hand)
         assert (*[0] * may_nil, *range(max(1, least), most + 1)) == view.legal_bids
     for view in views("passing", count=150, house=True):
-        board = Position(view).board
-        assert SEATS[board.seat] == view.seat
-        assert tally(board.auction.to_pass, board.seat) == view.pass_count
+        scene = Position(view).scene
+        assert SEATS[scene.seat] == view.seat
+        assert tally(scene.auction.to_pass, scene.seat) == view.pass_count
 
 
 @pytest.mark.slow
@@ -118,13 +118,13 @@ def test_the_compiled_rules_of_thumb_make_the_same_legal_moves_as_the_python_one
     compiled_choose = njit(choose)
     for view in views("bidding", count=1000) + views("playing", count=5000):
         position = Position(view)
-        move = choose(position.board, position.hand)
-        assert compiled_choose(position.board, position.hand) == move
+        move = choose(position.scene, position.hand)
+        assert compiled_choose(position.scene, position.hand) == move
         assert position.name(move) in view.legal_cards if view.legal_cards else 0 <= move <= 13
     for phase in ("bidding", "passing", "playing"):
         for position in map(Position, views(phase, count=150, house=True)):
-            board, hand = position.board, position.hand
-            assert compiled_choose(board, hand) == choose(board, hand)
+            scene, hand = position.scene, position.hand
+            assert compiled_choose(scene, hand) == choose(scene, hand)
 
 
 def test_the_processors_bit_counting_matches_pythons():

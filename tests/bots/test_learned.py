@@ -25,7 +25,7 @@ pytestmark = pytest.mark.once
 
 def scores(position, weights):
     policy = new_policy(weights)
-    size = score_moves(policy, position.board, position.hand)
+    size = score_moves(policy, position.scene, position.hand)
     return dict(zip(policy.moves[:size].tolist(), policy.scores, strict=False))
 
 
@@ -46,9 +46,9 @@ def test_the_compiled_policy_prefers_the_same_card_as_the_python_one(monkeypatch
         position = Position(view)
         cards = [position.code(card) for card in view.legal_cards]
         handicapped = any(
-            is_low_lead_into_nil(position.board, position.hand, card) for card in cards
+            is_low_lead_into_nil(position.scene, position.hand, card) for card in cards
         )
-        return sensible_cards(position.board, position.hand) == sum(cards) and not handicapped
+        return sensible_cards(position.scene, position.hand) == sum(cards) and not handicapped
 
     for view in views("playing", free_choice, count=150):
         position = Position(view)
@@ -65,7 +65,7 @@ def test_the_trainings_gradient_is_the_slope_of_the_policys_score(phase):
     for position in map(Position, views(phase, count=20)):
         higher, lower = scores(position, above), scores(position, below)
         move, gradient = next(iter(higher)), blank_weights()
-        used = rows_of.py_func(new_policy(weights), position.board, position.hand, move, rows)
+        used = rows_of.py_func(new_policy(weights), position.scene, position.hand, move, rows)
         add_gradient.py_func(weights, gradient, rows, used, 1.0, np.zeros(UNITS, np.float32))
         errors.append(abs((higher[move] - lower[move]) / 2 - np.vdot(gradient, nudge)))
     # A unit that is all but off has no one slope, so a few may differ.
@@ -81,7 +81,7 @@ def test_the_weights_are_small_and_are_saved_as_they_were_loaded(tmp_path):
 def stakes(team, bids="3 3 3 3", **score):
     """Its contract, a bag and its nil, as levels. North-South is team 0."""
     view = written("AS KS 3S 7H 4H 2H 8C 5C 3C 9D 6D 4D 2D", bids=bids, **score)
-    return stakes_of(Position(view).board, team)
+    return stakes_of(Position(view).scene, team)
 
 
 def test_the_stakes_follow_the_bids_and_the_score():

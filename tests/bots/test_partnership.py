@@ -59,7 +59,7 @@ def test_it_seldom_leads_low_into_its_partners_nil():
     for view in views("playing", leads_beside_a_nil, count=30):
         position = Position(view)
         for card in view.legal_cards:
-            low = is_low_lead_into_nil(position.board, position.hand, position.code(card))
+            low = is_low_lead_into_nil(position.scene, position.hand, position.code(card))
             assert is_low_from_an_honour(view, card) or not low
         for seed in range(3):
             expert.play(view, Random(seed))

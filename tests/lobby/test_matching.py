@@ -8,7 +8,7 @@ import pytest
 
 from games.features.queue import matching
 from games.features.queue.matcher import run_pass
-from games.features.queue.matching import Entrant, Party
+from games.features.queue.matching import Candidate, Party
 from games.features.ratings.models import Rating
 from games.play.tables import end_game
 from tests.ratings.rated import play, under_way
@@ -19,7 +19,7 @@ _tickets = count(1)
 
 
 def party(*ratings, waited=0):
-    return Party(tuple(Entrant(next(_tickets), uuid4(), each) for each in ratings), waited)
+    return Party(tuple(Candidate(next(_tickets), uuid4(), each) for each in ratings), waited)
 
 
 def groups(parties, apart=None, *, rated=False):
@@ -56,7 +56,7 @@ def test_any_queue_gives_sound_tables(seed):
     parties = [
         party(*rng.sample(range(1000, 2000), rng.choice((1, 1, 2))), waited=w) for w in waits
     ]
-    apart = {each.player: set() for one in parties for each in one.entrants}
+    apart = {each.player: set() for one in parties for each in one.candidates}
     for one, other in (two for two in combinations(apart, 2) if rng.random() < 0.1):
         apart[one].add(other)
         apart[other].add(one)
@@ -67,13 +67,13 @@ def test_any_queue_gives_sound_tables(seed):
     assert len(placed) == len(set(placed))
     for group in tables:
         seats = matching.seating(group)
-        assert set(seats.values()) == {each for one in group for each in one.entrants}
+        assert set(seats.values()) == {each for one in group for each in one.candidates}
         assert len(seats) == 4 or (not rated and group[0].waited >= 15)
         assert not any(a.player in apart[b.player] for a, b in combinations(seats.values(), 2))
         teams = [{seats.get("south"), seats.get("north")}, {seats.get("west"), seats.get("east")}]
-        assert all(set(one.entrants) in teams for one in group if len(one.entrants) == 2)
+        assert all(set(one.candidates) in teams for one in group if len(one.candidates) == 2)
     for left in set(parties) - set(placed):
-        first, last = left.entrants[0].player, left.entrants[-1].player
+        first, last = left.candidates[0].player, left.candidates[-1].player
         assert rated or left.waited < 15 or first in apart[last]
 
 

@@ -54,8 +54,8 @@ def test_messages_and_tasks_hold_ids_alone(tmp_path):
             client.echo(LAST_WORD)
         commands = listening.result()
 
-    nudges = [words[2] for words in commands if words[:2] == ["PUBLISH", CHANNEL]]
-    assert record["game"] in {str(UUID(word)) for nudge in nudges for word in nudge.split()}
+    messages = [words[2] for words in commands if words[:2] == ["PUBLISH", CHANNEL]]
+    assert record["game"] in {str(UUID(word)) for message in messages for word in message.split()}
 
     tasks = [json.loads(words[2]) for words in commands if words[0] == "LPUSH"]
     assert tasks

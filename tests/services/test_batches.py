@@ -46,14 +46,14 @@ def bid_at(game):
 def test_six_moves_share_one_read_and_one_commit_and_each_sees_its_own_cards(nobody, told):
     players = [nobody.guest() for _ in range(6)]
     bids = [(who, bidding_table(who), {"tricks": n}) for n, who in enumerate(players, 1)]
-    told.nudges.clear()
+    told.changes.clear()
 
     with recorded_queries() as queries:
         found = answers(*bids)
 
     assert sum("clubs_token" in query for query in queries) == 1
     assert len(queries) == 2 or connection.vendor == "sqlite"
-    assert len(told.nudges) == 1
+    assert len(told.changes) == 1
     assert [bid_at(game) for _, game, _ in bids] == [1, 2, 3, 4, 5, 6]
     assert [answer.json() for answer in found] == [who.get(game) for who, game, _ in bids]
 
@@ -89,12 +89,12 @@ def test_of_moves_for_one_turn_the_first_is_made_and_the_others_are_answered_las
 
 def test_when_the_shared_commit_fails_nobody_is_told_of_a_move(ada, bo, told):
     bids = [(who, bidding_table(who), {"tricks": 3}) for who in (ada, bo)]
-    told.nudges.clear()
+    told.changes.clear()
 
     with failing_commits():
         assert [answer.status_code for answer in answers(*bids)] == [503, 503]
 
-    assert ([bid_at(game) for _, game, _ in bids], told.nudges) == ([None, None], [])
+    assert ([bid_at(game) for _, game, _ in bids], told.changes) == ([None, None], [])
 
 
 def test_a_game_that_cannot_be_saved_fails_alone(ada, bo, told, monkeypatch):

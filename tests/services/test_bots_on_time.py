@@ -154,11 +154,11 @@ def test_at_instant_pace_a_quick_answer_waits_as_long_as_a_usual_one(ada, clock,
 def test_a_plan_is_not_shown_and_does_not_outlive_a_change(ada, clock, expert_takes, told):
     game = west_to_move(ada, clock, bot_level="expert")
     view, clock.moment = ada.get(game), row_of(game).get().sweep_at
-    told.nudges.clear()
+    told.changes.clear()
 
     schedule.play_due([game_id(game)])
 
     assert row_of(game).get().plan
-    assert (ada.get(game), told.nudges) == (view, [])
+    assert (ada.get(game), told.changes) == (view, [])
     ada.post(f"{game}/cut", text="a")
     assert not row_of(game).get().plan

@@ -54,7 +54,7 @@ def test_due_games_share_a_task_which_reads_commits_and_publishes_once(ada, due,
     games = due(ada, 5)
     before = [state_of(game).version for game in games]
     (task,) = sweep()
-    told.nudges.clear()
+    told.changes.clear()
 
     with recorded_queries() as queries:
         schedule.play_due(task)
@@ -63,7 +63,7 @@ def test_due_games_share_a_task_which_reads_commits_and_publishes_once(ada, due,
     assert all(state_of(game).version > was for game, was in zip(games, before, strict=True))
     assert sum(query.startswith("SELECT") for query in queries) == 1
     assert len(queries) == (2 if connection.vendor == "postgresql" else 1 + 2 * len(games))
-    assert len(told.nudges) == 1
+    assert len(told.changes) == 1
 
 
 def test_a_request_queues_nothing(ada, told):

@@ -53,31 +53,31 @@ def test_a_failed_commit_is_neither_acknowledged_nor_broadcast(ada, told):
     play_on(game, to_bid("south"))
     before = ada.post(f"{game}/look")
     route, body = plain_move(before)
-    told.nudges.clear()
+    told.changes.clear()
 
     with failing_commits():
         assert ada.refusal("POST", f"{game}/{route}", body) == (503, "unavailable")
 
-    assert told.nudges == []
+    assert told.changes == []
     assert ada.get(game) == before
     assert stored(game).count() == before["version"]
 
     assert ada.post(f"{game}/{route}", **body)["version"] == before["version"] + 1
-    assert [str(game_id(game)) in nudge for nudge in told.nudges] == [True]
+    assert [str(game_id(game)) in message for message in told.changes] == [True]
 
 
 def test_a_failed_commit_leaves_no_table_invite_or_seat(ada, bo, club, told):
     empty, offered = ada.duo(club), ada.duo(club)
     invite = ada.post(f"{offered}/invites", player=bo.id)
     before = ada.all_of("/games"), bo.all_of("/invites")
-    told.nudges.clear()
+    told.changes.clear()
 
     with failing_commits():
         assert ada.refusal("POST", "/games") == (503, "unavailable")
         assert ada.refusal("POST", f"{empty}/invites", {"player": bo.id}) == (503, "unavailable")
         assert bo.refusal("POST", f"/invites/{invite['id']}/accept") == (503, "unavailable")
 
-    assert told.nudges == []
+    assert told.changes == []
     assert (ada.all_of("/games"), bo.all_of("/invites")) == before
 
 
@@ -86,12 +86,12 @@ def test_a_bot_whose_commit_fails_tells_nobody(ada, told):
     play_on(game, to_bid("south"))
     move_for_person(game)
     before = state_of(game)
-    told.nudges.clear()
+    told.changes.clear()
 
     with failing_commits(), pytest.raises(OperationalError):
         schedule.play_due([game_id(game)])
 
-    assert told.nudges == []
+    assert told.changes == []
     assert state_of(game) == before
 
 
@@ -105,7 +105,7 @@ def test_whoever_hears_of_a_move_can_already_read_it(ada, told):
         connection.close()
 
     with ThreadPoolExecutor(1) as other:
-        notify.local_listeners.append(lambda nudge: other.submit(read_elsewhere).result())
+        notify.local_listeners.append(lambda message: other.submit(read_elsewhere).result())
         version = ada.post(f"{game}/bids", tricks=3)["version"]
 
     assert found == [(version, version)]
@@ -114,7 +114,7 @@ def test_whoever_hears_of_a_move_can_already_read_it(ada, told):
 def test_a_move_is_acknowledged_though_telling_others_fails(ada, told):
     game = ada.solo()
     play_on(game, to_bid("south"))
-    notify.local_listeners.append(lambda nudge: 1 / 0)
+    notify.local_listeners.append(lambda message: 1 / 0)
 
     assert ada.post(f"{game}/bids", tricks=3)["seats"]["south"]["bid"]["tricks"] == 3
 

@@ -150,12 +150,12 @@ class LogoutRoute(Route):
         return Response(status=204)
 
 
-class TicketRoute(Route):
-    @operation("create_stream_ticket", answer=shapes.Ticket, status=201)
+class StreamTicketRoute(Route):
+    @operation("create_stream_ticket", answer=shapes.StreamTicket, status=201)
     def post(self, request: Request) -> Response:
         """Get a short-lived `?ticket=` that opens streams, and nothing else, without a header."""
         self.body()
-        ticket, expires_at = accounts.issue_ticket(self.token)
+        ticket, expires_at = accounts.issue_stream_ticket(self.token)
         return Response({"ticket": ticket, "expires_at": show_time(expires_at)}, 201)
 
 

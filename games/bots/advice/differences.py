@@ -104,7 +104,7 @@ def gain_over(best: "Option", other: "Option") -> float:
 def _clinches(position: Position, best: "Option", other: "Option") -> bool:
     """When the contract would win the game, the expert risks it for no prize in points."""
     safer = round(best.contract - other.contract, 3) >= CLEAR_CHANCE and best.win >= other.win
-    return safer and position.view.phase == "playing" and contract_wins_game(position.board)
+    return safer and position.view.phase == "playing" and contract_wins_game(position.scene)
 
 
 def _not_worth_the_worry(position: Position, low: "Option", other: "Option") -> bool:
@@ -115,7 +115,7 @@ def _not_worth_the_worry(position: Position, low: "Option", other: "Option") -> 
 def _is_low_lead(position: Position, option: "Option") -> bool:
     card = option.move
     return isinstance(card, str) and is_low_lead_into_nil(
-        position.board, position.hand, position.code(card)
+        position.scene, position.hand, position.code(card)
     )
 
 

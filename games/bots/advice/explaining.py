@@ -107,7 +107,7 @@ def are_equal(position: Position, one: Choice | None, other: Choice | None) -> b
     """Whether both are cards, and no card still in play separates them."""
     if not (isinstance(one, str) and isinstance(other, str)):
         return False
-    return bool(position.code(other) & equals(position.board, position.hand, position.code(one)))
+    return bool(position.code(other) & equals(position.scene, position.hand, position.code(one)))
 
 
 def show_move(move: Choice | None) -> Json:

@@ -193,4 +193,4 @@ def _move_of(bot: Bot, view: SeatView, rng: Random) -> Choice | None:
 def _bid_after_looking(position: Position) -> Bid:
     """Stands for "look, then bid" in a review that may not depend on the cards."""
     least = min(bid for bid in position.view.legal_bids if bid)
-    return Bid(max(least, min(AVERAGE_BID, room_to_bid(position.board))))
+    return Bid(max(least, min(AVERAGE_BID, room_to_bid(position.scene))))

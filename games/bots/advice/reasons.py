@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from games.bots.encoding import Choice, Position
 from games.bots.kernel.bidding import room_to_bid
 from games.bots.kernel.bits import Cards, above, below, count, lowest, suit_of
-from games.bots.kernel.board import left_of, partner_of, right_of, void_mark, winners
 from games.bots.kernel.reading import contract_open, is_last, need, on_nil, partner_holds, unseen
+from games.bots.kernel.scene import left_of, partner_of, right_of, void_mark, winners
 from games.bots.players.manners import deficit
 from games.engine.cards import JOKERS, SPADES, SUIT_NAMES, Card
 from games.engine.rules import TRICKS_PER_HAND, Bid
@@ -40,7 +40,7 @@ def _for_bid(position: Position, bid: Bid) -> str:
         return f"you are {deficit(position.view)} points behind, which is worth the gamble"
     if position.view.cards is None:
         return LOOK_FIRST
-    view, room = position.view, room_to_bid(position.board)
+    view, room = position.view, room_to_bid(position.scene)
     choice = "Nil" if bid.nil else f"a bid of {bid.tricks}"
     if len(view.legal_bids) == 1:
         return f"{choice} is all that this table's rules allow you"
@@ -52,7 +52,7 @@ def _for_bid(position: Position, bid: Bid) -> str:
 def _for_pass(position: Position, cards: Sequence[Card]) -> str:
     passed = listed([spoken(card) for card in cards])
     left = _holding(position, without=cards)
-    if on_nil(position.board, position.board.seat):
+    if on_nil(position.scene, position.scene.seat):
         return f"passing {passed} leaves your nil with {left}"
     return f"passing {passed} back leaves you {left} to cover your partner's nil"
 
@@ -71,20 +71,20 @@ def _holding(position: Position, without: Sequence[Card] = ()) -> str:
 
 
 def _for_card(position: Position, name: Card) -> str:
-    board, card = position.board, position.encode([name])
+    scene, card = position.scene, position.encode([name])
     if len(position.view.legal_cards) == 1:
         return f"{spoken(name)} is your only legal card"
-    effect = _following(position, card) if board.trick.size else _leading(position, card)
+    effect = _following(position, card) if scene.trick.size else _leading(position, card)
     return f"{spoken(name)} {effect}, and {_stakes(position, card)}"
 
 
 def _leading(position: Position, card: Cards) -> str:
-    board, hand, suit = position.board, position.hand, suit_of(card)
+    scene, hand, suit = position.scene, position.hand, suit_of(card)
     noun = SUIT_NAMES[position.view.rules.deck.suit[position.name(card)]].removesuffix("s")
-    others = unseen(board, hand, suit)
+    others = unseen(scene, hand, suit)
     if not others:
         return f"leads a suit in which nobody else has a {noun} left"
-    if board.voids & void_mark(partner_of(board.seat), suit):
+    if scene.voids & void_mark(partner_of(scene.seat), suit):
         return "leads a suit that your partner has run out of"
     if card > others:
         return f"beats every {noun} that the others hold"
@@ -94,41 +94,41 @@ def _leading(position: Position, card: Cards) -> str:
 
 
 def _following(position: Position, card: Cards) -> str:
-    board = position.board
-    top = spoken(position.name(board.trick.top))
-    if partner_holds(board):
+    scene = position.scene
+    top = spoken(position.name(scene.trick.top))
+    if partner_holds(scene):
         top = top.replace("the", "your partner's", 1)
-    winning = winners(board, position.legal)
+    winning = winners(scene, position.legal)
     if not winning:
         return f"is the card to spare as you cannot beat {top}"
     if not card & winning:
         return f"stays under {top}"
-    if is_last(board):
+    if is_last(scene):
         cheapest = card == lowest(winning) and card != winning
         return "takes the trick as cheaply as you can" if cheapest else "takes the trick"
-    return f"beats {top}" if board.trick.top & suit_of(card) else f"ruffs {top}"
+    return f"beats {top}" if scene.trick.top & suit_of(card) else f"ruffs {top}"
 
 
 def _stakes(position: Position, card: Cards) -> str:
     """Whichever of the nils and contracts bears most on `card`."""
-    board, seat = position.board, position.board.seat
-    if on_nil(board, seat):
+    scene, seat = position.scene, position.scene.seat
+    if on_nil(scene, seat):
         return "your nil is still alive"
-    if on_nil(board, partner_of(seat)):
+    if on_nil(scene, partner_of(seat)):
         return "your partner's nil is still alive"
-    if board.trick.size:
-        goes_low = not winners(board, card)
+    if scene.trick.size:
+        goes_low = not winners(scene, card)
     else:
-        goes_low = card < unseen(board, position.hand, suit_of(card))
+        goes_low = card < unseen(scene, position.hand, suit_of(card))
     for rival in (right_of(seat), left_of(seat)):
-        if goes_low and on_nil(board, rival):
+        if goes_low and on_nil(scene, rival):
             return f"{SEATS[rival].title()}'s nil can still be broken"
-    if contract_open(board, seat):
-        return f"your team needs {some(need(board, seat), 'more trick')}"
-    if contract_open(board, left_of(seat)) and (not goes_low or need(board, seat) > 0):
-        tricks = some(need(board, left_of(seat)), "more trick")
+    if contract_open(scene, seat):
+        return f"your team needs {some(need(scene, seat), 'more trick')}"
+    if contract_open(scene, left_of(seat)) and (not goes_low or need(scene, seat) > 0):
+        tricks = some(need(scene, left_of(seat)), "more trick")
         return f"the opponents are set unless they take {tricks}"
-    if need(board, seat) > 0:
+    if need(scene, seat) > 0:
         return "your contract can no longer be made"
     return "any further trick is a bag for your team"
 

@@ -15,7 +15,7 @@ COMPILABLE: dict[Callable[..., Any], dict[str, bool]] = {}
 
 def compilable(function: Function) -> Function:
     """Mark a function as one that compiled code may call. It stays plain Python."""
-    # Inlined, a board lives in registers, and the search runs twice as fast.
+    # Inlined, a scene lives in registers, and the search runs twice as fast.
     COMPILABLE[function] = {"forceinline": True}
     return function
 

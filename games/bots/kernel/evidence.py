@@ -6,25 +6,25 @@ import numpy as np
 
 from games.bots.kernel import compilable, outlined
 from games.bots.kernel.bits import SUITS, TRUMPS, Cards, above, count, lowest
-from games.bots.kernel.board import (
+from games.bots.kernel.fits import Fits, bid_fits, card_fits
+from games.bots.kernel.learned import Figures, Policy
+from games.bots.kernel.network import Numbers
+from games.bots.kernel.reading import bid_nil, may_hold, partners_cards, unseen
+from games.bots.kernel.scene import (
     SEAT_COUNT,
-    Board,
     MoveCode,
+    Scene,
     after_move,
     bidding,
     partner_of,
     passing,
     tally,
 )
-from games.bots.kernel.fits import Fits, bid_fits, card_fits
-from games.bots.kernel.learned import Figures, Policy
-from games.bots.kernel.network import Numbers
-from games.bots.kernel.reading import bid_nil, may_hold, partners_cards, unseen
 from games.bots.kernel.setup import MIRROR, bids_count_trumps
 from games.engine.rules import TRICKS_PER_HAND
 
-#: A bid or a card, with the board as its maker saw it.
-PastMove = tuple[Board, MoveCode]
+#: A bid or a card, with the scene as its maker saw it.
+PastMove = tuple[Scene, MoveCode]
 
 #: How often a nil keeps a card above one of the same suit that it passes.
 KEEPS_HIGHER_RATE = 0.2
@@ -37,7 +37,7 @@ NEW_STYLES = 0.05
 class Evidence(NamedTuple):
     """All that the seat on turn knows about the hands. Each array is by seat."""
 
-    board: Board
+    scene: Scene
     hand: Cards  # its own; 0 while face down
     turns: list[PastMove]
     turns_of: Numbers  # [seat, n]: where in `turns` that seat's nth move is, the bid first
@@ -53,39 +53,39 @@ class Evidence(NamedTuple):
 
 
 @outlined
-def gather(opening: Board, moves: Numbers, hand: Cards, by_rule: Figures) -> Evidence:
+def gather(opening: Scene, moves: Numbers, hand: Cards, by_rule: Figures) -> Evidence:
     """Replay the hand's `moves` so far. A pass between the opponents is 0."""
-    board, changed_hands, nil_passed = opening, 0, 0
+    scene, changed_hands, nil_passed = opening, 0, 0
     turns: list[PastMove] = []
     turns_of = np.zeros((SEAT_COUNT, 1 + TRICKS_PER_HAND), np.int64)
     moves_made, passed = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
     trumps_gained, played = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
     for move in moves:
         trumps = count(move & TRUMPS)
-        trumps_gained[board.seat] -= trumps
-        if passing(board):
-            trumps_gained[partner_of(board.seat)] += trumps
-            passed[board.seat] = tally(board.auction.to_pass, board.seat)
+        trumps_gained[scene.seat] -= trumps
+        if passing(scene):
+            trumps_gained[partner_of(scene.seat)] += trumps
+            passed[scene.seat] = tally(scene.auction.to_pass, scene.seat)
             changed_hands ^= move
-            nil_passed |= move if bid_nil(board, board.seat) else 0
+            nil_passed |= move if bid_nil(scene, scene.seat) else 0
         else:
-            turns_of[board.seat, moves_made[board.seat]] = len(turns)
-            moves_made[board.seat] += 1
-            played[board.seat] |= 0 if bidding(board) else move
-            turns.append((board, move))
-        board = after_move(board, move)
+            turns_of[scene.seat, moves_made[scene.seat]] = len(turns)
+            moves_made[scene.seat] += 1
+            played[scene.seat] |= 0 if bidding(scene) else move
+            turns.append((scene, move))
+        scene = after_move(scene, move)
     above_passed = 0
     for suit in SUITS:
-        if nil_passed & suit and not bid_nil(board, board.seat):
+        if nil_passed & suit and not bid_nil(scene, scene.seat):
             above_passed |= above(suit, lowest(nil_passed & suit))
-    fewest, most = _trump_limits(board, moves_made, passed, trumps_gained)
+    fewest, most = _trump_limits(scene, moves_made, passed, trumps_gained)
     return Evidence(
-        board,
+        scene,
         hand,
         turns,
         turns_of,
         moves_made,
-        _allowed(board, hand),
+        _allowed(scene, hand),
         passed,
         changed_hands,
         above_passed,
@@ -97,7 +97,7 @@ def gather(opening: Board, moves: Numbers, hand: Cards, by_rule: Figures) -> Evi
 
 
 @outlined
-def read_styles(policy: Policy, opening: Board, moves: Numbers) -> Figures:
+def read_styles(policy: Policy, opening: Scene, moves: Numbers) -> Figures:
     """Each seat's `by_rule` for the next hand, from the `moves` of a whole one or of none."""
     by_rule = np.full(SEAT_COUNT, RULE_PLAYERS)
     evidence = gather(opening, moves, 0, by_rule.copy())
@@ -108,27 +108,27 @@ def read_styles(policy: Policy, opening: Board, moves: Numbers) -> Figures:
 
 
 @compilable
-def _allowed(board: Board, hand: Cards) -> Numbers:
+def _allowed(scene: Scene, hand: Cards) -> Numbers:
     allowed = np.zeros(SEAT_COUNT, np.int64)
     for seat in range(SEAT_COUNT):
-        elsewhere = 0 if seat == partner_of(board.seat) else partners_cards(board, hand)
+        elsewhere = 0 if seat == partner_of(scene.seat) else partners_cards(scene, hand)
         for suit in SUITS:
-            if may_hold(board, hand, seat, suit) and not (hand and seat == board.seat):
-                allowed[seat] |= unseen(board, hand, suit) & ~elsewhere
+            if may_hold(scene, hand, seat, suit) and not (hand and seat == scene.seat):
+                allowed[seat] |= unseen(scene, hand, suit) & ~elsewhere
     return allowed
 
 
 @compilable
 def _trump_limits(
-    board: Board, moves_made: Numbers, passed: Numbers, gained: Numbers
+    scene: Scene, moves_made: Numbers, passed: Numbers, gained: Numbers
 ) -> tuple[Numbers, Numbers]:
     """A bid that counts trumps is exact, until the opponents exchange cards face down."""
     fewest, most = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
     for seat in range(SEAT_COUNT):
-        bid, most[seat] = tally(board.auction.bids, seat), TRICKS_PER_HAND
-        is_count = bids_count_trumps(board.setup) and (bid > 0 or board.setup.bidding == MIRROR)
+        bid, most[seat] = tally(scene.auction.bids, seat), TRICKS_PER_HAND
+        is_count = bids_count_trumps(scene.setup) and (bid > 0 or scene.setup.bidding == MIRROR)
         if is_count and moves_made[seat]:
-            unknown = passed[seat] if (seat ^ board.seat) & 1 else 0
+            unknown = passed[seat] if (seat ^ scene.seat) & 1 else 0
             fewest[seat], most[seat] = bid + gained[seat] - unknown, bid + gained[seat] + unknown
     return fewest, most
 
@@ -144,14 +144,14 @@ def bid_likelihood(evidence: Evidence, seat: int, hand: Cards) -> Fits:
     thinks, by_rule = 1 - evidence.by_rule[seat], evidence.by_rule[seat]
     if not evidence.moves_made[seat]:
         return thinks, by_rule
-    board, bid = evidence.turns[evidence.turns_of[seat, 0]]
+    scene, bid = evidence.turns[evidence.turns_of[seat, 0]]
     hand, passed, fit = hand | int(evidence.played[seat]), int(evidence.passed[seat]), 1.0
-    if passed and seat == partner_of(evidence.board.seat):
-        if bid_nil(evidence.board, seat):
+    if passed and seat == partner_of(evidence.scene.seat):
+        if bid_nil(evidence.scene, seat):
             fit = KEEPS_HIGHER_RATE ** count(hand & evidence.above_passed)
         else:
             hand, passed = hand ^ evidence.changed_hands, 0  # as it was dealt
-    one, other = bid_fits(board, hand, bid, passed)
+    one, other = bid_fits(scene, hand, bid, passed)
     return fit * thinks * one, fit * by_rule * other
 
 
@@ -160,8 +160,8 @@ def likelihood(evidence: Evidence, policy: Policy, seat: int, hand: Cards, of_bi
     """`of_bid`, times how likely each kind of player was to play the cards that `seat` did."""
     thinks, by_rule = of_bid
     for nth in range(evidence.moves_made[seat] - 1, 0, -1):
-        board, card = evidence.turns[evidence.turns_of[seat, nth]]
+        scene, card = evidence.turns[evidence.turns_of[seat, nth]]
         hand |= card
-        one, other = card_fits(policy, board, hand, card)
+        one, other = card_fits(policy, scene, hand, card)
         thinks, by_rule = thinks * one, by_rule * other
     return thinks, by_rule

@@ -14,17 +14,6 @@ from games.bots.kernel.bits import (
     highest,
     lowest,
 )
-from games.bots.kernel.board import (
-    BLIND_NIL,
-    SEAT_COUNT,
-    Board,
-    left_of,
-    partner_of,
-    right_of,
-    tally,
-    void_mark,
-    winners,
-)
 from games.bots.kernel.network import SLOTS_PER_TABLE, TABLES, Numbers
 from games.bots.kernel.nils import nil_opponent
 from games.bots.kernel.outcome import hands_to_come
@@ -41,6 +30,17 @@ from games.bots.kernel.reading import (
     tricks_left,
     unseen,
 )
+from games.bots.kernel.scene import (
+    BLIND_NIL,
+    SEAT_COUNT,
+    Scene,
+    left_of,
+    partner_of,
+    right_of,
+    tally,
+    void_mark,
+    winners,
+)
 from games.bots.kernel.setup import Setup
 from games.bots.kernel.stakes import LEVELS
 from games.engine.scoring import POINTS_PER_TRICK
@@ -55,46 +55,46 @@ USUAL_BID = 3
 
 
 @compilable
-def card_table(board: Board, hand: Cards) -> int:
+def card_table(scene: Scene, hand: Cards) -> int:
     """The first slot of the weights for this kind of turn: whose nil is alive, and who led what."""
-    seat = board.seat
-    nil = 1 if on_nil(board, left_of(seat)) | on_nil(board, right_of(seat)) else 0
-    nil = 2 if on_nil(board, partner_of(seat)) else nil
-    nil = 3 if on_nil(board, seat) else nil
-    turn = (board.trick.size > 0) + (hand & board.trick.led != 0)
+    seat = scene.seat
+    nil = 1 if on_nil(scene, left_of(seat)) | on_nil(scene, right_of(seat)) else 0
+    nil = 2 if on_nil(scene, partner_of(seat)) else nil
+    nil = 3 if on_nil(scene, seat) else nil
+    turn = (scene.trick.size > 0) + (hand & scene.trick.led != 0)
     return (3 * nil + turn) * SLOTS_PER_TABLE
 
 
 @compilable
-def play_situation(board: Board, hand: Cards, stakes: Numbers) -> Features:
+def play_situation(scene: Scene, hand: Cards, stakes: Numbers) -> Features:
     """`stakes` has a row of `stakes.Levels` for each team."""
-    seat, setup, left = board.seat, board.setup, tricks_left(board)
-    size, led, top, holder = board.trick
-    ours, theirs = need(board, seat), need(board, left_of(seat))
+    seat, setup, left = scene.seat, scene.setup, tricks_left(scene)
+    size, led, top, holder = scene.trick
+    ours, theirs = need(scene, seat), need(scene, left_of(seat))
     we_are_open, they_are_open = (ours > 0) & (ours <= left), (theirs > 0) & (theirs <= left)
     first, second, third = SIDE_SUITS
-    side_masters = masters(board, hand, first) | masters(board, hand, second)
-    side_masters |= masters(board, hand, third)
-    nils = on_nil(board, left_of(seat)) + 2 * on_nil(board, right_of(seat))
-    nils += 4 * plays_for_contract(board, partner_of(seat)) + 8 * plays_for_contract(board, seat)
+    side_masters = masters(scene, hand, first) | masters(scene, hand, second)
+    side_masters |= masters(scene, hand, third)
+    nils = on_nil(scene, left_of(seat)) + 2 * on_nil(scene, right_of(seat))
+    nils += 4 * plays_for_contract(scene, partner_of(seat)) + 8 * plays_for_contract(scene, seat)
     us, them = seat & 1, left_of(seat) & 1
-    beat_top = min(count(above(unseen(board, hand, led), top)), 5) if top & led else 6
+    beat_top = min(count(above(unseen(scene, hand, led), top)), 5) if top & led else 6
     return (
         4 * size + ((holder - seat) & 3) + 16 * (led == TRUMPS),
         _within(ours, -1, 6) + 8 * _within(left - ours, -1, 4),
         _within(theirs, -1, 6) + 8 * _within(left - theirs, -1, 4),
         left,
-        _within(spare_tricks(board), -2, 5) + 8 * we_are_open + 16 * they_are_open,
-        _within(own_need(board, partner_of(seat)), -2, 5),
-        _within(own_need(board, left_of(seat)), -1, 4)
-        + 6 * _within(own_need(board, right_of(seat)), -1, 4),
-        min(count(hand & TRUMPS), 5) + 6 * min(count(unseen(board, hand, TRUMPS)), 9),
-        _within(shortfall(board, hand), -2, 5) + 8 * min(count(side_masters), 4),
-        _top_cards(board, hand, TRUMPS),
-        _voids(board, TRUMPS) + 8 * _voids(board, led),
+        _within(spare_tricks(scene), -2, 5) + 8 * we_are_open + 16 * they_are_open,
+        _within(own_need(scene, partner_of(seat)), -2, 5),
+        _within(own_need(scene, left_of(seat)), -1, 4)
+        + 6 * _within(own_need(scene, right_of(seat)), -1, 4),
+        min(count(hand & TRUMPS), 5) + 6 * min(count(unseen(scene, hand, TRUMPS)), 9),
+        _within(shortfall(scene, hand), -2, 5) + 8 * min(count(side_masters), 4),
+        _top_cards(scene, hand, TRUMPS),
+        _voids(scene, TRUMPS) + 8 * _voids(scene, led),
         nils + 16 * size,
-        4 * (board.auction.blind != 0) + 8 * setup.bidding,
-        beat_top + 7 * min(count(unseen(board, hand, led)), 8),
+        4 * (scene.auction.blind != 0) + 8 * setup.bidding,
+        beat_top + 7 * min(count(unseen(scene, hand, led)), 8),
         stakes[us, 0] + LEVELS * stakes[them, 0],
         stakes[us, 1] + LEVELS * stakes[them, 1],
         stakes[us, 2] + LEVELS * stakes[them, 2],
@@ -102,27 +102,27 @@ def play_situation(board: Board, hand: Cards, stakes: Numbers) -> Features:
 
 
 @compilable
-def suit_features(board: Board, hand: Cards, suit: Cards) -> Features:
-    held, others, trumps = hand & suit, unseen(board, hand, suit), suit == TRUMPS
+def suit_features(scene: Scene, hand: Cards, suit: Cards) -> Features:
+    held, others, trumps = hand & suit, unseen(scene, hand, suit), suit == TRUMPS
     length, bottom = count(held), lowest(held)
     return (
         min(length, 7) + 8 * min(count(hand & TRUMPS), 3) + 32 * trumps,
         min(count(others), 11) + 12 * (min(length, 5) - 1),
-        _voids(board, suit) + 8 * _voids(board, TRUMPS),
-        _top_cards(board, hand, suit) + 16 * trumps + 32 * (length > 2),
+        _voids(scene, suit) + 8 * _voids(scene, TRUMPS),
+        _top_cards(scene, hand, suit) + 16 * trumps + 32 * (length > 2),
         min(count(below(others, bottom)), 6)
         + 7 * min(count(below(others, lowest(held ^ bottom))), 8),
-        min(count(_nils_cards(board, hand, suit)), 7) + 8 * min(count(above(others, bottom)), 7),
+        min(count(_nils_cards(scene, hand, suit)), 7) + 8 * min(count(above(others, bottom)), 7),
     )
 
 
 @compilable
-def card_features(board: Board, hand: Cards, suit: Cards, run: Cards) -> Features:
+def card_features(scene: Scene, hand: Cards, suit: Cards, run: Cards) -> Features:
     """`run` is cards of `suit` that are equal to one another."""
-    card, held, others = lowest(run), hand & suit & ~run, unseen(board, hand, suit)
-    size, trumps = board.trick.size, suit == TRUMPS
-    winning, higher = winners(board, card) != 0, count(above(others, card))
-    nils, known = _nils_cards(board, hand, suit), partners_cards(board, hand) & suit
+    card, held, others = lowest(run), hand & suit & ~run, unseen(scene, hand, suit)
+    size, trumps = scene.trick.size, suit == TRUMPS
+    winning, higher = winners(scene, card) != 0, count(above(others, card))
+    nils, known = _nils_cards(scene, hand, suit), partners_cards(scene, hand) & suit
     return (
         min(higher, 11) + 12 * trumps + 24 * winning,
         min(count(below(others, card)), 11) + 12 * min(higher, 4),
@@ -131,7 +131,7 @@ def card_features(board: Board, hand: Cards, suit: Cards, run: Cards) -> Feature
         + 16 * (min(count(run), 3) - 1),
         winning
         + 2 * size
-        + 8 * (board.trick.holder == partner_of(board.seat))
+        + 8 * (scene.trick.holder == partner_of(scene.seat))
         + 16 * min(higher, 3),
         min(count(above(nils, card)), 4)
         + 5 * min(count(below(nils, card)), 2)
@@ -141,17 +141,17 @@ def card_features(board: Board, hand: Cards, suit: Cards, run: Cards) -> Feature
 
 
 @compilable
-def bid_situation(board: Board, hand: Cards) -> Features:
-    seat, setup, made = board.seat, board.setup, board.auction.made
-    held, others = hand & TRUMPS, unseen(board, hand, TRUMPS)
+def bid_situation(scene: Scene, hand: Cards) -> Features:
+    seat, setup, made = scene.seat, scene.setup, scene.auction.made
+    held, others = hand & TRUMPS, unseen(scene, hand, TRUMPS)
     length, best = count(held), highest(held)
     us, them = seat & 1, left_of(seat) & 1
     hands = min(int(hands_to_come(setup, *setup.scores)), 4) - 1
     return (
-        _bid_heard(board, right_of(seat), 1),
-        _bid_heard(board, partner_of(seat), 2),
-        _bid_heard(board, left_of(seat), 3),
-        made + SEAT_COUNT * min(contract(board, 0) + contract(board, 1), 15),
+        _bid_heard(scene, right_of(seat), 1),
+        _bid_heard(scene, partner_of(seat), 2),
+        _bid_heard(scene, left_of(seat), 3),
+        made + SEAT_COUNT * min(contract(scene, 0) + contract(scene, 1), 15),
         setup.bidding + 4 * setup.nil_pass,
         count(setup.deck & TRUMPS) % 4,
         setup.min_contract + 8 * (made < 2),
@@ -167,8 +167,8 @@ def bid_situation(board: Board, hand: Cards) -> Features:
 
 
 @compilable
-def side_suit_features(board: Board, hand: Cards, suit: Cards) -> Features:
-    held, others = hand & suit, unseen(board, hand, suit)
+def side_suit_features(scene: Scene, hand: Cards, suit: Cards) -> Features:
+    held, others = hand & suit, unseen(scene, hand, suit)
     length, ranks = min(count(held), 7), held >> count(lowest(suit) - 1)
     but_one = held & held - 1
     return (
@@ -182,27 +182,27 @@ def side_suit_features(board: Board, hand: Cards, suit: Cards) -> Features:
 
 
 @compilable
-def bid_features(board: Board, bid: int, tricks: float, margin: float) -> Features:
+def bid_features(scene: Scene, bid: int, tricks: float, margin: float) -> Features:
     """`tricks` and `margin` are the rules of thumb's count of the hand and its fitness for Nil."""
-    team = contract(board, board.seat) + bid
+    team = contract(scene, scene.seat) + bid
     return (
         bid,
         1 + _within(int(4 * (bid - tricks) + 16), 0, 32) if bid else 0,
         0 if bid else 1 + _within(int(5 * margin + 16), 0, 32),
-        min(team, 15) + 16 * board.setup.ten_for_200 + 32 * (board.auction.made < 2),
-        min(team + contract(board, left_of(board.seat)), 15) + 16 * board.auction.made,
-        _outlook(board, bid),
+        min(team, 15) + 16 * scene.setup.ten_for_200 + 32 * (scene.auction.made < 2),
+        min(team + contract(scene, left_of(scene.seat)), 15) + 16 * scene.auction.made,
+        _outlook(scene, bid),
     )
 
 
 @compilable
-def _outlook(board: Board, bid: int) -> int:
+def _outlook(scene: Scene, bid: int) -> int:
     """Who would lead and whether the game would end, if this bid and all the others were made."""
-    setup, made, seat = board.setup, board.auction.made, board.seat
+    setup, made, seat = scene.setup, scene.auction.made, scene.seat
     ours = setup.scores[seat & 1] + _promised(setup, bid)
-    ours += _promised(setup, _bid_heard(board, partner_of(seat), 2))
-    theirs = setup.scores[left_of(seat) & 1] + _promised(setup, _bid_heard(board, left_of(seat), 3))
-    theirs += _promised(setup, _bid_heard(board, right_of(seat), 1))
+    ours += _promised(setup, _bid_heard(scene, partner_of(seat), 2))
+    theirs = setup.scores[left_of(seat) & 1] + _promised(setup, _bid_heard(scene, left_of(seat), 3))
+    theirs += _promised(setup, _bid_heard(scene, right_of(seat), 1))
     short = (setup.target - max(ours, theirs) + 9) // POINTS_PER_TRICK
     if short > 0 and setup.hands_left > 0:
         return 48 + min(short - 1, 7) + 8 * (ours > theirs)
@@ -231,23 +231,23 @@ def _within(number: int, least: int, most: int) -> int:
 
 
 @compilable
-def _bid_heard(board: Board, seat: int, turns_ago: int) -> int:
-    if board.auction.made < turns_ago:
+def _bid_heard(scene: Scene, seat: int, turns_ago: int) -> int:
+    if scene.auction.made < turns_ago:
         return BLIND_NIL + 1
-    return BLIND_NIL if tally(board.auction.blind, seat) else tally(board.auction.bids, seat)
+    return BLIND_NIL if tally(scene.auction.blind, seat) else tally(scene.auction.bids, seat)
 
 
 @compilable
-def _voids(board: Board, suit: Cards) -> int:
+def _voids(scene: Scene, suit: Cards) -> int:
     """A bit for each other seat that has shown out of `suit`, from the left."""
-    marks = board.voids >> (count(void_mark(0, suit) - 1) & 63) & 15 if suit else 0
-    return (marks * 17) >> (board.seat + 1) & 7
+    marks = scene.voids >> (count(void_mark(0, suit) - 1) & 63) & 15 if suit else 0
+    return (marks * 17) >> (scene.seat + 1) & 7
 
 
 @compilable
-def _top_cards(board: Board, hand: Cards, suit: Cards) -> int:
+def _top_cards(scene: Scene, hand: Cards, suit: Cards) -> int:
     """A bit for each of the four best cards left in `suit` that `hand` holds."""
-    cards, held = board.out & suit, 0
+    cards, held = scene.out & suit, 0
     for _ in range(4):
         card = highest(cards)
         cards, held = cards ^ card, 2 * held + (hand & card != 0)
@@ -255,10 +255,10 @@ def _top_cards(board: Board, hand: Cards, suit: Cards) -> int:
 
 
 @compilable
-def _nils_cards(board: Board, hand: Cards, suit: Cards) -> Cards:
+def _nils_cards(scene: Scene, hand: Cards, suit: Cards) -> Cards:
     """The cards of `suit` that the partner's nil may hold, or else an opponent's."""
-    partner = partner_of(board.seat)
-    bidder = partner if on_nil(board, partner) else nil_opponent(board)
-    denied = board.denied[1] if bidder & 1 else board.denied[0]
-    holds = on_nil(board, bidder) & (board.voids & void_mark(bidder, suit) == 0)
-    return unseen(board, hand, suit) & ~denied if holds else 0
+    partner = partner_of(scene.seat)
+    bidder = partner if on_nil(scene, partner) else nil_opponent(scene)
+    denied = scene.denied[1] if bidder & 1 else scene.denied[0]
+    holds = on_nil(scene, bidder) & (scene.voids & void_mark(bidder, suit) == 0)
+    return unseen(scene, hand, suit) & ~denied if holds else 0

@@ -15,8 +15,8 @@ from games.bots.kernel.bidding import (
     room_to_bid,
 )
 from games.bots.kernel.bits import Cards, count, lowest
-from games.bots.kernel.board import BLIND_NIL, NIL, Board, legal_bids, legal_cards
 from games.bots.kernel.learned import Policy, card_by_thumb, score_cards, to_chances
+from games.bots.kernel.scene import BLIND_NIL, NIL, Scene, legal_bids, legal_cards
 from games.bots.kernel.setup import FREE, bids_count_trumps
 
 #: How likely a move is from a player who thinks, and from one who keeps to the rules of thumb.
@@ -39,49 +39,49 @@ SLIPS = 0.05
 
 
 @compilable
-def bid_fits(board: Board, hand: Cards, bid: int, passed: int) -> Fits:
+def bid_fits(scene: Scene, hand: Cards, bid: int, passed: int) -> Fits:
     """`hand` is as it was dealt, or else as it was after an exchange of `passed` cards."""
-    tricks, margin = estimate(board, hand), -1.0
-    if bid in (NIL, BLIND_NIL) or board.setup.bidding != FREE:
-        margin = nil_margin(board, hand, 0 if passed else board.setup.nil_pass)
-    thinks = _fit_to_count(board, hand, bid, passed, tricks, margin)
+    tricks, margin = estimate(scene, hand), -1.0
+    if bid in (NIL, BLIND_NIL) or scene.setup.bidding != FREE:
+        margin = nil_margin(scene, hand, 0 if passed else scene.setup.nil_pass)
+    thinks = _fit_to_count(scene, hand, bid, passed, tricks, margin)
     if passed or bid == BLIND_NIL:
         return thinks, thinks
-    by_rule = bid_on_count(board, hand, tricks, margin) == bid
+    by_rule = bid_on_count(scene, hand, tricks, margin) == bid
     return thinks, by_rule + SLIPS * (thinks - by_rule)
 
 
 @compilable
 def _fit_to_count(
-    board: Board, hand: Cards, bid: int, passed: int, tricks: float, margin: float
+    scene: Scene, hand: Cards, bid: int, passed: int, tricks: float, margin: float
 ) -> float:
-    may_nil, least, most = legal_bids(board, hand)
+    may_nil, least, most = legal_bids(scene, hand)
     nil, fit = bid in (NIL, BLIND_NIL), 1.0
     chosen = bid != BLIND_NIL and may_nil and most > 0
     # In Whiz and Suicide, a seat that could have bid Nil says much by not doing so.
-    declined = chosen and not passed and board.setup.bidding != FREE
+    declined = chosen and not passed and scene.setup.bidding != FREE
     if (chosen or passed > 0) if nil else declined:
         chance = 1 / (1 + exp(-NIL_SHARPNESS * (margin if chosen else margin + UNCHOSEN_NIL_SLACK)))
         fit = WILD_BID / 10 + chance if nil else 1 + 10 * WILD_BID - chance
-    if nil or bids_count_trumps(board.setup):
+    if nil or bids_count_trumps(scene.setup):
         return fit
-    expected = max(least, min(tricks - TRICKS_PER_CARD_PASSED * passed, room_to_bid(board)))
+    expected = max(least, min(tricks - TRICKS_PER_CARD_PASSED * passed, room_to_bid(scene)))
     spread = BID_SPREAD + 0.1 * passed
     return fit * (WILD_BID + exp(-(((bid - expected) / spread) ** 2) / 2)) / (2.5 * spread)
 
 
 @uncounted
-def card_fits(policy: Policy, board: Board, hand: Cards, card: Cards) -> Fits:
+def card_fits(policy: Policy, scene: Scene, hand: Cards, card: Cards) -> Fits:
     """A card is told apart from its equals only by chance."""
-    legal = legal_cards(board, hand)
+    legal = legal_cards(scene, hand)
     if legal == lowest(legal):
         return 1.0, 1.0
-    size, played = score_cards(policy, board, hand), 0
+    size, played = score_cards(policy, scene, hand), 0
     to_chances(policy, size, CARD_SHARPNESS)
     for nth in range(size):
         played = nth if policy.moves[nth] & card else played
     run = policy.moves[played]
-    by_rule, any_card = (card_by_thumb(board, hand) & run != 0) / count(run), 1 / count(legal)
+    by_rule, any_card = (card_by_thumb(scene, hand) & run != 0) / count(run), 1 / count(legal)
     thinks = (1 - RULE_CARDS - RANDOM_CARDS) * policy.scores[played] / count(run)
     thinks += RULE_CARDS * by_rule + RANDOM_CARDS * any_card
     return thinks, by_rule + SLIPS * (any_card - by_rule)

@@ -1,4 +1,4 @@
-"""The policy learned from self-play. It reads one hand and the board, as the rules of thumb do.
+"""The policy learned from self-play. It reads one hand and the scene, as the rules of thumb do.
 
 A move's score is the logarithm of how often the policy makes it, give or take a constant.
 """
@@ -12,21 +12,6 @@ from numpy.typing import NDArray
 from games.bots.kernel import compilable, outlined, uncounted
 from games.bots.kernel.bidding import choose_bid, estimate, nil_margin, room_to_bid
 from games.bots.kernel.bits import SIDE_SUITS, Cards, above, below, count, highest, lowest, suit_of
-from games.bots.kernel.board import (
-    LOOK,
-    NIL,
-    Board,
-    MoveCode,
-    after_bid,
-    after_card,
-    after_pass,
-    bidding,
-    legal_bids,
-    legal_cards,
-    partner_of,
-    passing,
-    winners,
-)
 from games.bots.kernel.features import (
     BID_TABLE,
     HEAD,
@@ -45,6 +30,21 @@ from games.bots.kernel.network import Numbers, Weights, output, sum_rows
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.policy import choose_card
 from games.bots.kernel.reading import on_nil, unseen
+from games.bots.kernel.scene import (
+    LOOK,
+    NIL,
+    MoveCode,
+    Scene,
+    after_bid,
+    after_card,
+    after_pass,
+    bidding,
+    legal_bids,
+    legal_cards,
+    partner_of,
+    passing,
+    winners,
+)
 from games.bots.kernel.stakes import stakes_key, stakes_of
 
 Figures = NDArray[np.float64]
@@ -66,7 +66,7 @@ class Policy(NamedTuple):
     moves: Numbers  # bids, or runs of equal cards
     scores: Figures
     stakes: Numbers  # a row for each team
-    stakes_key: Numbers  # of the board that they were last worked out for
+    stakes_key: Numbers  # of the scene that they were last worked out for
 
 
 @compilable
@@ -76,48 +76,48 @@ def new_policy(weights: Weights) -> Policy:
 
 
 @uncounted
-def note_stakes(policy: Policy, board: Board) -> None:
-    if policy.stakes_key[0] != stakes_key(board):
-        policy.stakes_key[0] = stakes_key(board)
+def note_stakes(policy: Policy, scene: Scene) -> None:
+    if policy.stakes_key[0] != stakes_key(scene):
+        policy.stakes_key[0] = stakes_key(scene)
         for team in range(2):
-            for kind, level in enumerate(stakes_of(board, team)):
+            for kind, level in enumerate(stakes_of(scene, team)):
                 policy.stakes[team, kind] = level
 
 
 @uncounted
-def score_cards(policy: Policy, board: Board, hand: Cards) -> int:
+def score_cards(policy: Policy, scene: Scene, hand: Cards) -> int:
     """Score each run of equal legal cards, and say how many there are."""
-    weights, table, legal = policy.weights, card_table(board, hand), legal_cards(board, hand)
-    note_stakes(policy, board)
-    situation = sum_rows(weights, table + SITUATION, play_situation(board, hand, policy.stakes))
+    weights, table, legal = policy.weights, card_table(scene, hand), legal_cards(scene, hand)
+    note_stakes(policy, scene)
+    situation = sum_rows(weights, table + SITUATION, play_situation(scene, hand, policy.stakes))
     head, size = sum_rows(weights, table + HEAD, (0,)), 0
     while legal:
         suit = suit_of(lowest(legal))
         cards, legal = legal & suit, legal & ~suit
-        shared = situation + sum_rows(weights, table + SUIT, suit_features(board, hand, suit))
-        others = unseen(board, hand, suit) | board.trick.top & suit
+        shared = situation + sum_rows(weights, table + SUIT, suit_features(scene, hand, suit))
+        others = unseen(scene, hand, suit) | scene.trick.top & suit
         while cards:
             run = below(cards, lowest(above(others, lowest(cards))))
             cards ^= run
-            own = sum_rows(weights, table + MOVE, card_features(board, hand, suit, run))
+            own = sum_rows(weights, table + MOVE, card_features(scene, hand, suit, run))
             policy.moves[size], policy.scores[size] = run, output(shared + own, head)
             size += 1
     return size
 
 
 @outlined
-def score_bids(policy: Policy, board: Board, hand: Cards, tricks: float, margin: float) -> int:
+def score_bids(policy: Policy, scene: Scene, hand: Cards, tricks: float, margin: float) -> int:
     """Score each legal bid near the count of the hand, and say how many there are."""
-    weights, (may_nil, least, most) = policy.weights, legal_bids(board, hand)
-    hidden = sum_rows(weights, BID_TABLE + SITUATION, bid_situation(board, hand))
+    weights, (may_nil, least, most) = policy.weights, legal_bids(scene, hand)
+    hidden = sum_rows(weights, BID_TABLE + SITUATION, bid_situation(scene, hand))
     for suit in SIDE_SUITS:
-        hidden = hidden + sum_rows(weights, BID_TABLE + SUIT, side_suit_features(board, hand, suit))
-    most = max(least, min(most, room_to_bid(board)))
+        hidden = hidden + sum_rows(weights, BID_TABLE + SUIT, side_suit_features(scene, hand, suit))
+    most = max(least, min(most, room_to_bid(scene)))
     counted, size = max(least, min(int(tricks + 1 / 2), most)), 0
     for bid in range(min(most, counted + BID_REACH) + 1):
         nil = may_nil and (most == 0 or margin > HOPELESS_NIL)
         if bid >= max(least, counted - BID_REACH) if bid else nil:
-            own = sum_rows(weights, BID_TABLE + MOVE, bid_features(board, bid, tricks, margin))
+            own = sum_rows(weights, BID_TABLE + MOVE, bid_features(scene, bid, tricks, margin))
             head = sum_rows(weights, BID_TABLE + HEAD, (int(bid == NIL),))
             # The network learns only where the rules of thumb are wrong.
             by_count = -2 * (bid - tricks) ** 2 if bid else 4 * margin
@@ -127,12 +127,12 @@ def score_bids(policy: Policy, board: Board, hand: Cards, tricks: float, margin:
 
 
 @outlined
-def score_moves(policy: Policy, board: Board, hand: Cards) -> int:
+def score_moves(policy: Policy, scene: Scene, hand: Cards) -> int:
     """Score the bids or the cards, whichever are due."""
-    if bidding(board):
-        margin = nil_margin(board, hand, board.setup.nil_pass)
-        return score_bids(policy, board, hand, estimate(board, hand), margin)
-    return score_cards(policy, board, hand)
+    if bidding(scene):
+        margin = nil_margin(scene, hand, scene.setup.nil_pass)
+        return score_bids(policy, scene, hand, estimate(scene, hand), margin)
+    return score_cards(policy, scene, hand)
 
 
 @uncounted
@@ -157,57 +157,57 @@ def to_chances(policy: Policy, size: int, sharpness: float) -> None:
 
 
 @compilable
-def card_from(board: Board, run: Cards) -> Cards:
+def card_from(scene: Scene, run: Cards) -> Cards:
     """The lowest of equal cards, except that a nil ducks with the highest, as people expect."""
-    ducks = on_nil(board, board.seat) & (board.trick.size > 0) & (winners(board, run) == 0)
+    ducks = on_nil(scene, scene.seat) & (scene.trick.size > 0) & (winners(scene, run) == 0)
     return highest(run) if ducks else lowest(run)
 
 
 @outlined
-def card_by_thumb(board: Board, hand: Cards) -> Cards:
-    return choose_card(board, hand)
+def card_by_thumb(scene: Scene, hand: Cards) -> Cards:
+    return choose_card(scene, hand)
 
 
 @outlined
 def play_out(
-    policy: Policy, board: Board, hands: Numbers, move: MoveCode, by_rule: int, last_cards: int
-) -> Board:
+    policy: Policy, scene: Scene, hands: Numbers, move: MoveCode, by_rule: int, last_cards: int
+) -> Scene:
     """Make `move`, then finish the hand by the policy. It empties `hands`.
 
     The rules of thumb move for each seat whose bit is in `by_rule`, and play the `last_cards`.
     """
-    if bidding(board):
+    if bidding(scene):
         if move != LOOK:
-            board = after_bid(board, move)
-        while bidding(board):
-            if by_rule >> board.seat & 1:
-                move = choose_bid(board, hands[board.seat])
+            scene = after_bid(scene, move)
+        while bidding(scene):
+            if by_rule >> scene.seat & 1:
+                move = choose_bid(scene, hands[scene.seat])
             else:
-                size = score_moves(policy, board, hands[board.seat])
+                size = score_moves(policy, scene, hands[scene.seat])
                 move = policy.moves[best_scored(policy, size)]
-            board = after_bid(board, move)
+            scene = after_bid(scene, move)
         move = 0
-    while passing(board):
-        cards, move = move or choose_pass(board, hands[board.seat]), 0
-        hands[board.seat] ^= cards
-        hands[partner_of(board.seat)] ^= cards
-        board = after_pass(board, cards)
-    return _play_cards(policy, board, hands, move, by_rule, last_cards)
+    while passing(scene):
+        cards, move = move or choose_pass(scene, hands[scene.seat]), 0
+        hands[scene.seat] ^= cards
+        hands[partner_of(scene.seat)] ^= cards
+        scene = after_pass(scene, cards)
+    return _play_cards(policy, scene, hands, move, by_rule, last_cards)
 
 
 @uncounted
 def _play_cards(
-    policy: Policy, board: Board, hands: Numbers, card: Cards, by_rule: int, last_cards: int
-) -> Board:
-    while board.out:
-        hand = hands[board.seat]
-        card = card or legal_cards(board, hand)
+    policy: Policy, scene: Scene, hands: Numbers, card: Cards, by_rule: int, last_cards: int
+) -> Scene:
+    while scene.out:
+        hand = hands[scene.seat]
+        card = card or legal_cards(scene, hand)
         if card != lowest(card):
-            if by_rule >> board.seat & 1 or count(board.out) <= last_cards:
-                card = card_by_thumb(board, hand)
+            if by_rule >> scene.seat & 1 or count(scene.out) <= last_cards:
+                card = card_by_thumb(scene, hand)
             else:
-                best = best_scored(policy, score_cards(policy, board, hand))
-                card = card_from(board, policy.moves[best])
-        hands[board.seat] = hand ^ card
-        board, card = after_card(board, card), 0
-    return board
+                best = best_scored(policy, score_cards(policy, scene, hand))
+                card = card_from(scene, policy.moves[best])
+        hands[scene.seat] = hand ^ card
+        scene, card = after_card(scene, card), 0
+    return scene

@@ -3,8 +3,8 @@
 from math import exp, sqrt
 
 from games.bots.kernel import compilable
-from games.bots.kernel.board import Board, partner_of, tally
 from games.bots.kernel.reading import bid_nil, contract, need, nil_stake, on_nil
+from games.bots.kernel.scene import Scene, partner_of, tally
 from games.bots.kernel.setup import Setup, points_if_made, wins
 from games.engine.scoring import POINTS_PER_TRICK
 
@@ -23,24 +23,24 @@ GOOD_HAND, BAD_HAND = 80, -30
 
 
 @compilable
-def totals_after(board: Board, team: int) -> Totals:
-    setup, short = board.setup, need(board, team)
-    tricks = contract(board, team)
+def totals_after(scene: Scene, team: int) -> Totals:
+    setup, short = scene.setup, need(scene, team)
+    tricks = contract(scene, team)
     points = -POINTS_PER_TRICK * tricks if short > 0 else points_if_made(setup, tricks)
-    new_bags = bags_taken(board, team)
+    new_bags = bags_taken(scene, team)
     for seat in (team, partner_of(team)):
-        if bid_nil(board, seat):
-            points += nil_stake(board, seat) * (1 if on_nil(board, seat) else -1)
+        if bid_nil(scene, seat):
+            points += nil_stake(scene, seat) * (1 if on_nil(scene, seat) else -1)
     penalties, bags = divmod(setup.bags[team] + new_bags, setup.bag_limit)
     return setup.scores[team] + points + new_bags - setup.bag_penalty * penalties, bags
 
 
 @compilable
-def bags_taken(board: Board, team: int) -> int:
-    bags = max(0, -need(board, team))
+def bags_taken(scene: Scene, team: int) -> int:
+    bags = max(0, -need(scene, team))
     for seat in (team, partner_of(team)):
-        if bid_nil(board, seat) and not board.setup.nil_tricks_help:
-            bags += tally(board.won, seat)
+        if bid_nil(scene, seat) and not scene.setup.nil_tricks_help:
+            bags += tally(scene.won, seat)
     return bags
 
 

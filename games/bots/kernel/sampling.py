@@ -9,11 +9,11 @@ from numpy.random import Generator
 
 from games.bots.kernel import compilable, outlined, uncounted
 from games.bots.kernel.bits import TRUMPS, Cards, count, lowest
-from games.bots.kernel.board import SEAT_COUNT, left_of, partner_of, right_of
 from games.bots.kernel.evidence import Evidence, bid_likelihood, likelihood, trumps_fit
 from games.bots.kernel.fits import Fits
 from games.bots.kernel.learned import Figures, Policy
 from games.bots.kernel.network import Numbers
+from games.bots.kernel.scene import SEAT_COUNT, left_of, partner_of, right_of
 from games.bots.kernel.setup import bids_count_trumps
 from games.engine.rules import TRICKS_PER_HAND
 
@@ -28,19 +28,19 @@ FIT_COLUMNS = 3
 @outlined
 def deal_unseen(evidence: Evidence, hands: Numbers, rng: Generator) -> None:
     """Fill `hands` at random with a deal that respects every void, pass and count of trumps."""
-    board = evidence.board
+    scene = evidence.scene
     room = np.zeros(SEAT_COUNT, np.int64)
     for seat in range(SEAT_COUNT):
-        hands[seat] = evidence.hand if seat == board.seat else 0
+        hands[seat] = evidence.hand if seat == scene.seat else 0
         cards_played = max(0, evidence.moves_made[seat] - 1)
         room[seat] = TRICKS_PER_HAND - cards_played - count(hands[seat])
-    if room[board.seat] < 0:  # it holds its partner's pass, and has yet to return one
-        room[partner_of(board.seat)] += room[board.seat]
-        room[board.seat] = 0
-    pack = board.out & ~evidence.hand
+    if room[scene.seat] < 0:  # it holds its partner's pass, and has yet to return one
+        room[partner_of(scene.seat)] += room[scene.seat]
+        room[scene.seat] = 0
+    pack = scene.out & ~evidence.hand
     # Where bids count the trumps, those are dealt first, in numbers chosen to fit.
     first, shares = 0, np.zeros(SEAT_COUNT, np.int64)
-    if bids_count_trumps(board.setup):
+    if bids_count_trumps(scene.setup):
         first = pack & TRUMPS
         _share_trumps(evidence, pack, room, shares, rng)
     for cards, places in ((first, shares), (pack ^ first, room)):
@@ -55,7 +55,7 @@ def _share_trumps(
     evidence: Evidence, pack: Cards, room: Numbers, shares: Numbers, rng: Generator
 ) -> None:
     """Move room for each seat's trumps from `room` to `shares`, in any way that can be dealt."""
-    seat, total = evidence.board.seat, count(pack & TRUMPS)
+    seat, total = evidence.scene.seat, count(pack & TRUMPS)
     trumps, rest, ways = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64), 0
     for left in range(total + 1):
         for right in range(total - left + 1):
@@ -113,9 +113,9 @@ def swap_cards(
     for _ in range(swaps):
         first = _any_below(hidden, rng)
         second = (first + 1 + _any_below(hidden - 1, rng)) % hidden
-        one, other = left_of(evidence.board.seat + first), left_of(evidence.board.seat + second)
+        one, other = left_of(evidence.scene.seat + first), left_of(evidence.scene.seat + second)
         gives, takes = hands[one] & evidence.allowed[other], hands[other] & evidence.allowed[one]
-        counted = bids_count_trumps(evidence.board.setup)
+        counted = bids_count_trumps(evidence.scene.setup)
         if counted and gives and (_is_exact(evidence, one) or _is_exact(evidence, other)):
             kind = TRUMPS if _any_card(gives, rng) & TRUMPS else ~TRUMPS
             gives, takes = gives & kind, takes & kind
@@ -166,7 +166,7 @@ def guess_styles(evidence: Evidence, fits: Figures, rng: Generator) -> int:
     by_rule = 0
     for seat in range(SEAT_COUNT):
         by_rule |= int(rng.random() * fits[seat, WHOLE_FIT] < fits[seat, RULE_FIT]) << seat
-    return by_rule & ~(1 << evidence.board.seat)
+    return by_rule & ~(1 << evidence.scene.seat)
 
 
 @compilable

@@ -8,15 +8,6 @@ from numpy.random import Generator
 
 from games.bots.kernel import compilable, uncounted
 from games.bots.kernel.bits import Cards, count
-from games.bots.kernel.board import (
-    SEAT_COUNT,
-    Board,
-    bidding,
-    left_of,
-    partner_of,
-    passing,
-    right_of,
-)
 from games.bots.kernel.evidence import Evidence, gather, read_styles
 from games.bots.kernel.learned import (
     POINTS_PER_BID_SCORE,
@@ -39,6 +30,15 @@ from games.bots.kernel.outcome import (
 )
 from games.bots.kernel.reading import contract, need, nil_stake, on_nil
 from games.bots.kernel.sampling import FIT_COLUMNS, deal_unseen, guess_styles, swap_cards
+from games.bots.kernel.scene import (
+    SEAT_COUNT,
+    Scene,
+    bidding,
+    left_of,
+    partner_of,
+    passing,
+    right_of,
+)
 from games.bots.kernel.setup import SUICIDE, Setup, points_if_made
 from games.engine.scoring import POINTS_PER_TRICK
 
@@ -92,9 +92,9 @@ class Race(NamedTuple):
 
 def search(
     weights: Weights,
-    opening: Board,
+    opening: Scene,
     history: Numbers,
-    last_hand: tuple[Board, Numbers],
+    last_hand: tuple[Scene, Numbers],
     hand: Cards,
     moves: Numbers,
     handicaps: Figures,
@@ -112,7 +112,7 @@ def search(
         np.zeros(size, np.int64),
         _trust(evidence, plan.trust),
         worth_of_a_point(opening.setup),
-        _opinions(policy, evidence.board, hand, moves),
+        _opinions(policy, evidence.scene, hand, moves),
         handicaps,
         np.zeros(size),
         np.zeros((size, size)),
@@ -125,14 +125,14 @@ def search(
     deals, steps, running, best = 0, 0, size, 0
     while deals < plan.deals if plan.deals else steps < plan.steps and running > 1:
         for _ in range(BATCH):
-            swaps = FEWEST_SWAPS + count(evidence.board.out) // CARDS_PER_EXTRA_SWAP
+            swaps = FEWEST_SWAPS + count(evidence.scene.out) // CARDS_PER_EXTRA_SWAP
             if deals % DEALS_PER_START == 0:
                 deal_unseen(evidence, deal, rng)
                 fits.fill(0)
                 swaps = SWAPS_TO_SETTLE
             swap_cards(evidence, policy, deal, fits, swaps, rng)
             by_rule = guess_styles(evidence, fits, rng)
-            _try_moves(evidence.board, policy, deal, hands, by_rule, moves, race, plan)
+            _try_moves(evidence.scene, policy, deal, hands, by_rule, moves, race, plan)
             deals += 1
             steps += _steps(evidence, swaps, running, by_rule)
         best = _leader(race, deals)
@@ -147,18 +147,18 @@ def search(
 @compilable
 def _trust(evidence: Evidence, trust: int) -> float:
     """The policy learned among its own kind, so it is trusted less beside any other."""
-    seat, by_rule = evidence.board.seat, evidence.by_rule
+    seat, by_rule = evidence.scene.seat, evidence.by_rule
     others: float = by_rule[left_of(seat)] + by_rule[partner_of(seat)] + by_rule[right_of(seat)]
     return trust * (1 - others / SEAT_COUNT)
 
 
 @compilable
-def _opinions(policy: Policy, board: Board, hand: Cards, moves: Numbers) -> Figures:
+def _opinions(policy: Policy, scene: Scene, hand: Cards, moves: Numbers) -> Figures:
     opinions = np.zeros(len(moves))
-    if passing(board) or not hand:
+    if passing(scene) or not hand:
         opinions[0] = 1  # the policy has no view, so the rule's choice starts a point ahead
         return opinions
-    size, bids = score_moves(policy, board, hand), bidding(board)
+    size, bids = score_moves(policy, scene, hand), bidding(scene)
     best = policy.scores[best_scored(policy, size)]
     for move in range(len(moves)):
         score = WORST_SCORE
@@ -170,29 +170,29 @@ def _opinions(policy: Policy, board: Board, hand: Cards, moves: Numbers) -> Figu
 
 
 @compilable
-def _last_cards(board: Board) -> int:
+def _last_cards(scene: Scene) -> int:
     """How many cards of each play-out are left to the rules of thumb."""
     for seat in range(SEAT_COUNT):
-        if on_nil(board, seat):  # or has yet to bid
+        if on_nil(scene, seat):  # or has yet to bid
             return 0
-    return max(0, count(board.out) - LEARNED_CARDS)
+    return max(0, count(scene.out) - LEARNED_CARDS)
 
 
 @compilable
 def _steps(evidence: Evidence, swaps: int, running: int, by_rule: int) -> int:
     """The work of one deal. A swap reads back the moves of two seats."""
-    board = evidence.board
-    bids, last = SEAT_COUNT - board.auction.made, _last_cards(board)
+    scene = evidence.scene
+    bids, last = SEAT_COUNT - scene.auction.made, _last_cards(scene)
     a_trick = LEARNED_STEPS * SEAT_COUNT - (LEARNED_STEPS - 1) * count(by_rule)
-    played_out = a_trick * (count(board.out) - last + 2 * bids) // SEAT_COUNT + last
-    if bids or passing(board):
-        played_out += board.setup.nil_pass * (2 * bids + 4)
+    played_out = a_trick * (count(scene.out) - last + 2 * bids) // SEAT_COUNT + last
+    if bids or passing(scene):
+        played_out += scene.setup.nil_pass * (2 * bids + 4)
     return running * played_out + swaps * (len(evidence.turns) + 5)
 
 
 @compilable
 def _try_moves(
-    board: Board,
+    scene: Scene,
     policy: Policy,
     deal: Numbers,
     hands: Numbers,
@@ -206,15 +206,15 @@ def _try_moves(
         if race.running[move]:
             for seat in range(SEAT_COUNT):
                 hands[seat] = deal[seat]
-            end = play_out(policy, board, hands, moves[move], by_rule, _last_cards(board))
-            race.results[move] = _result(board, end) / race.point
+            end = play_out(policy, scene, hands, moves[move], by_rule, _last_cards(scene))
+            race.results[move] = _result(scene, end) / race.point
             if plan.deals:
-                _add_figures(race.figures, move, board, end, plan.game)
+                _add_figures(race.figures, move, scene, end, plan.game)
     _record(race)
 
 
 @compilable
-def _add_figures(figures: Figures, move: int, start: Board, end: Board, setup: Setup) -> None:
+def _add_figures(figures: Figures, move: int, start: Scene, end: Scene, setup: Setup) -> None:
     seat = start.seat
     us, them = seat & 1, left_of(seat) & 1
     (score, bags), theirs = totals_after(end, us), totals_after(end, them)
@@ -234,7 +234,7 @@ def _add_figures(figures: Figures, move: int, start: Board, end: Board, setup: S
 
 
 @compilable
-def _result(start: Board, end: Board) -> float:
+def _result(start: Scene, end: Scene) -> float:
     seat = start.seat
     (score, bags), theirs = totals_after(end, seat & 1), totals_after(end, left_of(seat) & 1)
     doubt, loss = _doubt(end, seat) if bidding(start) else (0.0, 0)
@@ -245,7 +245,7 @@ def _result(start: Board, end: Board) -> float:
 
 
 @compilable
-def _doubt(end: Board, seat: int) -> tuple[float, int]:
+def _doubt(end: Scene, seat: int) -> tuple[float, int]:
     """How much to distrust the success of `seat`'s bid, and the points that failure would cost."""
     # In Suicide the team has a nil whichever partner bids it.
     if on_nil(end, seat) and end.setup.bidding != SUICIDE:

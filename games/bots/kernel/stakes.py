@@ -7,9 +7,9 @@ opponents' would win anyway. The policy is told these stakes, and so plays to th
 from math import log2
 
 from games.bots.kernel import compilable, outlined
-from games.bots.kernel.board import SEAT_COUNT, Board, partner_of
 from games.bots.kernel.outcome import Totals, worth, worth_of_a_point
 from games.bots.kernel.reading import contract, nil_stake, on_nil, score_if_made
+from games.bots.kernel.scene import SEAT_COUNT, Scene, partner_of
 from games.bots.kernel.setup import points_if_made
 from games.engine.scoring import POINTS_PER_TRICK
 
@@ -23,24 +23,24 @@ BAGS_PRICED = 3
 
 
 @compilable
-def stakes_key(board: Board) -> int:
-    """Within one hand, boards with the same key have the same stakes."""
-    key = board.auction.bids << 16 | board.auction.blind
+def stakes_key(scene: Scene) -> int:
+    """Within one hand, scenes with the same key have the same stakes."""
+    key = scene.auction.bids << 16 | scene.auction.blind
     for seat in range(SEAT_COUNT):
-        key = 2 * key + on_nil(board, seat)
+        key = 2 * key + on_nil(scene, seat)
     return key
 
 
 @outlined
-def stakes_of(board: Board, team: int) -> Levels:
+def stakes_of(scene: Scene, team: int) -> Levels:
     """What the team loses by each mishap, if all else goes as it was bid."""
-    setup, tricks = board.setup, contract(board, team)
-    made, theirs = _with_bags(board, team, 0), _with_bags(board, 1 - team, 0)
+    setup, tricks = scene.setup, contract(scene, team)
+    made, theirs = _with_bags(scene, team, 0), _with_bags(scene, 1 - team, 0)
     hoped, point = worth(setup, made, theirs), worth_of_a_point(setup)
     fall = points_if_made(setup, tricks) + POINTS_PER_TRICK * tricks
     if_set = worth(setup, (made[0] - fall, made[1]), theirs)
-    if_bags = worth(setup, _with_bags(board, team, BAGS_PRICED), theirs)
-    nil = max(_live_nil(board, team), _live_nil(board, partner_of(team)))
+    if_bags = worth(setup, _with_bags(scene, team, BAGS_PRICED), theirs)
+    nil = max(_live_nil(scene, team), _live_nil(scene, partner_of(team)))
     if_broken = worth(setup, (made[0] - 2 * nil, made[1]), theirs)
     return (
         _level((hoped - if_set) / point, LEAST_CONTRACT),
@@ -50,15 +50,15 @@ def stakes_of(board: Board, team: int) -> Levels:
 
 
 @compilable
-def _with_bags(board: Board, team: int, bags: int) -> Totals:
-    setup = board.setup
+def _with_bags(scene: Scene, team: int, bags: int) -> Totals:
+    setup = scene.setup
     penalties, left = divmod(setup.bags[team] + bags, setup.bag_limit)
-    return score_if_made(board, team) + bags - setup.bag_penalty * penalties, left
+    return score_if_made(scene, team) + bags - setup.bag_penalty * penalties, left
 
 
 @compilable
-def _live_nil(board: Board, seat: int) -> int:
-    return nil_stake(board, seat) * on_nil(board, seat)
+def _live_nil(scene: Scene, seat: int) -> int:
+    return nil_stake(scene, seat) * on_nil(scene, seat)
 
 
 @compilable

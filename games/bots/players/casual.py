@@ -5,9 +5,9 @@ from random import Random
 from games.bots.encoding import Position
 from games.bots.kernel.bidding import choose_bid, room_to_bid
 from games.bots.kernel.bits import TRUMPS, Cards, lowest
-from games.bots.kernel.board import NIL
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.policy import choose_card
+from games.bots.kernel.scene import NIL
 from games.bots.players.manners import cheapest_equal, may_bid_blind, may_bid_nil, sensible_cards
 from games.engine.cards import Card
 from games.engine.rules import Bid
@@ -32,7 +32,7 @@ class Casual:
 
     def pass_cards(self, view: SeatView, rng: Random) -> tuple[Card, ...]:
         position = Position(view)
-        return position.names(choose_pass(position.board, position.hand))
+        return position.names(choose_pass(position.scene, position.hand))
 
     def play(self, view: SeatView, rng: Random) -> Card:
         position = Position(view)
@@ -40,15 +40,15 @@ class Casual:
 
 
 def bid_by_rule(position: Position) -> int:
-    if room_to_bid(position.board) == 0 and may_bid_nil(position.view):
+    if room_to_bid(position.scene) == 0 and may_bid_nil(position.view):
         return NIL  # the only bid that keeps the contract within 13
-    bid = choose_bid(position.board, position.hand)
+    bid = choose_bid(position.scene, position.hand)
     return min(position.view.legal_bids, key=lambda legal: (abs(legal - bid), -legal))
 
 
 def card_by_rule(position: Position) -> Cards:
-    board, hand = position.board, position.hand
-    card, sensible = choose_card(board, hand), sensible_cards(position)
+    scene, hand = position.scene, position.hand
+    card, sensible = choose_card(scene, hand), sensible_cards(position)
     if not card & sensible:
         card = lowest(sensible & TRUMPS if card & TRUMPS else 0) or lowest(sensible)
-    return cheapest_equal(board, hand, card) & position.legal or card
+    return cheapest_equal(scene, hand, card) & position.legal or card

@@ -11,12 +11,12 @@ from games.bots.encoding import Choice, Position, setup_of
 from games.bots.kernel import compiled
 from games.bots.kernel.bidding import TRUMP_HONOURS, TWO_TOP_TRUMPS, estimate, room_to_bid
 from games.bots.kernel.bits import SUITS, count, highest, lowest
-from games.bots.kernel.board import BLIND_NIL, LOOK, NIL, Board, MoveCode, bidding
 from games.bots.kernel.learned import Figures
 from games.bots.kernel.network import load_weights
 from games.bots.kernel.outcome import POINTS_WEIGHT, WIN, worth_of_a_point
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.reading import bid_nil, equals, on_nil, tricks_left
+from games.bots.kernel.scene import BLIND_NIL, LOOK, NIL, MoveCode, Scene, bidding
 from games.bots.kernel.search import (
     BAGS,
     CONTRACT_MADE,
@@ -103,7 +103,7 @@ class Expert:
         best, _ = _search(seen, moves, seed)
         rows = {move: row for row, move in enumerate(moves)}
         if also is not None and (code := position.code(also)) not in rows:
-            same = equals(position.board, position.hand, code) if isinstance(also, Card) else 0
+            same = equals(position.scene, position.hand, code) if isinstance(also, Card) else 0
             rows[code] = next((rows[move] for move in moves if move & same), len(moves))
             if rows[code] == len(moves):
                 moves.append(code)
@@ -147,32 +147,32 @@ def _search(
         position.hand,
         np.array(moves, np.int64),
         np.array([_handicap(position, move) for move in moves]),
-        Plan(*_budget(position.board), deals, setup_of(position.view)),
+        Plan(*_budget(position.scene), deals, setup_of(position.view)),
         np.random.default_rng(seed),
     )
 
 
-def _budget(board: Board) -> tuple[int, int]:
+def _budget(scene: Scene) -> tuple[int, int]:
     """The steps, and the trust in the policy."""
-    setup = board.setup
+    setup = scene.setup
     to_go = min(setup.target - max(setup.scores), min(setup.scores) - setup.losing_score)
-    if bidding(board) and (to_go <= ONE_GOOD_HAND or setup.hands_left <= 0):
+    if bidding(scene) and (to_go <= ONE_GOOD_HAND or setup.hands_left <= 0):
         return ENDING_STEPS, ENDING_TRUST
-    trust = round(TRUST * (count(board.out) / count(setup.deck)) ** 2)
+    trust = round(TRUST * (count(scene.out) / count(setup.deck)) ** 2)
     # A seat that has yet to bid counts as on nil.
-    nil = any(on_nil(board, seat) for seat in range(len(SEATS)))
-    opening = tricks_left(board) > TRICKS_PER_HAND - OPENING_TRICKS and not nil
+    nil = any(on_nil(scene, seat) for seat in range(len(SEATS)))
+    opening = tricks_left(scene) > TRICKS_PER_HAND - OPENING_TRICKS and not nil
     return OPENING_STEPS if opening else STEPS, trust
 
 
 def _handicap(position: Position, move: MoveCode) -> float:
     view = position.view
     if view.phase == "playing":
-        return LOW_LEAD_HANDICAP * is_low_lead_into_nil(position.board, position.hand, move)
+        return LOW_LEAD_HANDICAP * is_low_lead_into_nil(position.scene, position.hand, move)
     if move not in (NIL, BLIND_NIL) or view.rules.bidding != "free" or position.endless:
         return 0.0
     # Fewer points when the game hangs on them, so that caution never costs much chance of winning.
-    return NIL_HANDICAP / max(1.0, worth_of_a_point(position.board.setup))
+    return NIL_HANDICAP / max(1.0, worth_of_a_point(position.scene.setup))
 
 
 def _moves_to_try(position: Position) -> list[MoveCode]:
@@ -188,13 +188,13 @@ def _moves_to_try(position: Position) -> list[MoveCode]:
 
 def _bids_to_try(position: Position) -> list[MoveCode]:
     """The rule's bid first."""
-    board, hand = position.board, position.hand
-    counted = round(estimate(board, hand))
+    scene, hand = position.scene, position.hand
+    counted = round(estimate(scene, hand))
     numbers = [bid for bid in position.view.legal_bids if bid != NIL]
     if numbers and numbers[0] > 1:
         counted = max(counted, numbers[0])  # the rules may force a bid above the count
     near = [bid for bid in numbers if abs(bid - counted) <= BID_RANGE or len(numbers) == 1]
-    bids = [bid for bid in near if bid <= room_to_bid(board)]
+    bids = [bid for bid in near if bid <= room_to_bid(scene)]
     if may_bid_nil(position.view):
         bids.append(NIL)
     return list(dict.fromkeys([bid_by_rule(position), *bids]))
@@ -205,8 +205,8 @@ def _passes_to_try(position: Position) -> list[MoveCode]:
 
     A nil passes from the top of a suit, and its partner from the bottom.
     """
-    board, hand = position.board, position.hand
-    by_rule, nil = choose_pass(board, hand), bid_nil(board, board.seat)
+    scene, hand = position.scene, position.hand
+    by_rule, nil = choose_pass(scene, hand), bid_nil(scene, scene.seat)
     first, last = (highest, lowest) if nil else (lowest, highest)
     passes = [by_rule]
     for fewer, more in permutations(SUITS, 2):
@@ -219,8 +219,8 @@ def _passes_to_try(position: Position) -> list[MoveCode]:
 
 def _cards_to_try(position: Position) -> list[MoveCode]:
     """One from each run of equal cards, the rule's card first."""
-    board, hand = position.board, position.hand
+    scene, hand = position.scene, position.hand
     cards, untried = [card_by_rule(position)], sensible_cards(position)
-    while untried := untried & ~equals(board, hand, cards[-1]):
+    while untried := untried & ~equals(scene, hand, cards[-1]):
         cards.append(lowest(untried))
     return cards

@@ -2,7 +2,6 @@
 
 from games.bots.encoding import Position
 from games.bots.kernel.bits import TRUMPS, Cards, highest, lowest, suit_of
-from games.bots.kernel.board import NIL, Board, left_of, partner_of, winners
 from games.bots.kernel.reading import (
     contract_open,
     contract_wins_game,
@@ -15,6 +14,7 @@ from games.bots.kernel.reading import (
     shortfall,
     yet_to_play,
 )
+from games.bots.kernel.scene import NIL, Scene, left_of, partner_of, winners
 from games.bots.kernel.taking import partner_is_winning
 from games.engine import seats
 from games.engine.cards import JOKERS
@@ -56,61 +56,61 @@ def deficit(view: SeatView) -> int:
 
 def sensible_cards(position: Position) -> Cards:
     """The legal cards, less any that are plainly wrong. Never empty."""
-    board, hand, cards = position.board, position.hand, position.legal
-    if board.trick.size == 0:
+    scene, hand, cards = position.scene, position.hand, position.legal
+    if scene.trick.size == 0:
         return cards
-    winning = winners(board, cards)
-    if _must_win(board, hand):
+    winning = winners(scene, cards)
+    if _must_win(scene, hand):
         cards = winning or cards
-    elif _must_lose(board, hand):
+    elif _must_lose(scene, hand):
         cards = cards & ~winning or cards
-    if _must_ruff_low(board):
+    if _must_ruff_low(scene):
         ruffs = cards & winning & TRUMPS
         cards &= ~(ruffs ^ lowest(ruffs))
     return cards
 
 
-def is_low_lead_into_nil(board: Board, hand: Cards, card: Cards) -> bool:
+def is_low_lead_into_nil(scene: Scene, hand: Cards, card: Cards) -> bool:
     """From a suit with a high card to lead instead. It can be right, so it is not ruled out."""
-    suit, partner = suit_of(card), partner_of(board.seat)
-    if board.trick.size or not on_nil(board, partner) or not may_hold(board, hand, partner, suit):
+    suit, partner = suit_of(card), partner_of(scene.seat)
+    if scene.trick.size or not on_nil(scene, partner) or not may_hold(scene, hand, partner, suit):
         return False
-    low = card < lowest(suit & board.setup.deck) << LOW_RANKS
+    low = card < lowest(suit & scene.setup.deck) << LOW_RANKS
     return low and highest(hand & suit) > highest(suit) >> HIGH_RANKS
 
 
-def cheapest_equal(board: Board, hand: Cards, card: Cards) -> Cards:
+def cheapest_equal(scene: Scene, hand: Cards, card: Cards) -> Cards:
     """Win with the queen from king and queen: the result is the same, and people expect it."""
-    if board.trick.size and winners(board, card):
-        return lowest(equals(board, hand, card))
+    if scene.trick.size and winners(scene, card):
+        return lowest(equals(scene, hand, card))
     return card
 
 
-def _must_win(board: Board, hand: Cards) -> bool:
+def _must_win(scene: Scene, hand: Cards) -> bool:
     """To cover the partner's nil, or to take a trick that a game-winning contract needs."""
-    seat = board.seat
-    if partner_holds(board):
-        return on_nil(board, partner_of(seat)) and not on_nil(board, seat)
-    needed = contract_open(board, seat) and shortfall(board, hand) > 0
+    seat = scene.seat
+    if partner_holds(scene):
+        return on_nil(scene, partner_of(seat)) and not on_nil(scene, seat)
+    needed = contract_open(scene, seat) and shortfall(scene, hand) > 0
     return (
-        is_last(board) and needed and plays_for_contract(board, seat) and contract_wins_game(board)
+        is_last(scene) and needed and plays_for_contract(scene, seat) and contract_wins_game(scene)
     )
 
 
-def _must_lose(board: Board, hand: Cards) -> bool:
+def _must_lose(scene: Scene, hand: Cards) -> bool:
     """To leave the partner's winner alone, or to keep a nil that nobody is left to cover."""
-    seat = board.seat
-    if on_nil(board, seat) and not yet_to_play(board, partner_of(seat)):
+    seat = scene.seat
+    if on_nil(scene, seat) and not yet_to_play(scene, partner_of(seat)):
         return True
-    return partner_is_winning(board, hand)
+    return partner_is_winning(scene, hand)
 
 
-def _must_ruff_low(board: Board) -> bool:
+def _must_ruff_low(scene: Scene) -> bool:
     """In last seat. Once both contracts are settled a high trump is only a bag to be rid of."""
-    seat = board.seat
+    seat = scene.seat
     tricks_matter = (
-        contract_open(board, seat)
-        or contract_open(board, left_of(seat))
-        or on_nil(board, partner_of(seat))
+        contract_open(scene, seat)
+        or contract_open(scene, left_of(seat))
+        or on_nil(scene, partner_of(seat))
     )
-    return is_last(board) and board.trick.led != TRUMPS and tricks_matter
+    return is_last(scene) and scene.trick.led != TRUMPS and tricks_matter

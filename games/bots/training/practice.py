@@ -14,18 +14,6 @@ from numpy.random import Generator
 from games.bots.kernel import Function, compiled  # noqa: F401  (lets compiled code call the kernel)
 from games.bots.kernel.bidding import choose_bid, estimate, nil_margin
 from games.bots.kernel.bits import SIDE_SUITS, Cards, lowest, suit_of
-from games.bots.kernel.board import (
-    BLIND_NIL,
-    SEAT_COUNT,
-    Board,
-    MoveCode,
-    after_move,
-    bidding,
-    legal_bids,
-    new_board,
-    partner_of,
-    passing,
-)
 from games.bots.kernel.features import (
     BID_TABLE,
     HEAD,
@@ -66,6 +54,18 @@ from games.bots.kernel.network import (
 )
 from games.bots.kernel.outcome import totals_after, worth, worth_of_a_point
 from games.bots.kernel.passing import choose_pass
+from games.bots.kernel.scene import (
+    BLIND_NIL,
+    SEAT_COUNT,
+    MoveCode,
+    Scene,
+    after_move,
+    bidding,
+    legal_bids,
+    new_scene,
+    partner_of,
+    passing,
+)
 from games.bots.kernel.setup import FREE, Setup, wins
 from games.engine.rules import TRICKS_PER_HAND
 
@@ -91,7 +91,7 @@ class Lesson(NamedTuple):
     rule_bids: float  # the share of hands that the rules of thumb bid
 
 
-class Table(NamedTuple):
+class Workbench(NamedTuple):
     """The hand being practised, and room to work in."""
 
     policy: Policy
@@ -118,42 +118,42 @@ def practise(
     rows, hidden = np.zeros(2 * SLOTS_PER_TABLE, np.int64), np.zeros(UNITS, np.float32)
     for _ in range(lesson.hands):
         policy = new_policy(weights)
-        table = Table(policy, new_policy(weights), hands, hands.copy(), leads, slopes)
+        bench = Workbench(policy, new_policy(weights), hands, hands.copy(), leads, slopes)
         _deal(setup.deck, hands, rng)
-        board = new_board(setup, int(rng.random() * SEAT_COUNT))
+        scene = new_scene(setup, int(rng.random() * SEAT_COUNT))
         by_rule, rule_bids = 0, rng.random() < lesson.rule_bids
         for seat in range(SEAT_COUNT):
             by_rule |= (rng.random() < RULE_SEATS) << seat
         lead = np.nan  # if everyone plays its likeliest move from here on
-        while board.out:
-            seat, hand, bids = board.seat, hands[board.seat], bidding(board)
-            if passing(board):
-                move = choose_pass(board, hand)
+        while scene.out:
+            seat, hand, bids = scene.seat, hands[scene.seat], bidding(scene)
+            if passing(scene):
+                move = choose_pass(scene, hand)
                 hands[partner_of(seat)] ^= move
             elif by_rule >> seat & 1 or (bids and rule_bids):
-                move = choose_bid(board, hand) if bids else card_by_thumb(board, hand)
+                move = choose_bid(scene, hand) if bids else card_by_thumb(scene, hand)
             else:
-                size = score_moves(policy, board, hand)
+                size = score_moves(policy, scene, hand)
                 to_chances(policy, size, 1.0)
-                _try_moves(table, size, board, by_rule, lead, rng)
-                _find_slopes(table, size, board, lesson.heat)
+                _try_moves(bench, size, scene, by_rule, lead, rng)
+                _find_slopes(bench, size, scene, lesson.heat)
                 for nth in range(size):
-                    if abs(table.slopes[nth]) > 1e-3:
-                        used = rows_of(policy, board, hand, policy.moves[nth], rows)
-                        add_gradient(weights, gradient, rows, used, table.slopes[nth], hidden)
+                    if abs(bench.slopes[nth]) > 1e-3:
+                        used = rows_of(policy, scene, hand, policy.moves[nth], rows)
+                        add_gradient(weights, gradient, rows, used, bench.slopes[nth], hidden)
                 drawn = _draw(policy, size, rng)
-                move, lead = _move(policy, board, drawn), table.leads[drawn]
+                move, lead = _move(policy, scene, drawn), bench.leads[drawn]
             if not bids:
                 hands[seat] ^= move
-            elif setup.bidding == FREE and legal_bids(board, hand)[0] and rng.random() < BLIND_BIDS:
+            elif setup.bidding == FREE and legal_bids(scene, hand)[0] and rng.random() < BLIND_BIDS:
                 move, lead = BLIND_NIL, np.nan
-            board = after_move(board, move)
-        setup = next_setup(board, first)
+            scene = after_move(scene, move)
+        setup = next_setup(scene, first)
     return setup
 
 
 @_compiled
-def next_setup(end: Board, first: Setup) -> Setup:
+def next_setup(end: Scene, first: Setup) -> Setup:
     (one, one_bags), (other, other_bags) = totals_after(end, 0), totals_after(end, 1)
     over = wins(end.setup, one, other) or wins(end.setup, other, one)
     if over or min(one, other) < GIVEN_UP:
@@ -175,9 +175,9 @@ def _deal(deck: Cards, hands: Numbers, rng: Generator) -> None:
 
 
 @_compiled
-def _move(policy: Policy, board: Board, nth: int) -> MoveCode:
+def _move(policy: Policy, scene: Scene, nth: int) -> MoveCode:
     move = int(policy.moves[nth])
-    return move if bidding(board) else card_from(board, move)
+    return move if bidding(scene) else card_from(scene, move)
 
 
 @_compiled
@@ -191,70 +191,70 @@ def _draw(policy: Policy, size: int, rng: Generator) -> int:
 
 
 @_compiled
-def _attention(policy: Policy, board: Board, nth: int) -> float:
-    return float(policy.scores[nth]) + (BID_FLOOR if bidding(board) else CARD_FLOOR)
+def _attention(policy: Policy, scene: Scene, nth: int) -> float:
+    return float(policy.scores[nth]) + (BID_FLOOR if bidding(scene) else CARD_FLOOR)
 
 
 @_compiled
 def _try_moves(
-    table: Table, size: int, board: Board, by_rule: int, lead: float, rng: Generator
+    bench: Workbench, size: int, scene: Scene, by_rule: int, lead: float, rng: Generator
 ) -> None:
     """Play out some moves, and then the likeliest unless its `lead` is known already."""
-    policy, hands = table.policy, table.spare_hands
+    policy, hands = bench.policy, bench.spare_hands
     best, tried = best_scored(policy, size), False
     for step in range(1, size + 1):
         nth = (best + step) % size
-        table.leads[nth] = lead if nth == best else np.nan
-        wanted = rng.random() * ALWAYS_TRIED < _attention(policy, board, nth)
+        bench.leads[nth] = lead if nth == best else np.nan
+        wanted = rng.random() * ALWAYS_TRIED < _attention(policy, scene, nth)
         if (tried and isnan(lead)) if nth == best else wanted:
             for seat in range(SEAT_COUNT):
-                hands[seat] = table.hands[seat]
-            end = play_out(table.rollout, board, hands, _move(policy, board, nth), by_rule, 0)
-            table.leads[nth], tried = _lead(end), True
+                hands[seat] = bench.hands[seat]
+            end = play_out(bench.rollout, scene, hands, _move(policy, scene, nth), by_rule, 0)
+            bench.leads[nth], tried = _lead(end), True
 
 
 @_compiled
-def _lead(end: Board) -> float:
+def _lead(end: Scene) -> float:
     """Team 0's, in points of this hand."""
     lead = worth(end.setup, totals_after(end, 0), totals_after(end, 1))
     return lead / worth_of_a_point(end.setup)
 
 
 @_compiled
-def _find_slopes(table: Table, size: int, board: Board, heat: float) -> None:
+def _find_slopes(bench: Workbench, size: int, scene: Scene, heat: float) -> None:
     """The slope, by each move's score, of the team's points plus a bonus for varied play."""
-    policy, slopes = table.policy, table.slopes
-    best, sign = best_scored(policy, size), -1 if board.seat & 1 else 1
-    heat *= POINTS_PER_BID_SCORE if bidding(board) else POINTS_PER_CARD_SCORE
+    policy, slopes = bench.policy, bench.slopes
+    best, sign = best_scored(policy, size), -1 if scene.seat & 1 else 1
+    heat *= POINTS_PER_BID_SCORE if bidding(scene) else POINTS_PER_CARD_SCORE
     total, weight = 0.0, 0.0
     for nth in range(size):
-        attention, gain = _attention(policy, board, nth), table.leads[nth] - table.leads[best]
+        attention, gain = _attention(policy, scene, nth), bench.leads[nth] - bench.leads[best]
         # A move that is seldom played out counts for more when it is.
         gain = 0.0 if isnan(gain) else sign * gain / min(1.0, attention / ALWAYS_TRIED)
         slopes[nth] = gain - heat * log(policy.scores[nth] + 1e-30)
         total, weight = total + attention * slopes[nth], weight + attention
     # A game that is all but over teaches less, and its rare upsets would drown the rest.
-    matters = min(1.0, worth_of_a_point(board.setup))
+    matters = min(1.0, worth_of_a_point(scene.setup))
     for nth in range(size):
-        slopes[nth] = matters * _attention(policy, board, nth) * (slopes[nth] - total / weight)
+        slopes[nth] = matters * _attention(policy, scene, nth) * (slopes[nth] - total / weight)
 
 
 @_compiled
-def rows_of(policy: Policy, board: Board, hand: Cards, move: MoveCode, rows: Numbers) -> int:
+def rows_of(policy: Policy, scene: Scene, hand: Cards, move: MoveCode, rows: Numbers) -> int:
     """Fill `rows` with the head's and then those that score `move`, and say how many there are."""
-    if bidding(board):
+    if bidding(scene):
         used = _pick(rows, 0, BID_TABLE + HEAD, (int(move == 0),))
-        used = _pick(rows, used, BID_TABLE + SITUATION, bid_situation(board, hand))
+        used = _pick(rows, used, BID_TABLE + SITUATION, bid_situation(scene, hand))
         for suit in SIDE_SUITS:
-            used = _pick(rows, used, BID_TABLE + SUIT, side_suit_features(board, hand, suit))
-        tricks, margin = estimate(board, hand), nil_margin(board, hand, board.setup.nil_pass)
-        return _pick(rows, used, BID_TABLE + MOVE, bid_features(board, move, tricks, margin))
-    table, suit = card_table(board, hand), suit_of(lowest(move))
+            used = _pick(rows, used, BID_TABLE + SUIT, side_suit_features(scene, hand, suit))
+        tricks, margin = estimate(scene, hand), nil_margin(scene, hand, scene.setup.nil_pass)
+        return _pick(rows, used, BID_TABLE + MOVE, bid_features(scene, move, tricks, margin))
+    table, suit = card_table(scene, hand), suit_of(lowest(move))
     used = _pick(rows, 0, table + HEAD, (0,))
-    note_stakes(policy, board)
-    used = _pick(rows, used, table + SITUATION, play_situation(board, hand, policy.stakes))
-    used = _pick(rows, used, table + SUIT, suit_features(board, hand, suit))
-    return _pick(rows, used, table + MOVE, card_features(board, hand, suit, move))
+    note_stakes(policy, scene)
+    used = _pick(rows, used, table + SITUATION, play_situation(scene, hand, policy.stakes))
+    used = _pick(rows, used, table + SUIT, suit_features(scene, hand, suit))
+    return _pick(rows, used, table + MOVE, card_features(scene, hand, suit, move))
 
 
 @_compiled

@@ -14,7 +14,7 @@ from common import environment
 from common.db import sql, write_transaction
 from games.features.queue import matches, matching, tickets
 from games.features.queue.matches import Line, Proposal
-from games.features.queue.matching import Apart, Entrant, Party
+from games.features.queue.matching import Apart, Candidate, Party
 from games.features.queue.models import Ticket, TicketStatus
 
 #: How long an unrated table waits for people, before bots take its empty seats.
@@ -33,8 +33,10 @@ def run_pass() -> int:
         return 0
     _expire_lapsed()
     lines = _oldest_parties()
-    entrants = (each for parties in lines.values() for party in parties for each in party.entrants)
-    apart = _blocks_among({each.player for each in entrants})
+    candidates = (
+        each for parties in lines.values() for party in parties for each in party.candidates
+    )
+    apart = _blocks_among({each.player for each in candidates})
     proposed = [_proposals(line, parties, apart) for line, parties in lines.items()]
     longest_wait_first = merge(*proposed, key=lambda proposal: -proposal.group[0].waited)
     return sum(map(matches.make, islice(longest_wait_first, MOST_MATCHES)))
@@ -68,8 +70,8 @@ def _oldest_parties() -> dict[Line, list[Party]]:
     rows = ready.order_by("pk").values_list("preset", "rated", "created_at", *columns)
     lines = defaultdict(list)
     for preset, rated, created_at, *both in rows[:MOST_READ]:
-        entrants = tuple(Entrant(*each) for each in (both[:3], both[3:]) if each[0])
-        lines[Line(preset, rated)].append(Party(entrants, (now - created_at).total_seconds()))
+        candidates = tuple(Candidate(*each) for each in (both[:3], both[3:]) if each[0])
+        lines[Line(preset, rated)].append(Party(candidates, (now - created_at).total_seconds()))
     return lines
 
 

@@ -20,7 +20,7 @@ from games.engine.seats import SEATS, Seat, partner_of, team_of
 from games.engine.settings import Settings
 from games.engine.state import State
 from games.features.queue import fair_play, matching, tickets
-from games.features.queue.matching import Entrant, Party
+from games.features.queue.matching import Candidate, Party
 from games.features.queue.models import Ticket, TicketStatus
 from games.hooks import Rater
 from games.lobby.seating import FILLING_ORDER
@@ -63,37 +63,37 @@ def make(proposal: Proposal) -> bool:
     return True
 
 
-def _claim(entrants: Sequence[Entrant]) -> dict[UUID, Player]:
+def _claim(candidates: Sequence[Candidate]) -> dict[UUID, Player]:
     """Lock their players, and give them if all can still be matched."""
-    players = {each.pk: each for each in tickets.lock_free_players(e.player for e in entrants)}
-    theirs = Ticket.objects.filter(pk__in=[each.ticket for each in entrants])
+    players = {each.pk: each for each in tickets.lock_free_players(e.player for e in candidates)}
+    theirs = Ticket.objects.filter(pk__in=[each.ticket for each in candidates])
     tickets.close_all(tickets.hopeless(theirs.filter(player__in=list(players))))
-    if not len(players) == theirs.waiting().count() == len(entrants):
+    if not len(players) == theirs.waiting().count() == len(candidates):
         return {}
     blocked = Block.objects.filter(player__in=list(players), blocked__in=list(players))
     return {} if blocked.exists() else players
 
 
 def _open_game(
-    proposal: Proposal, seats: Mapping[Seat, Entrant], players: Mapping[UUID, Player]
+    proposal: Proposal, seats: Mapping[Seat, Candidate], players: Mapping[UUID, Player]
 ) -> None:
     settings = _settings(proposal, seats)
     labels = {"unrated_reason": "met_too_often"} if proposal.line.rated != settings.rated else {}
     table = tables.new_table(Game(labels=labels), settings)
-    for seat, entrant in seats.items():
-        tables.take_seat(table, seat, players[entrant.player], capped=False)
+    for seat, candidate in seats.items():
+        tables.take_seat(table, seat, players[candidate.player], capped=False)
     table.perform(Start())
     save([table])
     _mark_matched(table, seats)
 
 
-def _settings(proposal: Proposal, seats: Mapping[Seat, Entrant]) -> Settings:
+def _settings(proposal: Proposal, seats: Mapping[Seat, Candidate]) -> Settings:
     rules = PRESETS[proposal.line.preset].rules
     settings = replace(SETTINGS, rules=replace(rules, max_hands=rules.max_hands or MAX_HANDS))
     seated = {seat: each.player for seat, each in seats.items()}
     if not proposal.line.rated or fair_play.have_met_too_often(seated):
         return settings
-    paired = [party.entrants[0] for party in proposal.group if len(party.entrants) == 2]
+    paired = [party.candidates[0] for party in proposal.group if len(party.candidates) == 2]
     pairs = tuple(team_of(seat) for seat, each in seats.items() if each in paired)
     covered = tuple(
         seat
@@ -104,12 +104,12 @@ def _settings(proposal: Proposal, seats: Mapping[Seat, Entrant]) -> Settings:
     return replace(settings, rated=True, pairs=pairs, forfeit_after=FORFEIT_AFTER, covered=covered)
 
 
-def _drop_in(line: Line, entrant: Entrant, player: Player) -> bool:
+def _drop_in(line: Line, candidate: Candidate, player: Player) -> bool:
     for game_id in _games_with_room(line.preset, player):
         with suppress(DamagedGame), locked(game_id) as table:
             if seat := _seat_to_drop_in(table.state, player):
                 tables.take_seat(table, seat, player, capped=False)
-                _mark_matched(table, {seat: entrant})
+                _mark_matched(table, {seat: candidate})
                 return True
     return False
 
@@ -141,13 +141,13 @@ def _seat_to_drop_in(state: State, player: Player) -> Seat | None:
     return next((seat for seat in FILLING_ORDER if is_free(state, seat)), None)
 
 
-def _mark_matched(table: Table, seats: Mapping[Seat, Entrant]) -> None:
-    for seat, entrant in seats.items():
-        Ticket.objects.filter(pk=entrant.ticket).update(
+def _mark_matched(table: Table, seats: Mapping[Seat, Candidate]) -> None:
+    for seat, candidate in seats.items():
+        Ticket.objects.filter(pk=candidate.ticket).update(
             status=TicketStatus.MATCHED,
             closed_at=timezone.now(),
             game=table.game.pk,
             team=team_of(seat),
             game_is_rated=table.state.settings.rated,
         )
-    notify.changed(*(entrant.player for entrant in seats.values()))
+    notify.changed(*(candidate.player for candidate in seats.values()))

@@ -19,7 +19,7 @@ _PARTNERS_FIRST: tuple[Seat, ...] = ("south", "north", "west", "east")
 Apart = Mapping[UUID, Set[UUID]]
 
 
-class Entrant(NamedTuple):
+class Candidate(NamedTuple):
     ticket: int
     player: UUID
     rating: int
@@ -28,12 +28,12 @@ class Entrant(NamedTuple):
 class Party(NamedTuple):
     """One player, or two who named each other."""
 
-    entrants: tuple[Entrant, ...]
+    candidates: tuple[Candidate, ...]
     waited: float  # seconds
 
     @property
     def rating(self) -> float:
-        return sum(each.rating for each in self.entrants) / len(self.entrants)
+        return sum(each.rating for each in self.candidates) / len(self.candidates)
 
 
 def allowed_gap(waited: float) -> float:
@@ -59,16 +59,16 @@ def groups(
             yield group
 
 
-def seating(group: Sequence[Party]) -> dict[Seat, Entrant]:
+def seating(group: Sequence[Party]) -> dict[Seat, Candidate]:
     """A pair are partners. Four single players make the two teams that are closest in rating."""
-    pairs_first = sorted(group, key=lambda party: -len(party.entrants))
-    entrants = [each for party in pairs_first for each in party.entrants]
+    pairs_first = sorted(group, key=lambda party: -len(party.candidates))
+    candidates = [each for party in pairs_first for each in party.candidates]
     if len(group) == 4:
-        first, *others = entrants
-        total = sum(each.rating for each in entrants)
+        first, *others = candidates
+        total = sum(each.rating for each in candidates)
         partner = min(others, key=lambda each: abs(2 * (first.rating + each.rating) - total))
-        entrants = [first, partner, *(each for each in others if each != partner)]
-    return dict(zip(_PARTNERS_FIRST, entrants, strict=False))
+        candidates = [first, partner, *(each for each in others if each != partner)]
+    return dict(zip(_PARTNERS_FIRST, candidates, strict=False))
 
 
 def _company(oldest: Party, others: Sequence[Party], apart: Apart, rated: bool) -> list[Party]:
@@ -94,7 +94,7 @@ def _fullest(oldest: Party, company: Sequence[Party], apart: Apart, gap: float) 
 
 
 def _size(group: Sequence[Party]) -> int:
-    return sum(len(party.entrants) for party in group)
+    return sum(len(party.candidates) for party in group)
 
 
 def _spread(group: Sequence[Party]) -> float:
@@ -103,5 +103,5 @@ def _spread(group: Sequence[Party]) -> float:
 
 
 def _get_on(group: Sequence[Party], apart: Apart) -> bool:
-    players = [each.player for party in group for each in party.entrants]
+    players = [each.player for party in group for each in party.candidates]
     return all(apart[player].isdisjoint(players) for player in players if player in apart)

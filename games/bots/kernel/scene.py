@@ -1,4 +1,4 @@
-"""The board (the public state of a hand), and how a move changes it.
+"""The scene (the public state of a hand), and how a move changes it.
 
 Seats are numbered 0 to 3 clockwise, and a seat's team is its number modulo 2.
 """
@@ -42,7 +42,7 @@ class Trick(NamedTuple):
     holder: int
 
 
-class Board(NamedTuple):
+class Scene(NamedTuple):
     """All that everyone can see of a hand, and `auction.exchanged`."""
 
     setup: Setup
@@ -87,31 +87,31 @@ def void_mark(seat: int, suit: Cards) -> int:
 
 
 @compilable
-def new_board(setup: Setup, first: int) -> Board:
+def new_scene(setup: Setup, first: int) -> Scene:
     auction = Auction(0, 0, 0, 0, (0, 0))
-    return Board(setup, auction, first, Trick(0, 0, 0, first), 0, setup.deck, 0, (0, 0))
+    return Scene(setup, auction, first, Trick(0, 0, 0, first), 0, setup.deck, 0, (0, 0))
 
 
 @compilable
-def bidding(board: Board) -> bool:
-    return board.auction.made < SEAT_COUNT
+def bidding(scene: Scene) -> bool:
+    return scene.auction.made < SEAT_COUNT
 
 
 @compilable
-def passing(board: Board) -> bool:
-    return board.auction.to_pass != 0
+def passing(scene: Scene) -> bool:
+    return scene.auction.to_pass != 0
 
 
 @compilable
-def partner_has_bid(board: Board) -> bool:
-    return board.auction.made >= 2
+def partner_has_bid(scene: Scene) -> bool:
+    return scene.auction.made >= 2
 
 
 @compilable
-def legal_bids(board: Board, hand: Cards) -> tuple[bool, int, int]:
+def legal_bids(scene: Scene, hand: Cards) -> tuple[bool, int, int]:
     """Whether Nil is allowed, and the least and most tricks: 0 and 0 if only Nil is."""
-    setup, second = board.setup, partner_has_bid(board)
-    partners = tally(board.auction.bids, partner_of(board.seat))
+    setup, second = scene.setup, partner_has_bid(scene)
+    partners = tally(scene.auction.bids, partner_of(scene.seat))
     if bids_count_trumps(setup):
         trumps = count(hand & TRUMPS)
         return setup.bidding == WHIZ or trumps == 0, trumps, trumps
@@ -122,26 +122,26 @@ def legal_bids(board: Board, hand: Cards) -> tuple[bool, int, int]:
 
 
 @compilable
-def after_bid(board: Board, bid: int) -> Board:
-    made, bids, blind, to_pass, exchanged = board.auction
+def after_bid(scene: Scene, bid: int) -> Scene:
+    made, bids, blind, to_pass, exchanged = scene.auction
     if bid == BLIND_NIL:
-        blind += one_for(board.seat)
+        blind += one_for(scene.seat)
     else:
-        bids += bid * one_for(board.seat)
-    seat = left_of(board.seat)
-    if made == SEAT_COUNT - 1 and board.setup.nil_pass + board.setup.blind_nil_pass:
-        to_pass = _passes_due(board.setup, bids, blind)
+        bids += bid * one_for(scene.seat)
+    seat = left_of(scene.seat)
+    if made == SEAT_COUNT - 1 and scene.setup.nil_pass + scene.setup.blind_nil_pass:
+        to_pass = _passes_due(scene.setup, bids, blind)
         seat = _next_to_pass(seat, bids, to_pass)
-    return _with_auction(board, Auction(made + 1, bids, blind, to_pass, exchanged), seat)
+    return _with_auction(scene, Auction(made + 1, bids, blind, to_pass, exchanged), seat)
 
 
 @compilable
-def after_pass(board: Board, cards: Cards) -> Board:
-    made, bids, blind, to_pass, (first, second) = board.auction
-    to_pass &= ~(15 * one_for(board.seat))
-    exchanged = (first, second | cards) if board.seat & 1 else (first | cards, second)
-    seat = _next_to_pass(board.trick.holder, bids, to_pass)
-    return _with_auction(board, Auction(made, bids, blind, to_pass, exchanged), seat)
+def after_pass(scene: Scene, cards: Cards) -> Scene:
+    made, bids, blind, to_pass, (first, second) = scene.auction
+    to_pass &= ~(15 * one_for(scene.seat))
+    exchanged = (first, second | cards) if scene.seat & 1 else (first | cards, second)
+    seat = _next_to_pass(scene.trick.holder, bids, to_pass)
+    return _with_auction(scene, Auction(made, bids, blind, to_pass, exchanged), seat)
 
 
 @compilable
@@ -165,41 +165,41 @@ def _next_to_pass(first: int, bids: Tally, to_pass: Tally) -> int:
 
 
 @compilable
-def _with_auction(board: Board, auction: Auction, seat: int) -> Board:
-    return Board(
-        board.setup, auction, seat, board.trick, board.won, board.out, board.voids, board.denied
+def _with_auction(scene: Scene, auction: Auction, seat: int) -> Scene:
+    return Scene(
+        scene.setup, auction, seat, scene.trick, scene.won, scene.out, scene.voids, scene.denied
     )
 
 
 @compilable
-def may_lead_trumps(board: Board) -> bool:
-    return board.setup.spades_any_time or board.out & TRUMPS != board.setup.deck & TRUMPS
+def may_lead_trumps(scene: Scene) -> bool:
+    return scene.setup.spades_any_time or scene.out & TRUMPS != scene.setup.deck & TRUMPS
 
 
 @compilable
-def legal_cards(board: Board, hand: Cards) -> Cards:
-    if board.trick.size:
-        allowed = hand & board.trick.led
+def legal_cards(scene: Scene, hand: Cards) -> Cards:
+    if scene.trick.size:
+        allowed = hand & scene.trick.led
     else:
-        allowed = hand if may_lead_trumps(board) else hand & ~TRUMPS
+        allowed = hand if may_lead_trumps(scene) else hand & ~TRUMPS
     return allowed if allowed else hand
 
 
 @compilable
-def winners(board: Board, cards: Cards) -> Cards:
+def winners(scene: Scene, cards: Cards) -> Cards:
     """Those of `cards` that would take over a trick that has been led."""
-    return above(cards & (board.trick.led | TRUMPS), board.trick.top)
+    return above(cards & (scene.trick.led | TRUMPS), scene.trick.top)
 
 
 @compilable
-def after_card(board: Board, card: Cards) -> Board:
-    seat, won, voids = board.seat, board.won, board.voids
-    size, led, top, holder = board.trick
+def after_card(scene: Scene, card: Cards) -> Scene:
+    seat, won, voids = scene.seat, scene.won, scene.voids
+    size, led, top, holder = scene.trick
     if size == 0:
         led, top, holder = suit_of(card), card, seat
-        if led == TRUMPS and not may_lead_trumps(board):
+        if led == TRUMPS and not may_lead_trumps(scene):
             voids |= ALL_SIDE_SUITS << seat
-    elif winners(board, card):
+    elif winners(scene, card):
         top, holder = card, seat
     if not card & led:
         voids |= void_mark(seat, led)
@@ -208,26 +208,26 @@ def after_card(board: Board, card: Cards) -> Board:
         trick, seat = Trick(size + 1, led, top, holder), left_of(seat)
     else:
         trick, seat, won = Trick(0, 0, 0, holder), holder, won + one_for(holder)
-    denied = _denied_after(board, card)
-    return Board(board.setup, board.auction, seat, trick, won, board.out ^ card, voids, denied)
+    denied = _denied_after(scene, card)
+    return Scene(scene.setup, scene.auction, seat, trick, won, scene.out ^ card, voids, denied)
 
 
 @compilable
-def _denied_after(board: Board, card: Cards) -> tuple[Cards, Cards]:
+def _denied_after(scene: Scene, card: Cards) -> tuple[Cards, Cards]:
     """A nil plays its highest safe card, or else its lowest, so each card rules out others."""
-    if tally(board.auction.bids | board.won, board.seat):
-        return board.denied
-    suit, top = suit_of(card), board.trick.top
-    if board.trick.size == 0 or winners(board, card):
+    if tally(scene.auction.bids | scene.won, scene.seat):
+        return scene.denied
+    suit, top = suit_of(card), scene.trick.top
+    if scene.trick.size == 0 or winners(scene, card):
         cards = below(suit, card)
     else:
         cards = below(above(suit, card), top & suit)
-    first, second = board.denied
-    return (first, second | cards) if board.seat & 1 else (first | cards, second)
+    first, second = scene.denied
+    return (first, second | cards) if scene.seat & 1 else (first | cards, second)
 
 
 @compilable
-def after_move(board: Board, move: MoveCode) -> Board:
-    if bidding(board):
-        return after_bid(board, move)
-    return after_pass(board, move) if passing(board) else after_card(board, move)
+def after_move(scene: Scene, move: MoveCode) -> Scene:
+    if bidding(scene):
+        return after_bid(scene, move)
+    return after_pass(scene, move) if passing(scene) else after_card(scene, move)
