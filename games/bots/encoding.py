@@ -64,6 +64,7 @@ def setup_for(rules: Rules) -> Setup:
         bag_penalty=rules.bag_penalty,
         ten_for_200=rules.ten_for_200,
         spades_any_time=rules.spades_any_time,
+        must_trump=rules.must_trump,
         scores=(0, 0),
         bags=(0, 0),
     )

@@ -122,3 +122,23 @@ def test_the_last_hand_shows_which_seats_keep_to_the_rules_of_thumb():
     south, west, north, east = np.mean(found, axis=0)
     assert min(south, north) > 0.7
     assert max(west, east) < 0.05
+
+
+def test_under_must_trump_a_seat_that_discarded_is_dealt_no_spade():
+    rules, tried = Rules(must_trump=True, max_hands=1), 0
+    for seed in range(12):
+        for state in play_game(dict.fromkeys(SEATS, Erratic(whim=1)), rules, seed):
+            if not state.to_move or state.hand.phase != "playing":
+                continue
+            view = seat_view(state, state.to_move)
+            plays = view.played + view.trick
+            leads = (plays[nth - nth % 4].card[1] for nth in range(len(plays)))
+            discarded = {
+                play.seat
+                for play, led in zip(plays, leads, strict=True)
+                if play.card[1] not in (led, "S")
+            }
+            for guess in guesses(Position(view), 1, swaps=2) if discarded else ():
+                tried += 1
+                assert not any(guess[seat] & TRUMPS for seat in discarded)
+    assert tried > 20

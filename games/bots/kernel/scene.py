@@ -180,6 +180,8 @@ def may_lead_trumps(scene: Scene) -> bool:
 def legal_cards(scene: Scene, hand: Cards) -> Cards:
     if scene.trick.size:
         allowed = hand & scene.trick.led
+        if scene.setup.must_trump and not allowed:
+            allowed = hand & TRUMPS
     else:
         allowed = hand if may_lead_trumps(scene) else hand & ~TRUMPS
     return allowed if allowed else hand
@@ -203,6 +205,8 @@ def after_card(scene: Scene, card: Cards) -> Scene:
         top, holder = card, seat
     if not card & led:
         voids |= void_mark(seat, led)
+        if scene.setup.must_trump and not card & TRUMPS:
+            voids |= void_mark(seat, TRUMPS)
 
     if size < SEAT_COUNT - 1:
         trick, seat = Trick(size + 1, led, top, holder), left_of(seat)

@@ -29,6 +29,7 @@ class Setup(NamedTuple):
     bag_penalty: int
     ten_for_200: bool
     spades_any_time: bool
+    must_trump: bool
     # The last three change from hand to hand.
     hands_left: int  # the most that may follow this one, ties aside
     scores: tuple[int, int]
