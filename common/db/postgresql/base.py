@@ -4,7 +4,6 @@ Both raise OperationalError and close the connection, so the next one may find a
 """
 
 import time
-from types import SimpleNamespace
 from typing import Any
 
 import psycopg
@@ -28,15 +27,15 @@ class Connection(psycopg.Connection[Any]):
 
     def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
         # A frozen server's kernel still answers, so neither keepalives nor statement_timeout help.
-        limit = timeout is None and db.waits_are_limited.is_set()
+        limit, began = timeout is None and db.waits_are_limited.is_set(), time.monotonic()
         try:
             result = super().wait(gen, interval, self.wait_seconds if limit else timeout)
         except psycopg.errors.ReadOnlySqlTransaction as error:
             raise self._give_up(f"PostgreSQL is read-only: {error}") from error
         except psycopg.errors.IdleInTransactionSessionTimeout as error:
             raise self._give_up("PostgreSQL ended a transaction that stood idle") from error
-        except psycopg.errors._WaitTimeout:
-            if not limit:
+        except psycopg.OperationalError as error:
+            if error.sqlstate or not limit or time.monotonic() - began < self.wait_seconds * 0.99:
                 raise
             why = f"PostgreSQL gave no answer in {self.wait_seconds} seconds"
             raise self._give_up(why) from None
@@ -57,7 +56,6 @@ class Connection(psycopg.Connection[Any]):
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    Database: Any = SimpleNamespace(**vars(psycopg) | {"connect": Connection.connect})
     ops_class = binding.Operations
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -76,7 +74,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if _resting_until:
             _resting_until = float("inf")  # this thread tries, and the rest fail meanwhile
         try:
-            connection = super().get_new_connection(conn_params)
+            connection = Connection.connect(**conn_params)
         except psycopg.errors.ConnectionTimeout:
             timed_out = True
             raise
