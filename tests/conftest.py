@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.conf import settings
@@ -8,8 +9,10 @@ from django.test import TransactionTestCase
 from django.utils import timezone
 
 from common import redis_link
+from games import notify
 from games.bots import levels
 from games.features.queue import matches
+from games.scheduling import tasks
 from games.store import triggers
 from tests.support.boards import Dice
 from tests.support.client import Caller
@@ -23,7 +26,7 @@ PURE_FOLDERS = {ROOT / "tests" / name for name in ("bots", "engine", "golden")}
 ON_ONE_DATABASE = {
     path
     for pattern in (
-        *("admin/*.py", "ratings/*.py", "compat/test_schema.py", "test_readme.py"),
+        *("admin/*.py", "features/ratings/*.py", "compat/test_schema.py", "test_readme.py"),
         *("ops/test_serve.py", "ops/test_simulation.py", "promises/test_no_leak.py"),
         *(f"api/test_{name}.py" for name in ("access", "advice", "clubs", "conventions")),
         *(f"api/test_{name}.py" for name in ("history", "house_rules", "invites", "schema")),
@@ -132,3 +135,13 @@ def server(tmp_path_factory):
     settings = shared_mailbox().environment | providers
     with Server(tmp_path_factory.mktemp("server"), **settings) as running:
         yield running
+
+
+@pytest.fixture
+def told(monkeypatch, settings):
+    """What is sent: changes for streams, and each task's games. No worker gets them."""
+    told = SimpleNamespace(changes=[], tasks=[])
+    settings.REDIS_URL = ""
+    monkeypatch.setattr(tasks, "queue_due", lambda games, at: not told.tasks.append(list(games)))
+    monkeypatch.setattr(notify, "local_listeners", [told.changes.append])
+    return told

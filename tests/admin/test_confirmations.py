@@ -7,7 +7,7 @@ from games.engine.seats import partner_of
 from games.features.ratings.models import RatingChange
 from tests.admin.desk import CLUBS, GAMES, PLAYERS, REPORTS, TICKETS, id_of, text
 from tests.admin.tables import first_event, mid_hand, tamper
-from tests.ratings.rated import by_seat, play, under_way
+from tests.features.ratings.rated import by_seat, play, under_way
 from tests.support.boards import hold, start_board
 from tests.support.queueing import rated_game, registered, seat_of
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from hashlib import sha256
 from pathlib import Path
 
@@ -37,5 +38,14 @@ def frozen_files(release):
 def changed_files(root, sums_file):
     """Those in a `sha256sum` list that are gone from `root`, or differ."""
     listed = {line[66:]: line[:64] for line in sums_file.read_text().splitlines()}
-    found = checksums(root, [root / name for name in listed if (root / name).is_file()])
-    return [name for name, digest in listed.items() if found.get(name) != digest]
+    return [name for name, digest in listed.items() if _checksum(root, name) != digest]
+
+
+def _checksum(root, name):
+    """A migration has moved with its app, and may name the app's package. Nothing else changes."""
+    file = root / re.sub(r"^games/(ratings|tournaments|webhooks)/", r"games/features/\1/", name)
+    if not file.is_file():
+        return None
+    moved = file != root / name
+    content = file.read_bytes()
+    return sha256(content.replace(b"games.features.", b"games.") if moved else content).hexdigest()

@@ -6,7 +6,7 @@ from games.features.queue.matcher import run_pass
 from games.lobby.models import Invite, TableCode
 from games.models import Game
 from games.play.tables import end_game
-from tests.ratings.rated import play
+from tests.features.ratings.rated import play
 from tests.support.play import game_id, work
 from tests.support.queueing import registered
 

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from games.features.tournaments.models import Attempt
 from tests.api.world import register
-from tests.tournaments.playing import close, rows, score, set_pars
+from tests.features.tournaments.playing import close, rows, score, set_pars
 
 
 @contextmanager

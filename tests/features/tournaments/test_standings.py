@@ -3,9 +3,9 @@
 from clubs.models import Player
 from games.features.tournaments import standings
 from tests.api.world import register
+from tests.features.tournaments.playing import close, rows, score, set_pars
 from tests.support.boards import start_board
 from tests.support.queries import recorded_queries
-from tests.tournaments.playing import close, rows, score, set_pars
 
 
 def member(nobody, club, name):

@@ -19,10 +19,10 @@ from games.play import tables
 from games.repair import audit, damage
 from games.store.table import Table
 from tests.api.world import everything_stored
+from tests.features.tournaments.playing import finish
 from tests.support.boards import Dice, hold, in_days, settle, start_board
 from tests.support.play import game_id, plain_move, run_bots
 from tests.support.quick import play_on, state_of
-from tests.tournaments.playing import finish
 
 
 def test_a_board_is_south_with_three_experts_on_the_committed_deal(ada, bo, event):

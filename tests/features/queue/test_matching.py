@@ -11,7 +11,7 @@ from games.features.queue.matcher import run_pass
 from games.features.queue.matching import Candidate, Party
 from games.features.ratings.models import Rating
 from games.play.tables import end_game
-from tests.ratings.rated import play, under_way
+from tests.features.ratings.rated import play, under_way
 from tests.support.play import game_id
 from tests.support.queueing import game_of, rated_game, registered, seat_of
 

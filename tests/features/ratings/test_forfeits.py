@@ -8,7 +8,14 @@ from games.features.ratings.ledger import skill_of
 from games.models import Game
 from games.play.tables import end_game
 from games.repair.audit import audit_game
-from tests.ratings.rated import as_equals, by_seat, by_the_library, play, rating_of, under_way
+from tests.features.ratings.rated import (
+    as_equals,
+    by_seat,
+    by_the_library,
+    play,
+    rating_of,
+    under_way,
+)
 from tests.support.play import game_id, work
 from tests.support.queueing import rated_game, registered, seat_of
 from tests.support.quick import state_of

@@ -5,8 +5,8 @@ import pytest
 from games.features.tournaments import closing
 from games.features.tournaments.models import Board
 from games.models import Game
+from tests.features.tournaments.playing import close
 from tests.support.boards import hold, start_board
-from tests.tournaments.playing import close
 
 
 @pytest.fixture

@@ -13,10 +13,10 @@ from games.features.tournaments.models import Attempt, Board, Entrant, Tournamen
 from games.models import Game
 from games.play import tables
 from games.repair import audit
+from tests.features.tournaments.playing import close, finish, rows
 from tests.support.boards import settle, start_board
 from tests.support.play import game_id, run_bots, service_was_up
 from tests.support.quick import play_on
-from tests.tournaments.playing import close, finish, rows
 
 
 def test_the_close_abandons_boards_waits_for_par_and_is_told_once(ada, event, clock, monkeypatch):

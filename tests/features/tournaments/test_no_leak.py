@@ -14,12 +14,12 @@ from games.features.tournaments.models import Attempt, Board, Tournament
 from games.features.webhooks.models import Message
 from games.models import Game
 from tests.admin.desk import GAMES, Desk, cards_in, page
+from tests.features.tournaments.playing import close, finish
+from tests.features.webhooks.conftest import listen, receiver
 from tests.promises.test_no_leak import all_routes
 from tests.support.boards import hold, settle, start_board
 from tests.support.client import API
 from tests.support.play import game_id, run_bots
-from tests.tournaments.playing import close, finish
-from tests.webhooks.conftest import listen, receiver
 
 __all__ = ["listen", "receiver"]
 

@@ -11,10 +11,10 @@ from games.features.tournaments.models import Board, Tournament
 from games.models import Game
 from games.play import thinking
 from games.scheduling import schedule
+from tests.features.tournaments.playing import finish
 from tests.support.boards import Dice, hold, play_board, settle, start_board
 from tests.support.play import eventually, game_id, is_over, play_until, run_bots, wait_for_bots
 from tests.support.server import Server
-from tests.tournaments.playing import finish
 
 
 def moves(viewer, game):

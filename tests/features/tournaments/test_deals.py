@@ -10,9 +10,9 @@ from games.features.tournaments.hooks import Tournaments
 from games.features.tournaments.models import Board, Tournament
 from games.repair import audit
 from tests.api.world import register
+from tests.features.tournaments.playing import close, finish, rows, score, set_pars, use_up
 from tests.support.boards import hold, settle, start_board
 from tests.support.play import game_id
-from tests.tournaments.playing import close, finish, rows, score, set_pars, use_up
 
 pytestmark = pytest.mark.once
 

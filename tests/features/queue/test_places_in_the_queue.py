@@ -6,8 +6,8 @@ from clubs.models import Player
 from games.features.queue.matcher import run_pass
 from games.people import staff
 from games.play.tables import end_game
-from tests.lobby.test_queue import alone_with_bots
-from tests.ratings.rated import by_seat, play, under_way
+from tests.features.queue.test_queue import alone_with_bots
+from tests.features.ratings.rated import by_seat, play, under_way
 from tests.support.play import game_id, work
 from tests.support.queueing import game_of, rated_game, registered
 

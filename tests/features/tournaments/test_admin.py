@@ -3,8 +3,8 @@
 from games.features.tournaments.models import Entrant
 from tests.admin.conftest import auditor, manager
 from tests.admin.desk import page, text
+from tests.features.tournaments.playing import close, rows, score, set_pars
 from tests.support.play import game_id
-from tests.tournaments.playing import close, rows, score, set_pars
 
 __all__ = ["auditor", "manager"]
 TOURNAMENTS, ENTRANTS = "/admin/tournaments/tournament/", "/admin/tournaments/entrant/"

@@ -7,9 +7,9 @@ from games.features.tournaments import closing
 from games.models import Game
 from games.repair import audit
 from tests.admin.desk import Desk, text
+from tests.features.tournaments.playing import close, finish, rows, score, set_pars
 from tests.support.boards import hold, start_board
 from tests.support.play import game_id
-from tests.tournaments.playing import close, finish, rows, score, set_pars
 
 
 def ban(owner, club, player):

@@ -9,7 +9,7 @@ from common.jobs.outbox import Outbox
 from games.features.webhooks import operating
 from games.features.webhooks.models import Message, Webhook
 from tests.admin.desk import MESSAGES, WEBHOOKS, Desk, page, text
-from tests.webhooks.test_delivery import AT_ONCE, outcomes, something_happens
+from tests.features.webhooks.test_delivery import AT_ONCE, outcomes, something_happens
 
 HOUR = 3600
 SCHEDULE = [5, 60, 300, 1800, *(hours * HOUR for hours in (2, 5, 10, 14, 20, 24))]

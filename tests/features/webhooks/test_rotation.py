@@ -5,8 +5,8 @@ from django.core.management import CommandError
 
 from games.features.webhooks.models import Message, Webhook
 from tests.admin.desk import WEBHOOKS, Desk, page, text
-from tests.webhooks.test_delivery import something_happens
-from tests.webhooks.test_operating import webhook
+from tests.features.webhooks.test_delivery import something_happens
+from tests.features.webhooks.test_operating import webhook
 
 
 @pytest.fixture

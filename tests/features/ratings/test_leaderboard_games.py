@@ -1,7 +1,7 @@
 """Which games count toward the ten that the leaderboard takes."""
 
 from games.features.ratings import recount
-from tests.ratings.rated import play, under_way
+from tests.features.ratings.rated import play, under_way
 from tests.support.queueing import rated_game, registered
 
 

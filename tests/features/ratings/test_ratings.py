@@ -11,7 +11,7 @@ from django.db.models import F
 from games.features.ratings import recount
 from games.features.ratings.models import Rating, RatingChange
 from games.models import Game, Result
-from tests.ratings.rated import by_seat, by_the_library, play, rating_of
+from tests.features.ratings.rated import by_seat, by_the_library, play, rating_of
 from tests.support.play import game_id
 from tests.support.queries import recorded_queries
 from tests.support.queueing import rated_game, registered

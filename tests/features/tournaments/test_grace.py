@@ -7,10 +7,10 @@ from games.features.tournaments.models import Entrant
 from games.models import Uptime
 from games.repair import audit
 from games.scheduling import uptime
+from tests.features.tournaments.playing import rows
 from tests.support.boards import hold, in_days, settle, start_board
 from tests.support.play import run_bots, service_was_up
 from tests.support.quick import move_for_person, play_on
-from tests.tournaments.playing import rows
 
 
 @pytest.fixture

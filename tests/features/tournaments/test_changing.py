@@ -8,10 +8,10 @@ from games.features.tournaments.models import Board
 from games.repair import audit
 from tests.admin.desk import Desk, page, text
 from tests.api.world import everything_stored
+from tests.features.tournaments.playing import close, finish, rows
+from tests.features.webhooks.conftest import deliver, listen, outbox, receiver
 from tests.support.boards import hold, in_days, play_board, settle, start_board
 from tests.support.play import game_id
-from tests.tournaments.playing import close, finish, rows
-from tests.webhooks.conftest import deliver, listen, outbox, receiver
 
 __all__ = ["deliver", "listen", "outbox", "receiver"]
 pytestmark = pytest.mark.once

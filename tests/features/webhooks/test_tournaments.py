@@ -1,8 +1,8 @@
 """Boards, whose results are secret for a time, and par's games, which have nobody at them."""
 
+from tests.features.tournaments.playing import close, finish
+from tests.features.webhooks.test_messages import NOBODY
 from tests.support.boards import hold, start_board
-from tests.tournaments.playing import close, finish
-from tests.webhooks.test_messages import NOBODY
 
 
 def test_boards_and_the_close_are_told_of_but_no_result_and_no_par(

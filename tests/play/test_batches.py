@@ -12,7 +12,7 @@ from common import batches
 from common.db import write_transaction
 from games.play import changes
 from spades_api.http.batching import Batcher
-from tests.services.test_write_path import failing_commits
+from tests.play.test_write_path import failing_commits
 from tests.support.logs import stored
 from tests.support.play import game_id
 from tests.support.queries import recorded_queries
