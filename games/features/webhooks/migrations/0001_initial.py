@@ -47,9 +47,7 @@ class Migration(migrations.Migration):
                 (
                     "secret",
                     models.CharField(
-                        default=games.features.webhooks.models.new_secret,
-                        editable=False,
-                        max_length=64,
+                        default=games.features.webhooks.models.new_secret, editable=False, max_length=64
                     ),
                 ),
                 ("types", models.JSONField(default=list)),
