@@ -64,7 +64,7 @@ class RuleOption(Shape):
     label = CharField()  # type: ignore[assignment]
     description = CharField()
     subject = CharField(help_text="`deck`, `bidding`, `play`, `scoring` or `ending`.")
-    default = JSONField(allow_null=True, help_text="A switch's is true or false.")
+    default = JSONField(help_text="A switch's is true or false, and null stands for none.")
     min = IntegerField(allow_null=True, help_text="Of a number.")
     max = IntegerField(allow_null=True)
     choices = ListField(child=CharField(), allow_null=True, help_text="Of a word.")

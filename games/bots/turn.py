@@ -29,29 +29,27 @@ class Bot(Protocol):
         """One of the view's legal cards."""
 
 
-def take_turn(bot: Bot, state: State, rng: Random) -> Move:
+def take_turn(bot: Bot, state: State, rng: Random, last_resort: Bot = _PLAIN) -> Move:
     """The move that the server makes now: for a bot's seat, an away one, or on a timeout.
 
-    It is always one of the engine's legal moves, even under a rule that the bot does not know.
+    If the bot's is not legal, as under a rule that it does not know, `last_resort` chooses.
     """
     hand, turn = state.dealt, state.turn_number
     seat = hand.to_move
     by, view = state.stand_in(seat), seat_view(state, seat)
     if hand.phase == "playing":
         card = bot.play(view, rng)
-        return PlayCard(
-            seat, card if card in view.legal_cards else _PLAIN.play(view, rng), turn, by
-        )
+        card = card if card in view.legal_cards else last_resort.play(view, rng)
+        return PlayCard(seat, card, turn, by)
     if hand.phase == "passing":
         cards = bot.pass_cards(view, rng)
         is_legal = len(cards) == len({*cards} & {*hand.cards[seat]}) == view.pass_count
-        return PassCards(seat, cards if is_legal else _PLAIN.pass_cards(view, rng), turn, by)
+        return PassCards(seat, cards if is_legal else last_resort.pass_cards(view, rng), turn, by)
     if view.cards is None:
         if by == "bot" and not why_no_blind_nil(state, seat) and bot.bids_blind(view, rng):
             return MakeBid(seat, Bid(0, blind=True), turn, by)
         # The ordinary bid that follows records this look.
         view = seat_view(replace(state, hand=replace(hand, seen=(seat,))), seat)
     tricks = bot.bid(view, rng)
-    return MakeBid(
-        seat, Bid(tricks if tricks in view.legal_bids else _PLAIN.bid(view, rng)), turn, by
-    )
+    tricks = tricks if tricks in view.legal_bids else last_resort.bid(view, rng)
+    return MakeBid(seat, Bid(tricks), turn, by)

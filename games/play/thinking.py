@@ -45,7 +45,8 @@ def think(game_id: UUID, state: State) -> tuple[Move, State]:
             metrics.BOT_FALLBACKS.labels("compiling").inc()
         else:
             try:
-                return _try_out(levels.bot_for(name), state)
+                # With no last resort, so that an illegal move is counted as its failure.
+                return _try_out(bot := levels.bot_for(name), state, last_resort=bot)
             except Exception:
                 logger.exception(
                     "The %s bot failed; %s moves", name, fallback, extra={"game": str(game_id)}
@@ -107,7 +108,7 @@ def _think_on_a_shared_deal(game_id: UUID, state: State) -> tuple[Move, State]:
     return _try_out(levels.expert_for_points(), state, secret and f"{secret}:{state.turn_number}")
 
 
-def _try_out(bot: Bot, state: State, seed: str | None = None) -> tuple[Move, State]:
+def _try_out(bot: Bot, state: State, seed: str | None = None, **more: Bot) -> tuple[Move, State]:
     rng = Random(seed)  # with none, by the system; never from the deal
-    move = take_turn(bot, state, rng)
+    move = take_turn(bot, state, rng, **more)
     return move, decide(state, move, at=state.at, chance=RandomChance(rng))[1]
