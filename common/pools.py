@@ -21,9 +21,9 @@ class Pool:
         return self.waiting != inf
 
 
-PLAY = Pool("moves and other light requests", 8)
-#: Answered in batches, on the threads of `PLAY`.
-MOVES = Pool("moves", 0)
+#: Looks, bids, passes and cards have a thread to themselves.
+MOVES = Pool("moves", 1)
+LIGHT = Pool("light requests", 8)
 #: It never touches the database, so it answers while the other probes wait for one.
 LIVENESS = Pool("liveness probes", 1)
 PROBES = Pool("readiness probes and metrics", 1)

@@ -6,7 +6,7 @@ inherits, and overrides what it needs of them.
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -16,14 +16,14 @@ from games.engine.events import Json
 from games.models import Game
 from games.store.table import Table
 
-REGISTERED: list["Role"] = []
+REGISTERED: list[Any] = []
 Kind = TypeVar("Kind", bound=type["Role"])
 
 
-class Role:
+class Role(Protocol):
     @classmethod
     def all(cls) -> list[Self]:
-        return [each for each in REGISTERED if isinstance(each, cls)]
+        return [each for each in REGISTERED if cls in type(each).__mro__]
 
 
 def register(kind: Kind) -> Kind:
@@ -31,7 +31,7 @@ def register(kind: Kind) -> Kind:
     return kind
 
 
-class InGame(Role):
+class InGame(Role, Protocol):
     def at_milestone(self, table: Table) -> None:
         """In the transaction that appends a change of sitters or of status, or a forfeit.
 
@@ -39,58 +39,49 @@ class InGame(Role):
         """
 
 
-class InView(Role):
+class InView(Role, Protocol):
     def view_schema(self) -> dict[str, Any]:
         """The serializer fields of `view_fields`."""
-        raise NotImplementedError
 
     def view_fields(self, table: Table, viewer: UUID) -> Json:
         """More fields for a view. Every move shows one, so a game in play should cost no query.
 
         If they can change without an event, give the number of changes so far as `revision`.
         """
-        raise NotImplementedError
 
     def replay_fields(self, then: Table, viewer: UUID) -> Json:
         """`view_fields` as they were at an earlier version."""
         return self.view_fields(then, viewer)
 
 
-class InProfile(Role):
+class InProfile(Role, Protocol):
     def profile_schema(self) -> dict[str, Any]:
         """The serializer fields of `profile_fields`."""
-        raise NotImplementedError
 
-    def profile_fields(self, player: Player) -> Json:
-        raise NotImplementedError
+    def profile_fields(self, player: Player) -> Json: ...
 
 
-class Dealer(Role):
+class Dealer(Role, Protocol):
     """Gives one deal to several games, and so says who may see them."""
 
     def opens_to(self, game: Game, player: Player) -> bool:
         """Whether the player may read a game that is over, with no seat in it and no club."""
-        raise NotImplementedError
 
     def seals(self, game: Game) -> bool:
         """Whether the game's cards and scores are kept from staff, even once it is over."""
-        raise NotImplementedError
 
     def bot_secret(self, game_id: UUID) -> str | None:
         """What the game's bots draw their randomness from."""
-        raise NotImplementedError
 
 
-class Rater(Role):
-    def rating_of(self, player_id: UUID) -> int:
-        raise NotImplementedError
+class Rater(Role, Protocol):
+    def rating_of(self, player_id: UUID) -> int: ...
 
     def covers(self, player_id: UUID, partner_id: UUID) -> bool:
         """Whether this stranger's forfeit of a new rated game would cost the player nothing."""
-        raise NotImplementedError
 
 
-class Partings(Role):
+class Partings(Role, Protocol):
     """Each runs in the transaction of the change, with the players that it names locked."""
 
     def games_awaiting(self, player: Player) -> Iterable[UUID]:
@@ -98,35 +89,34 @@ class Partings(Role):
         return ()
 
     def leave_club(self, player: Player, club_id: UUID) -> None:
-        pass
+        return
 
     def keep_apart(self, player_id: UUID, blocked_id: UUID) -> None:
-        pass
+        return
 
 
-class PersonalData(Role):
+class PersonalData(Role, Protocol):
     def export(self, player: Player) -> Json:
         """More keys for `/me/export`: what is held about the player, with no secret."""
         return {}
 
     def forget(self, player: Player) -> None:
         """In the transaction that deletes the account, with the player's games locked."""
+        return
 
     def spent(self, now: datetime) -> dict[str, QuerySet[Any]]:
         """What `prune` deletes, by plural name. Any other row that protects a guest keeps them."""
         return {}
 
 
-class Projection(Role):
+class Projection(Role, Protocol):
     """Rows that are made from games. No ids stand for every game."""
 
     def audit(self, game_ids: Collection[UUID]) -> Iterable[str]:
         """What is wrong with them. It reads as of one moment, and must write nothing."""
-        raise NotImplementedError
 
     def rebuild(self, game_ids: Collection[UUID]) -> None:
         """Put right what `audit` finds, beside live play. The games are already rebuilt."""
-        raise NotImplementedError
 
 
 class Notice(NamedTuple):
@@ -139,17 +129,15 @@ class Notice(NamedTuple):
     closed_at: datetime | None
 
 
-class Notifier(Role):
+class Notifier(Role, Protocol):
     def notice_schema(self) -> dict[str, Any]:
         """The serializer of each notice's data, by the notice's name."""
-        raise NotImplementedError
 
     def notices(self, player_ids: Collection[UUID], since: datetime) -> Iterable[Notice]:
         """Those that are open or closed after `since`, oldest first."""
-        raise NotImplementedError
 
 
-class InSchema(Role):
+class InSchema(Role, Protocol):
     #: The descriptions of its routes' tags.
     tags: dict[str, str] = {}
     #: Names for the sets of words that its fields share.
@@ -160,14 +148,12 @@ class InSchema(Role):
         return {}
 
 
-class InDemo(Role):
-    def fill(self, club: Club, members: Sequence[Player]) -> None:
-        raise NotImplementedError
+class InDemo(Role, Protocol):
+    def fill(self, club: Club, members: Sequence[Player]) -> None: ...
 
 
-class Listener(Role):
-    def hear(self, kind: str, data: Json) -> None:
-        raise NotImplementedError
+class Listener(Role, Protocol):
+    def hear(self, kind: str, data: Json) -> None: ...
 
 
 #: The kinds of `tell` that may leave the server. An app adds its own.

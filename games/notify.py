@@ -12,9 +12,9 @@ from queue import Empty, SimpleQueue
 from uuid import UUID, uuid4
 
 from django.conf import settings
-from django.db import transaction
 
 from common import redis_link
+from common.db import after_commit
 
 CHANNEL = "spades:changed"
 
@@ -27,11 +27,6 @@ SENDER = str(uuid4())
 local_listeners: list[Callable[[str], object]] = []
 
 _unsent: SimpleQueue[str] = SimpleQueue()
-
-
-def after_commit(action: Callable[[], object]) -> None:
-    # Robust, because the move is safe by now and its caller must hear so.
-    transaction.on_commit(lambda: action(), robust=True)
 
 
 def changed(*topics: UUID | None) -> None:

@@ -13,9 +13,9 @@ from games import notify
 from games.bots import levels
 from games.features.queue import matches
 from games.scheduling import tasks
-from games.store import triggers
 from tests.support.boards import Dice
 from tests.support.client import Caller
+from tests.support.logs import triggers_lifted
 from tests.support.mailbox import shared_mailbox
 from tests.support.provider import shared_provider
 from tests.support.server import ROOT, Server
@@ -54,7 +54,7 @@ def _tidy_up():
     flush = TransactionTestCase._fixture_teardown
 
     def flush_the_log_too(case):
-        with triggers.lifted():
+        with triggers_lifted():
             flush(case)
 
     with pytest.MonkeyPatch.context() as patch:

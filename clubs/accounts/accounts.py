@@ -1,11 +1,10 @@
 """Becoming a player, signing in and out, and ceasing to be one."""
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, timedelta
 from hashlib import sha256
-from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.backends import AllowAllUsersModelBackend
@@ -29,8 +28,6 @@ VISIT = timedelta(hours=1)
 _STREAM_TICKET_SALT = "stream-ticket-with-expiry"
 _GOOD_TOKENS = """FROM clubs_token JOIN clubs_player ON clubs_player.id = player_id
     WHERE is_active AND digest"""
-_TOKEN = f"""SELECT player_id, username, display_name, from_identity, seen_at,
-    clubs_player.created_at {_GOOD_TOKENS} = %s"""
 
 
 def create_guest(*, display_name: str | None = None) -> tuple[Player, str]:
@@ -181,10 +178,6 @@ def issue_token(player: Player) -> str:
     return secret
 
 
-def token_for_secret(secret: str) -> Token | None:
-    return _token(digest_of(secret))
-
-
 def issue_stream_ticket(token: Token) -> tuple[str, datetime]:
     """A stand-in for `token` that may go in a stream's URL, and when it expires."""
     expires_at = timezone.now().replace(microsecond=0) + STREAM_TICKET_LIFE
@@ -197,7 +190,7 @@ def token_for_stream_ticket(ticket: str) -> Token | None:
         digest, expires = signing.Signer(salt=_STREAM_TICKET_SALT).unsign_object(ticket)
     except signing.BadSignature:
         return None
-    return _token(digest) if timezone.now().timestamp() <= expires else None
+    return good_tokens([digest]).get(digest) if timezone.now().timestamp() <= expires else None
 
 
 def signed_in(digests: Collection[str]) -> set[str]:
@@ -206,29 +199,21 @@ def signed_in(digests: Collection[str]) -> set[str]:
     return {digest for (digest,) in sql.read(statement, [sql.listed(digests)])}
 
 
-def tokens_beside(
-    digests: Collection[str], statement: str, values: Sequence[object], width: int
-) -> tuple[dict[str, Token], list[Sequence[Any]]]:
-    """Those of these tokens that are good, and in the same trip the rows of `statement`.
-
-    It notes no visit. It is for moves, and a guest who has sat at a table is never pruned.
-    """
-    good = sql.among(f"SELECT digest, player_id, username, display_name {_GOOD_TOKENS}", "text")
-    both = f"""SELECT NULL, NULL, NULL, NULL, * FROM ({statement}) AS along
-        UNION ALL SELECT *{", NULL" * width} FROM ({good}) AS good"""
-    found = sql.read(both, [*values, sql.listed(digests)])
-    tokens = {row[0]: _token_from(*row[:4]) for row in found if row[0]}
-    return tokens, [row[4:] for row in found if not row[0]]
-
-
-def _token(digest: str) -> Token | None:
-    for player_id, username, name, from_identity, seen_at, created_at in sql.read(_TOKEN, [digest]):
-        token = _token_from(digest, player_id, username, name)
+def good_tokens(digests: Collection[str]) -> dict[str, Token]:
+    """By digest. Every request needs one, so they hold little: other columns come when used."""
+    columns = "digest, player_id, username, display_name, from_identity, seen_at"
+    statement = sql.among(f"SELECT {columns}, clubs_player.created_at {_GOOD_TOKENS}", "text")
+    tokens = {}
+    for digest, player_id, *rest in sql.read(statement, [sql.listed(digests)]):
+        username, name, from_identity, seen_at, created_at = rest
+        values = [sql.read_uuid(player_id), username, name]
+        token = Token.from_db("default", ("digest", "player_id"), [digest, values[0]])
+        token.player = Player.from_db("default", ("id", "username", "display_name"), values)
         is_guest = username is None and not from_identity
         if is_guest and timezone.now() - sql.read_time(seen_at or created_at) >= VISIT:
             _note_visit(token.player_id)
-        return token
-    return None
+        tokens[digest] = token
+    return tokens
 
 
 def _note_visit(player_id: UUID) -> None:
@@ -237,14 +222,6 @@ def _note_visit(player_id: UUID) -> None:
         row = Player.objects.filter(pk=player_id)
         if row.select_for_update(no_key=True, skip_locked=True).values("pk"):
             row.update(seen_at=timezone.now())
-
-
-def _token_from(digest: str, player_id: UUID | str, *names: str) -> Token:
-    """Every request needs one, so it holds little. Any other column is fetched if it is used."""
-    values = [sql.read_uuid(player_id), *names]
-    token = Token.from_db("default", ("digest", "player_id"), [digest, values[0]])
-    token.player = Player.from_db("default", ("id", "username", "display_name"), values)
-    return token
 
 
 def digest_of(secret: str) -> str:

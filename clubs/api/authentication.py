@@ -1,12 +1,11 @@
 """Who is calling."""
 
-from typing import Any
-
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
 from clubs.accounts import accounts
 from clubs.models import Player, Token
+from common.db import batch
 from common.problems import Problem
 
 
@@ -18,8 +17,8 @@ class BearerAuthentication(BaseAuthentication):
         scheme, _, secret = header.partition(" ")
         if scheme.lower() != "bearer":
             raise Problem("not_authenticated", "Send the header 'Authorization: Bearer TOKEN'.")
-        route: Any = (request.parser_context or {})["view"]
-        token = route.find_token(secret.strip())
+        digest = accounts.digest_of(secret.strip())
+        token = batch.read_ahead(digest) or accounts.good_tokens([digest]).get(digest)
         if token is None:
             raise Problem("not_authenticated", "This token is unknown or has been revoked.")
         return token.player, token

@@ -4,7 +4,6 @@ from typing import cast
 
 from rest_framework.request import Request
 
-from clubs.accounts import accounts
 from clubs.models import Player, Token
 from common import limits
 from common.api.base import BaseRoute
@@ -24,9 +23,6 @@ class Route(BaseRoute):
         """The caller's token as they sent it."""
         header: str = self.request.META.get("HTTP_AUTHORIZATION", "")
         return header.partition(" ")[2].strip() or None
-
-    def find_token(self, secret: str) -> Token | None:
-        return accounts.token_for_secret(secret)
 
     def check_throttles(self, request: Request) -> None:
         if request.auth:

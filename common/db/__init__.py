@@ -2,11 +2,13 @@
 
 import selectors
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from django.db import OperationalError, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
+
+from common.db import batch
 
 # SQLite's own wait is a sleep-and-retry that starves writers; a lock queues them.
 _sqlite_writer = threading.RLock()
@@ -21,10 +23,17 @@ commits_hang = threading.Event()
 @contextmanager
 def write_transaction(*, savepoint: bool = True) -> Iterator[None]:
     """A transaction that will write."""
+    if batch.current.get():
+        raise batch.MustRunAlone
     db = connections["default"]
     turn = _sqlite_turn(db) if db.vendor == "sqlite" else nullcontext()
     with turn, transaction.atomic(savepoint=savepoint):
         yield
+
+
+def after_commit(action: Callable[[], object]) -> None:
+    """Its failure is only logged, since the change is safe by then and its caller must hear so."""
+    batch.once_committed(lambda: transaction.on_commit(lambda: action(), robust=True))
 
 
 def writes_together() -> AbstractContextManager[None]:

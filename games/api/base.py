@@ -8,14 +8,12 @@ from rest_framework.response import Response
 
 from clubs.api.base import Route
 from clubs.api.creation import creation
-from clubs.models import Token
 from common.api.openapi import Handler, operation
 from games.api.inputs import ViewQuery
 from games.api.shapes import GameView
 from games.engine.cards import Order
-from games.play.access import readable, table_for, token_and_game
+from games.play.access import readable
 from games.play.rendering import show_view
-from games.store.loading import GameRow
 from games.store.table import Table
 
 #: What any change to a game can answer.
@@ -52,16 +50,7 @@ class TableRoute(Route):
     def view(self, table: Table, status: int = 200) -> Response:
         return Response(show_view(table, self.player.pk, self.order), status)
 
-
-class MoveRoute(TableRoute):
-    """A route of one game, which it reads with the token to spare a trip to the database."""
-
-    _row: GameRow | None
-
-    def find_token(self, secret: str) -> Token | None:
-        token, self._row = token_and_game(secret, self.kwargs["game_id"])
-        return token
-
     @property
     def table(self) -> Table:
-        return table_for(self._row, self.player)
+        """The game that the path names."""
+        return readable(self.kwargs["game_id"], self.player)

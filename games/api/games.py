@@ -14,7 +14,7 @@ from clubs.api.base import Route
 from clubs.membership.clubs import membership_of
 from common.api.openapi import operation, page_of
 from games.api import inputs
-from games.api.base import AT_THE_TABLE, MoveRoute, TableRoute, game_creation, view_operation
+from games.api.base import AT_THE_TABLE, TableRoute, game_creation, view_operation
 from games.api.event_shapes import EventPage
 from games.api.shapes import GameSummary
 from games.engine.settings import Settings
@@ -68,7 +68,7 @@ class GamesRoute(TableRoute):
         return self.view(tables.create_game(host=self.player, **body), 201)
 
 
-class GameRoute(MoveRoute):
+class GameRoute(TableRoute):
     @view_operation(
         "get_game",
         parameters=[

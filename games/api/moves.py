@@ -7,13 +7,13 @@ from rest_framework.response import Response
 
 from common import pools
 from games.api import inputs
-from games.api.base import AT_THE_TABLE, MoveRoute, view_operation
+from games.api.base import AT_THE_TABLE, TableRoute, view_operation
 from games.play import moves
 
 _A_MOVE = (*AT_THE_TABLE, "stale_turn", "wrong_phase", "not_your_turn")
 
 
-class LookRoute(MoveRoute):
+class LookRoute(TableRoute):
     pool = pools.MOVES
 
     @view_operation(
@@ -28,7 +28,7 @@ class LookRoute(MoveRoute):
         return self.view(moves.look(table=self.table, player=self.player, **body))
 
 
-class BidsRoute(MoveRoute):
+class BidsRoute(TableRoute):
     pool = pools.MOVES
 
     @view_operation(
@@ -43,7 +43,7 @@ class BidsRoute(MoveRoute):
         return self.view(moves.bid(table=self.table, player=self.player, **body))
 
 
-class PassesRoute(MoveRoute):
+class PassesRoute(TableRoute):
     pool = pools.MOVES
 
     @view_operation(
@@ -58,7 +58,7 @@ class PassesRoute(MoveRoute):
         return self.view(moves.pass_cards(table=self.table, player=self.player, **body))
 
 
-class PlaysRoute(MoveRoute):
+class PlaysRoute(TableRoute):
     pool = pools.MOVES
 
     @view_operation(
@@ -79,7 +79,7 @@ class PlaysRoute(MoveRoute):
         return self.view(moves.play(table=self.table, player=self.player, **body))
 
 
-class CutRoute(MoveRoute):
+class CutRoute(TableRoute):
     @view_operation(
         "cut_deck",
         body=inputs.NewCut,
@@ -92,7 +92,7 @@ class CutRoute(MoveRoute):
         return self.view(moves.cut(table=self.table, player=self.player, **body))
 
 
-class SayRoute(MoveRoute):
+class SayRoute(TableRoute):
     @view_operation(
         "say_phrase",
         body=inputs.NewPhrase,
@@ -105,7 +105,7 @@ class SayRoute(MoveRoute):
         return self.view(moves.say(table=self.table, player=self.player, **body))
 
 
-class ResumeRoute(MoveRoute):
+class ResumeRoute(TableRoute):
     @view_operation("resume_game", errors=AT_THE_TABLE)
     def post(self, request: Request, game_id: UUID) -> Response:
         """Come back after being marked away. A paused game carries on."""
@@ -113,7 +113,7 @@ class ResumeRoute(MoveRoute):
         return self.view(moves.resume(table=self.table, player=self.player))
 
 
-class LeaveRoute(MoveRoute):
+class LeaveRoute(TableRoute):
     @view_operation("leave_game", errors=AT_THE_TABLE)
     def post(self, request: Request, game_id: UUID) -> Response:
         """Give up your seat or reservation. A game with nobody left in it is abandoned."""

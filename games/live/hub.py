@@ -21,10 +21,6 @@ from games.live.reading import fill
 POLL_SECONDS = 2.0
 #: A poll goes in slices, so that news for a live table never waits behind all of it.
 POLL_SLICE = 250
-#: On a busy server, news gathers this long between reads, so that tables share their queries.
-GATHER_SECONDS = 0.015
-#: And this long, while that many feeds or more have news at once.
-BUSY_GATHER_SECONDS, BUSY_FEEDS = 0.03, 8
 
 
 class Outlet(Protocol):
@@ -139,12 +135,7 @@ class Hub:
         self._wake.clear()
         ready = self._changed.difference(self._sending)
         self._changed -= ready
-        if ready:
-            loop = asyncio.get_running_loop()
-            gather = BUSY_GATHER_SECONDS if len(ready) >= BUSY_FEEDS else GATHER_SECONDS
-            next_read = loop.time() + gather
-            await self._read(list(ready), polling=False)
-            await asyncio.sleep(next_read - loop.time())
+        await self._read(list(ready), polling=False)
 
     async def _read(self, feeds: list[Feed], *, polling: bool) -> None:
         feeds = [feed for feed in feeds if feed in self._outlets and feed not in self._sending]

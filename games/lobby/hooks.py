@@ -10,29 +10,20 @@ from rest_framework.serializers import CharField, ChoiceField, UUIDField
 
 from clubs.models import Player
 from common.jobs.runner import JOBS, Job
+from games import hooks
 from games.engine.events import Json, to_datetime
-from games.hooks import (
-    PUBLISHED,
-    InGame,
-    InView,
-    Notice,
-    Notifier,
-    Partings,
-    PersonalData,
-    register,
-)
 from games.lobby import invites, partings, shapes, tables
 from games.lobby.holds import close_all
 from games.lobby.models import Invite, InviteStatus, Rematch, Removal, TableCode
 from games.lobby.shapes import show_invite
 from games.store.table import Table
 
-PUBLISHED.append("invite.created")
+hooks.PUBLISHED.append("invite.created")
 JOBS.append(Job(invites.expire_lapsed))
 
 
-@register
-class Lobby(InGame, InView, Partings, PersonalData, Notifier):
+@hooks.register
+class Lobby(hooks.InGame, hooks.InView, hooks.Partings, hooks.PersonalData, hooks.Notifier):
     def view_schema(self) -> dict[str, Any]:
         return {
             "invite": shapes.Invite(allow_null=True, help_text="Duo's open invite, while waiting."),
@@ -111,14 +102,14 @@ class Lobby(InGame, InView, Partings, PersonalData, Notifier):
     def notice_schema(self) -> dict[str, Any]:
         return {"invite": shapes.Invite()}
 
-    def notices(self, player_ids: Collection[UUID], since: datetime) -> Iterable[Notice]:
+    def notices(self, player_ids: Collection[UUID], since: datetime) -> Iterable[hooks.Notice]:
         theirs = Invite.objects.filter(Q(host__in=player_ids) | Q(player__in=player_ids))
         recent = theirs.filter(Q(closed_at=None) | Q(closed_at__gte=since))
         for invite in recent.shown().order_by("created_at"):
             shown = show_invite(invite)
             lapsed_at = None if shown["status"] == InviteStatus.PENDING else invite.expires_at
             for player_id in (invite.host_id, invite.player_id):
-                yield Notice(player_id, "invite", shown, invite.closed_at or lapsed_at)
+                yield hooks.Notice(player_id, "invite", shown, invite.closed_at or lapsed_at)
 
 
 def _sent(table: Table) -> list[Invite]:

@@ -1,20 +1,16 @@
 """Who may read a game, and who may move in it. It is decided afresh each time."""
 
-from collections.abc import Sequence
 from uuid import UUID
 
 from django.db.models import QuerySet
 
-from clubs.accounts import accounts
 from clubs.membership.clubs import is_member
-from clubs.models import Player, Token
-from common import batches
-from common.db import sql
+from clubs.models import Player
 from common.problems import Problem, not_found
 from games.engine.seats import Seat
 from games.hooks import Dealer
 from games.models import Game
-from games.store.loading import WIDTH, GameRow, game_row, game_rows, select_games
+from games.store.loading import GameRow, game_row
 from games.store.table import Table
 
 SEALED = "This is a board of a tournament. Its cards and scores are sealed until that closes."
@@ -32,29 +28,8 @@ def is_party(table: Table | GameRow, player_id: UUID) -> bool:
 
 
 def readable(game_id: UUID, player: Player) -> Table:
-    return table_for(next(iter(game_rows([game_id])), None), player)
-
-
-def token_and_game(secret: str, game_id: UUID) -> tuple[Token | None, GameRow | None]:
-    """Both in one trip to the database, which the rest of a batch shares."""
-    return batches.shared(_tokens_and_games, (accounts.digest_of(secret), game_id))
-
-
-def _tokens_and_games(
-    asked: Sequence[tuple[str, UUID]],
-) -> list[tuple[Token | None, GameRow | None]]:
-    digests, game_ids = zip(*asked, strict=True)
-    tokens, rows = accounts.tokens_beside(digests, select_games(), [sql.listed(game_ids)], WIDTH)
-    games = {sql.read_uuid(row[0]): row for row in rows}
-    # Each caller has a row of its own, since a move changes it.
-    return [
-        (tokens.get(digest), game_row(*games[game_id]) if game_id in games else None)
-        for digest, game_id in asked
-    ]
-
-
-def table_for(row: GameRow | None, player: Player) -> Table:
     """An outsider gets 404, even for a game that is damaged."""
+    row = game_row(game_id)
     if row and (is_party(row, player.pk) or is_member(player.pk, row.game.club_id)):
         return row.table()
     if row and any(dealer.opens_to(row.game, player) for dealer in Dealer.all()):

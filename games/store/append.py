@@ -1,18 +1,19 @@
 """The one append, for one game or many. This is the only code that writes events."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
-from typing import NamedTuple
 from uuid import UUID
 
 import orjson
 from django.db import connection
 from django.db.models import Field
 
-from common.db import sql, write_transaction
+from common.db import batch, sql, write_transaction
 from games import models
 from games.engine import facts
-from games.engine.events import Json, chained, to_datetime
+from games.engine.events import Json, chained
 from games.engine.state import State
 from games.models import Game
 from games.store import projection, results
@@ -41,16 +42,14 @@ _ALL_AT_ONCE = f"""WITH
     SELECT id FROM moved"""
 
 
-class _Write(NamedTuple):
+@dataclass(eq=False)
+class Write:
     table: Table
+    #: The version that it follows.
+    was: int
+    #: With null for a scoresheet that has not changed.
     columns: Columns
     events: list[Json]
-
-    @property
-    def changes(self) -> Columns:
-        """The columns, with null for a scoresheet that has not changed."""
-        same = self.columns.get("scoresheet") is self.table.game.scoresheet
-        return self.columns | {"scoresheet": None} if same else self.columns
 
 
 def append(
@@ -66,17 +65,31 @@ def append(
     `at_milestone` runs in the transaction of events that change who sits, or the game's status.
     """
     writes = [_prepare(table, also(table)) for table in tables]
-    plain = [each for each in writes if not is_milestone(each.table)]
-    written = _write([each for each in plain if each.events])
-    written += _write([each for each in plain if not each.events])
-    for write in writes:
-        if is_milestone(write.table):
+    plain = [each for each in writes if not _is_milestone(each.table)]
+    written = write([each for each in plain if each.events])
+    written += write([each for each in plain if not each.events])
+    for each in writes:
+        if _is_milestone(each.table):
             with write_transaction():
-                written += _write_milestone(write, at_milestone)
-    for table, columns, _ in written:
-        vars(table.game).update(columns)
-        table.unsaved = []
-    return [write.table for write in written]
+                written += _write_milestone(each, at_milestone)
+    for each in written:
+        scoresheet = each.columns.get("scoresheet") or each.table.game.scoresheet
+        vars(each.table.game).update(each.columns, scoresheet=scoresheet)
+        each.table.unsaved = []
+    return [each.table for each in written]
+
+
+def write(writes: list[Write]) -> list[Write]:
+    """Those that were not overtaken. A batch holds them, and writes them once its requests end."""
+    if part := batch.current.get():
+        part.held += writes
+        return writes
+    if not writes:
+        return []
+    if connection.vendor == "postgresql":
+        return _write_at_once(writes)
+    with write_transaction(savepoint=False):
+        return [each for each in writes if _write_one(each)]
 
 
 def write_sitters(game_id: UUID, state: State) -> None:
@@ -85,9 +98,9 @@ def write_sitters(game_id: UUID, state: State) -> None:
     models.Sitter.objects.bulk_create(models.Sitter(game_id=game_id, **row) for row in rows)
 
 
-def _prepare(table: Table, also: Columns) -> _Write:
+def _prepare(table: Table, also: Columns) -> Write:
     if not table.unsaved:
-        return _Write(table, also, [])
+        return Write(table, table.game.version, also, [])
     game, state = table.game, table.state
     events = list(chained(game.log_hash or str(game.pk), table.unsaved))
     for stored in events:
@@ -96,44 +109,36 @@ def _prepare(table: Table, also: Columns) -> _Write:
     columns = projection.moving_columns(state) | also
     columns |= projection.cache_columns(game.pk, state, "" if scored else game.scoresheet)
     columns["log_hash"] = events[-1]["hash"]
-    return _Write(table, columns, events)
+    if columns["scoresheet"] is game.scoresheet:
+        columns["scoresheet"] = None
+    return Write(table, game.version, columns, events)
 
 
-def is_milestone(table: Table) -> bool:
+def _is_milestone(table: Table) -> bool:
     changed = table.state.status != table.game.status
     return changed or any(isinstance(event.data, _MILESTONES) for event in table.unsaved)
 
 
-def _write_milestone(write: _Write, at_milestone: Callable[[Table], None]) -> list[_Write]:
-    game, state = write.table.game, write.table.state
+def _write_milestone(one: Write, at_milestone: Callable[[Table], None]) -> list[Write]:
+    game, state = one.table.game, one.table.state
     if game._state.adding:
         vars(game).update(projection.fixed_columns(state))
         game.save(force_insert=True)
-    if written := _write([write]):
+    if written := write([one]):
         write_sitters(game.pk, state)
         results.record(game, state)
-        at_milestone(write.table)
+        at_milestone(one.table)
     return written
 
 
-def _write(writes: list[_Write]) -> list[_Write]:
-    if not writes:
-        return []
-    if connection.vendor == "postgresql":
-        return _write_at_once(writes)
-    with write_transaction(savepoint=False):
-        return [write for write in writes if _write_one(write)]
-
-
-def _write_at_once(writes: list[_Write]) -> list[_Write]:
+def _write_at_once(writes: list[Write]) -> list[Write]:
     rows = [
-        {"id": each.table.game.pk, "was": each.table.game.version, "events": each.events}
-        | each.changes
+        {"id": each.table.game.pk, "was": each.was, "events": each.events} | each.columns
         for each in writes
     ]
     statement = _all_at_once(tuple(writes[0].columns))
     moved = {pk for (pk,) in sql.read(statement, [orjson.dumps(rows).decode()])}
-    return [write for write in writes if write.table.game.pk in moved]
+    return [each for each in writes if each.table.game.pk in moved]
 
 
 @cache
@@ -147,17 +152,17 @@ def _all_at_once(names: tuple[str, ...]) -> str:
     )
 
 
-def _write_one(write: _Write) -> bool:
-    game, columns = write.table.game, write.changes
+def _write_one(one: Write) -> bool:
+    game_id, columns = one.table.game.pk, dict(one.columns)
     if columns.get("scoresheet", "") is None:
         del columns["scoresheet"]
     update = f"UPDATE games_game SET {sql.assignments(columns)} WHERE id = %s AND version = %s"
-    if not sql.write(update, [*map(sql.for_sqlite, columns.values()), game.pk, game.version]):
+    if not sql.write(update, [*map(sql.for_sqlite, columns.values()), game_id, one.was]):
         return False
     rows = []
-    for event, stored in zip(write.table.unsaved, write.events, strict=True):
-        at, data = sql.for_sqlite(to_datetime(event.at)), sql.for_sqlite(stored["data"])
-        rows.append([game.pk, event.seq, event.type, at, data, stored["hash"], stored["turn"]])
+    for event in one.events:
+        at, data = map(sql.for_sqlite, (datetime.fromisoformat(event["at"]), event["data"]))
+        rows.append([game_id, event["seq"], event["type"], at, data, event["hash"], event["turn"]])
     if rows:
         sql.write_each(f"{_INSERT} VALUES (%s, %s, %s, %s, %s, %s, %s)", rows)
     return True

@@ -8,7 +8,7 @@ from uuid import UUID
 import orjson
 from django.db import DatabaseError, connection
 
-from common.db import sql, write_transaction
+from common.db import batch, sql, write_transaction
 from games.audit.form import AuditFailure, read_chain
 from games.engine.evolve import replay
 from games.engine.state import State
@@ -21,7 +21,6 @@ _LOADED = (
     *("id", "club_id", "labels", "set_aside", "status", "version", "log_hash"),
     *("plan", "snapshot", "scoresheet", "checksum"),
 )
-WIDTH = len(_LOADED) + 1
 _SELECT = f"""SELECT {", ".join(_LOADED)},
     (SELECT {{as_object}}(player_id, (SELECT display_name FROM clubs_player WHERE id = player_id))
         FROM games_sitter WHERE game_id = games_game.id) AS names
@@ -40,8 +39,12 @@ class GameRow(NamedTuple):
 
 
 def load(game_id: UUID) -> Table | None:
-    found = game_rows([game_id])
-    return found[0].table() if found else None
+    row = game_row(game_id)
+    return row.table() if row else None
+
+
+def game_row(game_id: UUID) -> GameRow | None:
+    return batch.read_ahead(game_id) or next(iter(game_rows([game_id])), None)
 
 
 def state_at_rest(game_id: UUID) -> State:
@@ -64,15 +67,11 @@ def lock(game_ids: Collection[UUID]) -> None:
 def game_rows(game_ids: Collection[UUID]) -> list[GameRow]:
     if not game_ids:
         return []
-    return [game_row(*values) for values in sql.read(select_games(), [sql.listed(game_ids)])]
+    statement = sql.among(_SELECT.format(as_object=_AS_OBJECT[connection.vendor]), "uuid")
+    return [_row(*values) for values in sql.read(statement, [sql.listed(game_ids)])]
 
 
-def select_games() -> str:
-    """A statement for a `listed` value of ids. `game_row` reads its `WIDTH` columns."""
-    return sql.among(_SELECT.format(as_object=_AS_OBJECT[connection.vendor]), "uuid")
-
-
-def game_row(game_id: Any, club_id: Any, labels: str, *values: Any) -> GameRow:
+def _row(game_id: Any, club_id: Any, labels: str, *values: Any) -> GameRow:
     *columns, names = values
     ids = [sql.read_uuid(game_id), club_id and sql.read_uuid(club_id)]
     by_id = {str(UUID(player)): name for player, name in orjson.loads(names or "{}").items()}

@@ -1,7 +1,5 @@
 """The database's own refusal to change or delete an event."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django.db import connections
@@ -14,7 +12,7 @@ _POSTGRESQL_FUNCTION = f"""
     BEGIN RAISE EXCEPTION '{_REASON}' USING ERRCODE = 'integrity_constraint_violation'; END $$
 """
 #: When each trigger fires.
-_TRIGGERS = {
+TRIGGERS = {
     "postgresql": {
         f"{TABLE}_no_update": f"UPDATE ON {TABLE} FOR EACH ROW",
         f"{TABLE}_no_delete": f"DELETE ON {TABLE} FOR EACH ROW",
@@ -35,10 +33,6 @@ _CREATE = {
     "sqlite": f"CREATE TRIGGER IF NOT EXISTS {{name}} BEFORE {{when}} "
     f"BEGIN SELECT RAISE(ABORT, '{_REASON}'); END",
 }
-_DROP = {
-    "postgresql": f"DROP TRIGGER IF EXISTS {{name}} ON {TABLE}",
-    "sqlite": "DROP TRIGGER IF EXISTS {name}",
-}
 _LIST = {
     "postgresql": f"SELECT tgname FROM pg_trigger WHERE tgrelid = '{TABLE}'::regclass "
     "AND tgenabled IN ('O', 'A')",
@@ -52,7 +46,7 @@ def missing(using: str = "default") -> list[str]:
     with db.cursor() as cursor:
         cursor.execute(_LIST[db.vendor])
         present = {name for (name,) in cursor.fetchall()}
-    return [name for name in _TRIGGERS[db.vendor] if name not in present]
+    return [name for name in TRIGGERS[db.vendor] if name not in present]
 
 
 def install(using: str = "default", **signal: Any) -> None:
@@ -63,17 +57,4 @@ def install(using: str = "default", **signal: Any) -> None:
         for name in missing(using):
             if db.vendor == "postgresql":
                 cursor.execute(_POSTGRESQL_FUNCTION)
-            cursor.execute(_CREATE[db.vendor].format(name=name, when=_TRIGGERS[db.vendor][name]))
-
-
-@contextmanager
-def lifted(using: str = "default") -> Iterator[None]:
-    """For emptying a test database. The service itself never calls this."""
-    db = connections[using]
-    with db.cursor() as cursor:
-        for name in _TRIGGERS[db.vendor]:
-            cursor.execute(_DROP[db.vendor].format(name=name))
-    try:
-        yield
-    finally:
-        install(using)
+            cursor.execute(_CREATE[db.vendor].format(name=name, when=TRIGGERS[db.vendor][name]))

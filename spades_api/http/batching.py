@@ -1,60 +1,102 @@
-"""The moves that arrive while one batch is being answered make the next: see `common.batches`.
+"""Moves that arrive together share their reads and their commit.
 
-Side by side on threads, they would spend a third of their CPU on passing the GIL between cores.
+The batch reads every token and game, runs each request through Django as usual, and then writes
+what they appended. No answer leaves before that commit. A request that was overtaken, or that needs
+a transaction, is given back to be run again alone.
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Sequence
 from concurrent.futures import Executor
+from typing import NamedTuple
+from uuid import UUID
 
-from common import batches
-from spades_api.http.wsgi_bridge import Answer
+from clubs.accounts import accounts
+from common.db import batch, outages, refresh_connection
+from games.live.asgi import Scope
+from games.store import append, loading
+from spades_api.http.errors import unavailable
+from spades_api.http.middleware import REFUSAL
+from spades_api.http.wsgi_bridge import Answer, handle
 
-MOST_IN_A_BATCH = 16
-#: A move that finds the server idle waits this long for company.
+logger = logging.getLogger(__name__)
+
+MOST_IN_A_BATCH = 32
+#: A move that finds the server idle waits this long for others.
 GATHER_SECONDS = 0.003
-#: The next batch waits no longer than this for one that is stuck, and takes another thread.
-PATIENCE_SECONDS = 0.05
 
-Job = Callable[[], Answer]
+
+class Move(NamedTuple):
+    scope: Scope
+    body: bytes
+    game_id: UUID
 
 
 class Batcher:
-    def __init__(self, threads: Executor) -> None:
-        self._threads = threads
-        self._waiting: list[tuple[Job, asyncio.Future[Answer]]] = []
-        self._pump: asyncio.Task[None] | None = None
+    """The moves that arrive while one batch is being answered make the next."""
 
-    async def answer(self, job: Job) -> Answer:
-        answered: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
-        self._waiting.append((job, answered))
-        if self._pump is None or self._pump.done():
-            self._pump = asyncio.create_task(self._start_batches())
-        return await answered
+    def __init__(self, thread: Executor) -> None:
+        self._thread = thread
+        self._turn = asyncio.Lock()
+        self._gathering: tuple[list[Move], asyncio.Task[list[Answer | None]]] | None = None
 
-    async def _start_batches(self) -> None:
-        await asyncio.sleep(GATHER_SECONDS)
-        while batch := self._waiting[:MOST_IN_A_BATCH]:
-            del self._waiting[:MOST_IN_A_BATCH]
-            jobs, futures = zip(*batch, strict=True)
-            self._threads.submit(_run, jobs, futures)
-            await asyncio.wait(futures, timeout=PATIENCE_SECONDS, return_when="FIRST_COMPLETED")
+    async def answer(self, move: Move) -> Answer | None:
+        if self._gathering is None or len(self._gathering[0]) == MOST_IN_A_BATCH:
+            moves: list[Move] = []
+            self._gathering = moves, asyncio.create_task(self._run(moves))
+        moves, answers = self._gathering
+        place = len(moves)
+        moves.append(move)
+        return (await asyncio.shield(answers))[place]
+
+    async def _run(self, moves: list[Move]) -> list[Answer | None]:
+        if not self._turn.locked():
+            await asyncio.sleep(GATHER_SECONDS)
+        async with self._turn:
+            if self._gathering and self._gathering[0] is moves:
+                self._gathering = None
+            return await asyncio.wrap_future(self._thread.submit(answer_together, moves))
 
 
-def _run(jobs: Sequence[Job], futures: Sequence[asyncio.Future[Answer]]) -> None:
-    def deliver(answers: dict[int, Answer]) -> None:
-        for nth, answer in answers.items():
-            if not futures[nth].done():
-                futures[nth].set_result(answer)
-
-    def fail(error: Exception) -> None:
-        for future in futures:
-            if not future.done():
-                future.set_exception(error)
-
-    on_the_loop = futures[0].get_loop().call_soon_threadsafe
+def answer_together(moves: Sequence[Move]) -> list[Answer | None]:
+    """None for each that has to run alone."""
     try:
-        for answers in batches.run(jobs):
-            on_the_loop(deliver, answers)
-    except Exception as error:  # Django answers its own errors, so this is a fault of the server's
-        on_the_loop(fail, error)
+        refresh_connection()
+        tried = _try_each(moves)
+        written = append.write([each for part, _ in tried for each in part.held])
+    except outages.AWAY as error:
+        # The commit may have gone through, so trying again could refuse a move that was made.
+        outages.report(error)
+        for move in moves:
+            move.scope[REFUSAL] = unavailable()
+        return [None] * len(moves)
+    except Exception:  # nothing is written, and only the move at fault will fail alone
+        logger.exception("A batch of moves failed")
+        return [None] * len(moves)
+    answers: list[Answer | None] = []
+    for part, answer in tried:
+        stands = all(each in written for each in part.held)
+        for action in part.afterwards if stands else ():
+            action()
+        answers.append(answer if stands else None)
+    return answers
+
+
+def _try_each(moves: Sequence[Move]) -> list[tuple[batch.Part, Answer | None]]:
+    headers = (dict(move.scope["headers"]).get(b"authorization", b"") for move in moves)
+    digests = [accounts.digest_of(each.decode("latin1").partition(" ")[2]) for each in headers]
+    tokens = accounts.good_tokens(digests)
+    rows = {row.game.pk: row for row in loading.game_rows([move.game_id for move in moves])}
+    tried = []
+    for (scope, body, game_id), digest in zip(moves, digests, strict=True):
+        # A second move in one game gets no row, and so waits for the first to be committed.
+        part = batch.Part({digest: tokens.get(digest), game_id: rows.pop(game_id, None)})
+        outside = batch.current.set(part)
+        try:
+            tried.append((part, handle(scope, body) if part.read[game_id] else None))
+        except batch.MustRunAlone:
+            tried.append((batch.Part({}), None))
+        finally:
+            batch.current.reset(outside)
+    return tried

@@ -1,66 +1,61 @@
 """Run each request on the threads of its route's pool: see `common.pools`."""
 
 import asyncio
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache, lru_cache, partial
+from typing import Any
 
-from django.urls import URLResolver, get_resolver
+from django.urls import Resolver404, resolve
 
 from common import pools
 from common.pools import Pool
+from common.problems import Problem
 from games.live.asgi import Scope, Send
-from spades_api.http.batching import Batcher
-from spades_api.http.middleware import FULL_POOL
+from spades_api.http.batching import Batcher, Move
+from spades_api.http.middleware import REFUSAL
 from spades_api.http.wsgi_bridge import handle
 
-#: For the views that are not API routes.
-_BY_PATH = {"admin/.*": pools.ADMIN, "healthz": pools.LIVENESS, "readyz|metrics": pools.PROBES}
+_PROBES = {"/healthz": pools.LIVENESS, "/readyz": pools.PROBES, "/metrics": pools.PROBES}
+#: No longer path is remembered, so that the cache stays small.
+_USUAL_PATH = 200
 
 _admitted: Counter[Pool] = Counter()
 
 
 async def dispatch(scope: Scope, body: bytes, send: Send) -> None:
-    pool = pool_for(scope["path"])
+    path = scope["path"]
+    pool, ids = (_remembered if len(path) <= _USUAL_PATH else route_of)(path)
     if _admitted[pool] >= pool.threads + pool.waiting:
         # Refused by the middleware, so that the answer has its usual headers and is logged.
-        scope[FULL_POOL], pool = pool, pools.PLAY
+        detail = f"The server has too many {pool.what} in hand. Try again."
+        scope[REFUSAL] = Problem("unavailable", detail, retry_after=pool.retry_after)
+        pool = pools.LIGHT
     _admitted[pool] += 1
     try:
-        job = partial(handle, scope, body, disconnect=pool.heavy)
+        answer, threads = None, threads_of(pool)
         if pool is pools.MOVES:
-            start, content = await _batcher().answer(job)
-        else:
-            start, content = await asyncio.get_running_loop().run_in_executor(threads_of(pool), job)
+            answer = await _batcher.answer(Move(scope, body, ids["game_id"]))
+            threads = threads_of(pools.LIGHT)  # alone it may wait for a lock
+        alone = partial(handle, scope, body, disconnect=pool.heavy)
+        start, content = answer or await asyncio.get_running_loop().run_in_executor(threads, alone)
         await send(start)
         await send({"type": "http.response.body", "body": content})
     finally:
         _admitted[pool] -= 1
 
 
-def pool_for(path: str) -> Pool:
-    """This runs on the event loop, where Django's `resolve` would cost every move too much."""
-    return next((pool for pool, paths in _paths().items() if paths.fullmatch(path)), pools.PLAY)
-
-
-@cache
-def _paths() -> dict[Pool, re.Pattern[str]]:
-    found = defaultdict(list)
-    for pattern, pool in [*_BY_PATH.items(), *_pooled_routes(get_resolver(), "")]:
-        found[pool].append(pattern)
-    return {pool: re.compile(f"/(?:{'|'.join(found[pool])})/?", re.DOTALL) for pool in found}
-
-
-def _pooled_routes(resolver: URLResolver, prefix: str) -> Iterator[tuple[str, Pool]]:
-    for each in resolver.url_patterns:
-        # Without its anchors and its groups' names, so that it can be joined to others.
-        pattern = prefix + re.sub(r"^\^|\\Z$|\?P<\w+>", "", each.pattern.regex.pattern)
-        if isinstance(each, URLResolver):
-            yield from _pooled_routes(each, pattern)
-        elif pool := getattr(getattr(each.callback, "view_class", None), "pool", None):
-            yield pattern, pool
+def route_of(path: str) -> tuple[Pool, dict[str, Any]]:
+    """Its pool, and the values in its path."""
+    if path.startswith("/admin/"):
+        return pools.ADMIN, {}
+    path = path.removesuffix("/")
+    try:
+        match = resolve(path)
+    except Resolver404:
+        return pools.LIGHT, {}
+    named = getattr(getattr(match.func, "view_class", None), "pool", None)
+    return named or _PROBES.get(path, pools.LIGHT), match.kwargs
 
 
 @cache
@@ -68,6 +63,5 @@ def threads_of(pool: Pool) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(pool.threads, thread_name_prefix="web")
 
 
-@cache
-def _batcher() -> Batcher:
-    return Batcher(threads_of(pools.PLAY))
+_remembered = lru_cache(maxsize=4096)(route_of)
+_batcher = Batcher(threads_of(pools.MOVES))

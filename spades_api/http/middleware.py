@@ -5,7 +5,8 @@ import os
 import re
 import time
 from collections.abc import Callable
-from functools import cache
+from contextvars import copy_context
+from functools import cache, partial
 from typing import Any
 
 from django.core.exceptions import DisallowedHost
@@ -13,7 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from structlog.contextvars import bind_contextvars, unbind_contextvars
 
 from common import db
-from common.db import outages, refresh_connection
+from common.db import batch, outages, refresh_connection
 from common.problems import Problem
 from spades_api.http import metrics
 from spades_api.http.errors import problem_response, unavailable
@@ -24,8 +25,8 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 #: Called by address from inside a deployment, so they answer to any host name.
 PROBES = ("/healthz", "/readyz", "/metrics")
-#: The key in a request's ASGI scope for the pool that had no room for it.
-FULL_POOL = "spades.full_pool"
+#: The key in a request's ASGI scope for a `Problem` that is already its answer.
+REFUSAL = "spades.refusal"
 MAX_BODY_BYTES = 64 * 1024
 MAX_FORM_BYTES = 1024 * 1024
 
@@ -49,7 +50,8 @@ def observed(inner: Handler) -> Handler:
         try:
             response = inner(request)
             response["X-Request-ID"] = request_id
-            _record(request, response.status_code, time.perf_counter() - started)
+            record = partial(_record, request, response.status_code, started)
+            batch.once_committed(partial(copy_context().run, record))  # with its id and its game
             return response
         finally:
             unbind_contextvars("request", "game")
@@ -90,7 +92,8 @@ def _database_away(request: HttpRequest, error: Exception) -> HttpResponse | Non
     return problem_response(unavailable())
 
 
-def _record(request: HttpRequest, status: int, seconds: float) -> None:
+def _record(request: HttpRequest, status: int, started: float) -> None:
+    seconds = time.perf_counter() - started
     method = request.method if request.method in _METHODS else "other"
     route = _route_name(request.resolver_match.route) if request.resolver_match else "other"
     metrics.REQUEST_SECONDS.labels(method, route, status).observe(seconds)
@@ -106,9 +109,9 @@ def _route_name(pattern: str) -> str:
 
 
 def _refusal(request: HttpRequest) -> Problem | None:
-    if pool := request.META.get("asgi.scope", {}).get(FULL_POOL):
-        detail = f"The server has too many {pool.what} in hand. Try again."
-        return Problem("unavailable", detail, retry_after=pool.retry_after)
+    refusal: Problem | None = request.META.get("asgi.scope", {}).get(REFUSAL)
+    if refusal:
+        return refusal
     if db.commits_hang.is_set() and request.method not in ("GET", "HEAD", "OPTIONS"):
         # Even a repeat, which writes nothing: the first try may be on the primary alone.
         return unavailable()

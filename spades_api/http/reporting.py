@@ -26,5 +26,6 @@ def stop() -> None:
 async def _report_for_ever() -> None:
     # Through the loop and the threads that a move goes through, so it stalls when they do.
     while True:
-        reported = threads_of(pools.PLAY).submit(outages.guarded, uptime.report)
+        await asyncio.wrap_future(threads_of(pools.MOVES).submit(lambda: None))
+        reported = threads_of(pools.LIGHT).submit(outages.guarded, uptime.report)
         await asyncio.sleep(await asyncio.wrap_future(reported) or uptime.REPORT_EVERY.seconds)

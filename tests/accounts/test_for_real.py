@@ -52,7 +52,7 @@ def test_hanging_servers_hold_up_nothing_else_and_no_secret_gets_out(tmp_path):
                 eve.post("/me/email", email=address, password=PASSWORD)
             signing_in = [
                 threads.submit(nobody.send, "POST", "/auth/oidc", {"id_token": token})
-                for _ in range(pools.PLAY.threads + 1)
+                for _ in range(pools.LIGHT.threads + 1)
             ]
             eventually(lambda: mailbox.callers >= 2 and provider.fetches)
 

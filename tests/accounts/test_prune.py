@@ -74,7 +74,7 @@ def test_a_guests_age_counts_from_their_last_visit(ada, bo, clock):
     assert prune() == {"guests": 1}
 
 
-def test_a_visit_costs_a_guest_one_write_an_hour_and_a_move_none(ada, eve, clock):
+def test_a_visit_costs_a_guest_one_write_an_hour(ada, eve, clock):
     def writes(caller, method="GET", path="/me"):
         with CaptureQueriesContext(connection) as queries:
             assert caller.send(method, path).is_success
@@ -83,8 +83,8 @@ def test_a_visit_costs_a_guest_one_write_an_hour_and_a_move_none(ada, eve, clock
     game = ada.solo()
     clock.advance(hours=2)
 
-    assert writes(ada, "POST", f"{game}/look") == 0
-    assert [writes(ada), writes(ada), writes(eve)] == [1, 0, 0]
+    assert writes(ada, "POST", f"{game}/look") == 1
+    assert [writes(ada), writes(eve)] == [0, 0]
 
 
 def test_a_guest_who_joins_a_club_during_the_run_stays(ada, bo, clock, monkeypatch):

@@ -7,7 +7,8 @@ from games.bots.players.casual import Casual
 from games.bots.turn import take_turn
 from games.models import Event
 from games.play.changes import locked
-from games.store import log, triggers
+from games.store import log
+from tests.support.logs import triggers_lifted
 from tests.support.play import game_id
 
 
@@ -35,7 +36,7 @@ def mid_hand(host, **settings):
 
 def tamper(game, seq, **columns):
     """Change an event, as only somebody who can drop the triggers could."""
-    with triggers.lifted():
+    with triggers_lifted():
         Event.objects.filter(game=game_id(game), seq=seq).update(**columns)
 
 

@@ -14,8 +14,9 @@ from games.management import selection
 from games.models import Event, Game, Result, Standing
 from games.repair import audit
 from games.repair.audit import audit_game
-from games.store import log, triggers
+from games.store import log
 from tests.admin.tables import finished, first_event, mid_hand, play_on, tamper
+from tests.support.logs import triggers_lifted
 from tests.support.play import game_id
 
 
@@ -75,7 +76,7 @@ def test_a_failed_audit_leaves_no_cursor_open(ada, monkeypatch):
 def test_a_forger_who_recomputes_the_hashes_is_caught(ada):
     game = finished(ada)
     scored, link = first_event(game, "hand_scored"), str(game_id(game))
-    with triggers.lifted():
+    with triggers_lifted():
         for event in [each.as_json() for each in log.events(game_id(game))]:
             if event["seq"] == scored.seq:
                 event["data"]["teams"]["north_south"]["score"] += 50
@@ -90,7 +91,7 @@ def test_a_forger_who_recomputes_the_hashes_is_caught(ada):
 def test_a_log_that_lost_its_last_move_fails(ada):
     game = mid_hand(ada)
     last = row(game).get().version
-    with triggers.lifted():
+    with triggers_lifted():
         Event.objects.filter(game=game_id(game), seq=last).delete()
 
     assert fault(game).startswith(f"seq {last}: The log stops")
@@ -206,7 +207,7 @@ def test_standings_that_are_wrong_missing_or_unearned_fail(ada, bo):
 
 
 def test_missing_triggers_fail_even_with_no_games(db):
-    with triggers.lifted():
+    with triggers_lifted():
         passed, said = run()
 
     assert not passed

@@ -22,9 +22,10 @@ from games.models import Game
 from games.play import tables
 from games.play.changes import locked
 from games.repair.audit import audit_game
-from games.store import log, triggers
+from games.store import log
 from tests.admin.desk import GAMES, INVITES, PLAYERS, cards_in, id_of, page, said, text
 from tests.admin.tables import finished, first_event, mid_hand, play_on, tamper
+from tests.support.logs import triggers_lifted
 from tests.support.play import game_id, run_bots
 
 
@@ -245,7 +246,7 @@ def test_the_audit_gives_each_game_a_verdict(auditor, ada):
     assert f"seq {bid.seq}: The hash" in shown
     assert f"Game {id_of(sound)[:8]} Ada Passed" in shown
     assert ada.get(sound)["log_hash"] in shown
-    with triggers.lifted():
+    with triggers_lifted():
         assert b"not append-only" in auditor.choose(GAMES, "audit", sound).content
 
 

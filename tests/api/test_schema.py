@@ -11,7 +11,6 @@ from common.problems import CODES
 from games.api.streams import EVENT_STREAM
 from games.engine.events import PUBLIC_FIELDS
 from spades_api.openapi.published import PublishedGenerator
-from spades_api.openapi.schema import TAGS
 from tests.api.contract import check_answer, check_value, operations, schema, shape
 from tests.api.routes import ROUTES
 from tests.api.world import to_bid
@@ -54,7 +53,8 @@ def test_every_operation_is_named_tagged_and_described():
     every = operations().values()
 
     assert len({operation["operationId"] for operation in every}) == len(every)
-    assert {tag for operation in every for tag in operation["tags"]} == TAGS.keys()
+    described = {tag["name"] for tag in schema()["tags"]}
+    assert {tag for operation in every for tag in operation["tags"]} == described
     for operation in every:
         assert operation["description"]
         assert all(answer["description"] for answer in operation["responses"].values())

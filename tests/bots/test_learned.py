@@ -48,7 +48,7 @@ def test_the_compiled_policy_prefers_the_same_card_as_the_python_one(monkeypatch
         handicapped = any(
             is_low_lead_into_nil(position.scene, position.hand, card) for card in cards
         )
-        return sensible_cards(position.scene, position.hand) == sum(cards) and not handicapped
+        return sensible_cards(position) == sum(cards) and not handicapped
 
     for view in views("playing", free_choice, count=150):
         position = Position(view)

@@ -44,13 +44,15 @@ def test_todays_schema_keeps_all_that_the_release_had(nobody, release):
 
     found = breaks(read_json(release / "schema.json.gz"), today)
 
-    # Only an invite to a `table` has no club, and a client gets those only by asking for them.
+    # Only an invite to a `table` has no club.
     no_club = r".*invite.*\.club was object, and is null or object"
     # Only a tournament's board can be tied, and a client has one only by asking for it.
     tied = r".*<game_finished>\.data\.winner was string, and is null or string"
     # Only a `table` can have no clock, when its host asks for none.
     no_clock = r".*(invite|/tables/).*\.turn_seconds was integer, and is integer or null"
-    intended = f"{no_club}|{tied}|{no_clock}"
+    # Every invite is now listed, and is sent as `invite`.
+    one_kind = r"GET /api/v1/invites query all is gone|.*<table_invite> is gone"
+    intended = f"{no_club}|{tied}|{no_clock}|{one_kind}"
     assert [each for each in found if not re.fullmatch(intended, each)] == []
 
 

@@ -59,12 +59,22 @@ def _restore(service, data, sql):
         service.execute(sql)
 
 
+def _as_asked_today(recorded):
+    """Version 1.1.0 left some invites out of its lists, unless it was asked for all."""
+    hid_some = any(each["path"] == "/invites?all=true" for each in recorded)
+    for each in recorded:
+        if each["path"] == "/invites?all=true":
+            yield each | {"path": "/invites"}
+        elif not (hid_some and each["path"].partition("?")[0] == "/invites"):
+            yield each
+
+
 class Upgrade:
     def __init__(self, frozen, contents, service, server, outside):
         self.contents, self.service, self.server, self.outside = contents, service, server, outside
         self.games = contents["games"]
         self.people = callers(server.nobody, contents)
-        self.recorded = release.read_json(frozen / "answers.json.gz")
+        self.recorded = list(_as_asked_today(release.read_json(frozen / "answers.json.gz")))
 
     def restart(self, later):
         """Stop the server, and start it again once that much time has passed."""

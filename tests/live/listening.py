@@ -2,6 +2,8 @@
 
 import time
 
+from clubs.accounts.accounts import digest_of, good_tokens
+
 #: For hangs, not speed.
 PATIENCE = 60
 
@@ -32,3 +34,8 @@ def the_rest(messages):
 
 def events_in(messages):
     return [message.data for message in messages if message.name is None]
+
+
+def token_of(player):
+    [token] = good_tokens([digest_of(player.token)]).values()
+    return token

@@ -11,8 +11,7 @@ import sys
 import pytest
 from django.db import connection
 
-from common.db import write_transaction
-from games import notify
+from common.db import after_commit, write_transaction
 from games.play import moves
 from games.scheduling import schedule, tasks
 from spades_api.configuration import logs
@@ -203,7 +202,7 @@ def test_libraries_that_quote_an_error_give_no_secret_away(ada, transactional_db
         asyncio.get_running_loop().call_soon(fail)
         await asyncio.sleep(0)
 
-    notify.after_commit(fail)
+    after_commit(fail)
     asyncio.run(in_a_callback())
     logging.getLogger("library").error(ValueError(state))
     logging.getLogger("library").error("%(what)s failed", {"what": repr(state)})

@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 
 from common import pools
-from spades_api.http.dispatch import pool_for
+from spades_api.http.dispatch import route_of
 from tests.support.play import eventually, my_turn, play_until, wait_for_bots
 from tests.support.server import Server
 
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.once
 
 GAME = f"/api/v1/games/{uuid4()}"
 PATHS = {
-    pools.PLAY: ["/", "/api/v1/auth/guest", GAME, f"{GAME}/leave", f"{GAME}/stream", "/x/healthz"],
+    pools.LIGHT: ["/", "/api/v1/auth/guest", GAME, f"{GAME}/leave", f"{GAME}/stream", "/x/healthz"],
     pools.MOVES: [f"{GAME}/{name}" for name in ("look", "bids", "passes", "plays")],
     pools.PASSWORDS: [f"/api/v1/auth/{name}" for name in ("register", "login", "password")],
     pools.IDENTITIES: ["/api/v1/auth/oidc", "/api/v1/me/identities"],
@@ -30,7 +30,7 @@ PATHS = {
 
 @pytest.mark.parametrize("pool", PATHS, ids=lambda pool: pool.what)
 def test_a_route_has_its_pool_with_a_trailing_slash_or_without(pool):
-    assert {pool_for(path + end) for path in PATHS[pool] for end in ("", "/")} == {pool}
+    assert {route_of(path + end)[0] for path in PATHS[pool] for end in ("", "/")} == {pool}
 
 
 @pytest.fixture(scope="module")

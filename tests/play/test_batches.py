@@ -1,17 +1,21 @@
 """Moves that arrive together share a read and a commit, and each gets the answer it would alone."""
 
 import asyncio
+import json
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from threading import Event
 
+import httpx
 import pytest
 from django.db import connection
+from django.db.models import F
+from prometheus_client import REGISTRY
 
-from common import batches
-from common.db import write_transaction
-from games.play import changes
-from spades_api.http.batching import Batcher
+from common.db import batch
+from games.models import Game
+from games.store import append
+from spades_api.http import batching
+from spades_api.http.batching import Batcher, Move, answer_together
+from spades_api.http.wsgi_bridge import handle
 from tests.play.test_write_path import failing_commits
 from tests.support.logs import stored
 from tests.support.play import game_id
@@ -27,15 +31,30 @@ def bidding_table(player):
     return game
 
 
-def rounds(*bids):
-    """The answers to these bids in one batch, by their places, as each round gave them."""
-    jobs = [partial(who.send, "POST", f"{game}/bids", body) for who, game, body in bids]
-    return list(batches.run(jobs))
+def as_a_move(who, game, body):
+    content = json.dumps(body).encode()
+    headers = {"authorization": f"Bearer {who.token}", "content-length": str(len(content))}
+    scope = {
+        **{"type": "http", "method": "POST", "http_version": "1.1", "query_string": b""},
+        "server": ("localhost", 80),
+        "path": f"/api/v1{game}/bids",
+        "headers": [(name.encode(), value.encode()) for name, value in headers.items()],
+    }
+    return Move(scope, content, game_id(game))
+
+
+def together(*bids):
+    """The status of each bid in one batch, or None for one that is given back."""
+    found = answer_together([as_a_move(*each) for each in bids])
+    return [answer and answer[0]["status"] for answer in found]
 
 
 def answers(*bids):
-    found = {nth: answer for each in rounds(*bids) for nth, answer in each.items()}
-    return [found[nth] for nth in range(len(bids))]
+    """As the server gives them: in one batch, and then alone if need be."""
+    moves = [as_a_move(*each) for each in bids]
+    found = zip(answer_together(moves), moves, strict=True)
+    sent = [answer or handle(move.scope, move.body) for answer, move in found]
+    return [httpx.Response(start["status"], content=content) for start, content in sent]
 
 
 def bid_at(game):
@@ -52,8 +71,8 @@ def test_six_moves_share_one_read_and_one_commit_and_each_sees_its_own_cards(nob
         found = answers(*bids)
 
     assert sum("clubs_token" in query for query in queries) == 1
-    assert len(queries) == 2 or connection.vendor == "sqlite"
-    assert len(told.changes) == 1
+    assert len(queries) == 3 or connection.vendor == "sqlite"
+    assert len(told.changes) == 6
     assert [bid_at(game) for _, game, _ in bids] == [1, 2, 3, 4, 5, 6]
     assert [answer.json() for answer in found] == [who.get(game) for who, game, _ in bids]
 
@@ -73,18 +92,45 @@ def test_each_caller_in_a_batch_is_checked_apart(ada, bo, cy, outsider, told):
     assert [bid_at(game) for game in (adas, bos, cys)] == [4, None, None]
 
 
-def test_of_moves_for_one_turn_the_first_is_made_and_the_others_are_answered_last(ada, bo, told):
+def test_of_moves_for_one_turn_the_first_is_made_and_the_others_run_alone(ada, bo, told):
     game, other = bidding_table(ada), bidding_table(bo)
     turn = state_of(game).turn_number
+    rivals = [(ada, game, {"tricks": tricks, "turn": turn}) for tricks in (3, 3, 5)]
 
-    found = rounds(
-        *((ada, game, {"tricks": tricks, "turn": turn}) for tricks in (3, 3, 5)),
-        (bo, other, {"tricks": 2}),
-    )
+    found = answers(*rivals, (bo, other, {"tricks": 2}))
 
-    statuses = [{nth: answer.status_code for nth, answer in each.items()} for each in found]
-    assert statuses == [{0: 200, 3: 200}, {1: 200}, {2: 409}]
+    assert [answer.status_code for answer in found] == [200, 200, 409, 200]
     assert (bid_at(game), stored(game).filter(turn=turn).count()) == (3, 1)
+
+
+def test_an_overtaken_move_leaves_no_answer_count_or_log_line(ada, bo, told, monkeypatch, caplog):
+    game, other, write = bidding_table(ada), bidding_table(bo), append.write
+
+    def after_a_rival(writes):
+        if not batch.current.get():
+            Game.objects.filter(pk=game_id(game)).update(version=F("version") + 1)
+        return write(writes)
+
+    caplog.set_level("INFO", "spades_api.requests")
+    caplog.clear()
+    before = count_of_moves()
+    monkeypatch.setattr(append, "write", after_a_rival)
+
+    assert together((ada, game, {"tricks": 3}), (bo, other, {"tricks": 2})) == [None, 200]
+
+    assert [record.status for record in caplog.records] == [200]
+    assert count_of_moves() == before + 1
+
+
+def test_a_move_that_needs_a_transaction_is_given_back_untouched(ada, bo, told):
+    waiting, _ = ada.table()
+    other = bidding_table(bo)
+
+    assert together((ada, waiting, {"tricks": 3}), (bo, other, {"tricks": 2})) == [None, 200]
+
+
+def count_of_moves():
+    return REGISTRY.get_sample_value("spades_moves_total", {"by": "player"})
 
 
 def test_when_the_shared_commit_fails_nobody_is_told_of_a_move(ada, bo, told):
@@ -98,14 +144,15 @@ def test_when_the_shared_commit_fails_nobody_is_told_of_a_move(ada, bo, told):
 
 
 def test_a_game_that_cannot_be_saved_fails_alone(ada, bo, told, monkeypatch):
-    broken, sound, append = bidding_table(ada), bidding_table(bo), changes.append
+    broken, sound, write = bidding_table(ada), bidding_table(bo), append.write
 
-    def unless_broken(tables, **options):
-        if any(table.game.pk == game_id(broken) for table in tables):
+    def unless_broken(writes):
+        games = [each.table.game.pk for each in writes]
+        if game_id(broken) in games and not batch.current.get():
             raise ValueError
-        return append(tables, **options)
+        return write(writes)
 
-    monkeypatch.setattr(changes, "append", unless_broken)
+    monkeypatch.setattr(append, "write", unless_broken)
 
     found = answers((ada, broken, {"tricks": 3}), (bo, sound, {"tricks": 3}))
 
@@ -113,30 +160,14 @@ def test_a_game_that_cannot_be_saved_fails_alone(ada, bo, told, monkeypatch):
     assert [bid_at(broken), bid_at(sound)] == [None, 3]
 
 
-def test_nobody_else_runs_in_the_middle_of_a_transaction():
-    def sizes(items):
-        return [len(items)] * len(items)
+def test_each_of_many_moves_gets_its_own_answer_from_batches_of_a_bounded_size(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(batching, "answer_together", lambda all: sizes.append(len(all)) or all)
 
-    def in_a_transaction():
-        with write_transaction():
-            return batches.shared(sizes, None)
+    async def all_at_once(batcher):
+        return await asyncio.gather(*map(batcher.answer, range(70)))
 
-    outside = partial(batches.shared, sizes, None)
-
-    assert list(batches.run([outside, in_a_transaction, outside])) == [{1: 1}, {0: 2, 2: 2}]
-
-
-def test_a_batch_that_is_stuck_does_not_hold_up_the_next():
-    started, let_go = Event(), Event()
-
-    async def one_behind_another(batcher):
-        stuck = asyncio.create_task(batcher.answer(lambda: started.set() or let_go.wait(30)))
-        await asyncio.to_thread(started.wait)
-        assert await batcher.answer(lambda: "answered") == "answered"
-        assert not stuck.done()
-        let_go.set()
-        assert await stuck
-
-    with ThreadPoolExecutor(3) as threads:
+    with ThreadPoolExecutor(2) as threads:
         # On a thread of its own, since the browser's tests may have a loop running on this one.
-        threads.submit(asyncio.run, one_behind_another(Batcher(threads))).result()
+        assert threads.submit(asyncio.run, all_at_once(Batcher(threads))).result() == [*range(70)]
+    assert sorted(sizes) == [6, 32, 32]

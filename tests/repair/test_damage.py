@@ -10,9 +10,8 @@ from games.engine import snapshot
 from games.models import Game, Standing
 from games.repair import damage
 from games.repair.audit import audit_game
-from games.store import triggers
 from tests.admin.tables import finished, first_event, mid_hand, tamper
-from tests.support.logs import row_of, stored
+from tests.support.logs import row_of, stored, triggers_lifted
 from tests.support.play import game_id
 from tests.support.queries import recorded_queries
 
@@ -97,7 +96,7 @@ def test_a_game_comes_back_once_its_log_is_restored(ada):
 
 
 def cut_short(game):
-    with triggers.lifted():
+    with triggers_lifted():
         stored(game).filter(seq=row_of(game).get().version).delete()
 
 

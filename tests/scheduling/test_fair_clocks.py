@@ -107,6 +107,7 @@ def test_the_next_report_comes_just_after_the_next_deadline(waiting_for_south, c
     assert 0.4 < uptime.report() < 0.41
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_clock_runs_from_the_commit_that_starts_it(ada, clock, monkeypatch):
     game = ada.solo(turn_seconds=5)
     play_on(game, lambda state: state.to_move == "east")

@@ -10,7 +10,6 @@ from clubs.accounts import accounts
 from clubs.models import Player, Token
 from common.db import sql
 from games.models import Game
-from games.play.access import token_and_game
 from games.scheduling import sweeper
 from games.store.loading import game_rows
 from tests.support.play import game_id
@@ -41,7 +40,7 @@ def full_scans():
 def test_no_table_is_read_in_full_for_a_token_or_a_game(ada, game):
     digest, before = accounts.digest_of(ada.token), full_scans()
 
-    token, row = token_and_game(ada.token, game)
+    token, [row] = accounts.good_tokens([digest])[digest], game_rows([game])
 
     assert row.names == {str(token.player_id): "Ada"}
     assert accounts.signed_in([digest, "revoked"]) == {digest}

@@ -1,8 +1,13 @@
 """Logs put straight into the database, as a restore from a backup would leave them."""
 
+from contextlib import contextmanager
+
+from django.db import connection
+
 from clubs.models import Player
 from games import models
 from games.repair.rebuild import rebuild_game
+from games.store import triggers
 from games.store.log import turn_of
 from tests.support.play import game_id
 
@@ -38,3 +43,15 @@ def moves_of(game, **where):
     """The data of the game's bids and plays, or of those with these values."""
     moves = stored(game).exclude(turn=None).values_list("data", flat=True)
     return [move for move in moves if where.items() <= move.items()]
+
+
+@contextmanager
+def triggers_lifted():
+    table = f" ON {triggers.TABLE}" if connection.vendor == "postgresql" else ""
+    with connection.cursor() as cursor:
+        for name in triggers.TRIGGERS[connection.vendor]:
+            cursor.execute(f"DROP TRIGGER IF EXISTS {name}{table}")
+    try:
+        yield
+    finally:
+        triggers.install()

@@ -13,22 +13,12 @@ from prometheus_client import Gauge
 from clubs.models import Player, Token
 from common.api.json import show_time
 from common.jobs.runner import JOBS, Job
-from games import metrics
+from games import hooks, metrics
 from games.api.examples import BO, START
 from games.engine.events import Json, to_datetime
 from games.features.queue import fair_play, matcher, returns, tickets
 from games.features.queue.models import Ticket, TicketStatus
 from games.features.queue.shapes import QueueTicket, show_ticket
-from games.hooks import (
-    InGame,
-    InSchema,
-    Listener,
-    Notice,
-    Notifier,
-    Partings,
-    PersonalData,
-    register,
-)
 from games.store.table import Table
 
 _EXAMPLE = "2f6a81d4-7c09-4b5e-a3d2-68e1b0c97f45"
@@ -43,8 +33,10 @@ WAITING = Gauge("spades_waiting_tickets", "Players who are waiting to be found a
 metrics.READINGS[WAITING] = lambda: Ticket.objects.waiting().count()
 
 
-@register
-class Queue(InGame, Listener, Partings, PersonalData, Notifier, InSchema):
+@hooks.register
+class Queue(
+    hooks.InGame, hooks.Listener, hooks.Partings, hooks.PersonalData, hooks.Notifier, hooks.InSchema
+):
     tags = {"queue": "Finding a game with strangers, alone or with a friend."}
     enums = {"TicketStatus": TicketStatus.values}
 
@@ -81,12 +73,12 @@ class Queue(InGame, Listener, Partings, PersonalData, Notifier, InSchema):
     def notice_schema(self) -> dict[str, Any]:
         return {"ticket": QueueTicket()}
 
-    def notices(self, player_ids: Collection[UUID], since: datetime) -> Iterable[Notice]:
+    def notices(self, player_ids: Collection[UUID], since: datetime) -> Iterable[hooks.Notice]:
         recent = Q(closed_at=None) | Q(closed_at__gte=since)
         for ticket in Ticket.objects.filter(recent, player__in=player_ids).order_by("pk"):
             shown = show_ticket(ticket)
             lapsed_at = None if shown["status"] == TicketStatus.WAITING else ticket.expires_at
-            yield Notice(ticket.player_id, "ticket", shown, ticket.closed_at or lapsed_at)
+            yield hooks.Notice(ticket.player_id, "ticket", shown, ticket.closed_at or lapsed_at)
 
 
 @receiver(post_delete, sender=Token)

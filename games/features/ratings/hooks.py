@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from clubs.models import Player
+from games import hooks
 from games.api.examples import ADA
 from games.engine.events import Json
 from games.engine.seats import SEATS
@@ -13,22 +14,20 @@ from games.features.ratings.basis import basis_of
 from games.features.ratings.models import RatingChange
 from games.features.ratings.shapes import Rating, RatingBases, RatingChanges, show_rating
 from games.features.ratings.skill import Skill
-from games.hooks import (
-    InGame,
-    InProfile,
-    InSchema,
-    InView,
-    PersonalData,
-    Projection,
-    Rater,
-    register,
-)
 from games.people.export import rows_of
 from games.store.table import Table
 
 
-@register
-class Ratings(InGame, InView, InProfile, Rater, PersonalData, Projection, InSchema):
+@hooks.register
+class Ratings(
+    hooks.InGame,
+    hooks.InView,
+    hooks.InProfile,
+    hooks.Rater,
+    hooks.PersonalData,
+    hooks.Projection,
+    hooks.InSchema,
+):
     def examples(self) -> dict[str, Json]:
         rating = show_rating(Skill(mu=28.1, sigma=6.9, games=12, leaderboard_games=10))
         return {"Profile": {"rating": rating}, "RatedPlayer": {"player": ADA, "rating": rating}}

@@ -11,6 +11,7 @@ from clubs.models import Club, Player
 from common.jobs.runner import JOBS, Job
 from common.problems import CODES
 from common.reasons import REASONS
+from games import hooks
 from games.engine.events import Json
 from games.features.tournaments import (
     boards,
@@ -24,18 +25,6 @@ from games.features.tournaments import (
 )
 from games.features.tournaments.examples import examples
 from games.features.tournaments.models import LABEL, Outcome, Status, Tournament
-from games.hooks import (
-    PUBLISHED,
-    Dealer,
-    InDemo,
-    InGame,
-    InSchema,
-    InView,
-    Partings,
-    PersonalData,
-    Projection,
-    register,
-)
 from games.models import Game
 from games.store.table import Table
 
@@ -44,7 +33,7 @@ EMPTY_DAILY_KEPT = timedelta(days=30)
 
 
 JOBS.append(Job(closing.advance))
-PUBLISHED.extend(["tournament.closed", "tournament.cancelled"])
+hooks.PUBLISHED.extend(["tournament.closed", "tournament.cancelled"])
 CODES["tournament_not_open"] = (409, "The tournament is not open")
 CODES["tournament_entered"] = (409, "Somebody has entered the tournament")
 CODES["no_boards_left"] = (409, "No boards are left")
@@ -52,8 +41,17 @@ REASONS["closes_before_opening"] = ("A tournament must close after it opens.",)
 REASONS["open_too_long"] = ("A tournament is open for at most this many days.", "max")
 
 
-@register
-class Tournaments(InGame, InView, Dealer, Partings, PersonalData, Projection, InSchema, InDemo):
+@hooks.register
+class Tournaments(
+    hooks.InGame,
+    hooks.InView,
+    hooks.Dealer,
+    hooks.Partings,
+    hooks.PersonalData,
+    hooks.Projection,
+    hooks.InSchema,
+    hooks.InDemo,
+):
     tags = {"tournaments": "Duplicate: the daily and clubs' own, scored against the same cards."}
     enums = {"TournamentStatus": Status.values, "BoardOutcome": Outcome.values}
 

@@ -7,27 +7,21 @@ from django.db.models import QuerySet
 
 from common.jobs.outbox import CARRIERS
 from common.jobs.runner import JOBS, Job
+from games import hooks
 from games.engine.events import Json
 from games.engine.seats import SEATS
 from games.features.webhooks import messages, turns
 from games.features.webhooks.carrier import WebhookCarrier
-from games.hooks import (
-    PUBLISHED,
-    InGame,
-    Listener,
-    PersonalData,
-    register,
-)
 from games.models import Game
 from games.store.table import Table
 
-PUBLISHED[:0] = ["game.started", "game.ended", turns.TYPE]
+hooks.PUBLISHED[:0] = ["game.started", "game.ended", turns.TYPE]
 CARRIERS.append(WebhookCarrier())
 JOBS.extend([Job(turns.Lookout().store_waiting), Job(messages.prune_some, seconds=3600)])
 
 
-@register
-class Webhooks(InGame, Listener, PersonalData):
+@hooks.register
+class Webhooks(hooks.InGame, hooks.Listener, hooks.PersonalData):
     def at_milestone(self, table: Table) -> None:
         if table.state.terms.shared_deal and not table.state.sitters:
             return  # par's game, which is nobody's news
@@ -37,7 +31,7 @@ class Webhooks(InGame, Listener, PersonalData):
             messages.store(webhooks, "game.ended", _game(table) | _ending(table))
 
     def hear(self, kind: str, data: Json) -> None:
-        if kind in PUBLISHED:
+        if kind in hooks.PUBLISHED:
             messages.store(messages.listening_for(kind), kind, data)
 
     def spent(self, now: datetime) -> dict[str, QuerySet[Any]]:

@@ -49,4 +49,4 @@ def by_the_library(before, winner):
 
 def as_equals():
     """Meanwhile the queue takes all ratings as level, and so seats players in their order."""
-    return patch("games.features.queue.tickets._rating_of", return_value=1500)
+    return patch("games.features.ratings.hooks.Ratings.rating_of", return_value=1500)

@@ -7,7 +7,7 @@ import pytest
 
 from clubs.models import Player
 from common.db import write_transaction
-from games.features.webhooks import messages, operating, outbox, turns
+from games.features.webhooks import messages, operating, turns
 from games.features.webhooks.models import Message
 from games.hooks import tell
 from games.people.accounts import delete_account
@@ -142,7 +142,7 @@ def test_a_message_commits_or_fails_with_its_cause(receiver, ada, monkeypatch):
     game = ada.solo()
     with pytest.raises(RuntimeError), write_transaction():
         fail(ada.post(f"{game}/leave"))
-    monkeypatch.setattr(outbox, "draft", fail)
+    monkeypatch.setattr(messages, "draft", fail)
 
     assert ada.send("POST", f"{game}/leave").status_code == 500
     assert ada.get(game)["status"] == "active"
