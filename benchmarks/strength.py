@@ -86,7 +86,7 @@ def main() -> None:
     LEVELS["expert"] = replace(LEVELS["expert"], load=lambda: expert)
     if options.against == "release":
         try:
-            release = load_release(release_source())
+            release = load_release(release_source("f38f838"))
         except Skipped as missing:
             sys.exit(f"Cannot play: {missing}")
         LEVELS["release"] = Level(load=lambda: release)

@@ -20,6 +20,8 @@ from tests.support.server import clean_environment
 MEASURES = {
     "tables": "flat_out.duo_tables",
     "four": "flat_out.tables_of_four",
+    "release": "flat_out.against_the_release",
+    "mechanisms": "mechanisms.without_each",
     "live": "live_tables.on_postgres",
     "embedded": "live_tables.embedded",
     "streams": "quiet_server.idle_streams",

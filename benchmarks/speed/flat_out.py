@@ -12,7 +12,7 @@ from benchmarks.speed.options import KEPT, Options, Skipped
 from benchmarks.speed.peer import Peer
 from benchmarks.speed.players import Crowd
 from benchmarks.speed.seating import MOVES_IN_A_HAND, Kind
-from benchmarks.speed.service import Service
+from benchmarks.speed.service import Service, release_source
 
 
 async def _against_the_peer(kind: Kind, options: Options) -> None:
@@ -39,6 +39,28 @@ async def _against_the_peer(kind: Kind, options: Options) -> None:
 
 duo_tables = partial(_against_the_peer, seating.duo)
 tables_of_four = partial(_against_the_peer, seating.four)
+
+
+async def against_the_release(options: Options) -> None:
+    async with (
+        Service(options.folder) as ours,
+        Service(options.folder, source=release_source()) as release,
+    ):
+        for what, kind in (("Duo tables", seating.duo), ("tables of four", seating.four)):
+            median_ratio(f"a move at {what}", await take_turns(ours, release, kind, options))
+
+
+async def take_turns(
+    one: Service, other: Service, kind: Kind, options: Options
+) -> list[tuple[float, float]]:
+    """The CPU a move of each, round by round, after a round to warm up."""
+    tables, rounds = options.size((20, 7), quick=(2, 1))
+    costs = []
+    for _ in range(1 + rounds):
+        first, second = [await first_hand(side, kind, tables) for side in (one, other)]
+        note(f"{first} against {second}")
+        costs.append((first.cpu_ms, second.cpu_ms))
+    return costs[1:]
 
 
 async def first_hand(service: Service, kind: Kind, count: int, hands: int = 1) -> Cost:

@@ -12,7 +12,7 @@ from benchmarks.speed.options import KEPT, Skipped
 from tests.support.postgres import PostgresServer, postgres_programs
 from tests.support.server import ROOT, Process, RedisServer, WebProcess, clean_environment
 
-RELEASE = "f38f838"
+RELEASE = "bb1f9f9"
 
 Layout = Literal["full", "web alone", "embedded"]
 
@@ -55,13 +55,21 @@ class Side(Meter):
 
 class Service(Side):
     def __init__(
-        self, folder: Path, layout: Layout = "full", source: Path = ROOT, **web_settings: str
+        self,
+        folder: Path,
+        layout: Layout = "full",
+        source: Path = ROOT,
+        without: str = "",
+        **web_settings: str,
     ) -> None:
         super().__init__(folder)
         self._layout, self._source, self._web_settings = layout, source, web_settings
+        self._without = without
 
     def start(self) -> None:
         manage = self._manage = [sys.executable, str(self._source / "manage.py")]
+        if self._without:
+            manage = [sys.executable, "-m", "benchmarks.speed.switches", self._without]
         env = self._env = clean_environment(
             PYTHONPATH=self._source, SPADES_DATA_DIR=self.folder, SPADES_RATE_LIMITS="off"
         )
@@ -83,13 +91,13 @@ class Service(Side):
         return subprocess.check_output([*self._manage, *words], env=self._env, text=True)
 
 
-def release_source() -> Path:
+def release_source(commit: str = RELEASE) -> Path:
     """Exported once and kept, so that its expert is compiled only once."""
-    folder = KEPT / RELEASE
+    folder = KEPT / commit
     if not folder.exists():
-        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
+        archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True)
         if archive.returncode:
-            raise Skipped(f"the release, commit {RELEASE}, is not in this checkout's history.")
+            raise Skipped(f"the release, commit {commit}, is not in this checkout's history.")
         KEPT.mkdir(parents=True, exist_ok=True)
         unfinished = Path(tempfile.mkdtemp(dir=KEPT))
         subprocess.run(["tar", "-x"], input=archive.stdout, cwd=unfinished, check=True)

@@ -1,0 +1,48 @@
+"""`python -m benchmarks.speed.switches NAME COMMAND…`: the service with one mechanism off."""
+
+import os
+import sys
+from importlib import import_module
+from unittest.mock import patch
+
+import django
+
+from spades_api.cli import main
+
+
+def _switch(target, value):
+    patch(target, value).start()
+
+
+def _batches_of_moves():
+    for route in vars(import_module("games.api.moves")).values():
+        if getattr(route, "pool", None):
+            route.pool = None
+
+
+def _batches_of_bots():
+    sweeper = import_module("games.scheduling.sweeper")
+    sweeper.PLAYING = sweeper.PLAYING._replace(in_a_task=1)
+
+
+def _snapshots():
+    _switch("games.store.projection.cached_state", lambda game: None)
+    _switch("games.store.loading._keep_snapshot", lambda game, state: None)
+
+
+def _prepared_statements():
+    import_module("django.db").connections.settings["default"]["OPTIONS"].pop("prepare_threshold")
+
+
+SWITCHES = {
+    "batches of moves": _batches_of_moves,
+    "batches of bots": _batches_of_bots,
+    "snapshots": _snapshots,
+    "prepared statements": _prepared_statements,
+}
+
+if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "spades_api.settings"
+    django.setup()
+    SWITCHES[sys.argv.pop(1)]()
+    main()
