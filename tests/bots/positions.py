@@ -5,6 +5,7 @@ from functools import cache
 from itertools import islice
 from random import Random
 
+from games.bots.kernel.setup import Setup
 from games.bots.players.casual import Casual
 from games.bots.selfplay import play_game
 from games.engine.bidding import allowed_bids
