@@ -141,9 +141,13 @@ def test_signing_one_device_out_ends_no_identity_token(nobody, proof):
 
 
 def test_the_operator_hears_which_identities_a_deleted_account_had(ida, provider, monkeypatch):
-    heard, listener = [], hooks.Listener()
-    listener.hear = lambda *news: heard.append(news)
-    monkeypatch.setattr(hooks, "REGISTERED", [listener])
+    heard = []
+
+    class Listener(hooks.Listener):
+        def hear(self, *news):
+            heard.append(news)
+
+    monkeypatch.setattr(hooks, "REGISTERED", [Listener()])
 
     ida.delete("/me")
 
