@@ -1,7 +1,8 @@
 """What every list and form shares: an allow-list of lookups, and refusals shown as messages."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
@@ -176,6 +177,19 @@ class ServiceAdmin(GuardedAdmin):
     def page_context(self, request: HttpRequest, title: str, **more: Any) -> dict[str, Any]:
         """For a page that extends `admin/page.html`."""
         return {**self.admin_site.each_context(request), "opts": self.opts, "title": title, **more}
+
+
+def column(
+    description: str, path: str, show: Callable[[Any], Any] = str, ordering: str | None = None
+) -> Callable[[Any, Any], Any]:
+    """A cell that gives a row's attribute to `show`, and is empty if that is null."""
+
+    @admin.display(description=description, ordering=ordering)
+    def cell(pages: object, row: Model) -> Any:
+        value = attrgetter(path)(row)
+        return None if value is None else show(value)
+
+    return cell
 
 
 def note(request: HttpRequest, obj: Model, message: str, kind: int = CHANGE) -> LogEntry:

@@ -1,17 +1,20 @@
 """What the pages of games, invites and reports share."""
 
 from typing import Any
+from uuid import UUID
 
-from django.contrib import admin
 from django.http import HttpRequest
 
 from clubs.admin.history import NamedHistory
 from clubs.admin.marks import marked
-from common.admin.base import ServiceAdmin
+from common.admin.base import ServiceAdmin, column, link_to
+from games.models import Game
 
 
 class ReadOnlyAdmin(NamedHistory, ServiceAdmin):
     """No form edits these rows. The permission to change them allows only their actions."""
+
+    club_name = column("Club", "club", marked, ordering="club__name")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -22,6 +25,7 @@ class ReadOnlyAdmin(NamedHistory, ServiceAdmin):
     def has_intervene_permission(self, request: HttpRequest) -> bool:
         return super().has_change_permission(request)
 
-    @admin.display(description="Club", ordering="club__name")
-    def club_name(self, row: Any) -> str | None:
-        return marked(row.club) if row.club else None
+
+def game_link(game_id: UUID | None) -> str:
+    """It costs no query."""
+    return link_to(Game(pk=game_id))

@@ -13,10 +13,10 @@ from clubs.admin.marks import marked
 from clubs.models import Outcome, Reason, Report, tag_of
 from clubs.moderation import reports
 from common.admin.actions import confirmed
-from common.admin.base import link_to, note, short_id
+from common.admin.base import column, note, short_id
 from common.admin.filters import FixedFilter
 from games.admin import consequences, replay
-from games.admin.base import ReadOnlyAdmin
+from games.admin.base import ReadOnlyAdmin, game_link
 from games.models import Game
 from games.people import staff
 from games.play import figures
@@ -69,6 +69,10 @@ class ReportAdmin(ReadOnlyAdmin):
         *("created_at", "outcome", "closed_at"),
     )
 
+    about = column("Player", "player", marked, ordering="player__display_name")
+    by = column("Reported by", "reporter", marked, ordering="reporter__display_name")
+    game = column("Game", "game_id", game_link)
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         rows: QuerySet[Report] = super().get_queryset(request)
         # Every page, search and action starts here, so nobody meets a report about themselves.
@@ -91,17 +95,6 @@ class ReportAdmin(ReadOnlyAdmin):
         if game_id and games.has_view_permission(request):
             context |= replay.replay_context(games.get_queryset(request).get(pk=game_id))
         return super().render_change_form(request, context, *args, **kwargs)
-
-    @admin.display(description="Player", ordering="player__display_name")
-    def about(self, report: Report) -> str:
-        return marked(report.player)
-
-    @admin.display(description="Reported by", ordering="reporter__display_name")
-    def by(self, report: Report) -> str:
-        return marked(report.reporter)
-
-    def game(self, report: Report) -> str | None:
-        return link_to(Game(pk=report.game_id)) if report.game_id else None
 
     @admin.display(description="So far")
     def conduct(self, report: Report) -> str:

@@ -7,12 +7,11 @@ from django.http import HttpRequest
 from clubs.admin.filters import ClubFilter
 from clubs.admin.marks import marked
 from common.admin.actions import confirmed
-from common.admin.base import link_to
+from common.admin.base import column
 from common.admin.filters import FixedFilter
-from games.admin.base import ReadOnlyAdmin
+from games.admin.base import ReadOnlyAdmin, game_link
 from games.lobby import invites
 from games.lobby.models import Invite, InviteStatus
-from games.models import Game
 
 
 class StatusFilter(FixedFilter):
@@ -45,31 +44,17 @@ class InviteAdmin(ReadOnlyAdmin):
         *("created_at", "expires_at", "closed_at", "id"),
     )
 
+    status_now = column("Status", "status_now", str.title)
+    host_name = column("Host", "host", marked, ordering="host")
+    guest_name = column("Player", "player", marked, ordering="player")
+    seat_name = column("Seat", "seat", str.title)
+    table = column("Game", "game_id", game_link)
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Invite]:
         return Invite.objects.shown()
 
     def buttons(self, request: HttpRequest, obj: Invite) -> list[str]:
         return ["cancel"] if obj.status_now == InviteStatus.PENDING else []
-
-    @admin.display(description="Status")
-    def status_now(self, invite: Invite) -> str:
-        return invite.status_now.title()
-
-    @admin.display(description="Host", ordering="host")
-    def host_name(self, invite: Invite) -> str:
-        return marked(invite.host)
-
-    @admin.display(description="Player", ordering="player")
-    def guest_name(self, invite: Invite) -> str:
-        return marked(invite.player)
-
-    @admin.display(description="Seat")
-    def seat_name(self, invite: Invite) -> str:
-        return invite.seat.title()
-
-    @admin.display(description="Game")
-    def table(self, invite: Invite) -> str:
-        return link_to(Game(pk=invite.game_id))
 
     @confirmed(
         menu="Cancel selected invites",

@@ -19,7 +19,7 @@ from clubs.membership.admin import reopening
 from clubs.membership.admin.members import BansInline, MembersInline, apply_bans, apply_members
 from clubs.models import Club
 from common.admin.actions import confirmed
-from common.admin.base import ServiceAdmin, refusal_of
+from common.admin.base import ServiceAdmin, column, refusal_of
 from common.admin.filters import FixedFilter
 from common.problems import Problem
 
@@ -70,6 +70,8 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
     search_help_text = "A club's name or id."
     actions = ("renew_join_code", "archive")
     readonly_fields = ("id", "join_code", "created_at", "archived_at", "activity")
+
+    members = column("Members", "member_count", int, ordering="member_count")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Club]:
         rows: QuerySet[Club] = super().get_queryset(request)
@@ -138,10 +140,6 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
     @admin.display(description="Name", ordering="name")
     def club_name(self, club: Club) -> str:
         return marked(club, link=False)
-
-    @admin.display(ordering="member_count")
-    def members(self, club: Any) -> int:
-        return int(club.member_count)
 
     @admin.display(boolean=True, description="Open", ordering="archived_at")
     def is_open(self, club: Club) -> bool:

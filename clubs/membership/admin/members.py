@@ -16,7 +16,7 @@ from rest_framework.exceptions import APIException
 from clubs.admin.marks import marked
 from clubs.membership import clubs
 from clubs.models import Ban, Membership, Player, Role
-from common.admin.base import reason, refusal_of
+from common.admin.base import column, reason, refusal_of
 from common.problems import Problem
 
 #: A page of members and a page of bans together stay under Django's 1,000 fields a form.
@@ -95,6 +95,8 @@ class PlayersInline(admin.TabularInline):  # type: ignore[type-arg]
     #: The form's own fields, which somebody who may only look is not shown.
     ticks: tuple[str, ...]
 
+    name = column("Player", "player", marked)
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         rows: QuerySet[Any] = super().get_queryset(request).select_related("player")
         return rows.order_by(Lower("player__display_name"), "pk")
@@ -121,10 +123,6 @@ class PlayersInline(admin.TabularInline):  # type: ignore[type-arg]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
-
-    @admin.display(description="Player")
-    def name(self, row: Membership | Ban) -> str:
-        return marked(row.player)
 
     def username(self, row: Membership | Ban) -> str:
         return row.player.username or ("(guest)" if row.player.guest else "(none)")

@@ -3,11 +3,10 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from clubs.admin.marks import marked
-from common.admin.base import link_to
-from games.admin.base import ReadOnlyAdmin
+from common.admin.base import column
+from games.admin.base import ReadOnlyAdmin, game_link
 from games.features.queue.models import Ticket, TicketStatus
 from games.lobby.admin import StatusFilter
-from games.models import Game
 
 
 class TicketStatusFilter(StatusFilter):
@@ -33,21 +32,10 @@ class TicketAdmin(ReadOnlyAdmin):
         *("created_at", "expires_at", "closed_at", "forfeited_at", "public_id"),
     )
 
+    status_now = column("Status", "status_now", str.title)
+    player_name = column("Player", "player", marked, ordering="player")
+    partner_name = column("With", "partner", marked)
+    table = column("Game", "game_id", game_link)
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Ticket]:
         return Ticket.objects.select_related("player", "partner")
-
-    @admin.display(description="Status")
-    def status_now(self, ticket: Ticket) -> str:
-        return ticket.status_now.title()
-
-    @admin.display(description="Player", ordering="player")
-    def player_name(self, ticket: Ticket) -> str:
-        return marked(ticket.player)
-
-    @admin.display(description="With")
-    def partner_name(self, ticket: Ticket) -> str | None:
-        return marked(ticket.partner) if ticket.partner else None
-
-    @admin.display(description="Game")
-    def table(self, ticket: Ticket) -> str | None:
-        return link_to(Game(pk=ticket.game_id)) if ticket.game_id else None

@@ -4,10 +4,9 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 
 from clubs.admin.marks import marked
-from common.admin.base import link_to
-from games.admin.base import ReadOnlyAdmin
+from common.admin.base import column
+from games.admin.base import ReadOnlyAdmin, game_link
 from games.features.ratings.models import Rating, RatingChange
-from games.models import Game
 
 GAMES_SHOWN = 50
 
@@ -31,21 +30,16 @@ class RatingAdmin(ReadOnlyAdmin):
         "latest_changes",
     )
 
+    player_name = column("Player", "player", marked, ordering="player__display_name")
+    value = column("Value", "skill.value", int, ordering="mu")
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Rating]:
         return Rating.objects.select_related("player")
-
-    @admin.display(description="Player", ordering="player__display_name")
-    def player_name(self, rating: Rating) -> str:
-        return marked(rating.player)
-
-    @admin.display(ordering="mu")
-    def value(self, rating: Rating) -> int:
-        return rating.skill.value
 
     def latest_changes(self, rating: Rating) -> str:
         changes = RatingChange.objects.filter(player=rating.pk).order_by("-games", "-rated_at")
         lines = (
-            (f"{each.rated_at:%Y-%m-%d %H:%M}", link_to(Game(pk=each.game_id)), _in_words(each))
+            (f"{each.rated_at:%Y-%m-%d %H:%M}", game_link(each.game_id), _in_words(each))
             for each in changes[:GAMES_SHOWN]
         )
         return format_html_join("", "<div>{}, {}: {}</div>", lines)

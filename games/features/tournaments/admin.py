@@ -14,12 +14,11 @@ from django.utils.html import format_html, format_html_join
 from clubs.admin.filters import ClubFilter
 from clubs.admin.marks import marked
 from clubs.models import NOTE_LENGTH
-from common.admin.base import link_to
+from common.admin.base import column, link_to
 from common.admin.filters import FixedFilter
-from games.admin.base import ReadOnlyAdmin
+from games.admin.base import ReadOnlyAdmin, game_link
 from games.features.tournaments import results, standings
 from games.features.tournaments.models import GUESTS_SET, Entrant, Status, Tournament
-from games.models import Game
 
 
 class StatusFilter(FixedFilter):
@@ -49,19 +48,15 @@ class TournamentAdmin(ReadOnlyAdmin):
         *("opens_at", "closes_at", "stops_at", "closed_at", "cancelled_at", "board_list", "id"),
     )
 
+    status_now = column("Status", "status.label")
+    made_by = column("Made by", "creator", marked)
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
         return Tournament.objects.select_related("club", "creator")
-
-    @admin.display(description="Status")
-    def status_now(self, tournament: Tournament) -> str:
-        return str(tournament.status.label)
 
     def house_rules(self, tournament: Tournament) -> str:
         chosen = (f"{name}: {json.dumps(value)}" for name, value in tournament.options.items())
         return ", ".join(chosen) or "None"
-
-    def made_by(self, tournament: Tournament) -> str | None:
-        return marked(tournament.creator) if tournament.creator else None
 
     @admin.display(description="Entrants", ordering="entered")
     def entrant_list(self, tournament: Tournament) -> str:
@@ -75,7 +70,7 @@ class TournamentAdmin(ReadOnlyAdmin):
         for board in tournament.boards.exclude(par_asked_at=None).order_by("number", "set_number"):
             par = "Par is not played yet" if board.par is None else "Par is played"
             if tournament.closed_at and board.par is not None:
-                par = format_html("Par {}, {}", f"{board.par:+}", link_to(Game(board.par_game_id)))
+                par = format_html("Par {}, {}", f"{board.par:+}", game_link(board.par_game_id))
             commitment = board.commitment if tournament.closed_at else ""
             lines.append((board, _set_name(tournament, board.set_number), par, commitment))
         line = '<div>{}{}: {}. <code class="quiet">{}</code></div>'
@@ -124,6 +119,9 @@ class EntrantAdmin(ReadOnlyAdmin):
     actions = None
     readonly_fields = ("player_name", "event", "standing", "percent_now", "entered_at", "games")
 
+    player_name = column("Player", "player", marked, ordering="player__display_name")
+    event = column("Tournament", "tournament", link_to)
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Entrant]:
         return Entrant.objects.select_related("player", "tournament")
 
@@ -157,14 +155,6 @@ class EntrantAdmin(ReadOnlyAdmin):
         results.strike(entrant=form.instance)
         return [f"Struck from the standings: {form.cleaned_data['reason']}"]
 
-    @admin.display(description="Player", ordering="player__display_name")
-    def player_name(self, entrant: Entrant) -> str:
-        return marked(entrant.player)
-
-    @admin.display(description="Tournament")
-    def event(self, entrant: Entrant) -> str:
-        return link_to(entrant.tournament)
-
     def standing(self, entrant: Entrant) -> str:
         if entrant.ranked:
             place = f"Rank {entrant.rank}" if entrant.rank else "Cancelled"
@@ -183,5 +173,5 @@ class EntrantAdmin(ReadOnlyAdmin):
         for attempt in entrant.attempts.all():
             shown = entrant.tournament.closed_at and attempt.score is not None
             score = f" with {attempt.score:+}" if shown else ""
-            lines.append((attempt, score, link_to(Game(attempt.pk))))
+            lines.append((attempt, score, game_link(attempt.pk)))
         return format_html_join("", "<div>{}{}: {}</div>", lines)

@@ -14,7 +14,7 @@ from django.utils.html import format_html, format_html_join
 from clubs.admin.fields import staff_member
 from clubs.admin.history import NamedHistory
 from common.admin.actions import confirmed
-from common.admin.base import ServiceAdmin, link_to, reason
+from common.admin.base import ServiceAdmin, column, link_to, reason
 from common.admin.filters import FixedFilter
 from common.problems import Problem
 from games.admin.base import ReadOnlyAdmin
@@ -55,6 +55,8 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
     has_module_permission = has_view_permission = has_add_permission = _is_superuser
     has_change_permission = has_delete_permission = _is_superuser
 
+    receiver = column("URL", "shown_url")
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Webhook]:
         due = Message.objects.filter(webhook=OuterRef("pk"), due_at__isnull=False)
         count = due.values("webhook").annotate(count=Count("pk")).values("count")
@@ -87,10 +89,6 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
 
     def delete_model(self, request: HttpRequest, obj: Webhook) -> None:
         operating.remove(obj)
-
-    @admin.display(description="URL")
-    def receiver(self, webhook: Webhook) -> str:
-        return webhook.shown_url
 
     def state(self, webhook: Webhook) -> str:
         if webhook.on_since and webhook.is_resting:
@@ -169,6 +167,8 @@ class MessageAdmin(ReadOnlyAdmin):
 
     has_module_permission = has_view_permission = has_intervene_permission = _is_superuser
 
+    to = column("To", "webhook", link_to)
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
         rows = Message.objects.select_related("webhook").prefetch_related("attempts")
         # Staff learn nothing of a report about themselves.
@@ -187,9 +187,6 @@ class MessageAdmin(ReadOnlyAdmin):
 
     def buttons(self, request: HttpRequest, obj: Message) -> list[str]:
         return ["send_again"]
-
-    def to(self, message: Message) -> str:
-        return link_to(message.webhook)
 
     def state(self, message: Message) -> str:
         return "Waiting" if message.due_at else "Delivered" if message.delivered_at else "Given up"
