@@ -19,7 +19,7 @@ from django.utils.text import capfirst
 from clubs.admin.fields import staff_member
 from clubs.admin.marks import marked
 from clubs.models import Club, Player, Report, StaffAction
-from common.admin.base import GuardedAdmin, all_pages, link_to
+from common.admin.base import GuardedAdmin, all_pages, link_to, nobody
 from common.admin.filters import FixedFilter
 
 ENTRIES_A_PAGE = 100
@@ -119,24 +119,20 @@ class KindFilter(FixedFilter):
 @admin.register(StaffAction)
 class StaffActionAdmin(GuardedAdmin):
     list_display = ("action_time", "who", "subject", "change")
-    list_display_links = actions = None
+    list_display_links = None
     list_filter = (KindFilter, "action_time")
     lookups = ("kind", "action_time__gte", "action_time__lt")
     search_fields = ("user__username", "user__display_name", "object_repr", "change_message")
     id_fields = ("object_id", "user__id")
     search_help_text = "A member of staff, a club, words of the change, or an id."
     ordering = ("-action_time", "-id")
+    has_add_permission = has_change_permission = has_delete_permission = nobody
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return bool(_visible_kinds(request))
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return obj is None and self.has_module_permission(request)
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    has_add_permission = has_delete_permission = has_change_permission
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[StaffAction]:
         rows: QuerySet[StaffAction] = super().get_queryset(request)

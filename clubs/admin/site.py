@@ -85,6 +85,7 @@ site: Any = admin.site
 site.site_header = site.site_title = "Spades admin"
 site.index_title = "Clubs, players and games"
 site.enable_nav_sidebar = False  # the sections fit in the header, and the lists need the width
+site.disable_action("delete_selected")
 site.login_form = LoginForm
 site.login = _with_429(site.login)
 site.password_change = _with_429(_change_own_password)

@@ -31,6 +31,15 @@ _LONGEST_SEARCH = 200
 _NO_CHANGE = "No fields changed."
 
 
+def nobody(pages: object, request: HttpRequest, obj: Any = None) -> bool:
+    """This and `superusers` stand for any `has_..._permission` method."""
+    return False
+
+
+def superusers(pages: object, request: HttpRequest, obj: Any = None) -> bool:
+    return request.user.is_superuser
+
+
 class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     #: The only lookups that a list's URL may hold. Django alone would allow any column, and
     #: `?snapshot__contains=` reads hidden cards as surely as a page that showed them.
@@ -105,6 +114,7 @@ class ServiceAdmin(GuardedAdmin):
     """For rows that only the services write, and that nobody deletes."""
 
     change_form_template = "admin/with_buttons.html"
+    has_delete_permission = nobody
 
     def buttons(self, request: HttpRequest, obj: Any) -> Iterable[str]:
         """The actions that this object's own page offers, if the user may take them."""
@@ -132,9 +142,6 @@ class ServiceAdmin(GuardedAdmin):
 
     def address(self, page: str, *args: object) -> str:
         return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_{page}", args=args)
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         """Django would write every column of the row. `apply` asks the services instead."""

@@ -1,26 +1,20 @@
 """What the pages of games, invites and reports share."""
 
-from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest
 
 from clubs.admin.history import NamedHistory
 from clubs.admin.marks import marked
-from common.admin.base import ServiceAdmin, column, link_to
+from common.admin.base import ServiceAdmin, column, link_to, nobody
 from games.models import Game
 
 
 class ReadOnlyAdmin(NamedHistory, ServiceAdmin):
     """No form edits these rows. The permission to change them allows only their actions."""
 
+    has_add_permission = has_change_permission = nobody
     club_name = column("Club", "club", marked, ordering="club__name")
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def has_intervene_permission(self, request: HttpRequest) -> bool:
         return super().has_change_permission(request)

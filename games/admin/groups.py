@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from clubs.admin.history import NamedHistory
+from common.admin.base import superusers
 from games.admin.permissions import allowed, app_labels, in_words
 
 admin.site.unregister(Group)
@@ -41,16 +42,12 @@ class GroupForm(forms.ModelForm):  # type: ignore[type-arg]
 class GroupAdmin(NamedHistory, auth_admin.GroupAdmin):
     form = GroupForm
     list_display = ("name", "allows")
-    actions = None
+    has_view_permission = has_add_permission = superusers
+    has_change_permission = has_delete_permission = superusers
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Group]:
         groups: QuerySet[Group] = super().get_queryset(request)
         return groups.prefetch_related("permissions")
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.is_superuser
-
-    has_add_permission = has_change_permission = has_delete_permission = has_view_permission
 
     def allows(self, group: Group) -> str:
         return in_words(group.permissions.all())

@@ -68,6 +68,7 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
     search_fields = ("name",)
     id_fields = ("id",)
     search_help_text = "A club's name or id."
+    ordering = (Lower("name"),)
     actions = ("renew_join_code", "archive")
     readonly_fields = ("id", "join_code", "created_at", "archived_at", "activity")
 
@@ -76,9 +77,6 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Club]:
         rows: QuerySet[Club] = super().get_queryset(request)
         return rows.annotate(member_count=Count("memberships"))
-
-    def get_ordering(self, request: HttpRequest) -> Any:
-        return (Lower("name"),)
 
     def get_urls(self) -> list[URLPattern]:
         choices = self.admin_site.admin_view(PlayerChoices.as_view(admin_site=self.admin_site))

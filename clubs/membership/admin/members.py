@@ -16,7 +16,7 @@ from rest_framework.exceptions import APIException
 from clubs.admin.marks import marked
 from clubs.membership import clubs
 from clubs.models import Ban, Membership, Player, Role
-from common.admin.base import column, reason, refusal_of
+from common.admin.base import column, nobody, reason, refusal_of
 from common.problems import Problem
 
 #: A page of members and a page of bans together stay under Django's 1,000 fields a form.
@@ -92,6 +92,7 @@ class PlayersInline(admin.TabularInline):  # type: ignore[type-arg]
     formset = PagedRows
     extra = 0
     can_delete = False
+    has_add_permission = has_delete_permission = nobody
     #: The form's own fields, which somebody who may only look is not shown.
     ticks: tuple[str, ...]
 
@@ -117,12 +118,6 @@ class PlayersInline(admin.TabularInline):  # type: ignore[type-arg]
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         club_admin = self.admin_site.get_model_admin(self.parent_model)
         return club_admin.has_change_permission(request, obj)
-
-    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def username(self, row: Membership | Ban) -> str:
         return row.player.username or ("(guest)" if row.player.guest else "(none)")

@@ -1,6 +1,5 @@
 from django.contrib import admin
-from django.db.models import Q, QuerySet
-from django.http import HttpRequest
+from django.db.models import Q
 
 from clubs.admin.marks import marked
 from common.admin.base import column
@@ -20,13 +19,13 @@ class TicketAdmin(ReadOnlyAdmin):
         *("__str__", "player_name", "preset", "rated"),
         *("status_now", "table", "created_at", "forfeited_at"),
     )
+    list_select_related = ("player", "partner")
     list_filter = (TicketStatusFilter,)
     lookups = ("status",)
     search_fields = ("player__display_name", "player__username")
     id_fields = ("public_id", "game__id", "player__id")
     search_help_text = "A player's name, or the id of a ticket, a game or a player."
     ordering = ("-pk",)
-    actions = None
     fields = readonly_fields = (
         *("status_now", "player_name", "partner_name", "preset", "rated", "table"),
         *("created_at", "expires_at", "closed_at", "forfeited_at", "public_id"),
@@ -36,6 +35,3 @@ class TicketAdmin(ReadOnlyAdmin):
     player_name = column("Player", "player", marked, ordering="player")
     partner_name = column("With", "partner", marked)
     table = column("Game", "game_id", game_link)
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Ticket]:
-        return Ticket.objects.select_related("player", "partner")

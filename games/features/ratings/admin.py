@@ -19,7 +19,6 @@ class RatingAdmin(ReadOnlyAdmin):
     id_fields = ("player__id",)
     search_help_text = "A player's name or id."
     ordering = ("-mu",)
-    actions = None
     fields = readonly_fields = (
         "player_name",
         "value",

@@ -42,7 +42,6 @@ class TournamentAdmin(ReadOnlyAdmin):
     id_fields = ("id",)
     search_help_text = "A tournament's name or id, or a club's name."
     ordering = ("-created_at",)
-    actions = None
     fields = readonly_fields = (
         *("status_now", "club_name", "made_by", "preset", "house_rules", "sets", "entrant_list"),
         *("opens_at", "closes_at", "stops_at", "closed_at", "cancelled_at", "board_list", "id"),
@@ -109,6 +108,7 @@ class EntrantAdmin(ReadOnlyAdmin):
         "view": "See the entrants of tournaments",
         "change": "Strike entrants from the standings",
     }
+    form = StrikeForm
     list_display = ("__str__", "player_name", "event", "standing", "percent_now", "entered_at")
     list_filter = (StandingFilter,)
     lookups = ("tournament", "standing")
@@ -116,7 +116,6 @@ class EntrantAdmin(ReadOnlyAdmin):
     id_fields = ("id", "player__id", "tournament__id")
     search_help_text = "The name or id of a player or a tournament."
     ordering = ("-tournament__created_at", "-ranked", "position", "number")
-    actions = None
     readonly_fields = ("player_name", "event", "standing", "percent_now", "entered_at", "games")
 
     player_name = column("Player", "player", marked, ordering="player__display_name")
@@ -142,11 +141,6 @@ class EntrantAdmin(ReadOnlyAdmin):
         in_reach = obj and obj.ranked and obj.tournament.status == Status.OPEN
         # A form that comes too late is let in, to be refused with the cause.
         return bool(in_reach or request.POST) and self.has_intervene_permission(request)
-
-    def get_form(
-        self, request: HttpRequest, obj: Any = None, change: bool = False, **more: Any
-    ) -> Any:
-        return super().get_form(request, obj, change, **more | {"form": StrikeForm})
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return (*self.readonly_fields, *["reason"] * self.has_change_permission(request, obj))

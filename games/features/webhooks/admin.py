@@ -14,7 +14,7 @@ from django.utils.html import format_html, format_html_join
 from clubs.admin.fields import staff_member
 from clubs.admin.history import NamedHistory
 from common.admin.actions import confirmed
-from common.admin.base import ServiceAdmin, column, link_to, reason
+from common.admin.base import ServiceAdmin, column, link_to, reason, superusers
 from common.admin.filters import FixedFilter
 from common.problems import Problem
 from games.admin.base import ReadOnlyAdmin
@@ -23,10 +23,6 @@ from games.features.webhooks.models import Message, Webhook
 from games.hooks import PUBLISHED
 
 TIME = "%Y-%m-%d %H:%M:%S"
-
-
-def _is_superuser(pages: object, request: HttpRequest, obj: Any = None) -> bool:
-    return request.user.is_superuser
 
 
 class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -52,8 +48,8 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
     actions = ("switch_off", "switch_on", "rotate")
     readonly_fields = ("state", "secret", "old_secret", "messages", "created_at", "id")
 
-    has_module_permission = has_view_permission = has_add_permission = _is_superuser
-    has_change_permission = has_delete_permission = _is_superuser
+    has_module_permission = has_view_permission = has_add_permission = superusers
+    has_change_permission = has_delete_permission = superusers
 
     receiver = column("URL", "shown_url")
 
@@ -64,10 +60,6 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return ("url", "types", *(self.readonly_fields if obj else ()))
-
-    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
-        found = super().get_actions(request)
-        return {name: each for name, each in found.items() if name != "delete_selected"}
 
     def buttons(self, request: HttpRequest, obj: Webhook) -> list[str]:
         return ["switch_off" if obj.on_since else "switch_on", "rotate"]
@@ -165,7 +157,7 @@ class MessageAdmin(ReadOnlyAdmin):
         *("created_at", "next_attempt", "delivered_at", "id"),
     )
 
-    has_module_permission = has_view_permission = has_intervene_permission = _is_superuser
+    has_module_permission = has_view_permission = has_intervene_permission = superusers
 
     to = column("To", "webhook", link_to)
 
