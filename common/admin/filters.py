@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextChoices
 from django.http import HttpRequest
 
 
@@ -25,3 +25,16 @@ class FixedFilter(admin.SimpleListFilter):
 
     def keep(self, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
         return queryset.filter(self.options[value][1])
+
+
+def status_filter(statuses: type[TextChoices]) -> type[FixedFilter]:
+    """For rows whose status depends on the time, and so comes from their `with_status`."""
+
+    class StatusFilter(FixedFilter):
+        title = parameter_name = "status"
+        options = {value: (str(label), Q()) for value, label in statuses.choices}
+
+        def keep(self, queryset: Any, value: str) -> Any:
+            return queryset.with_status(value)
+
+    return StatusFilter

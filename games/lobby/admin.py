@@ -1,25 +1,15 @@
-from typing import Any
-
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from clubs.admin.filters import ClubFilter
 from clubs.admin.marks import marked
 from common.admin.actions import confirmed
 from common.admin.base import column
-from common.admin.filters import FixedFilter
+from common.admin.filters import status_filter
 from games.admin.base import ReadOnlyAdmin, game_link
 from games.lobby import invites
 from games.lobby.models import Invite, InviteStatus
-
-
-class StatusFilter(FixedFilter):
-    title = parameter_name = "status"
-    options = {value: (str(label), Q()) for value, label in InviteStatus.choices}
-
-    def keep(self, queryset: Any, value: str) -> Any:
-        return queryset.with_status(value)
 
 
 @admin.register(Invite)
@@ -29,7 +19,7 @@ class InviteAdmin(ReadOnlyAdmin):
         *("__str__", "host_name", "guest_name", "club_name"),
         *("table", "seat_name", "status_now", "created_at"),
     )
-    list_filter = (StatusFilter, ClubFilter)
+    list_filter = (status_filter(InviteStatus), ClubFilter)
     lookups = ("status", "club")
     search_fields = (
         *(f"{who}__{name}" for who in ("host", "player") for name in ("display_name", "username")),

@@ -1,15 +1,10 @@
 from django.contrib import admin
-from django.db.models import Q
 
 from clubs.admin.marks import marked
 from common.admin.base import column
+from common.admin.filters import status_filter
 from games.admin.base import ReadOnlyAdmin, game_link
 from games.features.queue.models import Ticket, TicketStatus
-from games.lobby.admin import StatusFilter
-
-
-class TicketStatusFilter(StatusFilter):
-    options = {value: (str(label), Q()) for value, label in TicketStatus.choices}
 
 
 @admin.register(Ticket)
@@ -20,7 +15,7 @@ class TicketAdmin(ReadOnlyAdmin):
         *("status_now", "table", "created_at", "forfeited_at"),
     )
     list_select_related = ("player", "partner")
-    list_filter = (TicketStatusFilter,)
+    list_filter = (status_filter(TicketStatus),)
     lookups = ("status",)
     search_fields = ("player__display_name", "player__username")
     id_fields = ("public_id", "game__id", "player__id")

@@ -15,18 +15,10 @@ from clubs.admin.filters import ClubFilter
 from clubs.admin.marks import marked
 from clubs.models import NOTE_LENGTH
 from common.admin.base import column, link_to
-from common.admin.filters import FixedFilter
+from common.admin.filters import FixedFilter, status_filter
 from games.admin.base import ReadOnlyAdmin, game_link
 from games.features.tournaments import results, standings
 from games.features.tournaments.models import GUESTS_SET, Entrant, Status, Tournament
-
-
-class StatusFilter(FixedFilter):
-    title = parameter_name = "status"
-    options = {value: (str(label), Q()) for value, label in Status.choices}
-
-    def keep(self, queryset: Any, value: str) -> Any:
-        return queryset.with_status(value)
 
 
 @admin.register(Tournament)
@@ -36,7 +28,7 @@ class TournamentAdmin(ReadOnlyAdmin):
         *("name", "club_name", "status_now", "board_count"),
         *("entrant_list", "opens_at", "closes_at"),
     )
-    list_filter = (StatusFilter, ClubFilter)
+    list_filter = (status_filter(Status), ClubFilter)
     lookups = ("status", "club")
     search_fields = ("name", "club__name")
     id_fields = ("id",)
