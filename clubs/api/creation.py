@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Sequence
 from datetime import timedelta
-from functools import wraps
 from hashlib import sha256
 from typing import Any, cast
 from uuid import UUID
@@ -11,7 +10,6 @@ from uuid import UUID
 from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from clubs.api.base import Route
 from clubs.models import KEY_LENGTH, IdempotencyKey
@@ -51,19 +49,11 @@ def creation(
     shows no erased name and nothing that the caller has lost the right to see. Two requests are
     the same if `digest(route)` is. A `lasting` key is never pruned.
     """
-    describe = operation(
-        name,
-        status=201,
-        parameters=[*parameters, _HEADER],
-        errors=[*errors, "not_found", "idempotency_key_reused"],
-        **more,
-    )
 
-    def decorate(handler: Handler) -> Handler:
-        @wraps(handler)
-        def post(route: Route, request: Request, **ids: Any) -> Any:
-            if not (key := _key_of(request)):
-                return handler(route, request, **ids)
+    def once_a_key(handler: Callable[..., Any]) -> Callable[..., Any]:
+        def post(route: Route, **ids: Any) -> Any:
+            if not (key := _key_of(route.request)):
+                return handler(route, **ids)
             asked = digest(route)
             expires_at = None if lasting else timezone.now() + KEY_LIFE
             # The key's row comes first: a twin request waits on it, and a refusal rolls it back.
@@ -74,18 +64,25 @@ def creation(
                     defaults={"request_digest": asked, "expires_at": expires_at},
                 )
                 if is_new:
-                    answer = handler(route, request, **ids)
-                    used.made = answer.data["id"]
+                    answer = handler(route, **ids)
+                    used.made = answer["id"]
                     used.save(update_fields=["made"])
                     return answer
             if used.request_digest != asked:
                 detail = "That key was first sent with another request."
                 raise Problem("idempotency_key_reused", detail)
-            return Response(again(route, cast(UUID, used.made)), 201)
+            return again(route, cast(UUID, used.made))
 
-        return describe(cast(Handler, post))
+        return post
 
-    return decorate
+    return operation(
+        name,
+        status=201,
+        parameters=[*parameters, _HEADER],
+        errors=[*errors, "not_found", "idempotency_key_reused"],
+        around=once_a_key,
+        **more,
+    )
 
 
 def _key_of(request: Request) -> str:

@@ -3,8 +3,6 @@
 from uuid import UUID
 
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from clubs.api import shapes
 from clubs.api.base import Route
@@ -12,9 +10,9 @@ from clubs.api.creation import creation
 from clubs.membership import clubs
 from clubs.models import Role
 from common import limits
-from common.api.base import PageQuery, client_address
+from common.api.base import PageQuery
 from common.api.fields import Body, Choice, Name, Shape, Text
-from common.api.openapi import operation, page_of
+from common.api.openapi import Json, operation, page_of
 
 _NEEDS_A_ROLE = ["not_found", "forbidden"]
 
@@ -45,7 +43,7 @@ class _Route(Route):
 
 class ClubsRoute(_Route):
     @operation("list_clubs", answer=page_of(shapes.Club), parameters=[PageQuery])
-    def get(self, request: Request) -> Response:
+    def get(self) -> Json:
         """The caller's clubs, in the order joined."""
         mine = self.player.memberships.current().select_related("club")
         return self.page(mine, shapes.show_club, order=("pk",))
@@ -58,11 +56,10 @@ class ClubsRoute(_Route):
         errors=["limit_reached"],
         example={"name": "Tuesday Spades"},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> Json:
         """Found a club, as its owner."""
-        body = self.body(NewClub)
         limits.NEW_CLUBS.spend(self.player.pk)
-        return Response(shapes.show_club(clubs.found_club(founder=self.player, **body)), 201)
+        return shapes.show_club(clubs.found_club(founder=self.player, **body))
 
 
 class JoinRoute(_Route):
@@ -73,18 +70,17 @@ class JoinRoute(_Route):
         errors=[*_NEEDS_A_ROLE, "limit_reached"],
         example={"code": "7KQ4M9XW2H"},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> Json:
         """Join the club that has this code. Joining twice changes nothing."""
-        body = self.body(JoinCode)
-        limits.spend_join(self.player.pk, client_address(request))
-        return Response(shapes.show_club(clubs.join_club(player=self.player, **body)))
+        limits.spend_join(self.player.pk, self.address)
+        return shapes.show_club(clubs.join_club(player=self.player, **body))
 
 
 class ClubRoute(_Route):
     @operation("get_club", answer=shapes.Club, errors=["not_found"])
-    def get(self, request: Request, club_id: UUID) -> Response:
+    def get(self, club_id: UUID) -> Json:
         """One of the caller's clubs."""
-        return Response(shapes.show_club(clubs.membership_of(self.player, club_id)))
+        return shapes.show_club(clubs.membership_of(self.player, club_id))
 
     @operation(
         "update_club",
@@ -93,27 +89,26 @@ class ClubRoute(_Route):
         errors=_NEEDS_A_ROLE,
         example={"name": "Friday Spades"},
     )
-    def patch(self, request: Request, club_id: UUID) -> Response:
+    def patch(self, club_id: UUID, body: Json) -> Json:
         """Rename the club. For admins and owners."""
-        if body := self.body(ClubChange):
+        if body:
             clubs.rename_club(club_id=club_id, by=self.player, **body)
-        return self.get(request, club_id)
+        return shapes.show_club(clubs.membership_of(self.player, club_id))
 
 
 class JoinCodeRoute(_Route):
     @operation("renew_join_code", answer=shapes.Club, errors=_NEEDS_A_ROLE)
-    def post(self, request: Request, club_id: UUID) -> Response:
+    def post(self, club_id: UUID) -> Json:
         """Replace the join code, so that the old one stops working. For admins and owners."""
-        self.body()
         clubs.renew_join_code(club_id=club_id, by=self.player)
-        return Response(shapes.show_club(clubs.membership_of(self.player, club_id)))
+        return shapes.show_club(clubs.membership_of(self.player, club_id))
 
 
 class MembersRoute(_Route):
     @operation(
         "list_members", answer=page_of(shapes.Member), parameters=[PageQuery], errors=["not_found"]
     )
-    def get(self, request: Request, club_id: UUID) -> Response:
+    def get(self, club_id: UUID) -> Json:
         """The club's members, longest-standing first."""
         members = clubs.membership_of(self.player, club_id).club.memberships
         return self.page(members.select_related("player"), shapes.show_member, order=("pk",))
@@ -127,26 +122,23 @@ class MemberRoute(_Route):
         errors=[*_NEEDS_A_ROLE, "last_owner"],
         example={"role": "admin"},
     )
-    def patch(self, request: Request, club_id: UUID, player_id: UUID) -> Response:
+    def patch(self, club_id: UUID, player_id: UUID, body: Json) -> Json:
         """Change a member's role. For owners."""
-        role = self.body(RoleChange)["role"]
-        member = clubs.change_role(club_id=club_id, player_id=player_id, role=role, by=self.player)
-        return Response(shapes.show_member(member))
+        member = clubs.change_role(club_id=club_id, player_id=player_id, by=self.player, **body)
+        return shapes.show_member(member)
 
     @operation("remove_member", parameters=[RemovalQuery], errors=[*_NEEDS_A_ROLE, "last_owner"])
-    def delete(self, request: Request, club_id: UUID, player_id: UUID) -> Response:
+    def delete(self, club_id: UUID, player_id: UUID) -> None:
         """Leave the club, or remove somebody: an admin a plain member, an owner anyone."""
-        self.body()
         ban = self.query(RemovalQuery)["ban"]
         clubs.remove_member(club_id=club_id, player_id=player_id, by=self.player, ban=ban)
-        return Response(status=204)
 
 
 class BansRoute(_Route):
     @operation(
         "list_bans", answer=page_of(shapes.Ban), parameters=[PageQuery], errors=_NEEDS_A_ROLE
     )
-    def get(self, request: Request, club_id: UUID) -> Response:
+    def get(self, club_id: UUID) -> Json:
         """Who may not join. For admins and owners."""
         bans = clubs.membership_of(self.player, club_id, role=Role.ADMIN).club.bans
         return self.page(bans.select_related("player"), shapes.show_ban, order=("pk",))
@@ -154,8 +146,6 @@ class BansRoute(_Route):
 
 class BanRoute(_Route):
     @operation("lift_ban", errors=_NEEDS_A_ROLE)
-    def delete(self, request: Request, club_id: UUID, player_id: UUID) -> Response:
+    def delete(self, club_id: UUID, player_id: UUID) -> None:
         """Let a banned player join again. For admins and owners."""
-        self.body()
         clubs.lift_ban(club_id=club_id, player_id=player_id, by=self.player)
-        return Response(status=204)

@@ -12,7 +12,6 @@ from django.http import HttpRequest
 from rest_framework import serializers
 from rest_framework.exceptions import MethodNotAllowed, ValidationError
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
@@ -42,6 +41,10 @@ class BaseRoute(APIView):
             raise MethodNotAllowed(request.method or "")
         super().initial(request, *args, **kwargs)
 
+    @property
+    def address(self) -> str:
+        return client_address(self.request)
+
     def body(self, shape: type[Body] = Body) -> dict[str, Any]:
         return _checked(shape, dict(self.request.data))
 
@@ -55,14 +58,14 @@ class BaseRoute(APIView):
         *,
         order: tuple[str, ...],
         name: str = "",
-    ) -> Response:
+    ) -> dict[str, Any]:
         """`name` ties a cursor to its kind of list. By default it is the model and the order."""
         name = name or f"{rows.model._meta.label} {' '.join(order)}"
         query = self.query(PageQuery)
         size = min(query["limit"], MAX_PAGE_SIZE)
         found, cursor = page_after(rows, order, query.get("cursor"), size, name)
         more = self.link("cursor", cursor) if cursor else None
-        return Response({"results": [show(row) for row in found], "next": more})
+        return {"results": [show(row) for row in found], "next": more}
 
     def link(self, name: str, value: str | int) -> str:
         """This request's URL, with another value for one parameter."""

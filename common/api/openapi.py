@@ -1,18 +1,23 @@
-"""Describe a route for the OpenAPI schema, with the error codes that it can answer."""
+"""A route's operation: one declaration gives its schema, the check of its body and its status."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, wraps
 from http import HTTPStatus
 from typing import Any, TypeVar
 
+from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from common.api.fields import Shape
+from common.api.base import BaseRoute
+from common.api.fields import Body, Shape
 from common.problems import CODES
 from common.reasons import REASONS
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
+Json = dict[str, Any]
 
 PROBLEM_JSON = "application/problem+json"
 _ANYWHERE = (
@@ -62,19 +67,25 @@ def operation(
     *,
     answer: Any = None,
     status: int = 200,
-    body: type[Shape] | None = None,
+    body: type[Body] | None = None,
     parameters: Sequence[Any] = (),
     errors: Sequence[str] = (),
     example: Any = None,
     also: dict[Any, Any] | None = None,
+    around: Callable[[Any], Any] = lambda handler: handler,
 ) -> Callable[[Handler], Handler]:
-    """`example` is a request's body; `also` holds answers other than the usual one and errors."""
+    """The handler takes the path's ids and the checked `body`, and returns the answer's data.
+
+    A request that writes must send nothing if no `body` is named. With no `answer` it gets a 204.
+    `example` is a request's body; `also` holds answers other than the usual one and errors.
+    `around` wraps the handler together with the check of its body.
+    """
     answers: dict[Any, Any] = {}
     if answer or not also:
         status = status if answer else 204
         answers[status] = OpenApiResponse(answer, HTTPStatus(status).phrase)
     examples = [OpenApiExample("Example", example, request_only=True)] if example else []
-    return extend_schema(
+    describe = extend_schema(
         operation_id=name,
         summary=name.replace("_", " ").capitalize(),
         request=body,
@@ -82,6 +93,21 @@ def operation(
         responses=answers | (also or {}) | _problems([*_ANYWHERE, *errors]),
         examples=examples,
     )
+
+    def decorate(handler: Callable[..., Any]) -> Any:
+        @around
+        def run(route: BaseRoute, **ids: Any) -> Any:
+            checked = None if handler.__name__ == "get" else route.body(body or Body)
+            return handler(route, **ids, body=checked) if body else handler(route, **ids)
+
+        @wraps(handler)
+        def respond(route: BaseRoute, request: Request, **ids: Any) -> HttpResponseBase:
+            data = run(route, **ids)
+            return data if isinstance(data, HttpResponseBase) else Response(data, status)
+
+        return describe(respond)
+
+    return decorate
 
 
 @cache

@@ -1,7 +1,6 @@
 """Deleting, exporting and resetting an account. They are here since they reach into its games."""
 
 from drf_spectacular.types import OpenApiTypes
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.accounts import recovery
@@ -10,8 +9,7 @@ from clubs.accounts.routes.recovery import EXAMPLE_CODE, PasswordReset
 from clubs.api import shapes
 from clubs.api.base import Route
 from common import limits, pools
-from common.api.base import client_address
-from common.api.openapi import operation
+from common.api.openapi import Json, operation
 from games.people.accounts import delete_account
 from games.people.export import export_of
 from games.people.staff import guard_link
@@ -21,18 +19,16 @@ class MeRoute(ProfileRoute):
     tag = "players"
 
     @operation("delete_me")
-    def delete(self, request: Request) -> Response:
+    def delete(self) -> None:
         """Leave every unfinished game and club, and erase the name. Logs stay whole."""
-        self.body()
         delete_account(player=self.player)
-        return Response(status=204)
 
 
 class ExportRoute(Route):
     pool = pools.EXPORTS
 
     @operation("export_me", answer=OpenApiTypes.OBJECT)
-    def get(self, request: Request) -> Response:
+    def get(self) -> Response:
         """Everything that is held about the caller, as a file to save."""
         limits.EXPORTS.spend(self.player.pk)
         download = {"Content-Disposition": 'attachment; filename="spades-export.json"'}
@@ -52,10 +48,9 @@ class ConfirmResetRoute(Route):
         errors=["invalid_credentials", "forbidden", "game_not_over"],
         example={"code": EXAMPLE_CODE, "new_password": "king of trumps"},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> Json:
         """Set a new password with a code from a mail or from staff, and sign other devices out."""
-        body = self.body(PasswordReset)
-        limits.LOGINS.spend(client_address(request))
+        limits.LOGINS.spend(self.address)
         player, token, unlinked = recovery.reset_password(**body, guard=guard_link)
         removed = {"unlinked": [*map(shapes.show_identity, unlinked)]}
-        return Response(shapes.show_sign_in(player, token) | removed)
+        return shapes.show_sign_in(player, token) | removed

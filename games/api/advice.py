@@ -4,14 +4,12 @@ from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema_serializer
-from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.serializers import CharField, FloatField, IntegerField
 
 from clubs.api.base import Route
 from common import pools
 from common.api.fields import Shape
-from common.api.openapi import operation
+from common.api.openapi import Json, operation
 from games.api import shapes
 from games.api.base import AT_THE_TABLE
 from games.bots.advice.differences import Cause, Code, Risk
@@ -115,15 +113,15 @@ class HintRoute(Route):
         answer=Hint,
         errors=[*AT_THE_TABLE, "wrong_phase", "not_your_turn", "cards_face_down"],
     )
-    def get(self, request: Request, game_id: UUID) -> Response:
+    def get(self, game_id: UUID) -> Json:
         """The expert's move for the caller's turn."""
-        return Response(advice.hint(readable(game_id, self.player), self.player))
+        return advice.hint(readable(game_id, self.player), self.player)
 
 
 class ReviewRoute(Route):
     pool = pools.REVIEWS
 
     @operation("review_hand", answer=Review, errors=["not_found", "forbidden"])
-    def get(self, request: Request, game_id: UUID, hand_number: int) -> Response:
+    def get(self, game_id: UUID, hand_number: int) -> Json:
         """The caller's own moves in a scored hand. Timeouts are not theirs, and are left out."""
-        return Response(advice.review(readable(game_id, self.player), self.player, hand_number))
+        return advice.review(readable(game_id, self.player), self.player, hand_number)

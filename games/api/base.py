@@ -4,11 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 from uuid import UUID
 
-from rest_framework.response import Response
-
 from clubs.api.base import Route
 from clubs.api.creation import creation
-from common.api.openapi import Handler, operation
+from common.api.openapi import Handler, Json, operation
 from games.api.inputs import ViewQuery
 from games.api.shapes import GameView
 from games.engine.cards import Order
@@ -31,7 +29,7 @@ def game_creation(name: str, **more: Any) -> Callable[[Handler], Handler]:
     """Describe a route that opens a game. Its keys never expire."""
 
     def again(route: TableRoute, game_id: UUID) -> Any:
-        return route.view(readable(game_id, route.player)).data
+        return route.view(readable(game_id, route.player))
 
     return creation(
         name, answer=GameView, parameters=[ViewQuery], again=again, lasting=True, **more
@@ -47,8 +45,8 @@ class TableRoute(Route):
         asked = "sort" in self.request.query_params
         self.order: Order = self.query(ViewQuery)["sort"] if asked else "suit"
 
-    def view(self, table: Table, status: int = 200) -> Response:
-        return Response(show_view(table, self.player.pk, self.order), status)
+    def view(self, table: Table) -> Json:
+        return show_view(table, self.player.pk, self.order)
 
     @property
     def table(self) -> Table:

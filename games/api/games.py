@@ -7,12 +7,10 @@ import orjson
 from django.http import HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from clubs.api.base import Route
 from clubs.membership.clubs import membership_of
-from common.api.openapi import operation, page_of
+from common.api.openapi import Json, operation, page_of
 from games.api import inputs
 from games.api.base import AT_THE_TABLE, TableRoute, game_creation, view_operation
 from games.api.event_shapes import EventPage
@@ -42,7 +40,7 @@ class GamesRoute(TableRoute):
         parameters=[inputs.GamesQuery],
         errors=["not_found"],
     )
-    def get(self, request: Request) -> Response:
+    def get(self) -> Json:
         """The caller's games, or a club's, newest first."""
         query = self.query(inputs.GamesQuery)
         if "club" in query:
@@ -62,10 +60,9 @@ class GamesRoute(TableRoute):
         errors=CREATING,
         example={"mode": "solo", "pace": "fast", "rules": {"jokers": True}},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> Json:
         """Open a table. Solo is dealt at once; Duo waits for a partner, a `table` for anyone."""
-        body = self.body(inputs.NewGame)
-        return self.view(tables.create_game(host=self.player, **body), 201)
+        return self.view(tables.create_game(host=self.player, **body))
 
 
 class GameRoute(TableRoute):
@@ -80,13 +77,13 @@ class GameRoute(TableRoute):
         errors=["not_found"],
         also={304: OpenApiResponse(description="The view is still the one with that ETag.")},
     )
-    def get(self, request: Request, game_id: UUID) -> HttpResponseBase:
+    def get(self, game_id: UUID) -> HttpResponseBase:
         """The table as the caller may see it."""
         body = orjson.dumps(show_view(self.table, self.player.pk, self.order))
         etag = f'"{blake2b(body, digest_size=16).hexdigest()}"'
         headers = {"ETag": etag, "Cache-Control": "private, no-cache"}
         response = HttpResponse(body, content_type="application/json", headers=headers)
-        cached = get_conditional_response(request, etag=etag, response=response)
+        cached = get_conditional_response(self.request, etag=etag, response=response)
         return cached if cached and cached.status_code == 304 else response
 
     @view_operation(
@@ -95,9 +92,8 @@ class GameRoute(TableRoute):
         errors=[*AT_THE_TABLE, "limit_reached"],
         example={"pace": "instant"},
     )
-    def patch(self, request: Request, game_id: UUID) -> Response:
+    def patch(self, game_id: UUID, body: Json) -> Json:
         """Change how long the bots pause before a move, or lock or unlock a table."""
-        body = self.body(inputs.PaceChange)
         return self.view(moves.change_table(table=self.table, player=self.player, **body))
 
 
@@ -105,16 +101,14 @@ class EventsRoute(Route):
     @operation(
         "list_events", answer=EventPage, parameters=[inputs.EventsQuery], errors=["not_found"]
     )
-    def get(self, request: Request, game_id: UUID) -> Response:
+    def get(self, game_id: UUID) -> Json:
         """The log as the caller may see it, oldest first. Fields are hidden, never events."""
         query = self.query(inputs.EventsQuery)
         state = readable(game_id, self.player).state
         after = min(query["after"], state.version)
         upto = min(after + min(query["limit"], inputs.MAX_EVENTS), state.version)
         events = log.events(game_id, after=after, upto=upto)
-        return Response(
-            {
-                "results": [show_event(event, state, self.player.pk) for event in events],
-                "next": self.link("after", upto) if upto < state.version else None,
-            }
-        )
+        return {
+            "results": [show_event(event, state, self.player.pk) for event in events],
+            "next": self.link("after", upto) if upto < state.version else None,
+        }

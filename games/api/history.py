@@ -3,8 +3,6 @@
 from typing import Any
 from uuid import UUID
 
-from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.serializers import CharField, FloatField, IntegerField, UUIDField
 
 from clubs import models
@@ -14,7 +12,7 @@ from clubs.membership.clubs import membership_of
 from common import limits, pools
 from common.api.base import PageQuery
 from common.api.fields import Shape
-from common.api.openapi import operation, page_of
+from common.api.openapi import Json, operation, page_of
 from common.problems import not_found
 from games.api import shapes
 from games.api.derived import fields_of
@@ -85,38 +83,38 @@ class ReplayRoute(Route):
     pool = pools.RECORDS
 
     @operation("replay_game", answer=Replay, parameters=[ReplayQuery], errors=["not_found"])
-    def get(self, request: Request, game_id: UUID) -> Response:
+    def get(self, game_id: UUID) -> Json:
         """The caller's view at a version, rounded forward to the end of its command."""
         query, table = self.query(ReplayQuery), readable(game_id, self.player)
         limits.REPLAYS.spend(self.player.pk)
         version = query.get("version", table.state.version)
-        return Response(history.replay_view(table, self.player.pk, version, query["sort"]))
+        return history.replay_view(table, self.player.pk, version, query["sort"])
 
 
 class RecordRoute(Route):
     pool = pools.RECORDS
 
     @operation("get_record", answer=GameRecord, errors=["not_found", "game_not_over"])
-    def get(self, request: Request, game_id: UUID) -> Response:
+    def get(self, game_id: UUID) -> Json:
         """The whole unredacted log, once the game is over."""
         table = readable(game_id, self.player)
         limits.REPLAYS.spend(self.player.pk)
-        return Response(history.record_of(table))
+        return history.record_of(table)
 
 
 class StatsRoute(Route):
     @operation("get_stats", answer=Stats, parameters=[FiguresQuery])
-    def get(self, request: Request) -> Response:
+    def get(self) -> Json:
         """The caller's figures, over all their clubs and none."""
         kept = figures.only(**self.query(FiguresQuery))
-        return Response(figures.stats_of(self.player, kept))
+        return figures.stats_of(self.player, kept)
 
 
 class ProfileRoute(Route):
     tag = "ratings"
 
     @operation("get_player", answer=Profile, errors=["not_found"])
-    def get(self, request: Request, player_id: UUID) -> Response:
+    def get(self, player_id: UUID) -> Json:
         """A player's name, rating and figures, to anyone who is signed in."""
         player = models.Player.objects.filter(pk=player_id, erased_at=None).first()
         if player is None:
@@ -124,7 +122,7 @@ class ProfileRoute(Route):
         profile = show_player(player) | {"stats": figures.stats_of(player)}
         for hook in InProfile.all():
             profile |= hook.profile_fields(player)
-        return Response(profile)
+        return profile
 
 
 class LeaderboardRoute(Route):
@@ -134,7 +132,7 @@ class LeaderboardRoute(Route):
         parameters=[PageQuery, FiguresQuery],
         errors=["not_found"],
     )
-    def get(self, request: Request, club_id: UUID) -> Response:
+    def get(self, club_id: UUID) -> Json:
         """The members who have finished a game in the club, most wins first."""
         kept = figures.only(**self.query(FiguresQuery))
         membership_of(self.player, club_id)

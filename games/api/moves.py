@@ -2,10 +2,8 @@
 
 from uuid import UUID
 
-from rest_framework.request import Request
-from rest_framework.response import Response
-
 from common import pools
+from common.api.openapi import Json
 from games.api import inputs
 from games.api.base import AT_THE_TABLE, TableRoute, view_operation
 from games.play import moves
@@ -22,9 +20,8 @@ class LookRoute(TableRoute):
         errors=[*AT_THE_TABLE, "stale_turn", "wrong_phase"],
         example={"hand_number": 1},
     )
-    def post(self, request: Request, game_id: UUID) -> Response:
+    def post(self, game_id: UUID, body: Json) -> Json:
         """Turn your cards face up, which gives up Blind Nil for this hand."""
-        body = self.body(inputs.NewLook)
         return self.view(moves.look(table=self.table, player=self.player, **body))
 
 
@@ -37,9 +34,8 @@ class BidsRoute(TableRoute):
         errors=[*_A_MOVE, "blind_nil_unavailable", "bid_not_allowed"],
         example={"tricks": 3, "turn": 1},
     )
-    def post(self, request: Request, game_id: UUID) -> Response:
+    def post(self, game_id: UUID, body: Json) -> Json:
         """Bid. With `turn`, repeating the request is safe."""
-        body = self.body(inputs.NewBid)
         return self.view(moves.bid(table=self.table, player=self.player, **body))
 
 
@@ -52,9 +48,8 @@ class PassesRoute(TableRoute):
         errors=[*_A_MOVE, "wrong_pass_count", "card_not_held"],
         example={"cards": ["AS", "KH"], "turn": 5},
     )
-    def post(self, request: Request, game_id: UUID) -> Response:
+    def post(self, game_id: UUID, body: Json) -> Json:
         """Pass cards to your partner after a nil. With `turn`, repeating the request is safe."""
-        body = self.body(inputs.NewPass)
         return self.view(moves.pass_cards(table=self.table, player=self.player, **body))
 
 
@@ -73,9 +68,8 @@ class PlaysRoute(TableRoute):
         ],
         example={"card": "AH", "turn": 5},
     )
-    def post(self, request: Request, game_id: UUID) -> Response:
+    def post(self, game_id: UUID, body: Json) -> Json:
         """Play a card. With `turn`, repeating the request is safe."""
-        body = self.body(inputs.NewPlay)
         return self.view(moves.play(table=self.table, player=self.player, **body))
 
 
@@ -86,9 +80,8 @@ class CutRoute(TableRoute):
         errors=[*AT_THE_TABLE, "stale_turn", "already_cut"],
         example={"text": "c0ffee", "hand_number": 1},
     )
-    def post(self, request: Request, game_id: UUID) -> Response:
+    def post(self, game_id: UUID, body: Json) -> Json:
         """Cut the next deal, so that the server cannot have chosen it."""
-        body = self.body(inputs.NewCut)
         return self.view(moves.cut(table=self.table, player=self.player, **body))
 
 
@@ -99,23 +92,20 @@ class SayRoute(TableRoute):
         errors=[*AT_THE_TABLE, "limit_reached"],
         example={"phrase": "well_played"},
     )
-    def post(self, request: Request, game_id: UUID) -> Response:
+    def post(self, game_id: UUID, body: Json) -> Json:
         """Say a set phrase to the other people at the table, ten times a hand at most."""
-        body = self.body(inputs.NewPhrase)
         return self.view(moves.say(table=self.table, player=self.player, **body))
 
 
 class ResumeRoute(TableRoute):
     @view_operation("resume_game", errors=AT_THE_TABLE)
-    def post(self, request: Request, game_id: UUID) -> Response:
+    def post(self, game_id: UUID) -> Json:
         """Come back after being marked away. A paused game carries on."""
-        self.body()
         return self.view(moves.resume(table=self.table, player=self.player))
 
 
 class LeaveRoute(TableRoute):
     @view_operation("leave_game", errors=AT_THE_TABLE)
-    def post(self, request: Request, game_id: UUID) -> Response:
+    def post(self, game_id: UUID) -> Json:
         """Give up your seat or reservation. A game with nobody left in it is abandoned."""
-        self.body()
         return self.view(moves.leave(table=self.table, player=self.player))

@@ -1,11 +1,8 @@
 """Listing the presets and the rule options."""
 
-from rest_framework.request import Request
-from rest_framework.response import Response
-
 from clubs.api.base import Route
 from common.api.base import PageQuery
-from common.api.openapi import operation, page_of
+from common.api.openapi import Json, operation, page_of
 from common.problems import invalid
 from games.api.rules import Preset, RuleOption, show_options, show_preset
 from games.engine.presets import PRESETS
@@ -18,7 +15,7 @@ class PresetsRoute(Route):
     permission_classes = ()
 
     @operation("list_presets", answer=page_of(Preset), parameters=[PageQuery])
-    def get(self, request: Request) -> Response:
+    def get(self) -> Json:
         """The named sets of rules."""
         query, keys = self.query(PageQuery), list(PRESETS)
         if query.get("cursor", keys[0]) not in keys:
@@ -28,11 +25,11 @@ class PresetsRoute(Route):
         start = keys.index(query.get("cursor", keys[0]))
         shown, rest = keys[start : start + query["limit"]], keys[start + query["limit"] :]
         more = self.link("cursor", rest[0]) if rest else None
-        return Response({"results": [show_preset(key) for key in shown], "next": more})
+        return {"results": [show_preset(key) for key in shown], "next": more}
 
 
 class RuleOptionsRoute(PresetsRoute):
     @operation("list_rule_options", answer=page_of(RuleOption))
-    def get(self, request: Request) -> Response:
+    def get(self) -> Json:
         """Every option of `rules`, in the order for a form. They come in one page."""
-        return Response({"results": show_options(), "next": None})
+        return {"results": show_options(), "next": None}

@@ -1,7 +1,5 @@
 """Reporting a player. The route is here because a report may name a game."""
 
-from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.serializers import UUIDField
 
 from clubs.api.base import Route
@@ -9,6 +7,7 @@ from clubs.api.creation import creation
 from clubs.models import NOTE_LENGTH, Reason
 from common import limits
 from common.api.fields import Body, Choice, Id, Shape, Text
+from common.api.openapi import Json
 from common.problems import invalid
 from games.people.reports import report_player
 from games.play.access import is_party, readable
@@ -41,9 +40,8 @@ class ReportsRoute(Route):
         again=lambda route, made: {"id": str(made)},
         example={"player": "7d1c5a3e-92b4-4f60-8c17-5e0b6a9d4f22", "reason": "name"},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> Json:
         """Tell staff about a player. The same report again, while it is open, gives the same id."""
-        body = self.body(NewReport)
         limits.REPORTS.spend(self.player.pk)
         if body["game"] and not is_party(readable(body["game"], self.player), body["player"]):
             raise invalid("game", "That player has had no seat in this game.", "player_not_in_game")
@@ -54,4 +52,4 @@ class ReportsRoute(Route):
             game_id=body["game"],
             note=body["note"] or "",
         )
-        return Response({"id": str(report.pk)}, 201)
+        return {"id": str(report.pk)}

@@ -65,14 +65,14 @@ class GameStreamRoute(StreamRoute):
         errors=["not_found"],
         also={(200, EVENT_STREAM): game_stream()},
     )
-    def get(self, request: Request, game_id: UUID) -> StreamingHttpResponse:
+    def get(self, game_id: UUID) -> StreamingHttpResponse:
         """Follow a game: each `Event` as an unnamed message, then `view`, `heartbeat` and `end`.
 
         After `reset` it starts again from the first event.
         """
         asked = self.query(ResumeQuery)
         held = {name: asked.get(name) for name in Held._fields}
-        if (last := _last_event_id(request)) is not None:
+        if (last := _last_event_id(self.request)) is not None:
             held["after"] = last
         table = readable(game_id, self.player)
         return self.stream(GameFeed.opened(self.token, table, order=self.order, **held))
@@ -80,7 +80,7 @@ class GameStreamRoute(StreamRoute):
 
 class PlayerStreamRoute(StreamRoute):
     @operation("stream_me", also={(200, EVENT_STREAM): player_stream()})
-    def get(self, request: Request) -> StreamingHttpResponse:
+    def get(self) -> StreamingHttpResponse:
         """Hear `invite`, `ticket` and `your_turn`, starting with those pending."""
         feed = PlayerFeed(self.token)
         feed.beat()

@@ -2,12 +2,9 @@
 
 from uuid import UUID
 
-from rest_framework.request import Request
-from rest_framework.response import Response
-
 from clubs.api.base import Route
 from clubs.api.creation import creation
-from common.api.openapi import operation, page_of
+from common.api.openapi import Json, operation, page_of
 from games.api.base import AT_THE_TABLE, TableRoute, game_creation, view_operation
 from games.api.games import CREATING
 from games.lobby import invites
@@ -29,20 +26,19 @@ class GameInvitesRoute(Route):
         errors=[*AT_THE_TABLE, *SEATING, "wrong_phase", "seat_held"],
         example={"player": "7d1c5a3e-92b4-4f60-8c17-5e0b6a9d4f22"},
     )
-    def post(self, request: Request, game_id: UUID) -> Response:
+    def post(self, game_id: UUID, body: Json) -> Json:
         """Offer a seat at a table that is waiting. For the host."""
-        body = self.body(NewInvite)
         invite = invites.invite(
             game_id=game_id, host=self.player, player_id=body["player"], seat=body.get("seat")
         )
-        return Response(show_invite(invite), 201)
+        return show_invite(invite)
 
 
 class InvitesRoute(Route):
     tag = "invites"
 
     @operation("list_invites", answer=page_of(Invite), parameters=[InvitesQuery])
-    def get(self, request: Request) -> Response:
+    def get(self) -> Json:
         """The invites that the caller sent or received, newest first."""
         found, query = invites.invites_of(self.player), self.query(InvitesQuery)
         if statuses := query.get("status"):
@@ -54,18 +50,17 @@ class InviteRoute(Route):
     tag = "invites"
 
     @operation("get_invite", answer=Invite, errors=["not_found"])
-    def get(self, request: Request, invite_id: UUID) -> Response:
+    def get(self, invite_id: UUID) -> Json:
         """One invite that the caller sent or received."""
-        return Response(show_invite(invites.find(invite_id=invite_id, player=self.player)))
+        return show_invite(invites.find(invite_id=invite_id, player=self.player))
 
 
 class AcceptRoute(TableRoute):
     tag = "invites"
 
     @view_operation("accept_invite", errors=[*_ANSWERING, "not_a_member", "limit_reached"])
-    def post(self, request: Request, invite_id: UUID) -> Response:
+    def post(self, invite_id: UUID) -> Json:
         """Take the seat. In Duo that deals the first hand. Accepting twice is safe."""
-        self.body()
         return self.view(invites.accept(invite_id=invite_id, player=self.player))
 
 
@@ -73,20 +68,18 @@ class DeclineRoute(Route):
     tag = "invites"
 
     @operation("decline_invite", answer=Invite, errors=_ANSWERING)
-    def post(self, request: Request, invite_id: UUID) -> Response:
+    def post(self, invite_id: UUID) -> Json:
         """Turn an invite down."""
-        self.body()
-        return Response(show_invite(invites.decline(invite_id=invite_id, player=self.player)))
+        return show_invite(invites.decline(invite_id=invite_id, player=self.player))
 
 
 class CancelRoute(Route):
     tag = "invites"
 
     @operation("cancel_invite", answer=Invite, errors=_ANSWERING)
-    def post(self, request: Request, invite_id: UUID) -> Response:
+    def post(self, invite_id: UUID) -> Json:
         """Take an invite back. For the host."""
-        self.body()
-        return Response(show_invite(invites.cancel(invite_id=invite_id, player=self.player)))
+        return show_invite(invites.cancel(invite_id=invite_id, player=self.player))
 
 
 def _rematch_digest(route: Route) -> str:
@@ -103,7 +96,6 @@ class RematchRoute(TableRoute):
         digest=_rematch_digest,
         errors=["not_found", "forbidden", "game_not_over", *CREATING, *SEATING],
     )
-    def post(self, request: Request, game_id: UUID) -> Response:
+    def post(self, game_id: UUID) -> Json:
         """Open a table with the same settings and invite the others, or sit at the one opened."""
-        self.body()
-        return self.view(rematch(game_id=game_id, player=self.player), 201)
+        return self.view(rematch(game_id=game_id, player=self.player))

@@ -2,12 +2,8 @@
 
 from uuid import UUID
 
-from rest_framework.request import Request
-from rest_framework.response import Response
-
 from common import limits
-from common.api.base import client_address
-from common.api.openapi import operation
+from common.api.openapi import Json, operation
 from games.api.base import AT_THE_TABLE, TableRoute, view_operation
 from games.lobby import tables
 from games.lobby.shapes import Joining, SeatChoice, TableByCode, show_table
@@ -22,20 +18,19 @@ class _Route(TableRoute):
 
 class CodeRoute(_Route):
     @operation("get_table", answer=TableByCode, errors=["not_found"])
-    def get(self, request: Request, code: str) -> Response:
+    def get(self, code: str) -> Json:
         """The table that has this code, to anyone who is signed in."""
-        limits.spend_join(self.player.pk, client_address(request))
-        return Response(show_table(tables.find(code=code)))
+        limits.spend_join(self.player.pk, self.address)
+        return show_table(tables.find(code=code))
 
 
 class JoinRoute(_Route):
     @view_operation(
         "join_table", body=Joining, errors=["not_found", *SEATING], example={"seat": "north"}
     )
-    def post(self, request: Request, code: str) -> Response:
+    def post(self, code: str, body: Json) -> Json:
         """Sit down, or in a game in play reserve a bot's seat. Joining again changes nothing."""
-        body = self.body(Joining)
-        limits.spend_join(self.player.pk, client_address(request))
+        limits.spend_join(self.player.pk, self.address)
         return self.view(tables.join(code=code, player=self.player, **body))
 
 
@@ -46,23 +41,20 @@ class SitRoute(_Route):
         errors=[*AT_THE_TABLE, "wrong_phase", "seat_taken"],
         example={"seat": "west"},
     )
-    def post(self, request: Request, game_id: UUID) -> Response:
+    def post(self, game_id: UUID, body: Json) -> Json:
         """Move to an empty seat while the table is waiting."""
-        return self.view(tables.sit(game_id=game_id, player=self.player, **self.body(SeatChoice)))
+        return self.view(tables.sit(game_id=game_id, player=self.player, **body))
 
 
 class StartRoute(_Route):
     @view_operation("start_game", errors=[*AT_THE_TABLE, "wrong_phase"])
-    def post(self, request: Request, game_id: UUID) -> Response:
+    def post(self, game_id: UUID) -> Json:
         """Deal, with bots in the empty seats. Open invites are cancelled. For the host."""
-        self.body()
         return self.view(tables.start(game_id=game_id, host=self.player))
 
 
 class PlayerRoute(_Route):
     @operation("remove_player", errors=[*AT_THE_TABLE, "wrong_phase"])
-    def delete(self, request: Request, game_id: UUID, player_id: UUID) -> Response:
+    def delete(self, game_id: UUID, player_id: UUID) -> None:
         """Send away for good one who has a reservation, or a seat before the deal. For the host."""
-        self.body()
         tables.remove(game_id=game_id, host=self.player, player_id=player_id)
-        return Response(status=204)

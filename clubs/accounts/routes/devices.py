@@ -3,21 +3,18 @@
 from functools import partial
 from uuid import UUID
 
-from rest_framework.request import Request
-from rest_framework.response import Response
-
 from clubs.accounts import accounts
 from clubs.api import shapes
 from clubs.api.base import Route
 from common.api.base import PageQuery
-from common.api.openapi import operation, page_of
+from common.api.openapi import Json, operation, page_of
 
 
 class DevicesRoute(Route):
     tag = "account"
 
     @operation("list_devices", answer=page_of(shapes.Device), parameters=[PageQuery])
-    def get(self, request: Request) -> Response:
+    def get(self) -> Json:
         """The caller's tokens, newest first."""
         show = partial(shapes.show_device, current=self.token)
         return self.page(self.player.tokens.all(), show, order=("-created_at", "-public_id"))
@@ -27,8 +24,6 @@ class DeviceRoute(Route):
     tag = "account"
 
     @operation("sign_out_device", errors=["not_found"])
-    def delete(self, request: Request, device_id: UUID) -> Response:
+    def delete(self, device_id: UUID) -> None:
         """Revoke one token. Its streams close."""
-        self.body()
         accounts.log_out_device(player=self.player, device_id=device_id)
-        return Response(status=204)

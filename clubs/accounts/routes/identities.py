@@ -4,9 +4,6 @@ from functools import cached_property, partial
 from hashlib import sha256
 from uuid import UUID
 
-from rest_framework.request import Request
-from rest_framework.response import Response
-
 from clubs.accounts import id_tokens, identities, ownership
 from clubs.accounts.routes.players import NewGuest
 from clubs.accounts.routes.proof import id_token_field, own_password_field, owner_from, proof_field
@@ -14,9 +11,9 @@ from clubs.api import shapes
 from clubs.api.base import Route
 from clubs.api.creation import creation
 from common import limits, pools
-from common.api.base import PageQuery, client_address
+from common.api.base import PageQuery
 from common.api.fields import Body, Text
-from common.api.openapi import operation, page_of
+from common.api.openapi import Json, operation, page_of
 
 _EXAMPLE = {"id_token": "a.signed.token", "nonce": "c0ffee"}
 
@@ -53,19 +50,18 @@ class OidcRoute(Route):
         errors=["invalid_credentials", "forbidden"],
         example=_EXAMPLE,
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> Json:
         """Sign in as the identity's player. A new identity upgrades a guest whose token is sent."""
-        body, address = self.body(IdentitySignIn), client_address(request)
         id_tokens.require_providers()
-        limits.LOGINS.spend(address)
+        limits.LOGINS.spend(self.address)
         signed_in = identities.sign_in(
             proof=id_tokens.verify(id_token=body["id_token"], nonce=body.get("nonce")),
             display_name=body.get("display_name"),
-            caller=self.player if request.auth else None,
+            caller=self.player if self.request.auth else None,
             secret=self.secret,
-            before_new_player=partial(limits.SIGN_UPS.spend, address),
+            before_new_player=partial(limits.SIGN_UPS.spend, self.address),
         )
-        return Response(shapes.show_sign_in(*signed_in))
+        return shapes.show_sign_in(*signed_in)
 
 
 class IdentitiesRoute(Route):
@@ -73,7 +69,7 @@ class IdentitiesRoute(Route):
     pool = pools.IDENTITIES
 
     @operation("list_identities", answer=page_of(shapes.Identity), parameters=[PageQuery])
-    def get(self, request: Request) -> Response:
+    def get(self) -> Json:
         """The identities that sign in to the caller's account, oldest first."""
         theirs = self.player.identities.all()
         return self.page(theirs, shapes.show_identity, order=("created_at", "id"))
@@ -89,11 +85,11 @@ class IdentitiesRoute(Route):
         errors=["invalid_credentials", "forbidden", "identity_taken", "limit_reached"],
         example=_EXAMPLE | {"password": "queen of trumps"},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> Json:
         """Let an identity sign in to this account too."""
         owner, proof = self.checked
         identity = ownership.link(owner=owner, proof=proof)
-        return Response(shapes.show_identity(identity), 201)
+        return shapes.show_identity(identity)
 
     @cached_property
     def checked(self) -> tuple[ownership.Owner, id_tokens.Proof]:
@@ -108,8 +104,6 @@ class IdentityRoute(Route):
     tag = "account"
 
     @operation("unlink_identity", errors=["not_found", "last_way_in"])
-    def delete(self, request: Request, identity_id: UUID) -> Response:
+    def delete(self, identity_id: UUID) -> None:
         """Stop an identity from signing in to this account. Devices stay signed in."""
-        self.body()
         identities.unlink(player=self.player, identity_id=identity_id)
-        return Response(status=204)

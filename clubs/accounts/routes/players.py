@@ -1,8 +1,6 @@
 """Signing in and out, and the caller's own account."""
 
 from django.core.validators import RegexValidator
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from clubs.accounts import accounts, ownership
 from clubs.accounts.routes.proof import own_password_field, owner_from, password_field, proof_field
@@ -10,10 +8,9 @@ from clubs.api import shapes
 from clubs.api.base import Route
 from clubs.models import validate_username
 from common import limits, pools
-from common.api.base import client_address
 from common.api.fields import NAME_LENGTH, Body, Boolean, Name, Text
 from common.api.json import show_time
-from common.api.openapi import operation
+from common.api.openapi import Json, operation
 from common.problems import Problem
 from common.reasons import because
 
@@ -63,11 +60,10 @@ class GuestRoute(Route):
         status=201,
         example={"display_name": "Ada"},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> Json:
         """Become a player with no username. The token is the only way back in."""
-        body = self.body(NewGuest)
-        limits.SIGN_UPS.spend(client_address(request))
-        return Response(shapes.show_sign_in(*accounts.create_guest(**body)), 201)
+        limits.SIGN_UPS.spend(self.address)
+        return shapes.show_sign_in(*accounts.create_guest(**body))
 
 
 class RegisterRoute(Route):
@@ -82,25 +78,24 @@ class RegisterRoute(Route):
         errors=["username_taken", "already_registered", "invalid_credentials", "forbidden"],
         example={"username": "ada", "password": "queen of trumps"},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> Json:
         """Create an account, or give a password to the caller's, whose token then goes on.
 
         A guest needs only their token. An account that came from an identity sends `proof` too.
         """
-        body = self.body(Registration)
-        proof, caller = body.pop("proof", None), self.player if request.auth else None
+        proof, caller = body.pop("proof", None), self.player if self.request.auth else None
         if caller:  # who has been counted as a new player already
             limits.REGISTRATIONS.spend(caller.pk)
         elif proof:
             raise Problem("not_authenticated", "With `proof`, send the account's token too.")
         else:
-            limits.SIGN_UPS.spend(client_address(request))
+            limits.SIGN_UPS.spend(self.address)
         if caller and proof:
             owner = ownership.by_identity(player=caller, id_token=proof)
             signed_in = ownership.add_password(owner=owner, secret=self.secret, **body)
         else:
             signed_in = accounts.register(**body, guest=caller, secret=self.secret)
-        return Response(shapes.show_sign_in(*signed_in), 201)
+        return shapes.show_sign_in(*signed_in)
 
 
 class LoginRoute(Route):
@@ -115,11 +110,10 @@ class LoginRoute(Route):
         errors=["invalid_credentials"],
         example={"username": "ada", "password": "queen of trumps"},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> Json:
         """Get a token for this device. Usernames ignore letter case."""
-        body = self.body(Credentials)
-        limits.spend_login(client_address(request), body["username"])
-        return Response(shapes.show_sign_in(*accounts.log_in(**body)))
+        limits.spend_login(self.address, body["username"])
+        return shapes.show_sign_in(*accounts.log_in(**body))
 
 
 class PasswordRoute(Route):
@@ -131,45 +125,41 @@ class PasswordRoute(Route):
         errors=["invalid_credentials", "forbidden"],
         example={"old_password": "queen of trumps", "new_password": "king of trumps"},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> None:
         """Change the password, and sign the other devices out."""
-        body = self.body(PasswordChange)
         owner = owner_from(self.player, body, "old_password")
         ownership.change_password(owner=owner, new_password=body["new_password"], keep=self.token)
-        return Response(status=204)
 
 
 class LogoutRoute(Route):
     @operation("log_out", body=Logout, example={"everywhere": False})
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> None:
         """Revoke this token, or all of the caller's. Their streams close."""
-        if self.body(Logout)["everywhere"]:
+        if body["everywhere"]:
             accounts.log_out_everywhere(player=self.player)
         else:
             accounts.log_out(token=self.token)
-        return Response(status=204)
 
 
 class StreamTicketRoute(Route):
     @operation("create_stream_ticket", answer=shapes.StreamTicket, status=201)
-    def post(self, request: Request) -> Response:
+    def post(self) -> Json:
         """Get a short-lived `?ticket=` that opens streams, and nothing else, without a header."""
-        self.body()
         ticket, expires_at = accounts.issue_stream_ticket(self.token)
-        return Response({"ticket": ticket, "expires_at": show_time(expires_at)}, 201)
+        return {"ticket": ticket, "expires_at": show_time(expires_at)}
 
 
 class ProfileRoute(Route):
     @operation("get_me", answer=shapes.Me)
-    def get(self, request: Request) -> Response:
+    def get(self) -> Json:
         """The caller's account."""
-        return Response(shapes.show_me(self.player))
+        return shapes.show_me(self.player)
 
     @operation(
         "update_me", body=ProfileChange, answer=shapes.Me, example={"display_name": "Ada L."}
     )
-    def patch(self, request: Request) -> Response:
+    def patch(self, body: Json) -> Json:
         """Change the name that others see."""
-        if body := self.body(ProfileChange):
+        if body:
             accounts.rename(player=self.player, **body)
-        return Response(shapes.show_me(self.player))
+        return shapes.show_me(self.player)

@@ -5,8 +5,6 @@ from typing import Any
 from django.core.validators import EmailValidator
 from django.utils.crypto import salted_hmac
 from rest_framework.exceptions import ValidationError
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from clubs.accounts import addresses, mail, recovery
 from clubs.accounts.routes.players import PASSWORD_RULES
@@ -14,9 +12,8 @@ from clubs.accounts.routes.proof import own_password_field, owner_from, password
 from clubs.api.base import Route
 from clubs.models import EMAIL_LENGTH, Purpose
 from common import limits, pools
-from common.api.base import client_address
 from common.api.fields import Body, Text
-from common.api.openapi import operation
+from common.api.openapi import Json, operation
 from common.reasons import because
 
 _ADDRESS = EmailValidator(code=because("not_an_email"))
@@ -67,14 +64,12 @@ class EmailRoute(Route):
         errors=["invalid_credentials", "forbidden"],
         example={"email": "ada@example.com", "password": "queen of trumps"},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> None:
         """Ask for a mail whose code confirms the address. A taken address answers the same."""
-        body = self.body(EmailChange)
         mail.require_mail()
         owner = owner_from(self.player, body)
-        _spend_mail(request, Purpose.CONFIRM, body["email"])
+        _spend_mail(self.address, Purpose.CONFIRM, body["email"])
         recovery.ask_to_confirm(owner=owner, email=body["email"])
-        return Response(status=204)
 
 
 class ConfirmEmailRoute(Route):
@@ -86,12 +81,10 @@ class ConfirmEmailRoute(Route):
         errors=["invalid_credentials", "forbidden"],
         example={"code": EXAMPLE_CODE},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> None:
         """Make the address the caller's `email`. Only the account that asked for it can."""
-        body = self.body(MailedCode)
         mail.require_mail()
         recovery.confirm_email(player=self.player, **body)
-        return Response(status=204)
 
 
 class ResetRoute(Route):
@@ -105,17 +98,15 @@ class ResetRoute(Route):
         errors=["forbidden"],
         example={"email": "ada@example.com"},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> None:
         """Ask for a mail whose code resets the password. An unknown address answers the same."""
-        body = self.body(ResetRequest)
         mail.require_mail()
-        _spend_mail(request, Purpose.RESET, body["email"])
+        _spend_mail(self.address, Purpose.RESET, body["email"])
         recovery.ask_to_reset(**body)
-        return Response(status=204)
 
 
-def _spend_mail(request: Request, purpose: Purpose, email: str) -> None:
-    limits.MAILS_ASKED_FOR.spend(client_address(request))
+def _spend_mail(address: str, purpose: Purpose, email: str) -> None:
+    limits.MAILS_ASKED_FOR.spend(address)
     # Keyed, or Redis would confirm a guessed address. By purpose, or a stranger's confirmations,
     # which a taken address never gets, could use up its owner's resets.
     limits.MAILS.spend(salted_hmac(f"mail {purpose}", email, algorithm="sha256").hexdigest())

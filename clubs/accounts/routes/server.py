@@ -4,14 +4,12 @@ from functools import cache
 from importlib import metadata
 
 from django.conf import settings
-from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.serializers import BooleanField, CharField, ListField
 
 from clubs.accounts import id_tokens
 from clubs.api.base import Route
 from common.api.fields import Shape
-from common.api.openapi import operation
+from common.api.openapi import Json, operation
 
 
 class Server(Shape):
@@ -26,10 +24,10 @@ class ServerRoute(Route):
     permission_classes = ()
 
     @operation("get_server", answer=Server)
-    def get(self, request: Request) -> Response:
+    def get(self) -> Json:
         """This server's version, and the ways of signing in that its operator has set up."""
         offers = {"email": settings.MAIL_IS_ON, "oidc_issuers": id_tokens.issuers()}
-        return Response({"version": _version(), **offers})
+        return {"version": _version(), **offers}
 
 
 @cache

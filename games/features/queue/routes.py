@@ -1,8 +1,5 @@
-from rest_framework.request import Request
-from rest_framework.response import Response
-
 from clubs.api.base import Route
-from common.api.openapi import operation
+from common.api.openapi import Json, operation
 from games.features.queue import tickets
 from games.features.queue.shapes import LeavingQuery, NewQueueTicket, QueueTicket, show_ticket
 
@@ -17,21 +14,18 @@ class QueueRoute(Route):
         errors=["registration_required", "forbidden", "not_found", "limit_reached"],
         example={"preset": "quick"},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> Json:
         """Wait for a game. The same request again renews the ticket, and another replaces it."""
-        body = self.body(NewQueueTicket)
         partner_id = body.pop("with", None)
         ticket = tickets.join(token=self.token, partner_id=partner_id, **body)
-        return Response(show_ticket(ticket))
+        return show_ticket(ticket)
 
     @operation("get_queue_ticket", answer=QueueTicket, errors=["not_found"])
-    def get(self, request: Request) -> Response:
+    def get(self) -> Json:
         """The caller's latest ticket."""
-        return Response(show_ticket(tickets.latest(player=self.player)))
+        return show_ticket(tickets.latest(player=self.player))
 
     @operation("leave_queue", parameters=[LeavingQuery])
-    def delete(self, request: Request) -> Response:
+    def delete(self) -> None:
         """Cancel the caller's ticket, if it is still waiting."""
-        self.body()
         tickets.cancel(player_id=self.player.pk, **self.query(LeavingQuery))
-        return Response(status=204)

@@ -4,8 +4,6 @@ from uuid import UUID
 
 from django.core import signing
 from django.db.models import Q
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from clubs.api.base import Route
 from clubs.api.creation import creation
@@ -35,7 +33,7 @@ class TournamentsRoute(_TournamentsRoute):
         parameters=[shapes.TournamentsQuery],
         errors=["not_found"],
     )
-    def get(self, request: Request) -> Response:
+    def get(self) -> Json:
         """The dailies and the tournaments of the caller's clubs, newest first."""
         query, found = self.query(shapes.TournamentsQuery), Tournament.objects.all()
         if "club" in query:
@@ -46,7 +44,7 @@ class TournamentsRoute(_TournamentsRoute):
         if statuses := query.get("status"):
             found = found.with_status(*statuses)
         page = self.page(found, lambda row: row, order=("-created_at", "-id"))
-        page.data["results"] = shapes.show_tournaments(page.data["results"], self.player)
+        page["results"] = shapes.show_tournaments(page["results"], self.player)
         return page
 
     @creation(
@@ -61,25 +59,24 @@ class TournamentsRoute(_TournamentsRoute):
             "closes_at": "2026-02-07T22:00:00.000Z",
         },
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: Json) -> Json:
         """Deal a tournament for a club's members. For its admins and owners."""
-        body = self.body(shapes.NewTournament)
         made = organising.create(by=self.player, club_id=body.pop("club"), **body)
-        return Response(_shown(made, self.player), 201)
+        return _shown(made, self.player)
 
 
 class DailyRoute(_TournamentsRoute):
     @operation("get_daily", answer=shapes.Tournament)
-    def get(self, request: Request) -> Response:
+    def get(self) -> Json:
         """Today's tournament, which is open to all from midnight to midnight UTC."""
-        return Response(_shown(schedule.daily(), self.player))
+        return _shown(schedule.daily(), self.player)
 
 
 class TournamentRoute(_TournamentsRoute):
     @operation("get_tournament", answer=shapes.Tournament, errors=["not_found"])
-    def get(self, request: Request, tournament_id: UUID) -> Response:
+    def get(self, tournament_id: UUID) -> Json:
         """One tournament, with the caller's standing in it."""
-        return Response(_shown(schedule.find(tournament_id, self.player), self.player))
+        return _shown(schedule.find(tournament_id, self.player), self.player)
 
     @operation(
         "change_tournament",
@@ -88,29 +85,23 @@ class TournamentRoute(_TournamentsRoute):
         errors=["not_found", "forbidden", "tournament_entered", "tournament_not_open"],
         example={"name": "Spring Cup", "boards": 8},
     )
-    def patch(self, request: Request, tournament_id: UUID) -> Response:
+    def patch(self, tournament_id: UUID, body: Json) -> Json:
         """Change a club's tournament that nobody has entered. For its admins and owners."""
-        body = self.body(shapes.TournamentChange)
         changed = organising.change(by=self.player, tournament_id=tournament_id, changes=body)
-        return Response(_shown(changed, self.player))
+        return _shown(changed, self.player)
 
-    @operation(
-        "delete_tournament", status=204, errors=["not_found", "forbidden", "tournament_not_open"]
-    )
-    def delete(self, request: Request, tournament_id: UUID) -> Response:
+    @operation("delete_tournament", errors=["not_found", "forbidden", "tournament_not_open"])
+    def delete(self, tournament_id: UUID) -> None:
         """Delete a club's tournament, or cancel it if somebody has entered."""
-        self.body()
         organising.call_off(by=self.player, tournament_id=tournament_id)
-        return Response(status=204)
 
 
 class PlayRoute(TableRoute):
     tag = "tournaments"
 
     @view_operation("play_board", errors=["not_found", "tournament_not_open", "no_boards_left"])
-    def post(self, request: Request, tournament_id: UUID) -> Response:
+    def post(self, tournament_id: UUID) -> Json:
         """The caller's unfinished board, or else their next. Asking twice gives one game."""
-        self.body()
         return self.view(boards.play(tournament_id=tournament_id, player=self.player))
 
 
@@ -121,7 +112,7 @@ class StandingsRoute(_TournamentsRoute):
         parameters=[PageQuery],
         errors=["not_found"],
     )
-    def get(self, request: Request, tournament_id: UUID) -> Response:
+    def get(self, tournament_id: UUID) -> Json:
         """The ranked entrants, best first. Equal `percent` gives equal `rank`."""
         query, tournament = self.query(PageQuery), schedule.find(tournament_id, self.player)
         # The cursor is a position. The usual one, a sort key, would give a hidden percent away.
@@ -138,7 +129,7 @@ class StandingsRoute(_TournamentsRoute):
             for each in found[:size]
         ]
         more = self.link("cursor", signer.sign(str(start + size))) if found[size:] else None
-        return Response({"results": rows, "next": more})
+        return {"results": rows, "next": more}
 
 
 class BoardRoute(_TournamentsRoute):
@@ -148,7 +139,7 @@ class BoardRoute(_TournamentsRoute):
         parameters=[shapes.BoardQuery],
         errors=["not_found", "forbidden"],
     )
-    def get(self, request: Request, tournament_id: UUID, board_number: int) -> Response:
+    def get(self, tournament_id: UUID, board_number: int) -> Json:
         """A deal's scores, best first, and its par. Until the close, for those who finished it."""
         tournament, query = schedule.find(tournament_id, self.player), self.query(shapes.BoardQuery)
         deal = secrecy.deal_to_show(tournament, self.player, board_number, query.get("set"))
@@ -162,8 +153,8 @@ class BoardRoute(_TournamentsRoute):
         def show(row: Attempt) -> Json:
             return shapes.show_result(row, scores, ranked=bool(field.ranked[row.entrant.number]))
 
-        page.data |= {
-            "results": [show(row) for row in page.data["results"]],
+        page |= {
+            "results": [show(row) for row in page["results"]],
             "set": deal.set_number,
             "commitment": deal.commitment,
             "par": deal.par,
