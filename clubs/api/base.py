@@ -27,3 +27,10 @@ class Route(BaseRoute):
     def check_throttles(self, request: Request) -> None:
         if request.auth:
             limits.REQUESTS.spend(self.player.pk)
+
+
+class OpenRoute(Route):
+    """A route for anyone, which does not look at a token."""
+
+    authentication_classes = ()
+    permission_classes = ()

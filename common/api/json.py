@@ -1,7 +1,6 @@
 """JSON in and out."""
 
 import json
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import IO, Any, NoReturn
 
@@ -22,12 +21,7 @@ def show_time(moment: datetime) -> str:
 class JsonParser(BaseParser):
     media_type = "application/json"
 
-    def parse(
-        self,
-        stream: IO[Any],
-        media_type: str | None = None,
-        parser_context: Mapping[str, Any] | None = None,
-    ) -> Any:
+    def parse(self, stream: IO[Any], *args: Any, **kwargs: Any) -> Any:
         too_deep = Problem("malformed", f"The body is nested more than {MAX_DEPTH} deep.")
         try:
             body = _decode(stream.read().decode("utf-8-sig").strip() or "{}")
@@ -47,12 +41,7 @@ class JsonRenderer(BaseRenderer):
     format = "json"
     charset = None
 
-    def render(
-        self,
-        data: Any,
-        accepted_media_type: str | None = None,
-        renderer_context: Mapping[str, Any] | None = None,
-    ) -> bytes:
+    def render(self, data: Any, *args: Any, **kwargs: Any) -> bytes:
         return b"" if data is None else orjson.dumps(data)
 
 

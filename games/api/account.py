@@ -7,7 +7,7 @@ from clubs.accounts import recovery
 from clubs.accounts.routes.players import ProfileRoute
 from clubs.accounts.routes.recovery import EXAMPLE_CODE, PasswordReset
 from clubs.api import shapes
-from clubs.api.base import Route
+from clubs.api.base import OpenRoute, Route
 from common import limits, pools
 from common.api.openapi import Json, operation
 from games.people.accounts import delete_account
@@ -35,11 +35,9 @@ class ExportRoute(Route):
         return Response(export_of(self.token), headers=download)
 
 
-class ConfirmResetRoute(Route):
+class ConfirmResetRoute(OpenRoute):
     tag = "account"
     pool = pools.PASSWORDS
-    authentication_classes = ()
-    permission_classes = ()
 
     @operation(
         "reset_password",

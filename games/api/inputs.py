@@ -163,9 +163,3 @@ class EventsQuery(Shape):
     limit = serializers.IntegerField(
         min_value=1, default=200, help_text=f"Events in a page; over {MAX_EVENTS} gives that many."
     )
-
-
-class StreamQuery(ViewQuery):
-    after = serializers.IntegerField(
-        min_value=0, required=False, help_text="The last `seq` you have. `Last-Event-ID` wins."
-    )

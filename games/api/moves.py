@@ -11,9 +11,11 @@ from games.play import moves
 _A_MOVE = (*AT_THE_TABLE, "stale_turn", "wrong_phase", "not_your_turn")
 
 
-class LookRoute(TableRoute):
+class _MoveRoute(TableRoute):
     pool = pools.MOVES
 
+
+class LookRoute(_MoveRoute):
     @view_operation(
         "look_at_cards",
         body=inputs.NewLook,
@@ -25,9 +27,7 @@ class LookRoute(TableRoute):
         return self.view(moves.look(table=self.table, player=self.player, **body))
 
 
-class BidsRoute(TableRoute):
-    pool = pools.MOVES
-
+class BidsRoute(_MoveRoute):
     @view_operation(
         "make_bid",
         body=inputs.NewBid,
@@ -39,9 +39,7 @@ class BidsRoute(TableRoute):
         return self.view(moves.bid(table=self.table, player=self.player, **body))
 
 
-class PassesRoute(TableRoute):
-    pool = pools.MOVES
-
+class PassesRoute(_MoveRoute):
     @view_operation(
         "pass_cards",
         body=inputs.NewPass,
@@ -53,9 +51,7 @@ class PassesRoute(TableRoute):
         return self.view(moves.pass_cards(table=self.table, player=self.player, **body))
 
 
-class PlaysRoute(TableRoute):
-    pool = pools.MOVES
-
+class PlaysRoute(_MoveRoute):
     @view_operation(
         "play_card",
         body=inputs.NewPlay,

@@ -1,27 +1,23 @@
 """Listing the presets and the rule options."""
 
-from clubs.api.base import Route
+from clubs.api.base import OpenRoute
 from common.api.base import PageQuery
 from common.api.openapi import Json, operation, page_of
-from common.problems import invalid
+from common.api.pages import bad_cursor
 from games.api.rules import Preset, RuleOption, show_options, show_preset
 from games.engine.presets import PRESETS
 
 
-class PresetsRoute(Route):
+# A newcomer chooses a game before becoming a player.
+class PresetsRoute(OpenRoute):
     tag = "games"
-    # A newcomer chooses a game before becoming a player.
-    authentication_classes = ()
-    permission_classes = ()
 
     @operation("list_presets", answer=page_of(Preset), parameters=[PageQuery])
     def get(self) -> Json:
         """The named sets of rules."""
         query, keys = self.query(PageQuery), list(PRESETS)
         if query.get("cursor", keys[0]) not in keys:
-            raise invalid(
-                "cursor", "This is not a cursor that this list's `next` gave.", "bad_cursor"
-            )
+            raise bad_cursor()
         start = keys.index(query.get("cursor", keys[0]))
         shown, rest = keys[start : start + query["limit"]], keys[start + query["limit"] :]
         more = self.link("cursor", rest[0]) if rest else None

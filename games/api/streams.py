@@ -30,7 +30,10 @@ _NOT_A_HASH = "Must be a view's `log_hash`: 64 hex digits, in lower case."
 _admitting = threading.Lock()
 
 
-class ResumeQuery(inputs.StreamQuery):
+class ResumeQuery(inputs.ViewQuery):
+    after = IntegerField(
+        min_value=0, required=False, help_text="The last `seq` you have. `Last-Event-ID` wins."
+    )
     log_hash = CharField(
         validators=[RegexValidator(r"^[0-9a-f]{64}$", _NOT_A_HASH, because("not_a_hash"))],
         required=False,

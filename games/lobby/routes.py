@@ -15,9 +15,11 @@ from games.lobby.table_routes import SEATING
 _ANSWERING = ("not_found", "forbidden", "invite_expired", "invite_closed")
 
 
-class GameInvitesRoute(Route):
+class _Route(Route):
     tag = "invites"
 
+
+class GameInvitesRoute(_Route):
     @creation(
         "create_invite",
         body=NewInvite,
@@ -34,9 +36,7 @@ class GameInvitesRoute(Route):
         return show_invite(invite)
 
 
-class InvitesRoute(Route):
-    tag = "invites"
-
+class InvitesRoute(_Route):
     @operation("list_invites", answer=page_of(Invite), parameters=[InvitesQuery])
     def get(self) -> Json:
         """The invites that the caller sent or received, newest first."""
@@ -46,9 +46,7 @@ class InvitesRoute(Route):
         return self.page(found, show_invite, order=("-created_at", "-id"))
 
 
-class InviteRoute(Route):
-    tag = "invites"
-
+class InviteRoute(_Route):
     @operation("get_invite", answer=Invite, errors=["not_found"])
     def get(self, invite_id: UUID) -> Json:
         """One invite that the caller sent or received."""
@@ -64,18 +62,14 @@ class AcceptRoute(TableRoute):
         return self.view(invites.accept(invite_id=invite_id, player=self.player))
 
 
-class DeclineRoute(Route):
-    tag = "invites"
-
+class DeclineRoute(_Route):
     @operation("decline_invite", answer=Invite, errors=_ANSWERING)
     def post(self, invite_id: UUID) -> Json:
         """Turn an invite down."""
         return show_invite(invites.decline(invite_id=invite_id, player=self.player))
 
 
-class CancelRoute(Route):
-    tag = "invites"
-
+class CancelRoute(_Route):
     @operation("cancel_invite", answer=Invite, errors=_ANSWERING)
     def post(self, invite_id: UUID) -> Json:
         """Take an invite back. For the host."""

@@ -5,7 +5,7 @@ from django.core.validators import RegexValidator
 from clubs.accounts import accounts, ownership
 from clubs.accounts.routes.proof import own_password_field, owner_from, password_field, proof_field
 from clubs.api import shapes
-from clubs.api.base import Route
+from clubs.api.base import OpenRoute, Route
 from clubs.models import validate_username
 from common import limits, pools
 from common.api.fields import NAME_LENGTH, Body, Boolean, Name, Text
@@ -49,10 +49,7 @@ class ProfileChange(Body):
     display_name = Name(required=False)
 
 
-class GuestRoute(Route):
-    authentication_classes = ()
-    permission_classes = ()
-
+class GuestRoute(OpenRoute):
     @operation(
         "create_guest",
         body=NewGuest,
@@ -98,10 +95,8 @@ class RegisterRoute(Route):
         return shapes.show_sign_in(*signed_in)
 
 
-class LoginRoute(Route):
+class LoginRoute(OpenRoute):
     pool = pools.PASSWORDS
-    authentication_classes = ()
-    permission_classes = ()
 
     @operation(
         "log_in",

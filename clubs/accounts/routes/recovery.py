@@ -9,7 +9,7 @@ from rest_framework.exceptions import ValidationError
 from clubs.accounts import addresses, mail, recovery
 from clubs.accounts.routes.players import PASSWORD_RULES
 from clubs.accounts.routes.proof import own_password_field, owner_from, password_field, proof_field
-from clubs.api.base import Route
+from clubs.api.base import OpenRoute, Route
 from clubs.models import EMAIL_LENGTH, Purpose
 from common import limits, pools
 from common.api.fields import Body, Text
@@ -87,10 +87,8 @@ class ConfirmEmailRoute(Route):
         recovery.confirm_email(player=self.player, **body)
 
 
-class ResetRoute(Route):
+class ResetRoute(OpenRoute):
     tag = "account"
-    authentication_classes = ()
-    permission_classes = ()
 
     @operation(
         "request_reset",

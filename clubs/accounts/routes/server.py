@@ -7,7 +7,7 @@ from django.conf import settings
 from rest_framework.serializers import BooleanField, CharField, ListField
 
 from clubs.accounts import id_tokens
-from clubs.api.base import Route
+from clubs.api.base import OpenRoute
 from common.api.fields import Shape
 from common.api.openapi import Json, operation
 
@@ -18,10 +18,8 @@ class Server(Shape):
     oidc_issuers = ListField(child=CharField(), help_text="Those whose identity tokens it takes.")
 
 
-class ServerRoute(Route):
+class ServerRoute(OpenRoute):
     tag = "players"
-    authentication_classes = ()
-    permission_classes = ()
 
     @operation("get_server", answer=Server)
     def get(self) -> Json:
