@@ -1,8 +1,8 @@
 """Becoming a player, signing in and out, and ceasing to be one."""
 
 import secrets
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from hashlib import sha256
 from uuid import UUID
@@ -15,8 +15,9 @@ from django.core.exceptions import ValidationError
 from django.db import OperationalError, transaction
 from django.db.models.functions import Lower
 from django.utils import timezone
+from prometheus_client import Counter
 
-from clubs.accounts import claims, metrics
+from clubs.accounts import claims
 from clubs.models import Player, SeenToken, Token
 from common.clock import wall_now
 from common.db import sql, write_transaction
@@ -25,6 +26,9 @@ from common.problems import Problem, invalid, not_found
 STREAM_TICKET_LIFE = timedelta(minutes=2)
 #: The visits of a guest are noted no more often than this.
 VISIT = timedelta(hours=1)
+NEW_PLAYERS = Counter("spades_new_players", "Accounts made, by how they began.", ["kind"])
+# Made now, since a series that first appears at 1 shows Prometheus no increase.
+_COUNTED = {kind: NEW_PLAYERS.labels(kind) for kind in ("guest", "registered")}
 _STREAM_TICKET_SALT = "stream-ticket-with-expiry"
 _GOOD_TOKENS = """FROM clubs_token JOIN clubs_player ON clubs_player.id = player_id
     WHERE is_active AND digest"""
@@ -71,7 +75,7 @@ def give_username(player: Player, username: str, hashed: str, display_name: str 
 
 
 def count_new(kind: str) -> None:
-    transaction.on_commit(metrics.NEW_PLAYERS.labels(kind).inc)
+    transaction.on_commit(_COUNTED[kind].inc)
 
 
 def log_in(*, username: str, password: str) -> tuple[Player, str]:
@@ -163,6 +167,15 @@ def lock_player(player: Player) -> Player:
 def hold(player_id: UUID) -> Player | None:
     """The same lock, on an account that may be closed."""
     return Player.objects.select_for_update(no_key=True).filter(pk=player_id).first()
+
+
+@contextmanager
+def holding(player_ids: Iterable[UUID | str]) -> Iterator[None]:
+    """A transaction with the same lock on several players, so that none is deleted halfway."""
+    with write_transaction():
+        players = Player.objects.filter(pk__in=player_ids).order_by("pk")
+        list(players.select_for_update(no_key=True).values_list("pk"))
+        yield
 
 
 def keep_or_issue_token(player: Player, secret: str | None) -> str:

@@ -16,13 +16,10 @@ def normalised(address: str) -> str:
     except idna.IDNAError:
         if not domain.isascii():  # the DNS holds ASCII names that IDNA would not give out
             raise
-    return unicodedata.normalize("NFC", name).lower() + at + _lower_ascii(domain)
+    domain = domain.lower() if domain.isascii() else domain
+    return unicodedata.normalize("NFC", name).lower() + at + domain
 
 
 def in_ascii(address: str) -> str:
     name, at, domain = address.rpartition("@")
     return name + at + (domain if domain.isascii() else idna.encode(domain, uts46=True).decode())
-
-
-def _lower_ascii(domain: str) -> str:
-    return domain.lower() if domain.isascii() else domain

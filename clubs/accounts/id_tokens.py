@@ -1,13 +1,13 @@
 """Checking an OpenID Connect identity token against SPADES_OIDC_PROVIDERS."""
 
 from dataclasses import dataclass, field
-from hashlib import sha256
 from typing import Any
 
 import jwt
 from django.conf import settings
 
 from clubs.accounts import signing_keys
+from clubs.accounts.accounts import digest_of
 from clubs.models import CLAIM_LENGTH
 from common.clock import wall_now
 from common.problems import Problem
@@ -67,7 +67,7 @@ def verify(*, id_token: str, nonce: str | None = None) -> Proof:
     if max(starts) > now() + SKEW_SECONDS:
         raise refused("is not valid yet")
     # An SDK may add a nonce of its own, or put in the SHA-256 of the app's.
-    if nonce is not None and claims.get("nonce") not in (nonce, _sha256(nonce)):
+    if nonce is not None and claims.get("nonce") not in (nonce, digest_of(nonce)):
         raise refused("has neither the request's nonce nor its SHA-256")
     if not (0 < len(claims["sub"]) <= CLAIM_LENGTH and claims["sub"].isprintable()):
         raise refused("has no usable `sub`")
@@ -75,7 +75,7 @@ def verify(*, id_token: str, nonce: str | None = None) -> Proof:
         spellings_of(claims["iss"])[0],
         claims["sub"],
         # Without the signature, which has more than one valid form.
-        digest=_sha256(id_token.rpartition(".")[0]),
+        digest=digest_of(id_token.rpartition(".")[0]),
         issued=int(claims["iat"]) if "iat" in claims else None,
         expires=min(expires, 2**62),
     )
@@ -130,10 +130,6 @@ def _provider_of(claims: dict[str, Any]) -> Any:
         if any(audience in provider["audience"] for audience in audiences):
             return provider
     raise refused("is meant for another audience")
-
-
-def _sha256(text: str) -> str:
-    return sha256(text.encode()).hexdigest()
 
 
 def refused(why: str) -> Problem:

@@ -16,8 +16,9 @@ from django.core.mail import send_mail
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
+from prometheus_client import Counter
 
-from clubs.accounts import addresses, metrics
+from clubs.accounts import addresses
 from clubs.accounts.accounts import digest_of, hold
 from clubs.models import MailCode, Player, Purpose
 from common.db import write_transaction
@@ -27,6 +28,8 @@ from common.problems import Problem
 logger = logging.getLogger(__name__)
 
 CODE_LIFE = timedelta(hours=1)
+MAILS = Counter("spades_mails", "Tries to hand a mail to the mail server.", ["outcome"])
+_SENT, _FAILED = MAILS.labels("sent"), MAILS.labels("failed")
 SUBJECTS = {
     Purpose.CONFIRM: "Confirm your email address for Spades",
     Purpose.RESET: "Reset your Spades password",
@@ -118,9 +121,9 @@ def _send(subject: str, body: str, address: str) -> Delivery:
         send_mail(subject, body, None, [addresses.in_ascii(address)])
     except Exception as error:
         logger.warning("A mail could not be sent: %s", _cause(error))
-        metrics.MAILS.labels("failed").inc()
+        _FAILED.inc()
         return Delivery(delivered=False, final=_is_final(error))
-    metrics.MAILS.labels("sent").inc()
+    _SENT.inc()
     return Delivery(delivered=True)
 
 

@@ -11,7 +11,7 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 
 from clubs import signals
-from clubs.accounts.accounts import lock_player
+from clubs.accounts.accounts import hold, lock_player
 from clubs.models import Ban, Club, ClubChange, Membership, Player, Role
 from common import codes, limits
 from common.db import write_transaction
@@ -103,7 +103,7 @@ def remove_member(*, club_id: UUID, player_id: UUID, by: Player | None, ban: boo
     role = Role.MEMBER if leaving else Role.ADMIN
     if by:  # checked again below, but a stranger must not get as far as locking anyone's games
         membership_of(by, club_id, role=role)
-    with _going(club_id, player_id, banned=ban), _changing(club_id, by=by, role=role) as club:
+    with _going(club_id, player_id), _changing(club_id, by=by, role=role) as club:
         member = _member(club, player_id)
         if leaving and ban:
             raise Problem("forbidden", "You can leave a club, but not ban yourself from it.")
@@ -172,11 +172,10 @@ def _changing(club_id: UUID, *, by: Player | None, role: str = Role.ADMIN) -> It
 
 
 @contextmanager
-def _going(club_id: UUID, player_id: UUID, *, banned: bool) -> Iterator[None]:
+def _going(club_id: UUID, player_id: UUID) -> Iterator[None]:
     """What the receivers do is rolled back if the removal is then refused."""
     with write_transaction():
-        player = Player.objects.select_for_update(no_key=True).filter(pk=player_id).first()
-        if player and is_member(player_id, club_id):
+        if (player := hold(player_id)) and is_member(player_id, club_id):
             signals.leaving_club.send(Club, player=player, club_id=club_id)
         yield
 

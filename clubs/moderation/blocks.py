@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from clubs import signals
-from clubs.accounts.accounts import lock_player
+from clubs.accounts.accounts import holding, lock_player
 from clubs.models import Block, Player
 from common import limits
 from common.db import write_transaction
@@ -16,10 +16,8 @@ from common.problems import invalid, not_found
 def block(*, player: Player, other_id: UUID) -> None:
     if other_id == player.pk:
         raise invalid("player_id", "You cannot block yourself.", "yourself")
-    with write_transaction():
-        # Both, so that neither sits down with the other while the block is being made.
-        both = Player.objects.filter(pk__in=(player.pk, other_id)).order_by("pk")
-        list(both.select_for_update(no_key=True).values_list("pk"))
+    # Both, so that neither sits down with the other while the block is being made.
+    with holding([player.pk, other_id]):
         lock_player(player)
         if not Player.objects.filter(pk=other_id, erased_at=None).exists():
             raise not_found("player")

@@ -1,7 +1,5 @@
 """Offering a seat to one player. Each change locks the game, so a race has one outcome."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import cast
 from uuid import UUID
@@ -10,7 +8,7 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
-from clubs.accounts.accounts import lock_player
+from clubs.accounts.accounts import holding, lock_player
 from clubs.models import Membership, Player
 from common import limits
 from common.api.json import show_time
@@ -106,15 +104,6 @@ def expire_lapsed() -> None:
         with write_transaction():
             lock([game_id])
             close_all(lapsed.filter(game=game_id), InviteStatus.EXPIRED)
-
-
-@contextmanager
-def holding(player_ids: Iterable[UUID | str]) -> Iterator[None]:
-    """Lock these players, so that no account is deleted halfway through an invite."""
-    with write_transaction():
-        players = Player.objects.filter(pk__in=player_ids).order_by("pk")
-        list(players.select_for_update(no_key=True).values_list("pk"))
-        yield
 
 
 def offer_seat(

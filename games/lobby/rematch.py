@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import F
 
-from clubs.accounts.accounts import lock_player
+from clubs.accounts.accounts import holding, lock_player
 from clubs.models import Block, Player
 from common.problems import Problem
 from games.engine.events import to_datetime
@@ -30,7 +30,7 @@ def rematch(*, game_id: UUID, player: Player) -> Table:
     if not old.state.over:
         raise Problem("game_not_over", "A rematch has to wait until this game is over.")
     # Everyone who could ask is locked, so their requests come one at a time.
-    with invites.holding([sitter.player for sitter in old.state.sitters]):
+    with holding([sitter.player for sitter in old.state.sitters]):
         lock_player(player)
         company = _company(old.state)
         if player.pk not in company:
