@@ -34,27 +34,16 @@ def _create_game(draft: Draft, command: commands.CreateGame) -> None:
         raise Refusal("wrong_phase", "This game has already been created.")
     settings, seed = command.settings, command.seed or draft.chance.seed()
     rules_version, rules = encode_rules(settings.rules)
-    draft.add(
-        facts.GameCreated(
-            mode=settings.mode,
-            rules=rules,
-            rules_version=rules_version,
-            bot_level=settings.bot_level,
-            pace=settings.pace,
-            turn_seconds=settings.turn_seconds,
-            first_dealer=command.first_dealer,
-            commitment=commitment(seed),
-            seed=seed,
-            salt=draft.chance.salt(),
-            hints=settings.hints,
-            queued=settings.queued,
-            rated=settings.rated,
-            pairs=settings.pairs,
-            forfeit_after=settings.forfeit_after,
-            covered=settings.covered,
-            policy_version=settings.policy_version,
-        )
+    chosen: dict[str, Any] = vars(settings) | {"rules": rules}
+    created = facts.GameCreated(
+        **chosen,
+        rules_version=rules_version,
+        first_dealer=command.first_dealer,
+        commitment=commitment(seed),
+        seed=seed,
+        salt=draft.chance.salt(),
     )
+    draft.add(created)
 
 
 def _look(draft: Draft, command: commands.Look) -> None:
