@@ -15,7 +15,7 @@ NIL_TO_COVER = written("KS 9S 5S KH 7H 6H AC 9C 5C 3C AD 8D 4D", bids="3 0 3 4",
 def test_the_review_of_a_hinted_move_agrees_with_the_hint():
     for seed, view in enumerate(views("bidding", count=5) + views("playing", count=20)):
         advice = hint(view, Random(seed))
-        move = advice.card or advice.bid
+        move = advice.move
         review = review_move(view, move, Random(seed))
         assert (review.best, review.points_lost, review.reason) == (move, 0, advice.reason)
         assert (review.options, review.comparison) == (advice.options, None)
@@ -35,16 +35,16 @@ def test_failing_to_cover_a_nil_costs_most_of_its_200_point_swing():
 def test_a_move_that_the_expert_rules_out_shows_what_is_at_stake():
     advice = hint(NIL_TO_COVER, Random(0))
     assert [option.move for option in advice.options] == ["KH", "6H"]
-    assert (advice.reason_code, advice.reason_params["seat"]) == ("partner_nil", "north")
+    assert (advice.reason.code, advice.reason.params["seat"]) == ("partner_nil", "north")
 
 
 def test_a_pass_is_hinted_and_reviewed_in_any_order():
     view = to_pass("AS KS 3S 7H 4H 2H 8C 5C 3C 9D 6D 4D 2D", bids="0 3 4 3", nil_pass=2)
     advice = hint(view, Random(0))
-    assert (advice.bid, advice.card, advice.cards) == (None, None, ("AS", "KS"))
+    assert advice.move == ("AS", "KS")
     assert review_move(view, ("KS", "AS"), Random(0)).points_lost == 0
     review = review_move(view, ("2H", "2D"), Random(0))
-    assert (review.best, review.reason) == (advice.cards, advice.reason)
+    assert (review.best, review.reason) == (advice.move, advice.reason)
     assert 100 < review.points_lost < 300
 
 
@@ -71,9 +71,9 @@ def test_blind_nil_is_judged_by_the_score_and_the_bids_alone():
     needless = review_move(level, blind, Random(0))
     assert not needless.best.blind
     assert needless.points_lost > 20
-    assert needless.reason.startswith("Look at your cards first: Blind Nil survives ")
+    assert needless.reason.text.startswith("Look at your cards first: Blind Nil survives ")
 
     last_chance = replace(level, scores={"north_south": 290, "east_west": 450})
     called_for = review_move(last_chance, blind, Random(0))
     assert (called_for.best, called_for.points_lost) == (blind, 0)
-    assert called_for.reason.startswith("Bid Blind Nil: ")
+    assert called_for.reason.text.startswith("Bid Blind Nil: ")

@@ -54,5 +54,5 @@ def test_a_hint_is_legal(strange_rules):
     *states, _ = play_game(dict.fromkeys(SEATS, levels.bot_for("casual")), strange_rules, seed=0)
     for state in states[:24]:
         view = seat_view(state, state.to_move)
-        hint = hints.hint(view, Random(0))
-        assert hint.card in view.legal_cards or hint.cards or hint.bid.tricks in view.legal_bids
+        move = hints.hint(view, Random(0)).move
+        assert move in view.legal_cards or type(move) is tuple or move.tricks in view.legal_bids

@@ -4,7 +4,7 @@ Both see only a `SeatView`, so a move is judged on what its player could know.
 """
 
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,6 @@ from games.bots.encoding import Choice, Position
 from games.bots.kernel.bidding import room_to_bid
 from games.bots.levels import bot_for
 from games.bots.turn import Bot
-from games.engine.cards import Card
 from games.engine.events import Json
 from games.engine.rules import Bid
 from games.engine.view import SeatView
@@ -28,22 +27,16 @@ BLIND_NIL = Bid(0, blind=True)
 
 @dataclass(frozen=True)
 class Hint:
-    bid: Bid | None
-    card: Card | None
-    reason: str
-    cards: tuple[Card, ...] | None = None  # of a pass
-    reason_code: str = "rule_of_thumb"
-    reason_params: Json = field(default_factory=dict)
-    options: tuple["Option", ...] = ()  # the hinted move first
+    move: Choice | None
+    reason: Reason
+    options: tuple["Option", ...]  # the hinted move first
 
 
 @dataclass(frozen=True)
 class MoveReview:
     best: Choice
     points_lost: float
-    reason: str
-    reason_code: str
-    reason_params: Json
+    reason: Reason
     options: tuple["Option", ...]  # the hint's, and the move that was made
     comparison: Reason | None  # None if the move was the expert's
 
@@ -57,15 +50,7 @@ def hint(view: SeatView, rng: Random, level: str = "expert") -> Hint:
     else:
         options, move = [], _move_of(bot_for(level), view, rng)
         why = explaining.unweighed(position, move)
-    return Hint(
-        bid=move if isinstance(move, Bid) else None,
-        card=move if isinstance(move, str) else None,
-        cards=move if isinstance(move, tuple) else None,
-        reason=why.text,
-        reason_code=why.code,
-        reason_params=why.params,
-        options=tuple(options),
-    )
+    return Hint(move, why, tuple(options))
 
 
 def review_move(
@@ -87,11 +72,11 @@ def review_move(
     best = options[0].move or _bid_after_looking(position)
     lost = 0.0 if best == chosen else max(0.0, gain_over(options[0], made))
     versus = None if best == chosen else explaining.comparison(position, options[0], made)
-    return MoveReview(best, lost, why.text, why.code, why.params, tuple(options), versus)
+    return MoveReview(best, lost, why, tuple(options), versus)
 
 
 def show_hint(found: Hint) -> Json:
-    return show_move(found.bid or found.card or found.cards) | _show_advice(found)
+    return show_move(found.move) | _show_advice(found)
 
 
 def show_review(move: Choice, review: MoveReview) -> Json:
@@ -101,17 +86,17 @@ def show_review(move: Choice, review: MoveReview) -> Json:
         "expert": show_move(review.best),
         "points_lost": review.points_lost,
         **_show_advice(review),
-        "comparison": versus and _show_reason(versus.text, versus.code, versus.params),
+        "comparison": versus and _show_reason(versus),
     }
 
 
 def _show_advice(advice: Hint | MoveReview) -> Json:
-    reason = _show_reason(advice.reason, advice.reason_code, advice.reason_params)
-    return reason | {"options": [_show_option(option) for option in advice.options]}
+    options = [_show_option(option) for option in advice.options]
+    return _show_reason(advice.reason) | {"options": options}
 
 
-def _show_reason(text: str, code: str, params: Json) -> Json:
-    return {"reason": text, "reason_code": code, "reason_params": params}
+def _show_reason(reason: Reason) -> Json:
+    return {"reason": reason.text, "reason_code": reason.code, "reason_params": reason.params}
 
 
 def _show_option(option: "Option") -> Json:
