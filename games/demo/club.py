@@ -31,7 +31,8 @@ _DUO = replace(_SOLO, mode="duo", turn_seconds=30)
 def fill() -> Club:
     """Staff may exist already, since making a superuser is likely the first thing done."""
     with write_transaction():
-        if Club.objects.exists() or Game.objects.exists() or _has_players():
+        has_players = Player.objects.filter(is_staff=False).exists()
+        if Club.objects.exists() or Game.objects.exists() or has_players:
             raise Problem(
                 "forbidden",
                 "The demo needs an empty database, and this one is in use.",
@@ -42,10 +43,6 @@ def fill() -> Club:
         for hook in InDemo.all():
             hook.fill(club, players[:6])
     return club
-
-
-def _has_players() -> bool:
-    return Player.objects.filter(is_staff=False).exists()
 
 
 def _player(name: str) -> Player:

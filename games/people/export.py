@@ -56,12 +56,10 @@ def _account(player: Player, token: Token) -> Json:
     to_confirm = codes.annotate(until=Max("expires_at")).values_list("email", "until")
     about = {
         "created_at": show_time(player.created_at),
-        "last_visit_as_guest": show_time(player.seen_at) if player.seen_at else None,
-        "signed_out_everywhere_at": show_time(player.signed_out_at)
-        if player.signed_out_at
-        else None,
+        "last_visit_as_guest": player.seen_at and show_time(player.seen_at),
+        "signed_out_everywhere_at": player.signed_out_at and show_time(player.signed_out_at),
         "staff": player.is_staff,
-        "last_admin_login": show_time(player.last_login) if player.last_login else None,
+        "last_admin_login": player.last_login and show_time(player.last_login),
     }
     return {
         "player": shapes.show_me(player) | about,

@@ -33,7 +33,7 @@ def rebuild_game(game_id: UUID, *, accept_log: bool = False) -> bool:
     while True:
         game = Game.objects.get(pk=game_id)
         state, log_hash = _replayed(game, accept_log)
-        if not projection_fault(game, state, log_hash) and _has_snapshot(game, state):
+        if not projection_fault(game, state, log_hash) and projection.cached_state(game) == state:
             return False
         with write_transaction():
             lock([game_id])
@@ -80,10 +80,6 @@ def _replayed(game: Game, accept_log: bool) -> tuple[State, str]:
         if game.log_hash not in (link.hash for link in links):
             raise NotRebuilt("No event in its log has the hash that its row recorded.")
     return state, log_hash
-
-
-def _has_snapshot(game: Game, state: State) -> bool:
-    return projection.cached_state(game) == state
 
 
 def _write(game: Game, state: State, log_hash: str) -> None:
