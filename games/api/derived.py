@@ -29,26 +29,21 @@ _PLAIN = {bool: serializers.BooleanField, int: serializers.IntegerField, str: se
 _shapes: dict[str, type[Shape]] = {}
 
 
-def fields_of(definition: type, nullable: Container[str] = ()) -> dict[str, Any]:
-    """Of a Struct or a TypedDict."""
-    optional = []
-    if issubclass(definition, Struct) and definition.__struct_config__.omit_defaults:
-        optional = [field.name for field in structs.fields(definition) if not field.required]
-    return _fields(definition, optional, nullable)
-
-
 def shape_of(definition: type) -> type[Shape]:
     about = definition.__doc__ if is_typeddict(definition) else None
     return _named(definition.__name__, fields_of(definition) | {"__doc__": about})
 
 
 def rules_shape() -> type[Shape]:
-    return _named("Rules", _fields(rules.Rules))
+    return _named("Rules", fields_of(rules.Rules))
 
 
-def _fields(
+def fields_of(
     definition: type, optional: Container[str] = (), nullable: Container[str] = ()
 ) -> dict[str, Any]:
+    """Of a Struct, a TypedDict or a dataclass."""
+    if issubclass(definition, Struct) and definition.__struct_config__.omit_defaults:
+        optional = [field.name for field in structs.fields(definition) if not field.required]
     return {
         name: _field(form, required=name not in optional, allow_null=name in nullable)
         for name, form in get_type_hints(definition, include_extras=True).items()
@@ -111,6 +106,6 @@ def _of_kind(kind: str, words: tuple[str, ...], options: dict[str, Any]) -> Any:
         case "rules":
             # A game's first event holds only the options of its `rules_version`.
             later = rules.OPTIONS.keys() - set(options_of(1))
-            return _named("StoredRules", _fields(rules.Rules, later))(**options)
+            return _named("StoredRules", fields_of(rules.Rules, later))(**options)
     listed = ", ".join(f"`{word}`" for word in words)
     return serializers.CharField(help_text=f"One of {listed}. More may be added.", **options)

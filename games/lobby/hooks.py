@@ -92,10 +92,10 @@ class Lobby(hooks.InGame, hooks.InView, hooks.Partings, hooks.PersonalData, hook
         partings.keep_apart(player_id, blocked_id)
 
     def export(self, player: Player) -> dict[str, Any]:
-        theirs = Invite.objects.filter(Q(host=player) | Q(player=player))
+        theirs = invites.invites_of(player).order_by("created_at")
         removals = Removal.objects.filter(player=player).order_by("pk")
         return {
-            "invites": [show_invite(each) for each in theirs.shown().order_by("created_at")],
+            "invites": [show_invite(each) for each in theirs],
             "removed_from": [*removals.values_list("game", flat=True)],
         }
 
