@@ -13,12 +13,11 @@ from games.bots.advice.differences import (
     gain_over,
     misleads,
 )
-from games.bots.advice.reasons import reason_for
+from games.bots.advice.reasons import holding_of, reason_for
 from games.bots.advice.tactics import tactic_of
 from games.bots.advice.wording import sentence
 from games.bots.encoding import Choice, Position
 from games.bots.kernel.reading import equals
-from games.engine.cards import SPADES
 from games.engine.events import Json
 from games.engine.rules import Bid
 from games.engine.seats import partner_of
@@ -130,14 +129,6 @@ def _measured(position: Position, best: "Option", found: Difference, other: "Opt
 
 def _reason(position: Position, move: Choice | None, code: Code, **details: object) -> Reason:
     params = NO_PARAMS | {"tactic": tactic_of(position, move), **details}
-    if isinstance(move, Bid) and (cards := position.view.cards):
-        deck = position.view.rules.deck
-        trumps = deck.sorted(deck.of_suit(cards, SPADES))
-        ranks = [card[0] for card in cards if card not in trumps]
-        params["holding"] = {
-            "trumps": len(trumps),
-            "top_trump": trumps[0] if trumps else None,
-            "aces": ranks.count("A"),
-            "kings": ranks.count("K"),
-        }
+    if isinstance(move, Bid) and position.view.cards:
+        params["holding"] = holding_of(position)
     return Reason(code, params, sentence(show_move(move), code, params))

@@ -9,6 +9,7 @@ from games.bots.kernel.reading import contract_open, is_last, need, on_nil, part
 from games.bots.kernel.scene import left_of, partner_of, right_of, void_mark, winners
 from games.bots.players.manners import deficit
 from games.engine.cards import JOKERS, SPADES, SUIT_NAMES, Card
+from games.engine.events import Json
 from games.engine.rules import TRICKS_PER_HAND, Bid
 from games.engine.seats import SEATS
 
@@ -57,17 +58,23 @@ def _for_pass(position: Position, cards: Sequence[Card]) -> str:
     return f"passing {passed} back leaves you {left} to cover your partner's nil"
 
 
-def _holding(position: Position, without: Sequence[Card] = ()) -> str:
+def holding_of(position: Position, without: Sequence[Card] = ()) -> Json:
     deck = position.view.rules.deck
     cards = [card for card in position.view.cards or () if card not in without]
     trumps = deck.sorted(deck.of_suit(cards, SPADES))
     side_ranks = [card[0] for card in cards if card not in trumps]
-    return (
-        some(len(trumps), "trump")
-        + (f" (up to {spoken(trumps[0])})" if trumps else "")
-        + f", {some(side_ranks.count('A'), 'side ace')}"
-        + f" and {some(side_ranks.count('K'), 'side king')}"
-    )
+    return {
+        "trumps": len(trumps),
+        "top_trump": trumps[0] if trumps else None,
+        "aces": side_ranks.count("A"),
+        "kings": side_ranks.count("K"),
+    }
+
+
+def _holding(position: Position, without: Sequence[Card] = ()) -> str:
+    trumps, top, aces, kings = holding_of(position, without).values()
+    best = f" (up to {spoken(top)})" if top else ""
+    return f"{some(trumps, 'trump')}{best}, {some(aces, 'side ace')} and {some(kings, 'side king')}"
 
 
 def _for_card(position: Position, name: Card) -> str:
