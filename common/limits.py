@@ -37,7 +37,10 @@ class Rate:
         if not settings.RATE_LIMITS:
             return
         key = sha256(ascii((self.what, str(who))).encode()).hexdigest()[:32]
-        if (ends := self._refused_here(key) or self._refused_by_all(key)) is not None:
+        here = RateLimitItemPerSecond(self.most, self.seconds)
+        with _counting:
+            ends = _count(_local, here, key)
+        if (ends := ends or self._refused_by_all(here, key)) is not None:
             wait = min(max(1, ceil(ends - time.time())), self.seconds)
             raise Problem(
                 "rate_limited",
@@ -46,17 +49,9 @@ class Rate:
                 retry_after=wait,
             )
 
-    def _refused_here(self, key: str) -> float | None:
-        """Count in this process. If that is over the limit, when its window ends."""
-        limit = RateLimitItemPerSecond(self.most, self.seconds)
-        with _counting:
-            return _count(_local, limit, key)
-
-    def _refused_by_all(self, key: str) -> float | None:
-        """The same in Redis. While there is none, each process's own count still holds."""
-        left = _local.get_window_stats(
-            RateLimitItemPerSecond(self.most, self.seconds), key
-        ).remaining
+    def _refused_by_all(self, here: RateLimitItem, key: str) -> float | None:
+        """Count in Redis too. While there is none, each process's own count still holds."""
+        left = _local.get_window_stats(here, key).remaining
         if not settings.REDIS_URL or self.most - left <= self.unshared:
             return None
         limit = RateLimitItemPerSecond(self.most - self.unshared, self.seconds)
@@ -72,6 +67,7 @@ class Rate:
 
 
 def _count(limiter: FixedWindowRateLimiter, limit: RateLimitItem, key: str) -> float | None:
+    """Count one more. If that is over the limit, when its window ends."""
     if limiter.hit(limit, key):
         return None
     ends = limiter.get_window_stats(limit, key).reset_time
