@@ -18,6 +18,17 @@ export function spoken(text) {
   return h("span", { class: "spoken" }, text);
 }
 
+export function tableHead(columns) {
+  const headings = columns.map((column) => h("th", { scope: "col" }, column));
+  return h("thead", null, h("tr", null, headings));
+}
+
+/** The first cell is the row's heading. */
+export function tableRow([first, ...rest]) {
+  const cells = rest.map((cell) => h("td", null, cell));
+  return h("tr", null, h("th", { scope: "row" }, first), cells);
+}
+
 export function fill(element, ...children) {
   element.replaceChildren(...present(children));
 }

@@ -1,6 +1,6 @@
 // The score sheet. The server does the scoring; this only says where the points came from.
 
-import { h, redraw } from "./dom.js";
+import { h, redraw, tableHead, tableRow } from "./dom.js";
 import {
   TEAMS,
   bidName,
@@ -30,13 +30,7 @@ export function createScores() {
 
 function sheet(view) {
   const teams = teamsFrom(nearSeat(view));
-  const row = (heading, cell) =>
-    h(
-      "tr",
-      null,
-      h("th", { scope: "row" }, heading),
-      teams.map((team) => h("td", null, cell(team))),
-    );
+  const row = (heading, cell) => tableRow([heading, ...teams.map(cell)]);
   const columns = ["Hand", ...teams.map((team) => teamName(view, team))];
   const hands = view.scoresheet.map((hand) =>
     row(hand.hand_number, (team) => handCell(view, hand, team)),
@@ -46,15 +40,7 @@ function sheet(view) {
     : `First to ${view.rules.target_score}. No hand is scored yet.`;
   return [
     h("caption", null, "Scores"),
-    h(
-      "thead",
-      null,
-      h(
-        "tr",
-        null,
-        columns.map((name) => h("th", { scope: "col" }, name)),
-      ),
-    ),
+    tableHead(columns),
     h("tbody", null, hands.length ? hands : h("tr", null, h("td", { colspan: 3 }, part(blank)))),
     h(
       "tfoot",

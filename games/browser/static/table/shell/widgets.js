@@ -1,6 +1,6 @@
 // Pieces that several screens use: panels, forms and tables.
 
-import { fill, h } from "../draw/dom.js";
+import { fill, h, tableHead, tableRow } from "../draw/dom.js";
 import { attempt, sentenceFor } from "./notices.js";
 
 export function heading(text, attributes) {
@@ -16,8 +16,7 @@ export function note(...children) {
 }
 
 export function field(label, name, attributes) {
-  const input = h("input", { name, required: true, ...attributes });
-  return h("label", { class: "field" }, h("span", null, label), input);
+  return labelled(label, h("input", { name, required: true, ...attributes }));
 }
 
 /** `choices` are `[value, text]` pairs. */
@@ -52,27 +51,8 @@ export function form(action, fields, submit) {
 
 /** The first cell of each row is its heading. */
 export function dataTable(name, columns, rows) {
-  const row = ([first, ...rest]) =>
-    h(
-      "tr",
-      null,
-      h("th", { scope: "row" }, first),
-      rest.map((cell) => h("td", null, cell)),
-    );
-  return h(
-    "table",
-    { class: "data", "aria-label": name },
-    h(
-      "thead",
-      null,
-      h(
-        "tr",
-        null,
-        columns.map((column) => h("th", { scope: "col" }, column)),
-      ),
-    ),
-    h("tbody", null, rows.map(row)),
-  );
+  const body = h("tbody", null, rows.map(tableRow));
+  return h("table", { class: "data", "aria-label": name }, tableHead(columns), body);
 }
 
 export function figureList(stats) {
