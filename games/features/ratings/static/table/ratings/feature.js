@@ -1,12 +1,10 @@
 // The leaderboard, and the ways to it.
 
-import { button, fill, h } from "../draw/dom.js";
-import { nameAmong } from "../draw/words.js";
+import { fill, h } from "../draw/dom.js";
+import { createPlayerTable } from "../people/player-table.js";
 import { SCREENS, offer } from "../shell/features.js";
-import { attempt } from "../shell/notices.js";
-import { isMe } from "../shell/own-seat.js";
-import { api, session } from "../shell/session.js";
-import { dataTable, heading, note } from "../shell/widgets.js";
+import { session } from "../shell/session.js";
+import { heading, note } from "../shell/widgets.js";
 
 const link = (words) => h("a", { href: "#/leaderboard" }, words);
 
@@ -16,33 +14,16 @@ offer("rated play", () => true);
 document.querySelector('nav [href="#/history"]').after(link("Ratings"));
 
 async function leaderboardScreen(root, { signal }) {
-  const place = h("div", { class: "panel" });
-  const rows = [];
-
-  async function load(path) {
-    const { results, next } = await api.page(path, { signal });
-    rows.push(...results);
-    const players = rows.map(({ player }) => player);
-    const cells = ({ player, rating }, index) => {
-      const name = h("bdi", null, nameAmong(player, players));
-      const profile = h("a", { href: `#/player/${player.id}` }, name);
-      return [[`${index + 1}. `, profile, isMe(player) && " (you)"], rating.value, rating.games];
-    };
-    const showMore = attempt(async () => {
-      const before = rows.length;
-      await load(next);
-      place.querySelectorAll("a")[before]?.focus();
-    });
-    fill(
-      place,
-      rows.length
-        ? dataTable("Leaderboard", ["Player", "Rating", "Rated games"], rows.map(cells))
-        : note("Nobody has played enough rated games yet."),
-      next && button("Show more", showMore),
-    );
-  }
-
-  await load("/leaderboard");
+  const leaders = createPlayerTable("/leaderboard", {
+    signal,
+    name: "Leaderboard",
+    numbered: true,
+    columns: ["Rating", "Rated games"],
+    cells: ({ rating }) => [rating.value, rating.games],
+    none: "Nobody has played enough rated games yet.",
+  });
+  await leaders.refresh();
+  const place = h("div", { class: "panel" }, leaders.element);
   const mine = h("a", { href: `#/player/${session.player.id}` }, "Your profile");
   const about = note(
     "It takes ten rated games against experienced opponents, and one in the last 90 days.",

@@ -3,6 +3,7 @@
 import { fill, h, redraw } from "../draw/dom.js";
 import { endingOf, signed } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
+import { createPlayerTable } from "../people/player-table.js";
 import { report } from "../shell/notices.js";
 import { isMe, withOwnSeat } from "../shell/own-seat.js";
 import { poll } from "../shell/poll.js";
@@ -10,7 +11,6 @@ import { api } from "../shell/session.js";
 import { heading, labelled, note, panel, select } from "../shell/widgets.js";
 import { scoreChart } from "./chart.js";
 import { playButton, titleOf } from "./entry.js";
-import { createPlayerTable } from "./player-table.js";
 
 const UNPLAYED = "Nobody finished this deal.";
 const link = (href, text) => h("a", { class: "button", href, "data-key": href }, text);

@@ -3,6 +3,7 @@
 import { fill, h, redraw } from "../draw/dom.js";
 import { rulesSentence } from "../draw/table-rules.js";
 import { signed } from "../draw/words.js";
+import { createPlayerTable } from "../people/player-table.js";
 import { poll } from "../shell/poll.js";
 import { api } from "../shell/session.js";
 import { heading, note, panel } from "../shell/widgets.js";
@@ -16,7 +17,6 @@ import {
   titleOf,
 } from "./entry.js";
 import { createOrganiser } from "./organising.js";
-import { createPlayerTable } from "./player-table.js";
 
 const SCORING =
   "On each board you meet the ranked entrants who had the same deal. " +
