@@ -1,12 +1,10 @@
 // The ways in to an account: the devices that are signed in, and the identities that can sign in.
 
 import { button, fill, h } from "../draw/dom.js";
+import { timeName } from "../draw/words.js";
 import { attempt, confirmed, notify, report } from "../shell/notices.js";
 import { api } from "../shell/session.js";
 import { note, panel } from "../shell/widgets.js";
-
-const when = (time) =>
-  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export const providerName = (issuer) => issuer.replace(/^https?:\/\//, "");
 
@@ -18,13 +16,13 @@ export function deviceList({ signal }) {
   }
 
   function row({ id, created_at, current }) {
-    const name = `Signed in ${when(created_at)}`;
+    const name = `Signed in ${timeName(created_at)}`;
     const signOut = attempt(async () => {
       await remove(`/me/devices/${id}`);
       notify("That device is signed out.");
       await refresh();
     });
-    const named = { "aria-label": `Sign out the device of ${when(created_at)}` };
+    const named = { "aria-label": `Sign out the device of ${timeName(created_at)}` };
     const end = current ? h("strong", null, "This device") : button("Sign out", signOut, named);
     return h("li", null, h("span", { class: "grow" }, name), end);
   }

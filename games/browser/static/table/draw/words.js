@@ -40,6 +40,9 @@ export const playerName = (player) => player.display_name ?? "Former player";
 export const isMove = ({ type }) => ["bid_made", "cards_passed", "card_played"].includes(type);
 export const listOf = (items) => new Intl.ListFormat("en-GB").format(items);
 
+const times = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const timeName = (time) => times.format(new Date(time));
+
 /** "30 seconds", "5 minutes", "1 day", "1 minute 30 seconds". */
 export function clockName(seconds) {
   const [unit, size] = Object.entries(TIME_UNITS).find(([, each]) => each <= seconds);

@@ -3,7 +3,7 @@ import { exportPanel } from "../account/export.js";
 import { password, username } from "../account/fields.js";
 import { emailPanel, ifMailIsOn } from "../account/mail.js";
 import { button, fill, h } from "../draw/dom.js";
-import { count } from "../draw/words.js";
+import { count, listOf } from "../draw/words.js";
 import { blockList } from "../people/block-list.js";
 import { attempt, confirmed, notify, patiently } from "../shell/notices.js";
 import { api, session, setPlayer, signIn } from "../shell/session.js";
@@ -55,7 +55,7 @@ async function whatStaysBehind(guest) {
     games.results.length && `${games.next ? "over " : ""}${count(games.results.length, "game")}`,
     clubs.length && count(clubs.length, "club"),
   ];
-  const list = new Intl.ListFormat("en-GB").format(things.filter(Boolean));
+  const list = listOf(things.filter(Boolean));
   return (
     `Signing in leaves this guest behind for good, with ${list}. ` +
     "To keep all that, register instead."

@@ -2,11 +2,10 @@
 
 import { h } from "../draw/dom.js";
 import { rulesSummary } from "../draw/table-rules.js";
-import { SEATS, capital, listOf, nameAmong, teamOf, teamsFrom } from "../draw/words.js";
+import { SEATS, capital, listOf, nameAmong, teamOf, teamsFrom, timeName } from "../draw/words.js";
 import { createPagedList } from "./paged-list.js";
 import { session } from "./session.js";
-
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+import { linkList } from "./widgets.js";
 
 /** The games at `path`, a page at a time, or else `none`. `refresh()` gives how many it shows. */
 export function createGameList(path, { signal, none }) {
@@ -14,7 +13,11 @@ export function createGameList(path, { signal, none }) {
 }
 
 export const gameRows = (games) => summaryRows(games.map(summaryOf));
-const summaryRows = (summaries) => h("ul", { class: "rows" }, summaries.map(gameRow));
+
+function summaryRows(summaries) {
+  const titled = (row) => ({ ...row, title: [`${row.mode}: `, h("bdi", null, row.names)] });
+  return linkList(summaries.map(titled));
+}
 
 function summaryOf(game) {
   const over = ["finished", "abandoned"].includes(game.status);
@@ -27,38 +30,22 @@ function summaryOf(game) {
     badge: standing(game, mine),
     mode: capital(game.mode),
     names: listOf(players.map((player) => nameAmong(player, players))),
-    terms: `${dates.format(new Date(game.created_at))} · ${rulesSummary(game.rules, game.mode)}`,
-    score: scores.join(" to "),
+    terms: `${timeName(game.created_at)} · ${rulesSummary(game.rules, game.mode)}`,
+    figure: scores.join(" to "),
   };
 }
 
-function gameRow({ href, badge: [state, tone], mode, names, terms, score }) {
-  const link = h(
-    "a",
-    { href, "data-key": href },
-    h("span", { class: `badge ${tone}` }, state),
-    h(
-      "span",
-      { class: "grow" },
-      h("strong", null, `${mode}: `, h("bdi", null, names)),
-      h("small", null, terms),
-    ),
-    h("b", null, score),
-  );
-  return h("li", null, link);
-}
-
 function standing(game, mine) {
-  if (game.status === "abandoned") return ["Abandoned", ""];
-  if (mine && !game.your_seat) return ["You left", ""];
+  if (game.status === "abandoned") return ["Abandoned"];
+  if (mine && !game.your_seat) return ["You left"];
   if (game.status === "finished") {
     // In solo and Duo the people are all on South's team. At a table they may be on both.
-    if (!mine && game.mode === "table") return ["Finished", ""];
+    if (!mine && game.mode === "table") return ["Finished"];
     // A board is played against par and the field, whichever team made more.
-    if (game.mode === "duplicate") return ["Finished", ""];
-    return game.winner === teamOf(mine ?? "south") ? ["Won", "good"] : ["Lost", ""];
+    if (game.mode === "duplicate") return ["Finished"];
+    return game.winner === teamOf(mine ?? "south") ? ["Won", true] : ["Lost"];
   }
-  if (game.status !== "active") return [capital(game.status), ""];
-  if (!game.your_seat) return ["Watch", ""];
-  return game.turn?.seat === game.your_seat ? ["Your turn", "good"] : ["Playing", ""];
+  if (game.status !== "active") return [capital(game.status)];
+  if (!game.your_seat) return ["Watch"];
+  return game.turn?.seat === game.your_seat ? ["Your turn", true] : ["Playing"];
 }

@@ -49,6 +49,19 @@ export function form(action, fields, submit) {
   return element;
 }
 
+/** Rows that each lead somewhere. A `badge` is its word and whether that is good news. */
+export function linkList(rows) {
+  function row({ href, badge: [word, good], title, terms, figure }) {
+    const parts = [
+      h("span", { class: good ? "badge good" : "badge" }, word),
+      h("span", { class: "grow" }, h("strong", null, title), h("small", null, terms)),
+      figure && h("b", null, figure),
+    ];
+    return h("li", null, h("a", { href, "data-key": href }, parts));
+  }
+  return h("ul", { class: "rows" }, rows.map(row));
+}
+
 /** The first cell of each row is its heading. */
 export function dataTable(name, columns, rows) {
   const body = h("tbody", null, rows.map(tableRow));

@@ -1,12 +1,11 @@
 // A player's place in a tournament, and the way to their next board.
 
 import { button, h } from "../draw/dom.js";
-import { count, signed } from "../draw/words.js";
+import { count, signed, timeName } from "../draw/words.js";
 import { attempt } from "../shell/notices.js";
 import { api, session } from "../shell/session.js";
 import { note } from "../shell/widgets.js";
 
-const times = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const days = new Intl.DateTimeFormat(undefined, { dateStyle: "full", timeZone: "UTC" });
 
 export const titleOf = ({ day, name }) => (day ? days.format(new Date(day)) : name);
@@ -34,7 +33,7 @@ export function playButton({ id, can_play: canPlay, your_boards: own }) {
 
 /** "6 boards · 12 entrants · Closes 1 Feb 2026, 00:00" */
 export function termsOf({ boards, entrants, status, opens_at: opens, closes_at: closes }) {
-  const when = (verb, time) => `${verb} ${times.format(new Date(time))}`;
+  const when = (verb, time) => `${verb} ${timeName(time)}`;
   const close = when(status === "closed" ? "Closed" : "Closes", closes);
   const who = status === "upcoming" ? when("Opens", opens) : count(entrants, "entrant");
   return [count(boards, "board"), who, status === "cancelled" ? "Cancelled" : close].join(" · ");
@@ -43,8 +42,7 @@ export function termsOf({ boards, entrants, status, opens_at: opens, closes_at: 
 /** Past the close, while the tournament waits for boards in play. */
 export function closingNote({ status, closes_at: closes, stops_at: stops }) {
   if (status !== "open" || Date.now() < new Date(closes)) return null;
-  const until = times.format(new Date(stops));
-  return note(`No new board can be begun. Those in play have until ${until}.`);
+  return note(`No new board can be begun. Those in play have until ${timeName(stops)}.`);
 }
 
 /** How the player stands, or before their first board whether they would be ranked. */

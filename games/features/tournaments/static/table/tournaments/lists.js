@@ -4,31 +4,25 @@ import { fill, h } from "../draw/dom.js";
 import { capital } from "../draw/words.js";
 import { createPagedList } from "../shell/paged-list.js";
 import { api } from "../shell/session.js";
-import { heading, note, panel } from "../shell/widgets.js";
+import { heading, linkList, note, panel } from "../shell/widgets.js";
 import { percentOf, termsOf, titleOf } from "./entry.js";
 import { tournamentMaker } from "./organising.js";
 
 function createList(path, signal, none) {
-  const draw = (rows) => h("ul", { class: "rows" }, rows.map(tournamentRow));
+  const draw = (rows) => linkList(rows.map(tournamentRow));
   return createPagedList(path, { signal, draw, none });
 }
 
 function tournamentRow(tournament) {
   const { id, status, you, ranked } = tournament;
-  const href = `#/tournament/${id}`;
-  const link = h(
-    "a",
-    { href, "data-key": href },
-    h("span", { class: `badge ${status === "open" ? "good" : ""}` }, capital(status)),
-    h(
-      "span",
-      { class: "grow" },
-      h("strong", null, h("bdi", null, titleOf(tournament))),
-      h("small", null, termsOf(tournament)),
-    ),
-    you && status !== "cancelled" && h("b", null, you.rank && `${you.rank} of ${ranked} · `, percentOf(you)),
-  );
-  return h("li", null, link);
+  const rank = you?.rank && `${you.rank} of ${ranked} · `;
+  return {
+    href: `#/tournament/${id}`,
+    badge: [capital(status), status === "open"],
+    title: h("bdi", null, titleOf(tournament)),
+    terms: termsOf(tournament),
+    figure: you && status !== "cancelled" && [rank, percentOf(you)],
+  };
 }
 
 export async function tournamentsScreen(root, { signal }) {
