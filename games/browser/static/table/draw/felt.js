@@ -16,7 +16,7 @@ import {
   teamsFrom,
 } from "./words.js";
 
-export const PLACES = ["bottom", "left", "top", "right"];
+const PLACES = ["bottom", "left", "top", "right"];
 
 /** Where a seat is drawn: the viewer at the bottom, and play clockwise from there. */
 export function placeOf(view, seat) {
@@ -24,15 +24,17 @@ export function placeOf(view, seat) {
   return PLACES[(steps + SEATS.length) % SEATS.length];
 }
 
+/** An element of class `kind` for each place, by place. */
+export function atEachPlace(kind, attributes) {
+  const element = (place) => h("div", { class: `${kind} ${place}`, ...attributes });
+  return Object.fromEntries(PLACES.map((place) => [place, element(place)]));
+}
+
 /** `extras` are more elements to lay on the felt. */
 export function createFelt(...extras) {
   const tallies = ["ours", "theirs"].map((side) => h("div", { class: `tally ${side}` }));
-  const seats = Object.fromEntries(
-    PLACES.map((place) => [place, h("div", { class: `seat ${place}`, role: "group" })]),
-  );
-  const spots = Object.fromEntries(
-    PLACES.map((place) => [place, h("div", { class: `spot ${place}` })]),
-  );
+  const seats = atEachPlace("seat", { role: "group" });
+  const spots = atEachPlace("spot");
   const trick = h("div", { class: "trick", role: "group", "aria-label": "Trick" });
   trick.append(...Object.values(spots));
   const element = h("div", { class: "felt" }, tallies, Object.values(seats), trick, extras);

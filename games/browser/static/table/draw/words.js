@@ -16,6 +16,15 @@ const RANKS = { T: "10", J: "Jack", Q: "Queen", K: "King", A: "Ace" };
 const SUITS = { S: "spades", H: "hearts", C: "clubs", D: "diamonds" };
 const JOKERS = { BJ: "Big joker", LJ: "Little joker" };
 const FORCED = { timeout: " (time ran out)", away: " (while away)" };
+/** The events that need only say who did them. */
+const DEEDS = {
+  trick_won: "took the trick",
+  deck_cut: "cut the next deal",
+  seat_away: "went away",
+  seat_back: "came back",
+  seat_left: "left the table",
+  seat_forfeited: "forfeited the game",
+};
 const TIME_UNITS = { day: 86400, hour: 3600, minute: 60, second: 1 };
 const ENDINGS = {
   target_reached: "The winners reached the target score.",
@@ -148,8 +157,6 @@ export function describe(event, view) {
       const to = data.to === view.you?.seat ? "you" : seatName(view, data.to);
       return `${who()} ${pass} to ${to}${FORCED[data.by] ?? ""}.`;
     }
-    case "trick_won":
-      return `${who()} took the trick.`;
     case "hand_scored":
       return handResult(data, view);
     case "seat_taken":
@@ -160,18 +167,8 @@ export function describe(event, view) {
       return `${capital(data.seat)} is free.`;
     case "said":
       return PHRASES[data.phrase] ? `${who()}: ${PHRASES[data.phrase]}` : null;
-    case "seat_away":
-      return `${who()} went away.`;
-    case "seat_back":
-      return `${who()} came back.`;
-    case "seat_left":
-      return `${who()} left the table.`;
-    case "seat_forfeited":
-      return `${who()} forfeited the game.`;
     case "lock_changed":
       return `The host ${data.locked ? "locked" : "unlocked"} the table.`;
-    case "deck_cut":
-      return `${who()} cut the next deal.`;
     case "clock_restarted":
       return clockRestart(data, view);
     case "game_finished":
@@ -179,7 +176,7 @@ export function describe(event, view) {
     case "game_abandoned":
       return `The game was abandoned. ${endingOf(data.reason)}`.trim();
     default:
-      return null;
+      return DEEDS[type] ? `${who()} ${DEEDS[type]}.` : null;
   }
 }
 

@@ -1,7 +1,7 @@
 // A table by code before its deal: who sits where, and the host's controls.
 
 import { button, h, redraw } from "../draw/dom.js";
-import { PLACES, placeOf } from "../draw/felt.js";
+import { atEachPlace, placeOf } from "../draw/felt.js";
 import { rulesSentence } from "../draw/table-rules.js";
 import { SEATS, capital, nameAmong, peopleAt, turnClock } from "../draw/words.js";
 import { knownPlayers } from "../people/known.js";
@@ -21,9 +21,7 @@ export const isGathering = ({ mode, status }) => mode === "table" && status === 
 export function createRoom({ id, signal, onSay, onLeave }) {
   const path = `/games/${id}`;
   const post = (route, body) => api.post(route, body, { repeatable: true, signal });
-  const chairs = Object.fromEntries(
-    PLACES.map((place) => [place, h("div", { class: `chair ${place}`, role: "group" })]),
-  );
+  const chairs = atEachPlace("chair", { role: "group" });
   const [share, terms] = [h("div"), note()];
   const next = h("p", { class: "next", role: "status" });
   const deal = attempt(() => post(`${path}/start`));

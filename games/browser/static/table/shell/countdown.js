@@ -9,17 +9,13 @@ export function secondsUntil(time) {
   return Math.max(0, Math.ceil((Date.parse(time) - api.now()) / 1000));
 }
 
-export function countdown(time, label) {
-  const element = h("span", { class: "countdown", role: "timer", title: label });
-  element.dataset.until = time;
-  tick(element);
-  return element;
-}
+export const countdown = (time, label) => timer(label, { "data-until": time });
 
 /** Counts up from `since`, a time in milliseconds on this device's clock. */
-export function stopwatch(since, label) {
-  const element = h("span", { class: "countdown", role: "timer", title: label });
-  element.dataset.since = since;
+export const stopwatch = (since, label) => timer(label, { "data-since": since });
+
+function timer(label, attributes) {
+  const element = h("span", { class: "countdown", role: "timer", title: label, ...attributes });
   tick(element);
   return element;
 }

@@ -1,6 +1,7 @@
 // Telling the player things: aloud, in a notice, or with a question.
 
 import { button, fill, h } from "../draw/dom.js";
+import { showModal } from "./dialog.js";
 
 const NOTICE_MS = 8000;
 const LINES_KEPT = 12;
@@ -76,23 +77,13 @@ export async function confirmed(question, yes) {
 /** `answers` maps values to their buttons' words. Gives the value picked, or null for Cancel. */
 export function chosen(question, answers) {
   const answer = ([value, words]) => button(words, () => dialog.close(value), { class: "danger" });
-  const dialog = h(
-    "dialog",
-    { class: "panel", "aria-labelledby": "question" },
+  const cancel = button("Cancel", () => dialog.close());
+  const dialog = showModal(
+    { "aria-labelledby": "question" },
     h("p", { id: "question" }, question),
-    h(
-      "div",
-      { class: "row" },
-      button("Cancel", () => dialog.close()),
-      Object.entries(answers).map(answer),
-    ),
+    h("div", { class: "row" }, cancel, Object.entries(answers).map(answer)),
   );
-  document.body.append(dialog);
-  dialog.showModal();
   return new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue || null);
-    });
+    dialog.addEventListener("close", () => resolve(dialog.returnValue || null));
   });
 }
