@@ -37,7 +37,7 @@ export function createFelt(...extras) {
   const spots = atEachPlace("spot");
   const trick = h("div", { class: "trick", role: "group", "aria-label": "Trick" });
   trick.append(...Object.values(spots));
-  const element = h("div", { class: "felt" }, tallies, Object.values(seats), trick, extras);
+  const element = h("div", { class: "felt baize" }, tallies, Object.values(seats), trick, extras);
 
   /** `hands` maps seats to cards to lay face up, and `said` to what they are saying. */
   function draw(view, hands = {}, said = {}) {

@@ -17,7 +17,7 @@ const BUSY = "The server is busy. This will appear as soon as it has room.";
 export function createHandNotes({ signal, onMove, onReview }) {
   let view = null;
   let request = null;
-  const result = h("div", { class: "findings" });
+  const result = h("div", { class: "stack findings" });
   const picker = h("select", { onchange: clear });
   const openReview = () => ask("The expert is going over it…", reviewed);
   const review = button("Review my play", openReview);

@@ -33,7 +33,7 @@ export function createRoom({ id, signal, onSay, onLeave }) {
     "div",
     { class: "room" },
     share,
-    h("div", { class: "chairs" }, Object.values(chairs)),
+    h("div", { class: "chairs baize" }, Object.values(chairs)),
     h("div", { class: "stack" }, controls, next, terms),
   );
 

@@ -9,7 +9,7 @@ export function shareTable(code) {
 }
 
 function copyable(what, text) {
-  const shown = h("output", { class: `table-${what}`, "aria-label": `Table ${what}` }, text);
+  const shown = h("output", { class: `clipped table-${what}`, "aria-label": `Table ${what}` }, text);
   async function copy() {
     try {
       await navigator.clipboard.writeText(text);

@@ -36,7 +36,7 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
   const bars = h("div");
   const options = panel("What the expert weighed", bars);
   const panels = [options, scores.element, lastTrick, notes.element, people.element, table];
-  const element = h("aside", null, panels);
+  const element = h("aside", { class: "stack" }, panels);
 
   function showOptions() {
     options.tabIndex = -1;
@@ -77,6 +77,6 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
 function played(view, { seat, card }) {
   const won = seat === view.last_trick.winner;
   const name = seat === view.you?.seat ? "You" : seatName(view, seat);
-  const caption = h("small", null, h("bdi", null, name), won && h("b", null, " won"));
-  return h("div", { class: won && "won" }, cardFace(card, view.trumps), caption);
+  const caption = h("small", null, h("bdi", { class: "clipped" }, name), won && h("b", null, " won"));
+  return h("div", { class: won ? "stack won" : "stack" }, cardFace(card, view.trumps), caption);
 }

@@ -21,6 +21,8 @@ export async function homeScreen(root, { signal }) {
     location.hash = `#/game/${view.id}`;
   }, options.refused);
   const fan = FAN.map((card) => cardArt(card, []));
+  // The upright card is turned too, by nothing, or it would lie under all the others.
+  fan.forEach((card, at) => (card.style.rotate = `${(at - 2) * 13}deg`));
   const pitch = h(
     "div",
     { class: "pitch" },
@@ -31,7 +33,7 @@ export async function homeScreen(root, { signal }) {
   );
   const ownTable = h(
     "div",
-    { class: "own-table" },
+    { class: "stack own-table" },
     h(
       "div",
       { class: "row" },
@@ -41,7 +43,7 @@ export async function homeScreen(root, { signal }) {
     options.element,
   );
   const others = h("div", { class: "columns" }, codePanel(), duoPanel());
-  const welcome = h("section", { class: "welcome" }, pitch, ownTable);
+  const welcome = h("section", { class: "welcome baize" }, pitch, ownTable);
   fill(root, welcome, from("home panels", { signal }), others, from("links", "home"));
   if (!session.player) return;
   api.all("/games?status=active,waiting", { signal }).then((unfinished) => {

@@ -64,7 +64,7 @@ export function playNow(presets, { signal }) {
   draw();
   return h(
     "div",
-    { class: "play-now", role: "group", "aria-label": "Find players" },
+    { class: "stack play-now", role: "group", "aria-label": "Find players" },
     h("div", { class: "row" }, labelled("Rules", preset), labelled("Partner", friend)),
     h(
       "div",

@@ -59,7 +59,7 @@ export function boardEnd(view, signal) {
   const title = `Board ${board}: ${finished ? signed(score) : "not finished"}`;
   return h(
     "div",
-    { class: "board-end" },
+    { class: "stack board-end" },
     h("h2", { tabindex: -1, "data-first": true }, title),
     !finished && h("p", null, endingOf(view.end_reason)),
     found,
