@@ -6,16 +6,17 @@ import { isMe } from "../shell/own-seat.js";
 import { createPagedList } from "../shell/paged-list.js";
 import { dataTable, note } from "../shell/widgets.js";
 
-/** `cells(row)` fill the `columns` after the player's. With `numbered`, a row's place is its rank. */
+/** `cells(row)` fill the `columns` after the player's. `numbered` ranks rows by their order. */
 export function createPlayerTable(path, { signal, name, columns, cells, none, numbered }) {
   function draw(rows) {
     const players = rows.map(({ player }) => player);
-    const who = (player, rank) => {
+    const who = ({ player, rank }, at) => {
+      const place = numbered ? at + 1 : rank;
       const [text, href] = [h("bdi", null, nameAmong(player, players)), `#/player/${player.id}`];
       const profile = player.display_name ? h("a", { href, "data-key": href }, text) : text;
-      return [rank && `${rank}. `, profile, isMe(player) && " (you)"];
+      return [place && `${place}. `, profile, isMe(player) && " (you)"];
     };
-    const lines = rows.map((row, at) => [who(row.player, numbered ? at + 1 : row.rank), ...cells(row)]);
+    const lines = rows.map((row, at) => [who(row, at), ...cells(row)]);
     return dataTable(name, ["Player", ...columns], lines);
   }
   return createPagedList(path, { signal, draw, none: note(none) });

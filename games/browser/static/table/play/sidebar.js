@@ -77,6 +77,7 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
 function played(view, { seat, card }) {
   const won = seat === view.last_trick.winner;
   const name = seat === view.you?.seat ? "You" : seatName(view, seat);
-  const caption = h("small", null, h("bdi", { class: "clipped" }, name), won && h("b", null, " won"));
+  const who = h("bdi", { class: "clipped" }, name);
+  const caption = h("small", null, who, won && h("b", null, " won"));
   return h("div", { class: won ? "stack won" : "stack" }, cardFace(card, view.trumps), caption);
 }
