@@ -1,6 +1,7 @@
 """Choosing house rules, and playing by them."""
 
 import json
+import re
 from itertools import combinations
 
 import pytest
@@ -160,10 +161,15 @@ def test_a_refused_choice_is_said_beside_the_options_and_an_invite_says_its_rule
     host.button("Invite Bo").click()
     expect(options.get_by_role("alert")).to_contain_text("Points for Nil: ")
     options.get_by_label("Points for Nil").fill("50")
+    must_trump = options.get_by_role("checkbox", name="Must trump")
+    expect(must_trump).to_have_accessible_description(re.compile("must play a spade"))
+    must_trump.check()
     host.button("Invite Bo").click()
     expect(friend.group("Invite from Ada")).to_contain_text(
-        "Whiz to 500, where you bid the number of your spades or Nil, Nil is worth 50, "
+        "Whiz to 500, where you must trump if you cannot follow suit, "
+        "you bid the number of your spades or Nil, Nil is worth 50, "
     )
+    expect(host.region("This table")).to_contain_text("you must trump if you cannot follow suit")
     friend.button("Decline").click()
     expect(host.notice).to_have_text("Bo declined your invite.")
 
