@@ -117,7 +117,8 @@ def test_it_bids_nil_only_where_the_rules_make_it_pay():
 
 def test_casual_does_not_import_numba_or_numpy():
     program = (
-        "import sys; from games.bots import advice, levels; levels.bot_for('casual');"
+        "import sys; from games.bots import levels; import games.bots.advice.hints;"
+        "levels.bot_for('casual');"
         "print('numba' in sys.modules or 'numpy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"

@@ -240,12 +240,13 @@ def test_a_part_that_crashes_stops_the_process_and_says_why():
     script = """if True:
         import django, threading, time
         django.setup()
-        from spades_api import logs, processes
+        from spades_api.configuration import logs
+        from spades_api.processes import running
         logs.catch_everything()
         stray = threading.Thread(target=int, args=["one"])
         stray.start()
         stray.join()
-        processes.in_background(lambda: float("two"))
+        running.in_background(lambda: float("two"))
         time.sleep(60)
     """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)

@@ -84,6 +84,7 @@ class Watch:
             assert state.has_sat(player) or state.reservation_of(player) or gone or signed_out
 
 
+@pytest.mark.once
 @pytest.mark.parametrize(
     "seeds", [range(1), pytest.param(range(1, 6), marks=pytest.mark.slow)], ids=["one", "more"]
 )
