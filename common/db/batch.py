@@ -6,17 +6,26 @@ Outside a batch `current` is None. Only the store, the token's check and `common
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
 
 
 @dataclass
 class Part:
     #: Rows that were read for the request, by key.
-    read: dict[Any, Any]
+    read: dict[Any, Any] = field(default_factory=dict)
     #: What it has appended, which the batch has yet to write.
     held: list[Any] = field(default_factory=list)
     #: What is to happen once that is committed.
     afterwards: list[Callable[[], object]] = field(default_factory=list)
+
+    def run(self, work: Callable[[], Result]) -> Result:
+        outside = current.set(self)
+        try:
+            return work()
+        finally:
+            current.reset(outside)
 
 
 class MustRunAlone(BaseException):

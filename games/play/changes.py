@@ -80,6 +80,7 @@ def _restart_clocks_if_slow(changed: Sequence[tuple[Table, list[Event]]], starte
         for table in late:
             table.perform(RestartClock())
         append(late, also=partial(_schedule, {}), at_milestone=_at_milestone)
+        notify.changed(*(table.game.pk for table in late))
 
 
 def _starts_a_clock(table: Table, events: Sequence[Event]) -> bool:

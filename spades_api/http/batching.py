@@ -9,6 +9,8 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from functools import partial
+from itertools import compress
 from typing import NamedTuple
 from uuid import UUID
 
@@ -64,7 +66,7 @@ def answer_together(moves: Sequence[Move]) -> list[Answer | None]:
     try:
         refresh_connection()
         tried = _try_each(moves)
-        written = append.write([each for part, _ in tried for each in part.held])
+        stands = _commit([part for part, _ in tried])
     except outages.AWAY as error:
         # The commit may have gone through, so trying again could refuse a move that was made.
         outages.report(error)
@@ -74,13 +76,19 @@ def answer_together(moves: Sequence[Move]) -> list[Answer | None]:
     except Exception:  # nothing is written, and only the move at fault will fail alone
         logger.exception("A batch of moves failed")
         return [None] * len(moves)
-    answers: list[Answer | None] = []
-    for part, answer in tried:
-        stands = all(each in written for each in part.held)
-        for action in part.afterwards if stands else ():
-            action()
-        answers.append(answer if stands else None)
-    return answers
+    return [answer if stood else None for (_, answer), stood in zip(tried, stands, strict=True)]
+
+
+def _commit(parts: Sequence[batch.Part]) -> list[bool]:
+    """Whether each part stands. What they do afterwards may append too, and shares a commit."""
+    written = append.write([each for part in parts for each in part.held])
+    stands, later = [all(each in written for each in part.held) for part in parts], batch.Part()
+    for part in compress(parts, stands):
+        for action in part.afterwards:
+            later.run(action)
+    if later.held or later.afterwards:
+        outages.guarded(partial(_commit, [later]))
+    return stands
 
 
 def _try_each(moves: Sequence[Move]) -> list[tuple[batch.Part, Answer | None]]:
@@ -92,11 +100,9 @@ def _try_each(moves: Sequence[Move]) -> list[tuple[batch.Part, Answer | None]]:
     for (scope, body, game_id), digest in zip(moves, digests, strict=True):
         # A second move in one game gets no row, and so waits for the first to be committed.
         part = batch.Part({digest: tokens.get(digest), game_id: rows.pop(game_id, None)})
-        outside = batch.current.set(part)
         try:
-            tried.append((part, handle(scope, body) if part.read[game_id] else None))
+            answer = part.run(partial(handle, scope, body)) if part.read[game_id] else None
         except batch.MustRunAlone:
-            tried.append((batch.Part({}), None))
-        finally:
-            batch.current.reset(outside)
+            part, answer = batch.Part(), None
+        tried.append((part, answer))
     return tried

@@ -129,6 +129,30 @@ def test_a_move_that_needs_a_transaction_is_given_back_untouched(ada, bo, told):
     assert together((ada, waiting, {"tricks": 3}), (bo, other, {"tricks": 2})) == [None, 200]
 
 
+def test_after_a_slow_commit_the_clocks_that_it_started_restart_together(
+    nobody, told, clock, monkeypatch
+):
+    bids, commits, write = [], [], append.write
+    for _ in range(3):
+        host, west = nobody.guest(), nobody.guest()
+        game, code = host.table()
+        west.post(f"/tables/{code}/join", seat="west"), host.post(f"{game}/start")
+        play_on(game, to_bid("south"))
+        bids.append((host, game, {"tricks": 3}))
+
+    def slowly(writes):
+        if writes and not batch.current.get():
+            commits.append(len(writes))
+            clock.advance(seconds=2)
+        return write(writes)
+
+    monkeypatch.setattr(append, "write", slowly)
+
+    assert together(*bids) == [200] * 3
+    assert commits == [3, 3]
+    assert {stored(game).last().type for _, game, _ in bids} == {"clock_restarted"}
+
+
 def count_of_moves():
     return REGISTRY.get_sample_value("spades_moves_total", {"by": "player"})
 

@@ -143,8 +143,10 @@ def begin_par(board: Board, table: Table) -> None:
 
 # It is asked for at each move of a bot. A game's id is random, so not even a restore changes it.
 @lru_cache(maxsize=4096)
-def bot_secret(game_id: UUID) -> str:
+def bot_secret(game_id: UUID) -> str | None:
     """The same for every game of one board, par's included, and unrelated to its deal."""
-    label = Game.objects.values_list("labels", flat=True).get(pk=game_id)[LABEL]
+    label = Game.objects.values_list("labels", flat=True).get(pk=game_id).get(LABEL)
+    if label is None:
+        return None
     secret = Tournament.objects.values_list("secret", flat=True).get(pk=label["id"])
     return f"{secret}:{label['board']}"

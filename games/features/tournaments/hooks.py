@@ -78,7 +78,7 @@ class Tournaments(
     def seals(self, game: Game) -> bool:
         return LABEL in game.labels and secrecy.is_open(game)
 
-    def bot_secret(self, game_id: UUID) -> str:
+    def bot_secret(self, game_id: UUID) -> str | None:
         return boards.bot_secret(game_id)
 
     def forget(self, player: Player) -> None:
