@@ -19,7 +19,8 @@ class Leader:
         key = f"{settings.CELERY_TASK_DEFAULT_QUEUE}:leader:{name}"
         self._lock = None
         if settings.REDIS_URL:
-            self._lock = redis_link.client().lock(key, timeout=LEASE_SECONDS)
+            # It is made in one thread and held by another.
+            self._lock = redis_link.client().lock(key, timeout=LEASE_SECONDS, thread_local=False)
         self._leading, self._next_check = True, 0.0
 
     def leads(self) -> bool:
