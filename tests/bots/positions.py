@@ -235,6 +235,9 @@ def shown_voids(view):
     plays, suit = view.played + view.trick, view.rules.deck.suit
     led = [suit[plays[index - index % 4].card] for index in range(len(plays))]
     voids = [(p.seat, each) for p, each in zip(plays, led, strict=True) if suit[p.card] != each]
+    if view.rules.must_trump:
+        discards = zip(plays, led, strict=True)
+        voids += [(p.seat, SPADES) for p, each in discards if suit[p.card] not in (each, SPADES)]
     first_trump = next((i for i, play in enumerate(plays) if suit[play.card] == SPADES), None)
     if first_trump is not None and first_trump % 4 == 0 and not view.rules.spades_any_time:
         voids += [(plays[first_trump].seat, each) for each in "HCD"]

@@ -92,6 +92,8 @@ def shown_voids(rules: Rules, hand: Hand) -> Voids:
         led, when = suit[plays[index - place].card], f"in trick {tricks + 1}"
         if suit[card] != led:
             voids[seat][led] = f"did not follow suit to {SUIT_NAMES[led]} {when}"
+            if rules.must_trump and suit[card] != SPADES:
+                voids[seat].setdefault(SPADES, f"did not trump {when}")
         elif led == SPADES and not broken:
             voids[seat] |= dict.fromkeys(SIDE_SUITS, f"led {card} {when} with spades not broken")
         broken = broken or suit[card] == SPADES
