@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_recovery import at_the_table, move_elsewhere, my_plays
+from tests.support.play import eventually
 from tests.support.restoring import Backup
 from tests.support.server import Server
 
@@ -90,9 +91,11 @@ def test_what_began_after_the_backup_leaves_the_page(visit, server, ada, bo):
 
 def test_a_ticket_that_was_lost_ends_the_wait(visit, server, ada, bo):
     backup = Backup(server)
-    ada.post("/queue", **{"with": bo.id})
+    ticket = ada.post("/queue", **{"with": bo.id})
     tab = visit(ada, "/rules")
     expect(tab.group("Looking for a game")).to_be_visible()
+    # The page renews it at once, and a renewal that straddled the restore would open another.
+    eventually(lambda: ada.get("/queue")["expires_at"] > ticket["expires_at"])
 
     backup.restore()
 

@@ -76,10 +76,9 @@ def test_the_newcomers_lines_give_settings_that_pass_the_deployment_check(tmp_pa
 
 
 def test_every_setting_is_documented_and_can_be_set_through_compose():
-    source = "".join(
-        (ROOT / "spades_api" / f).read_text()
-        for f in ("settings.py", "environment.py", "store_settings.py", "account_settings.py")
-    )
+    readers = ("spades_api/settings.py", "spades_api/configuration/*.py", "common/environment.py")
+    readers += ("games/features/*/*.py",)
+    source = "".join(path.read_text() for each in readers for path in ROOT.glob(each))
     names = set(re.findall(r'"(SPADES_\w+|\w+_URL)"', source))
 
     assert names == set(re.findall(r"^\| `(SPADES_\w+|\w+_URL)`", PAGE, re.MULTILINE))

@@ -76,8 +76,6 @@ def load(monkeypatch):
         ("SPADES_INVITE_SECONDS", "5m"),
         pytest.param("SPADES_INVITE_SECONDS", "9" * 5000, id="huge"),
         ("SPADES_PROXY_COUNT", "-1"),
-        ("SPADES_QUEUE_SECONDS", "soon"),
-        ("SPADES_NUDGE_SECONDS", "-1"),
         ("SPADES_RATE_LIMITS", "no\nthanks"),
         ("SPADES_METRICS_TOKEN", "hunter2"),
         ("SPADES_ADMIN", "no"),
@@ -114,6 +112,15 @@ def test_a_bad_setting_is_named_and_no_secret_is_quoted(load, name, value):
     (line,) = str(refusal.value).splitlines()
     assert line.startswith(name)
     assert "hunter2" not in line
+
+
+@pytest.mark.parametrize("name", ["SPADES_QUEUE_SECONDS", "SPADES_NUDGE_SECONDS"])
+def test_a_bad_setting_of_a_feature_stops_a_command_with_one_line(name):
+    refused = manage("check", env=production(**{name: "soon"}))
+
+    assert refused.returncode == 1
+    (line,) = refused.stderr.splitlines()
+    assert name in line
 
 
 @pytest.mark.parametrize(

@@ -128,8 +128,8 @@ def test_a_move_crosses_web_processes_through_redis_and_still_arrives_without_it
             eventually(lambda: client.pubsub_numsub("spades:changed")[0][1])
             channel.subscribe("spades:changed")
             assert move_is_heard(game, ada, bo, messages)
-            messages = iter(lambda: channel.get_message(timeout=30), None)
-            assert any(game.removeprefix("/games/") in str(message["data"]) for message in messages)
+            published = iter(lambda: channel.get_message(timeout=30), None)
+            assert any(game.removeprefix("/games/") in str(each["data"]) for each in published)
         stack.redis.stop()
 
         assert move_is_heard(game, ada, bo, messages)
