@@ -34,11 +34,19 @@ def _prepared_statements():
     import_module("django.db").connections.settings["default"]["OPTIONS"].pop("prepare_threshold")
 
 
+def _small_savings():
+    """Together, since each alone is within a run's noise."""
+    _switch("games.live.hub.GATHER_SECONDS", 0)
+    _switch("spades_api.processes.running.spare_the_collector", lambda: None)
+    _switch("spades_api.http.page_middleware.API", ())
+
+
 SWITCHES = {
     "batches of moves": _batches_of_moves,
     "batches of bots": _batches_of_bots,
     "snapshots": _snapshots,
     "prepared statements": _prepared_statements,
+    "the small savings": _small_savings,
 }
 
 if __name__ == "__main__":

@@ -21,6 +21,8 @@ from games.live.reading import fill
 POLL_SECONDS = 2.0
 #: A poll goes in slices, so that news for a live table never waits behind all of it.
 POLL_SLICE = 250
+#: After a read, news gathers this long, so that a busy server's tables share their queries.
+GATHER_SECONDS = 0.02
 
 
 class Outlet(Protocol):
@@ -135,7 +137,10 @@ class Hub:
         self._wake.clear()
         ready = self._changed.difference(self._sending)
         self._changed -= ready
-        await self._read(list(ready), polling=False)
+        if ready:
+            await asyncio.gather(
+                self._read(list(ready), polling=False), asyncio.sleep(GATHER_SECONDS)
+            )
 
     async def _read(self, feeds: list[Feed], *, polling: bool) -> None:
         feeds = [feed for feed in feeds if feed in self._outlets and feed not in self._sending]

@@ -1,6 +1,7 @@
 """The service's three parts: web, worker and sweeper. `serve` runs them all in one process."""
 
 import errno
+import gc
 import logging
 import os
 import signal
@@ -83,6 +84,7 @@ def run_web(listener: socket.socket) -> None:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
+    spare_the_collector()
     WebServer(config).run([listener])
 
 
@@ -90,6 +92,7 @@ def run_apart(
     part: Callable[[], object], ask_to_stop: Callable[[], object], probes: socket.socket | None
 ) -> NoReturn:
     """Run a worker or a sweeper until a signal, and then give it a moment to finish."""
+    spare_the_collector()
     watch.start()
     thread = in_background(part)
     if probes:
@@ -168,6 +171,12 @@ def choose_kernel_cache() -> None:
 def warm_up_the_expert() -> None:
     choose_kernel_cache()
     thinking.warm_up()
+
+
+def spare_the_collector() -> None:
+    """Never scan what start-up loaded, and collect less often than one request would cause."""
+    gc.freeze()
+    gc.set_threshold(10_000, 3, 30)
 
 
 def _port(text: str) -> int:
