@@ -58,6 +58,8 @@ def refresh_connection() -> None:
     An idle PostgreSQL socket has something to read only when the server has said goodbye.
     Looking costs no round trip, which Django's own health check does on every request.
     """
+    if batch.current.get():  # the batch has just looked
+        return
     db = connections["default"]
     if db.connection is None or db.in_atomic_block:
         return

@@ -22,7 +22,9 @@ POLL_SECONDS = 2.0
 #: A poll goes in slices, so that news for a live table never waits behind all of it.
 POLL_SLICE = 250
 #: After a read, news gathers this long, so that a busy server's tables share their queries.
-GATHER_SECONDS = 0.02
+GATHER_SECONDS = 0.015
+#: It gathers twice as long while this many feeds have news at once.
+BUSY_FEEDS = 8
 
 
 class Outlet(Protocol):
@@ -138,9 +140,10 @@ class Hub:
         ready = self._changed.difference(self._sending)
         self._changed -= ready
         if ready:
-            await asyncio.gather(
-                self._read(list(ready), polling=False), asyncio.sleep(GATHER_SECONDS)
-            )
+            clock = asyncio.get_running_loop().time
+            next_read = clock() + GATHER_SECONDS * (2 if len(ready) >= BUSY_FEEDS else 1)
+            await self._read(list(ready), polling=False)
+            await asyncio.sleep(next_read - clock())
 
     async def _read(self, feeds: list[Feed], *, polling: bool) -> None:
         feeds = [feed for feed in feeds if feed in self._outlets and feed not in self._sending]

@@ -74,7 +74,9 @@ def game_rows(game_ids: Collection[UUID]) -> list[GameRow]:
 def _row(game_id: Any, club_id: Any, labels: str, *values: Any) -> GameRow:
     *columns, names = values
     ids = [sql.read_uuid(game_id), club_id and sql.read_uuid(club_id)]
-    by_id = {str(UUID(player)): name for player, name in orjson.loads(names or "{}").items()}
+    by_id = orjson.loads(names or "{}")
+    if isinstance(game_id, str):  # SQLite gives ids as text, without their hyphens
+        by_id = {str(UUID(player)): name for player, name in by_id.items()}
     return GameRow(Game.from_db("default", _LOADED, [*ids, orjson.loads(labels), *columns]), by_id)
 
 
