@@ -1,6 +1,6 @@
 """One request's part in a batch, which `spades_api.http.batching` runs.
 
-Outside a batch `current` is None. Only the store, the token's check and `common.db` look at it.
+Outside a batch `current` is None. No route or service looks at it.
 """
 
 from collections.abc import Callable
