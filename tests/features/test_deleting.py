@@ -2,7 +2,9 @@
 
 import re
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from datetime import UTC, datetime
 
 import httpx
@@ -95,6 +97,23 @@ def test_the_rest_works_without_it(gone, service, server, visit, tmp_path):
 
     new = {"SPADES_DATA_DIR": str(tmp_path / "new")}
     service.run("migrate", **new)
+
+
+@pytest.mark.slow
+@pytest.mark.once
+@pytest.mark.parametrize("gone", [FEATURES], ids=["all"])
+def test_a_deleted_features_tables_can_be_dropped(service):
+    with closing(sqlite3.connect(service.sqlite_file)) as db:
+        tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        theirs = [name for (name,) in tables if name.startswith((*FEATURES, "lobby_ticket"))]
+        for name in theirs:
+            db.execute(f"DROP TABLE {name}")
+        assert db.execute("PRAGMA foreign_key_check").fetchall() == []
+
+    assert {"lobby_ticket", "tournaments_board"} < set(theirs)
+    service.run("migrate")
+    service.run("prune")
+    assert "none failed" in service.run("audit")
 
 
 @pytest.mark.slow
