@@ -11,6 +11,7 @@ class Mails:
         self.nobody, self.mailbox = nobody, mailbox
 
     def to_confirm(self, caller, email=EVE):
+        send_due()  # a notice that was waiting would go side by side with it, and might come last
         caller.post("/me/email", email=email, password=PASSWORD)
         return self._code(email)
 
@@ -18,6 +19,7 @@ class Mails:
         caller.post("/auth/email/confirm", code=self.to_confirm(caller, email))
 
     def to_reset(self, email=EVE):
+        send_due()
         self.nobody.post("/auth/reset", email=email)
         return self._code(email)
 
@@ -26,7 +28,7 @@ class Mails:
         return self.mailbox.mails == []
 
     def _code(self, email):
-        """That of the newest mail, which comes after any notice."""
+        """That of the newest mail."""
         send_due()
         del self.mailbox.mails[:-1]
         return self.mailbox.code(email)
