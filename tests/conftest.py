@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 from datetime import timedelta
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +12,7 @@ from django.utils import timezone
 from common import redis_link
 from games import notify
 from games.bots import levels
+from games.engine.deal import RandomChance
 from games.features.queue import matches
 from games.scheduling import tasks
 from tests.support.boards import Dice
@@ -66,7 +68,16 @@ def _tidy_up():
 
 
 @pytest.fixture
-def nobody(db):
+def seeded_play(request, monkeypatch):
+    """Each test meets the same deals and bots' moves at every run, so luck cannot fail it."""
+    rng = Random(request.node.nodeid)
+    monkeypatch.setattr("games.store.table._CHANCE", RandomChance(rng))
+    monkeypatch.setattr("games.play.tables.secrets", rng)
+    monkeypatch.setattr("games.play.thinking.Random", lambda seed: Random(seed or rng.random()))
+
+
+@pytest.fixture
+def nobody(db, seeded_play):
     """A caller with no token, through Django's test client. No worker runs: see `support.play`."""
     return Caller.in_process()
 

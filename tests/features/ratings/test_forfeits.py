@@ -169,7 +169,8 @@ def test_more_than_13_moves_made_for_a_player(four, won_by, missed, rated_as):
     assert outcomes(game, seated)[:2] == [rated_as, "won"]
 
 
-def test_the_first_to_go_away_from_a_game_that_ends_as_idle(four, clock):
+def test_the_first_to_go_away_from_a_game_that_ends_as_idle(four, clock, monkeypatch):
+    monkeypatch.setattr("games.engine.draft.ending", lambda *arguments: None)  # whatever the score
     game, seated = start(four)
     play(game, lambda state: len(state.hand.played) >= 20)
     play(game, lambda state: state.present["east"].away, absent=["east"])
