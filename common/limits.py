@@ -46,6 +46,10 @@ class Rate:
                 "rate_limited",
                 f"The limit is {self.most} {self.what} in {self.seconds} seconds. "
                 f"Try again in {wait} seconds.",
+                "over_limit",
+                what=self.what,
+                most=self.most,
+                seconds=self.seconds,
                 retry_after=wait,
             )
 
@@ -92,7 +96,15 @@ class Cap:
         if settings.RATE_LIMITS and count() >= self.most:
             code = "rate_limited" if self.retry_after else "limit_reached"
             detail = f"The limit is {self.most} {self.what}."
-            raise Problem(code, detail, retry_after=self.retry_after)
+            raise Problem(
+                code,
+                detail,
+                "over_limit",
+                what=self.what,
+                most=self.most,
+                seconds=None,
+                retry_after=self.retry_after,
+            )
 
 
 #: Every limit by its `what`. A feature declares its own.

@@ -44,7 +44,9 @@ def check_room_for_stream(open_streams: int) -> None:
             open_streams,
             limit(),
         )
-        raise Problem("unavailable", "The server has no room for another stream.", retry_after=5)
+        raise Problem(
+            "unavailable", "The server has no room for another stream.", "busy", retry_after=5
+        )
 
 
 def used_up() -> bool:

@@ -52,11 +52,24 @@ CODES: dict[str, tuple[int, str]] = {
 
 
 class Problem(APIException):
-    """A refusal with one of CODES, and a sentence that names the cause."""
+    """A refusal with one of CODES, and a sentence that names the cause.
 
-    def __init__(self, code: str, detail: str, *, retry_after: int | None = None) -> None:
+    `reason` and `params` say the same for a program, as `common.refusals` lists them. A code that
+    says it all is its own reason.
+    """
+
+    def __init__(
+        self,
+        code: str,
+        detail: str,
+        reason: str = "",
+        /,
+        *,
+        retry_after: int | None = None,
+        **params: Any,
+    ) -> None:
         super().__init__(detail, code)
-        self.code = code
+        self.code, self.reason, self.params = code, reason or code, params
         self.status_code = CODES[code][0]
         self.retry_after = retry_after
 
@@ -68,4 +81,5 @@ def invalid(field: str, detail: str, reason_code: str, **params: Any) -> Validat
 
 def not_found(what: str) -> Problem:
     """The one answer for what does not exist and for what the caller may not see."""
-    return Problem("not_found", f"There is no such {what}, or it is not yours to see.")
+    detail = f"There is no such {what}, or it is not yours to see."
+    return Problem("not_found", detail, "no_such", what=what)

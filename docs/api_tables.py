@@ -6,7 +6,7 @@ every cell but the notes. A note is kept as the page has it; a new row's starts 
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from common.api.fields import NAME_LENGTH
 from common.api.json import MAX_DEPTH
 from common.problems import CODES
 from common.reasons import REASONS
+from common.refusals import REFUSALS
 from games.api.inputs import MAX_EVENTS, EventsQuery
 from spades_api.http.middleware import MAX_BODY_BYTES
 from spades_api.http.server import MAX_HEADER_BYTES, MAX_HEADERS
@@ -98,8 +99,8 @@ def _errors() -> Iterator[Row]:
         yield [f"`{code}`", str(status), Note(f"{title}.")]
 
 
-def _reasons() -> Iterator[Row]:
-    for code, (meaning, *params) in REASONS.items():
+def _reasons(reasons: dict[str, tuple[str, ...]]) -> Iterator[Row]:
+    for code, (meaning, *params) in reasons.items():
         yield [f"`{code}`", ", ".join(f"`{name}`" for name in params), meaning]
 
 
@@ -174,7 +175,8 @@ def _sizes() -> Iterator[Row]:
 
 _SOURCES: dict[str, Any] = {
     "errors": _errors,
-    "reasons": _reasons,
+    "refusals": partial(_reasons, REFUSALS),
+    "reasons": partial(_reasons, REASONS),
     "routes": _routes,
     "fields": _fields,
     "events": _events,

@@ -84,7 +84,9 @@ def log_in(*, username: str, password: str) -> tuple[Player, str]:
             # A password changed during the slow check above must not let this login through.
             if lock_player(player).password == player.password:
                 return player, issue_token(player)
-    raise Problem("invalid_credentials", "That username and password do not match.")
+    raise Problem(
+        "invalid_credentials", "That username and password do not match.", "wrong_password"
+    )
 
 
 def authenticate(*, username: str, password: str) -> Player | None:
@@ -95,6 +97,7 @@ def authenticate(*, username: str, password: str) -> Player | None:
             "invalid_credentials",
             "The password is right, but staff have deactivated this account. "
             "Ask them to reactivate it.",
+            "account_closed",
         )
     return player
 
@@ -160,7 +163,7 @@ def lock_player(player: Player) -> Player:
     """Make one player's requests take turns. Lock order: player, game, club, membership."""
     locked = hold(player.pk)
     if locked is None or not locked.is_active:  # pruned, or erased
-        raise Problem("not_authenticated", "This account is closed.")
+        raise Problem("not_authenticated", "This account is closed.", "account_closed")
     return locked
 
 

@@ -48,7 +48,10 @@ def issuers() -> list[str]:
 def require_providers() -> None:
     if not settings.OIDC_PROVIDERS:
         raise Problem(
-            "forbidden", "This server has no identity provider: see SPADES_OIDC_PROVIDERS."
+            "forbidden",
+            "This server has no identity provider: see SPADES_OIDC_PROVIDERS.",
+            "way_in_closed",
+            way="oidc",
         )
 
 
@@ -133,4 +136,4 @@ def _provider_of(claims: dict[str, Any]) -> Any:
 
 
 def refused(why: str) -> Problem:
-    return Problem("invalid_credentials", f"The identity token {why}.")
+    return Problem("invalid_credentials", f"The identity token {why}.", "bad_id_token")

@@ -45,9 +45,13 @@ def sign_in(
         # Asked again under the lock, so that an identity just unlinked lets nobody in.
         identity = named_by(proof).first()
         if owner is None or identity is None or identity.player_id != owner.pk:
-            raise Problem("invalid_credentials", "That identity has just been unlinked.")
+            raise Problem(
+                "invalid_credentials", "That identity has just been unlinked.", "bad_id_token"
+            )
         if not owner.is_active:
-            raise Problem("invalid_credentials", "Staff have deactivated this account.")
+            raise Problem(
+                "invalid_credentials", "Staff have deactivated this account.", "account_closed"
+            )
         admit(owner, identity, proof)
         return owner, accounts.keep_or_issue_token(owner, secret)
 

@@ -39,7 +39,7 @@ SUBJECTS = {
 
 def require_mail() -> None:
     if not settings.MAIL_IS_ON:
-        raise Problem("forbidden", "This server sends no mail: see SPADES_EMAIL_URL.")
+        raise Problem("forbidden", "This server sends no mail: see SPADES_EMAIL_URL.", "no_mail")
 
 
 def queue(purpose: Purpose, player: Player | None, email: str = "") -> None:

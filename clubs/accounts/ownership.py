@@ -23,7 +23,9 @@ class Owner:
         if self.proof:
             identities.admit(locked, _own_identity(locked, self.proof), self.proof)
         elif locked.password != self.player.password:
-            raise Problem("invalid_credentials", "The password has just been changed.")
+            raise Problem(
+                "invalid_credentials", "The password has just been changed.", "wrong_password"
+            )
         return locked
 
     @property
@@ -35,9 +37,9 @@ def by_password(*, player: Player, password: str, called: str = "password") -> O
     _refuse_a_guest(player)
     if player.username is None:
         detail = "This account has no password. Send a fresh token of its identity as `proof`."
-        raise Problem("forbidden", detail)
+        raise Problem("forbidden", detail, "needs_password")
     if not player.check_password(password):
-        raise Problem("invalid_credentials", f"The {called} is wrong.")
+        raise Problem("invalid_credentials", f"The {called} is wrong.", "wrong_password")
     return Owner(player)
 
 
@@ -69,7 +71,11 @@ def add_password(
 
 def change_password(*, owner: Owner, new_password: str, keep: Token) -> None:
     if owner.player.username is None:
-        raise Problem("forbidden", "A password needs a username: send both to /auth/register.")
+        raise Problem(
+            "forbidden",
+            "A password needs a username: send both to /auth/register.",
+            "needs_password",
+        )
     hashed = accounts.hash_new_password(new_password, field="new_password")
     with write_transaction():
         accounts.set_password(player=owner.lock(), hashed=hashed, keep=keep)
@@ -94,10 +100,16 @@ def link(*, owner: Owner, proof: Proof) -> Identity:
 def _own_identity(player: Player, proof: Proof) -> Identity:
     identity = identities.named_by(proof).filter(player=player).first()
     if identity is None:
-        raise Problem("invalid_credentials", "The proof is of no identity of this account.")
+        raise Problem(
+            "invalid_credentials", "The proof is of no identity of this account.", "bad_id_token"
+        )
     return identity
 
 
 def _refuse_a_guest(player: Player) -> None:
     if player.guest:
-        raise Problem("forbidden", "This needs a password, and a guest has none. Register first.")
+        raise Problem(
+            "forbidden",
+            "This needs a password, and a guest has none. Register first.",
+            "needs_password",
+        )

@@ -27,7 +27,11 @@ class Reset(NamedTuple):
 
 def ask_to_confirm(*, owner: Owner, email: str) -> None:
     if owner.player.username is None:
-        raise Problem("forbidden", "An email is for resetting a password. Add a password first.")
+        raise Problem(
+            "forbidden",
+            "An email is for resetting a password. Add a password first.",
+            "needs_password",
+        )
     with write_transaction():
         mail.queue(Purpose.CONFIRM, owner.lock(), email)
 
@@ -121,4 +125,4 @@ def _codes(purposes: tuple[Purpose, ...], code: str) -> QuerySet[MailCode]:
 def _bad_code(purposes: tuple[Purpose, ...]) -> Problem:
     whose = ", or another account asked for it" if Purpose.CONFIRM in purposes else ""
     detail = f"That code is wrong, used or out of date{whose}. Ask for a new link."
-    return Problem("invalid_credentials", detail)
+    return Problem("invalid_credentials", detail, "bad_code")

@@ -53,7 +53,7 @@ class KeySet:
         if key and now < self._stale_at + DAY_SECONDS:
             return key
         detail = "The identity provider's keys cannot be fetched. Try again."
-        raise Problem("unavailable", detail, retry_after=TIMEOUT_SECONDS)
+        raise Problem("unavailable", detail, "provider_down", retry_after=TIMEOUT_SECONDS)
 
     def _refresh(self) -> bool:
         """Requests share one fetch. While the server is failing, only the first of them waits."""

@@ -16,11 +16,15 @@ class BearerAuthentication(BaseAuthentication):
             return None
         scheme, _, secret = header.partition(" ")
         if scheme.lower() != "bearer":
-            raise Problem("not_authenticated", "Send the header 'Authorization: Bearer TOKEN'.")
+            raise Problem(
+                "not_authenticated", "Send the header 'Authorization: Bearer TOKEN'.", "no_token"
+            )
         digest = accounts.digest_of(secret.strip())
         token = batch.read_ahead(digest) or accounts.good_tokens([digest]).get(digest)
         if token is None:
-            raise Problem("not_authenticated", "This token is unknown or has been revoked.")
+            raise Problem(
+                "not_authenticated", "This token is unknown or has been revoked.", "bad_token"
+            )
         return token.player, token
 
 
@@ -33,5 +37,7 @@ class StreamTicketAuthentication(BaseAuthentication):
             return None
         token = accounts.token_for_stream_ticket(ticket)
         if token is None:
-            raise Problem("not_authenticated", "This ticket is unknown, expired or revoked.")
+            raise Problem(
+                "not_authenticated", "This ticket is unknown, expired or revoked.", "bad_token"
+            )
         return token.player, token

@@ -27,7 +27,12 @@ def membership_of(player: Player, club_id: UUID, *, role: str = Role.MEMBER) -> 
     if found is None:
         raise not_found("club")
     if not found.at_least(role):
-        raise Problem("forbidden", f"That takes the role of {role} in this club.")
+        raise Problem(
+            "forbidden",
+            f"That takes the role of {role} in this club.",
+            "needs_role",
+            role=str(role),
+        )
     return found
 
 
@@ -53,7 +58,7 @@ def found_club_for(*, owner: Player, name: str, club_id: UUID) -> Membership:
 def join_club(*, player: Player, code: str) -> Membership:
     club = Club.objects.filter(join_code=codes.as_stored(code), archived_at=None).first()
     if club is None:
-        raise Problem("not_found", "No club has that code.")
+        raise Problem("not_found", "No club has that code.", "no_such", what="club")
     return add_member(club_id=club.pk, player=player, by=player)
 
 
@@ -63,7 +68,7 @@ def add_member(*, club_id: UUID, player: Player, by: Player | None = None) -> Me
             _make_room(player)
         with _changing(club_id, by=None) as club:
             if club.bans.filter(player=player).exists():
-                raise Problem("forbidden", "This player is banned from the club.")
+                raise Problem("forbidden", "This player is banned from the club.", "banned")
             member, is_new = Membership.objects.get_or_create(club=club, player=player)
             if is_new:
                 _record(club_id, by, "Joined with the code.")
@@ -106,7 +111,9 @@ def remove_member(*, club_id: UUID, player_id: UUID, by: Player | None, ban: boo
     with _going(club_id, player_id), _changing(club_id, by=by, role=role) as club:
         member = _member(club, player_id)
         if leaving and ban:
-            raise Problem("forbidden", "You can leave a club, but not ban yourself from it.")
+            raise Problem(
+                "forbidden", "You can leave a club, but not ban yourself from it.", "yourself"
+            )
         if by and not leaving and member.at_least(Role.ADMIN):
             membership_of(by, club_id, role=Role.OWNER)
         if club.memberships.exclude(pk=member.pk).exists():

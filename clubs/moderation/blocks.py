@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from clubs import signals
 from clubs.accounts.accounts import holding, lock_player
 from clubs.models import Block, Player
 from common import limits
 from common.db import write_transaction
-from common.problems import invalid, not_found
+from common.problems import Problem, invalid, not_found
 
 
 def block(*, player: Player, other_id: UUID) -> None:
@@ -39,5 +39,18 @@ def forget(*, player: Player) -> None:
 
 def any_between(player_id: UUID, others: Collection[UUID | str]) -> bool:
     """Whether the player blocks one of `others`, or one of them blocks the player."""
+    return _between(player_id, others).exists()
+
+
+def refuse_if_between(player_id: UUID, others: Collection[UUID | str], *, asker: UUID) -> None:
+    """Refuse if a block stands between them. Only the one who made it is told so."""
+    blockers = set(_between(player_id, others).values_list("player", flat=True))
+    if asker in blockers:
+        raise Problem("forbidden", "A block of yours keeps you apart.", "blocked")
+    if blockers:
+        raise Problem("forbidden", "These players cannot be seated together.", "not_welcome")
+
+
+def _between(player_id: UUID, others: Collection[UUID | str]) -> QuerySet[Block]:
     either_way = Q(player=player_id, blocked__in=others) | Q(player__in=others, blocked=player_id)
-    return Block.objects.filter(either_way).exists()
+    return Block.objects.filter(either_way)

@@ -56,10 +56,13 @@ class Problem(Shape):
     status = serializers.IntegerField()
     title = serializers.CharField()
     detail = serializers.CharField()
+    reason_params = serializers.DictField(help_text="The values that go with `reason_code`.")
     errors = FieldError(many=True, required=False, help_text="With `invalid` only.")  # type: ignore[assignment]
 
     def get_fields(self) -> dict[str, Any]:
-        return super().get_fields() | {"code": serializers.ChoiceField(list(CODES))}
+        words = "The cause, for a program. It is `code` again where that says it all."
+        code, reason = serializers.ChoiceField(list(CODES)), serializers.CharField(help_text=words)
+        return super().get_fields() | {"code": code, "reason_code": reason}
 
 
 def operation(
@@ -125,7 +128,8 @@ def _problems(codes: Sequence[str]) -> dict[Any, OpenApiResponse]:
 
 def _problem(codes: Sequence[str]) -> OpenApiResponse:
     status, title = CODES[codes[0]]
-    body = {"status": status, "title": title, "detail": f"{title}.", "code": codes[0]}
+    body: Json = {"status": status, "title": title, "detail": f"{title}.", "code": codes[0]}
+    body |= {"reason_code": codes[0], "reason_params": {}}
     example = OpenApiExample("Example", body, media_type=PROBLEM_JSON, status_codes=[status])
     lines = [f"`{code}`: {CODES[code][1]}." for code in codes]
     return OpenApiResponse(Problem, " ".join(lines), [example])

@@ -1,6 +1,7 @@
 """What can be asked of a game, and how it says no."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from games.engine.cards import Card
 from games.engine.facts import AbandonReason, By, Phrase
@@ -12,10 +13,9 @@ from games.engine.settings import Pace, Settings
 class Refusal(Exception):
     """A command that the game does not allow now. The text never depends on a hidden card."""
 
-    def __init__(self, code: str, detail: str) -> None:
+    def __init__(self, code: str, detail: str, reason: str = "", **params: Any) -> None:
         super().__init__(detail)
-        self.code = code
-        self.detail = detail
+        self.code, self.detail, self.reason, self.params = code, detail, reason, params
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,9 @@ def _cut(draft: Draft, command: commands.Cut) -> None:
     _check_hand_number(draft.state, command.hand_number)
     seating.check_present(draft.state, command.seat)
     if not draft.state.terms.may_cut:
-        raise Refusal("forbidden", "This hand is dealt alike to everyone, so nobody cuts.")
+        raise Refusal(
+            "forbidden", "This hand is dealt alike to everyone, so nobody cuts.", "shared_deal"
+        )
     if command.seat in draft.state.cuts:
         raise Refusal("already_cut", "You have already cut the next deal.")
     if not re.fullmatch(CUT_TEXT, command.text):
@@ -69,10 +71,17 @@ def _say(draft: Draft, command: commands.Say) -> None:
     state = draft.state
     seating.check_present(state, command.seat)
     if len(state.present) < 2:
-        raise Refusal("forbidden", "Nobody else is at this table to hear it.")
+        raise Refusal("forbidden", "Nobody else is at this table to hear it.", "alone")
     most = state.policy.phrases_a_hand
     if state.phrases.get(state.present[command.seat].player, 0) >= most:
-        raise Refusal("limit_reached", f"The limit is {most} phrases in one hand.")
+        raise Refusal(
+            "limit_reached",
+            f"The limit is {most} phrases in one hand.",
+            "over_limit",
+            what="phrases in one hand",
+            most=most,
+            seconds=None,
+        )
     draft.add(facts.Said(command.seat, command.phrase))
 
 

@@ -34,7 +34,10 @@ def reserve_seat(draft: Draft, command: commands.ReserveSeat) -> None:
     _check_free(state, command.seat)
     if command.seat not in (allowed := seats_open_to(state, player)):
         raise Refusal(
-            "forbidden", f"You may come back only to your own seat, {allowed[0].title()}."
+            "forbidden",
+            f"You may come back only to your own seat, {allowed[0].title()}.",
+            "own_seat_only",
+            seat=allowed[0],
         )
     draft.add(facts.SeatReserved(command.seat, player))
 
@@ -82,7 +85,7 @@ def leave(draft: Draft, command: commands.Leave) -> None:
 
 def change_lock(draft: Draft, command: commands.ChangeLock) -> None:
     if not draft.state.terms.open_seating or draft.state.settings.queued:
-        raise Refusal("forbidden", "Only a table with a code can be locked.")
+        raise Refusal("forbidden", "Only a table with a code can be locked.", "no_code")
     if command.locked != draft.state.locked:
         draft.add(facts.LockChanged(command.locked))
 
@@ -111,7 +114,7 @@ def check_dealt(state: State) -> None:
 
 def check_present(state: State, seat: Seat) -> None:
     if seat not in state.present:
-        raise Refusal("forbidden", f"No person sits {seat.title()}.")
+        raise Refusal("forbidden", f"No person sits {seat.title()}.", "watching")
 
 
 def _check_free(state: State, seat: Seat) -> None:

@@ -60,7 +60,7 @@ def invite(*, game_id: UUID, host: Player, player_id: UUID, seat: Seat | None = 
 def accept(*, invite_id: UUID, player: Player) -> Table:
     invite = find(invite_id=invite_id, player=player)
     if invite.player != player:
-        raise Problem("forbidden", "Only the invited player accepts an invite.")
+        raise Problem("forbidden", "Only the invited player accepts an invite.", "not_invited")
     with holding([invite.host_id, player.pk]):
         lock_player(player)
         with locked(invite.game_id) as table:
@@ -71,21 +71,25 @@ def accept(*, invite_id: UUID, player: Player) -> Table:
                 seating.seat_player(table, player, cast(Seat, invite.seat))
                 mark(invite, InviteStatus.ACCEPTED)  # even if its time has run out since the check
             elif not is_party(table, player.pk):
-                raise Problem("invite_closed", "You accepted this invite, and then left the table.")
+                raise Problem(
+                    "invite_closed",
+                    "You accepted this invite, and then left the table.",
+                    "left_game",
+                )
     return table
 
 
 def decline(*, invite_id: UUID, player: Player) -> Invite:
     invite = find(invite_id=invite_id, player=player)
     if invite.player != player:
-        raise Problem("forbidden", "Only the invited player declines an invite.")
+        raise Problem("forbidden", "Only the invited player declines an invite.", "not_invited")
     return withdraw(invite, InviteStatus.DECLINED)
 
 
 def cancel(*, invite_id: UUID, player: Player) -> Invite:
     invite = find(invite_id=invite_id, player=player)
     if invite.host != player:
-        raise Problem("forbidden", "Only the host cancels an invite.")
+        raise Problem("forbidden", "Only the host cancels an invite.", "not_host")
     return withdraw(invite, InviteStatus.CANCELLED)
 
 
@@ -118,7 +122,7 @@ def offer_seat(
         raise Problem("seat_held", "An invite is holding the seat. Cancel it first.")
     if state.seat_of(str(player_id)):
         raise Problem("seat_taken", "That player already has a seat here.")
-    seating.check_welcome(table, player_id)
+    seating.check_welcome(table, player_id, by=host.pk)
     seat = "north" if duo else seating.choose_seat(table, player_id, seat)
     sent = Invite.objects.filter(host=host).with_status(InviteStatus.PENDING)
     limits.OPEN_INVITES.check(sent.count)
@@ -162,4 +166,6 @@ def _require_acquaintance(host: Player, player_id: UUID) -> None:
     tablemate = Sitter.objects.filter(player=player_id, reserved=False, game__in=games)
     known = clubmate.exists() or tablemate.exists()
     if not (known and Player.objects.filter(pk=player_id, erased_at=None).exists()):
-        raise Problem("not_a_member", "You share no club or past game with that player.")
+        raise Problem(
+            "not_a_member", "You share no club or past game with that player.", "stranger"
+        )

@@ -24,9 +24,9 @@ from games.store.table import Table
 def rematch(*, game_id: UUID, player: Player) -> Table:
     old = readable(game_id, player)
     if not old.state.has_sat(str(player.pk)):
-        raise Problem("forbidden", "Only a player of this game can ask for a rematch.")
+        raise Problem("forbidden", "Only a player of this game can ask for a rematch.", "watching")
     if old.state.terms.shared_deal:
-        raise Problem("forbidden", "A tournament's board is played only once.")
+        raise Problem("forbidden", "A tournament's board is played only once.", "shared_deal")
     if not old.state.over:
         raise Problem("game_not_over", "A rematch has to wait until this game is over.")
     # Everyone who could ask is locked, so their requests come one at a time.
@@ -35,7 +35,7 @@ def rematch(*, game_id: UUID, player: Player) -> Table:
         company = _company(old.state)
         if player.pk not in company:
             detail = "A rematch is for those who finished the game, less anyone whom they block."
-            raise Problem("forbidden", detail)
+            raise Problem("forbidden", detail, "not_in_rematch")
         return _join_the_one_opened(old, player) or _open(old, player, company)
 
 

@@ -29,7 +29,7 @@ def seat_player(table: Table, player: Player, seat: Seat | None = None) -> None:
     check_welcome(table, player.pk)
     invited = open_invites(table.game.pk).filter(player=player)
     if state.locked and not invited.exists():
-        raise Problem("forbidden", "The host has locked this table.")
+        raise Problem("forbidden", "The host has locked this table.", "table_locked")
     if state.settings.mode == "duo":
         seat = "north"
         _close_crossed_tables(table, player)
@@ -40,19 +40,25 @@ def seat_player(table: Table, player: Player, seat: Seat | None = None) -> None:
     start_if_rematch_is_ready(table)
 
 
-def check_welcome(table: Table, player_id: UUID) -> None:
-    """The player is locked, so no ban or block of theirs can come between this and the commit."""
+def check_welcome(table: Table, player_id: UUID, *, by: UUID | None = None) -> None:
+    """`by` is who invites the player, if they do not ask for themselves.
+
+    The player is locked, so no ban or block of theirs can come between this and the commit.
+    """
     state, game = table.state, table.game
     if state.settings.mode == "duo" and not is_member(UUID(state.host), game.club_id):
-        raise Problem("not_a_member", "The host is no longer a member of this table's club.")
+        raise Problem(
+            "not_a_member",
+            "The host is no longer a member of this table's club.",
+            "host_not_a_member",
+        )
     if game.club_id and not is_member(player_id, game.club_id):
         raise Problem("not_a_member", "Only members of this table's club can sit at it.")
     if Removal.objects.filter(game=game.pk, player=player_id).exists():
-        raise Problem("forbidden", "The host has removed this player from this table.")
+        raise Problem("forbidden", "The host has removed this player from this table.", "removed")
     # An invite holds a seat as a reservation does, or whoever came first would shut the other out.
     invited = open_invites(game.pk).values_list("player", flat=True)
-    if blocks.any_between(player_id, [*state.holders.values(), *invited]):
-        raise Problem("forbidden", "A block keeps this player and someone at this table apart.")
+    blocks.refuse_if_between(player_id, [*state.holders.values(), *invited], asker=by or player_id)
 
 
 def choose_seat(table: Table, player_id: UUID, wanted: Seat | None) -> Seat:

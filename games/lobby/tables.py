@@ -93,7 +93,9 @@ def _game_of(code: str) -> UUID:
 
 
 def _no_such_code() -> Problem:
-    return Problem("not_found", "No table has that code. A code ends with its game.")
+    return Problem(
+        "not_found", "No table has that code. A code ends with its game.", "no_such", what="table"
+    )
 
 
 def _require_waiting(table: Table) -> None:

@@ -114,7 +114,7 @@ def _managing(player: Player, by: Player) -> Iterator[Player]:
         if locked.erased_at:
             raise Problem("forbidden", "This account has been erased.")
         if not may_manage(by, locked):
-            raise Problem("forbidden", "Only a superuser changes a staff account.")
+            raise Problem("forbidden", "Only a superuser changes a staff account.", "staff_account")
         yield locked
 
 

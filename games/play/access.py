@@ -44,13 +44,13 @@ def is_sealed(game: Game) -> bool:
 
 def require_unsealed(game: Game) -> None:
     if is_sealed(game):
-        raise Problem("forbidden", SEALED)
+        raise Problem("forbidden", SEALED, "shared_deal")
 
 
 def require_host(table: Table, player: Player, to_do: str) -> None:
     require_seat(table, player)
     if table.state.host != str(player.pk):
-        raise Problem("forbidden", f"Only the table's host {to_do}.")
+        raise Problem("forbidden", f"Only the table's host {to_do}.", "not_host")
 
 
 def require_seat(table: Table, player: Player) -> Seat:
@@ -58,9 +58,11 @@ def require_seat(table: Table, player: Player) -> Seat:
     if seat := table.state.seat_of(str(player.pk)):
         return seat
     if table.state.reservation_of(str(player.pk)):
-        raise Problem("forbidden", "You take your seat at the next deal.")
+        raise Problem("forbidden", "You take your seat at the next deal.", "seat_reserved")
     if not table.state.has_sat(str(player.pk)):
-        raise Problem("forbidden", "You are watching this game: you have no seat in it.")
+        raise Problem(
+            "forbidden", "You are watching this game: you have no seat in it.", "watching"
+        )
     if table.state.over:
         raise Problem("game_over", "This game is over.")
-    raise Problem("forbidden", "You left this game, and a bot has your seat.")
+    raise Problem("forbidden", "You left this game, and a bot has your seat.", "left_game")

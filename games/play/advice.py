@@ -23,7 +23,7 @@ MoveMade = BidMade | CardsPassed | CardPlayed
 def hint(table: Table, player: Player) -> Json:
     seat, state = require_seat(table, player), table.state
     if not state.settings.hints:
-        raise Problem("forbidden", "This table plays without hints.")
+        raise Problem("forbidden", "This table plays without hints.", "no_hints")
     if state.over:
         raise Problem("game_over", "This game is over.")
     if state.hand is None:
@@ -44,9 +44,13 @@ def hint(table: Table, player: Player) -> Json:
 def review(table: Table, player: Player, hand_number: int) -> Json:
     """Each move that the player made in a scored hand, beside the expert's."""
     if not table.state.has_sat(str(player.pk)):
-        raise Problem("forbidden", "You are watching this game: you made no moves to review.")
+        raise Problem(
+            "forbidden", "You are watching this game: you made no moves to review.", "watching"
+        )
     if not (table.state.settings.hints or table.state.over):
-        raise Problem("forbidden", "This table plays without hints: reviews wait for the end.")
+        raise Problem(
+            "forbidden", "This table plays without hints: reviews wait for the end.", "no_hints"
+        )
     if not 1 <= hand_number <= len(table.state.scoresheet):
         raise not_found("scored hand")
     _require_the_expert("Reviews")
@@ -69,7 +73,7 @@ def review(table: Table, player: Player, hand_number: int) -> Json:
 def _require_the_expert(what: str) -> None:
     if not thinking.is_ready("expert"):
         detail = f"{what} are warming up. Try again in a few seconds."
-        raise Problem("unavailable", detail, retry_after=3)
+        raise Problem("unavailable", detail, "warming_up", retry_after=3)
 
 
 def _review_move(table: Table, before: State, event: Event) -> Json:

@@ -104,4 +104,4 @@ def _refusals() -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Problem(refusal.code, refusal.detail) from None
+        raise Problem(refusal.code, refusal.detail, refusal.reason, **refusal.params) from None

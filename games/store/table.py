@@ -47,7 +47,7 @@ class DamagedGame(Problem):
     """This game cannot be read. Every other can."""
 
     def __init__(self, detail: str = "This game's log is damaged. Staff can audit it.") -> None:
-        super().__init__("unavailable", detail, retry_after=60)
+        super().__init__("unavailable", detail, "damaged", retry_after=60)
 
 
 @contextmanager

@@ -29,7 +29,7 @@ async def dispatch(scope: Scope, body: bytes, send: Send) -> None:
     if _admitted[pool] >= pool.threads + pool.waiting:
         # Refused by the middleware, so that the answer has its usual headers and is logged.
         detail = f"The server has too many {pool.what} in hand. Try again."
-        scope[REFUSAL] = Problem("unavailable", detail, retry_after=pool.retry_after)
+        scope[REFUSAL] = Problem("unavailable", detail, "busy", retry_after=pool.retry_after)
         pool = pools.LIGHT
     _admitted[pool] += 1
     try:

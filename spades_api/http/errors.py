@@ -22,7 +22,8 @@ _SERVER_ERROR = "Something went wrong on the server, and it has been logged."
 
 def problem_response(problem: Problem, **more: Any) -> HttpResponse:
     status, title = CODES[problem.code]
-    body = {"status": status, "title": title, "detail": str(problem.detail), "code": problem.code}
+    body: dict[str, Any] = {"status": status, "title": title, "detail": str(problem.detail)}
+    body |= {"code": problem.code, "reason_code": problem.reason, "reason_params": problem.params}
     response = HttpResponse(orjson.dumps(body | more), status=status, content_type=PROBLEM_JSON)
     if status == 401:
         response["WWW-Authenticate"] = "Bearer"
@@ -40,7 +41,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse 
     if isinstance(error, exceptions.ValidationError):
         errors = list(_field_errors(error.detail))
         detail = " ".join(f"{each['field']}: {each['detail']}" for each in errors)
-        return problem_response(Problem("invalid", detail), errors=errors)
+        first = {name: errors[0][name] for name in ("reason_code", "reason_params")}
+        return problem_response(Problem("invalid", detail), **first, errors=errors)
     if outages.timed_out(error) and (game_id := context["kwargs"].get("game_id")):
         with suppress(*outages.AWAY):
             uptime.note_locked(game_id)
@@ -71,7 +73,9 @@ def _as_problem(error: Exception) -> Problem | None:
         case Problem():
             return error
         case exceptions.NotAuthenticated():
-            return Problem("not_authenticated", "Send the header 'Authorization: Bearer TOKEN'.")
+            return Problem(
+                "not_authenticated", "Send the header 'Authorization: Bearer TOKEN'.", "no_token"
+            )
         case exceptions.MethodNotAllowed():
             return Problem("method_not_allowed", "The Allow header lists this route's methods.")
         case SuspiciousOperation():

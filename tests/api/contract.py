@@ -8,6 +8,7 @@ import jsonschema_rs
 from django.urls import Resolver404, resolve
 
 from common.reasons import REASONS
+from common.refusals import REFUSALS
 from games.api.streams import EVENT_STREAM
 from spades_api.openapi.schema import Generator
 from tests.api.routes import route_key
@@ -67,8 +68,16 @@ def check_answer(answer):
         check_value(answer.json(), body)
     if answer.is_error:
         assert f"`{answer.json()['code']}`" in documented["description"]
+        check_reason(answer.json())
         for error in answer.json().get("errors", ()):
             assert tuple(error["reason_params"]) == REASONS[error["reason_code"]][1:], error
+
+
+def check_reason(problem):
+    """It is documented, with exactly its parameters, and a code with many causes names one."""
+    reason, params = problem["reason_code"], set(problem["reason_params"])
+    assert reason not in ("forbidden", "not_authenticated", "invalid_credentials"), problem
+    assert params == set((REASONS | REFUSALS | {problem["code"]: ()})[reason][1:]), problem
 
 
 def check_message(message, union):

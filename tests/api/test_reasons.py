@@ -1,6 +1,12 @@
-"""Each entry of `errors` says why in a code and its parameters."""
+"""Each refusal, and each entry of `errors`, says why in a code and its parameters."""
+
+import ast
 
 import pytest
+
+from common.reasons import REASONS
+from common.refusals import REFUSALS
+from tests.support.server import ROOT
 
 pytestmark = pytest.mark.once
 
@@ -94,3 +100,51 @@ def test_each_kind_of_bad_field_has_its_reason_and_keeps_its_code(world):
         error = answer.json()["errors"][0]
         said = f"{error['field']} {error['code']} {error['reason_code']}"
         assert (said, error["reason_params"]) == (words, params)
+        assert answer.json()["reason_code"] == error["reason_code"]
+
+
+def test_removed_locked_blocked_and_banned_are_told_apart(nobody, ada, bo, cy, outsider, club):
+    game, code = ada.table()
+    join = f"/tables/{code}/join"
+    bo.post(join)
+    ada.delete(f"{game}/players/{bo.id}")
+    cy.put(f"/me/blocks/{ada.id}")
+    ada.put(f"/me/blocks/{outsider.id}")
+    ada.delete(f"/clubs/{club['id']}/members/{bo.id}?ban=true")
+
+    assert bo.reason("POST", join) == (403, "removed")
+    assert cy.reason("POST", join) == (403, "blocked")
+    assert outsider.reason("POST", join) == (403, "not_welcome")
+    assert bo.reason("POST", "/clubs/join", {"code": club["join_code"]}) == (403, "banned")
+    ada.patch(game, locked=True)
+    assert nobody.guest().reason("POST", join) == (403, "table_locked")
+
+
+def test_only_the_blocker_hears_of_a_block(ada, bo, cy, club):
+    bo.put(f"/me/blocks/{cy.id}")
+    shared, code = ada.table()
+    bo.post(f"/tables/{code}/join")
+    asks = [
+        (cy, "/queue", {"with": bo.id}, "not_welcome"),
+        (bo, "/queue", {"with": cy.id}, "blocked"),
+        (cy, f"{cy.duo(club)}/invites", {"player": bo.id}, "not_welcome"),
+        (bo, f"{bo.duo(club)}/invites", {"player": cy.id}, "blocked"),
+        (ada, f"{shared}/invites", {"player": cy.id}, "not_welcome"),
+    ]
+
+    for caller, path, body, reason in asks:
+        answer = caller.send("POST", path, body)
+        assert answer.json()["reason_code"] == reason
+        assert ("block" in answer.text) == (reason == "blocked")
+
+
+def test_every_reason_in_the_source_is_listed_and_every_listed_one_is_used():
+    given = set()
+    for package in ("spades_api", "games", "clubs", "common"):
+        for file in (ROOT / package).rglob("*.py"):
+            for call in ast.walk(ast.parse(file.read_text())):
+                if getattr(getattr(call, "func", None), "id", "") in ("Problem", "Refusal"):
+                    given |= {getattr(each, "value", "") for each in call.args[2:]}
+
+    named = {each for each in given if isinstance(each, str)} - REASONS.keys()
+    assert named | {"damaged"} == REFUSALS.keys()

@@ -39,7 +39,7 @@ def test_a_player_is_reported_and_blocked_at_the_table_and_unblocked_later(visit
     expect(tab.spoken).to_contain_text("You: Hello!")
     assert "Oops" not in tab.spoken.text_content()
     _, theirs = pest.table()
-    expect(tab.open(f"/table/{theirs}").main).to_contain_text("A block keeps")
+    expect(tab.open(f"/table/{theirs}").main).to_contain_text("A block of yours")
 
     expect(tab.open("/account").region("Blocked players")).to_contain_text(MARKUP)
     expect(planted).to_have_count(0)

@@ -54,8 +54,8 @@ class Caller:
     def post(self, path, **body):
         return _success(self.send("POST", path, body))
 
-    def put(self, path):
-        return _success(self.send("PUT", path))
+    def put(self, path, **body):
+        return _success(self.send("PUT", path, body or None))
 
     def patch(self, path, **body):
         return _success(self.send("PATCH", path, body))
@@ -72,6 +72,11 @@ class Caller:
         assert problem["title"]
         assert problem["detail"]
         return answer.status_code, problem["code"]
+
+    def reason(self, method, path, json=None, **options):
+        """The status and `reason_code` of a refusal."""
+        answer = self.send(method, path, json, **options)
+        return answer.status_code, answer.json().get("reason_code")
 
     def all_of(self, path, **params):
         """Every row of a paged list."""

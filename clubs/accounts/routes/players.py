@@ -84,7 +84,9 @@ class RegisterRoute(Route):
         if caller:  # who has been counted as a new player already
             limits.REGISTRATIONS.spend(caller.pk)
         elif proof:
-            raise Problem("not_authenticated", "With `proof`, send the account's token too.")
+            raise Problem(
+                "not_authenticated", "With `proof`, send the account's token too.", "no_token"
+            )
         else:
             limits.SIGN_UPS.spend(self.address)
         if caller and proof:

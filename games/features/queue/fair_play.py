@@ -40,7 +40,7 @@ def check_forfeits(player_id: UUID) -> None:
     if len(times) >= 2 and times[0] - times[1] < DAY and now < times[0] + COOLDOWN:
         wait = ceil((times[0] + COOLDOWN - now).total_seconds())
         detail = f"You have forfeited two rated games in a day. Try again in {wait} seconds."
-        raise Problem("rate_limited", detail, retry_after=wait)
+        raise Problem("rate_limited", detail, "forfeited_twice", retry_after=wait)
 
 
 def have_met_too_often(players: Mapping[Seat, UUID]) -> bool:

@@ -13,6 +13,7 @@ from prometheus_client import Gauge
 from clubs.models import Player, Token
 from common.api.json import show_time
 from common.jobs.runner import JOBS, Job
+from common.refusals import REFUSALS
 from games import hooks, metrics
 from games.api.examples import BO, START
 from games.engine.events import Json, to_datetime
@@ -29,6 +30,7 @@ def _match() -> None:
 
 
 JOBS.append(Job(_match))
+REFUSALS["forfeited_twice"] = ("You have forfeited two rated games in a day.",)
 WAITING = Gauge("spades_waiting_tickets", "Players who are waiting to be found a game.")
 metrics.READINGS[WAITING] = lambda: Ticket.objects.waiting().count()
 

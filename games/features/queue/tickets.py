@@ -35,7 +35,7 @@ def join(
         player = lock_player(token.player)
         device = player.tokens.filter(pk=token.pk).values_list("public_id", flat=True).first()
         if device is None:
-            raise Problem("not_authenticated", "This device has just been signed out.")
+            raise Problem("not_authenticated", "This device has just been signed out.", "bad_token")
         _check_request(player, preset, rated, partner_id)
         theirs, now = Ticket.objects.filter(player=player), timezone.now()
         if matched := theirs.filter(
@@ -73,7 +73,9 @@ def join(
 def latest(*, player: Player) -> Ticket:
     ticket = Ticket.objects.filter(player=player).last()
     if ticket is None:
-        raise Problem("not_found", "You have no ticket. `POST /queue` gives one.")
+        raise Problem(
+            "not_found", "You have no ticket. `POST /queue` gives one.", "no_such", what="ticket"
+        )
     return ticket
 
 
@@ -150,7 +152,7 @@ def _check_request(player: Player, preset: str, rated: bool, partner_id: UUID | 
     if partner_id == player.pk:
         raise invalid("with", "You cannot be your own partner.", "yourself")
     if rated and not Rater.all():
-        raise Problem("forbidden", "This server keeps no ratings.")
+        raise Problem("forbidden", "This server keeps no ratings.", "no_ratings")
     if rated and preset not in RATED_PRESETS:
         detail = f"A rated game is {' or '.join(RATED_PRESETS)}."
         raise invalid("preset", detail, "preset_not_rated", choices=list(RATED_PRESETS))
@@ -161,5 +163,4 @@ def _check_request(player: Player, preset: str, rated: bool, partner_id: UUID | 
 def _check_partner(player: Player, partner_id: UUID) -> None:
     if not Player.objects.filter(pk=partner_id, is_active=True).exists():
         raise not_found("player")
-    if blocks.any_between(player.pk, [partner_id]):
-        raise Problem("forbidden", "A block keeps you and that player apart.")
+    blocks.refuse_if_between(player.pk, [partner_id], asker=player.pk)

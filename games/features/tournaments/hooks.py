@@ -11,6 +11,7 @@ from clubs.models import Club, Player
 from common.jobs.runner import JOBS, Job
 from common.problems import CODES
 from common.reasons import REASONS
+from common.refusals import REFUSALS
 from games import hooks
 from games.engine.events import Json
 from games.features.tournaments import (
@@ -37,6 +38,8 @@ hooks.PUBLISHED.extend(["tournament.closed", "tournament.cancelled"])
 CODES["tournament_not_open"] = (409, "The tournament is not open")
 CODES["tournament_entered"] = (409, "Somebody has entered the tournament")
 CODES["no_boards_left"] = (409, "No boards are left")
+REFUSALS["daily"] = ("Nobody can change or cancel the daily.",)
+REFUSALS["results_hidden"] = ("Until the close, a deal's results are for those who finished it.",)
 REASONS["closes_before_opening"] = ("A tournament must close after it opens.",)
 REASONS["open_too_long"] = ("A tournament is open for at most this many days.", "max")
 

@@ -121,7 +121,7 @@ def withdraw(player: Player, club_id: UUID) -> None:
 def _held_for(by: Player, tournament_id: UUID) -> Tournament:
     club_id = schedule.find(tournament_id, by).club_id
     if club_id is None:
-        raise Problem("forbidden", "Nobody can change or cancel the daily.")
+        raise Problem("forbidden", "Nobody can change or cancel the daily.", "daily")
     membership_of(by, club_id, role=Role.ADMIN)
     return schedule.find(tournament_id, by, lock=True)
 

@@ -32,7 +32,7 @@ def deal_to_show(
         detail = (
             f"Until the close, a deal's results on board {number} are for those who finished it."
         )
-        raise Problem("forbidden", detail)
+        raise Problem("forbidden", detail, "results_hidden")
     return deal
 
 

@@ -1,0 +1,47 @@
+"""Why a request was refused, where its error code has more than one cause."""
+
+#: Each `reason_code`: what it means, then the names of its `reason_params`. A feature adds its own.
+REFUSALS: dict[str, tuple[str, ...]] = {
+    "no_such": ("It does not exist, or is hidden from you.", "what"),
+    "over_limit": ("One of the limits. `seconds` is null for a cap.", "what", "most", "seconds"),
+    "busy": ("The server has no room for this kind of request just now.",),
+    "warming_up": ("The expert is not ready yet.",),
+    "damaged": ("The game's log is damaged.",),
+    "provider_down": ("The identity provider's keys cannot be fetched.",),
+    # Signing in.
+    "no_token": ("The request has no bearer token.",),
+    "bad_token": ("The token or stream ticket is unknown, expired or revoked.",),
+    "account_closed": ("The account has been deleted or deactivated.",),
+    "suspended": ("The player is suspended. `until` is null if that has no end.", "until"),
+    "wrong_password": ("The username or the password is wrong.",),
+    "bad_id_token": ("The identity token cannot be used.",),
+    "bad_code": ("The mailed code is wrong, used or out of date.",),
+    "way_in_closed": ("This server does not offer that way of signing in.", "way"),
+    "no_mail": ("This server sends no mail.",),
+    "needs_password": ("The account has no password.",),
+    "name_locked": ("Staff have locked the name.",),
+    "staff_account": ("Only a superuser changes a member of staff.",),
+    # Clubs.
+    "needs_role": ("It takes a higher role in the club.", "role"),
+    "banned": ("The player is banned from the club.",),
+    "host_not_a_member": ("The host has left the table's club.",),
+    "stranger": ("You share no club or past game with that player.",),
+    # Tables.
+    "not_host": ("Only the host may do that.",),
+    "not_invited": ("Only the invited player may do that.",),
+    "watching": ("You have no seat in the game.",),
+    "seat_reserved": ("You take your seat at the next deal.",),
+    "left_game": ("You have left the game.",),
+    "own_seat_only": ("You may come back only to the seat that you had.", "seat"),
+    "table_locked": ("The host has locked the table.",),
+    "removed": ("The host has removed the player from the table.",),
+    "blocked": ("You block that player, or somebody at that table.",),
+    "not_welcome": ("The player cannot be seated there, and the server does not say why.",),
+    "no_code": ("The table is not one that people join by a code.",),
+    "seats_fixed": ("The seats at an arranged table cannot be changed.",),
+    "alone": ("Nobody else is at the table.",),
+    "no_hints": ("The table plays without hints.",),
+    "shared_deal": ("That cannot be done with a tournament's board.",),
+    "not_in_rematch": ("The rematch is for the others who finished the game.",),
+    "no_ratings": ("This server keeps no ratings.",),
+}
