@@ -3,7 +3,6 @@
 from typing import Any, ClassVar
 from uuid import UUID, uuid4
 
-from django.contrib.admin.models import LogEntry
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.core.validators import RegexValidator
@@ -13,10 +12,12 @@ from django.utils import timezone
 
 from common.api.fields import NAME_LENGTH
 from common.jobs.outbox import Outgoing
+from common.models import HistoryEntry
 
 NOTE_LENGTH = 500
 EMAIL_LENGTH = 254
 CLAIM_LENGTH = 255
+METADATA_BYTES = 1024
 
 GUESTS = models.Q(username=None, from_identity=False, erased_at=None)
 KEY_LENGTH = 255
@@ -30,6 +31,12 @@ validate_username = RegexValidator(
 def tag_of(player_id: UUID | str) -> str:
     """Four characters that tell two players of one name apart."""
     return str(player_id)[:4].upper()
+
+
+def not_suspended(through: str = "") -> models.Q:
+    """`through` leads to the player from another row, as in `player__`."""
+    never, until = f"{through}suspended_at", f"{through}suspended_until__lte"
+    return models.Q((never, None)) | models.Q((until, timezone.now()))
 
 
 class PlayerManager(BaseUserManager["Player"]):
@@ -59,7 +66,16 @@ class Player(AbstractBaseUser, PermissionsMixin):
     email = models.CharField(  # noqa: DJ001 - as above. Confirmed, and normalised
         max_length=EMAIL_LENGTH, unique=True, null=True, editable=False
     )
-    # Registered by an identity, and so perhaps with no username, password or email.
+    external_id = models.CharField(  # noqa: DJ001 - as above. The operator's own id for them
+        max_length=CLAIM_LENGTH, unique=True, null=True, editable=False
+    )
+    # A JSON object that only the operator writes. As text, since PostgreSQL's JSON refuses a NUL.
+    metadata = models.TextField(default="{}", db_default="{}", editable=False)
+    name_locked = models.BooleanField(default=False, db_default=False, editable=False)
+    suspended_at = models.DateTimeField(null=True, editable=False)
+    suspended_until = models.DateTimeField(null=True, editable=False)  # null for no end
+    suspension_reason = models.TextField(blank=True, db_default="", editable=False)
+    # Registered by an identity or the operator, and so perhaps with no username, password or email.
     from_identity = models.BooleanField(default=False, db_default=False, editable=False)
     is_active = models.BooleanField("active", default=True)
     is_staff = models.BooleanField("staff", default=False)
@@ -74,6 +90,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     USERNAME_FIELD = "username"
 
     class Meta:
+        indexes = [models.Index(fields=["created_at", "id"], name="players_by_age")]
         constraints = [
             models.UniqueConstraint(
                 Lower("username"),
@@ -89,6 +106,16 @@ class Player(AbstractBaseUser, PermissionsMixin):
     def guest(self) -> bool:
         return self.username is None and not self.from_identity
 
+    @property
+    def suspended(self) -> bool:
+        until = self.suspended_until
+        return self.suspended_at is not None and (until is None or timezone.now() < until)
+
+
+class TokenQuerySet(models.QuerySet["Token"]):
+    def unexpired(self) -> "TokenQuerySet":
+        return self.exclude(expires_at__lte=timezone.now())
+
 
 class Token(models.Model):
     """One device's sign-in. Only a hash of the secret is kept."""
@@ -97,26 +124,35 @@ class Token(models.Model):
     public_id = models.UUIDField(default=uuid4, editable=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="tokens")
     created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True)  # only one that the operator asked for expires
+
+    objects = TokenQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"Token of {self.created_at:%Y-%m-%d}"
 
 
-class IdempotencyKey(models.Model):
-    """The `Idempotency-Key` of a request that made something."""
+class Repeatable(models.Model):
+    """The `Idempotency-Key` of a request that has been carried out."""
 
-    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
     key = models.CharField(max_length=KEY_LENGTH)
     request_digest = models.CharField(max_length=64)
-    made = models.UUIDField(null=True)  # null only inside the request's transaction
+    made = models.UUIDField(null=True)  # the id of what it made, if anything
     expires_at = models.DateTimeField(null=True)  # when it may be pruned, if ever
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"Key of {self.made}"
+
+
+class IdempotencyKey(Repeatable):
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
 
     class Meta:
         default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["player", "key"], name="one_use_a_key")]
-
-    def __str__(self) -> str:
-        return f"Key of {self.made}"
 
 
 class Identity(models.Model):
@@ -239,6 +275,30 @@ class Ban(models.Model):
         return f"{self.player} (banned)"
 
 
+class Trace(models.Model):
+    """A keyed hash of a way in that `player` had under a ban, or else under their suspension."""
+
+    digest = models.CharField(max_length=64, db_index=True)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="traces")
+    ban = models.ForeignKey(Ban, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Trace of player {self.player_id}"
+
+
+class BarredWord(models.Model):
+    """No new name may have it as a word."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    word = models.CharField(max_length=NAME_LENGTH, unique=True)
+
+    def __str__(self) -> str:
+        return self.word
+
+
 class Block(models.Model):
     """`player` wants nothing to do with `blocked`. It keeps the two apart both ways."""
 
@@ -264,6 +324,8 @@ class Reason(models.TextChoices):
 class Outcome(models.TextChoices):
     OPEN = "open"
     DISMISSED = "dismissed"
+    CLOSED = "closed", "Closed by a key"
+    VOIDED = "voided", "Game made void"
     NAME_RESET = "name_reset", "Name reset"
     SUSPENDED = "suspended", "Player suspended"
     ERASED = "erased", "Player erased"
@@ -282,6 +344,7 @@ class Report(models.Model):
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     outcome = models.CharField(max_length=16, choices=Outcome, default=Outcome.OPEN)
     closed_at = models.DateTimeField(null=True, editable=False)
+    closing_note = models.TextField(blank=True, db_default="")
 
     class Meta:
         default_permissions = ("view", "change")
@@ -306,8 +369,8 @@ class ClubChange(models.Model):
         return self.words
 
 
-class StaffAction(LogEntry):
-    """The admin's own log, under the name that its list has."""
+class StaffAction(HistoryEntry):
+    """The staff history, under the name that its list has."""
 
     class Meta:
         proxy = True

@@ -9,3 +9,5 @@ from django.dispatch import Signal
 leaving_club = Signal()
 #: `player_id` now blocks `other_id`.
 blocked = Signal()
+#: `player` has been suspended, or their suspension has changed.
+suspended = Signal()

@@ -1,6 +1,9 @@
-"""What the service knows of its own time."""
+"""What the service knows of its own time, and of what its staff have done."""
 
+from django.conf import settings
+from django.contrib.contenttypes.models import ContentType
 from django.db import models
+from django.utils import timezone
 
 
 class Clock(models.Model):
@@ -29,3 +32,24 @@ class Outage(models.Model):
 
     def __str__(self) -> str:
         return f"Down from {self.began_at} to {self.ended_at}"
+
+
+class HistoryEntry(models.Model):
+    """One change by a member of staff, or by a key. Django's own log has no place for a key."""
+
+    action_time = models.DateTimeField(default=timezone.now, db_index=True)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    key_name = models.CharField(max_length=64, blank=True)
+    content_type = models.ForeignKey(ContentType, models.CASCADE, related_name="+", db_index=False)
+    object_id = models.TextField(db_index=True)
+    object_repr = models.CharField(max_length=200)
+    change_message = models.TextField()  # with players by id, so that an erased name is gone
+    details = models.TextField(blank=True)  # names and reasons, which are erased with a player
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.change_message

@@ -9,11 +9,11 @@ from datetime import datetime
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from clubs.models import Club, Player
 from games.engine.events import Json
-from games.models import Game
+from games.models import Game, Voiding
 from games.store.table import Table
 
 REGISTERED: list[Any] = []
@@ -37,6 +37,20 @@ class InGame(Role, Protocol):
 
         `table.game.status` is still the old one, and empty for a game that is being opened.
         """
+        return
+
+    def after_milestone(self, table: Table) -> None:
+        """In the same transaction, once every `at_milestone` has written its rows."""
+        return
+
+    def at_voiding(self, table: Table, voiding: Voiding) -> None:
+        """In the transaction that makes a game void, which holds the results' lock."""
+        return
+
+
+class InResult(Role, Protocol):
+    def add_to_results(self, results: Sequence[Json]) -> None:
+        """Fill in its own fields of these results, with the same few queries for any number."""
 
 
 class InView(Role, Protocol):
@@ -70,6 +84,9 @@ class Dealer(Role, Protocol):
     def seals(self, game: Game) -> bool:
         """Whether the game's cards and scores are kept from staff, even once it is over."""
 
+    def sealed(self) -> Q:
+        """The games that it `seals`. When it ceases to, it tells `games.unsealed` of them."""
+
     def bot_secret(self, game_id: UUID) -> str | None:
         """What the game's bots draw their randomness from."""
 
@@ -85,8 +102,12 @@ class Partings(Role, Protocol):
     """Each runs in the transaction of the change, with the players that it names locked."""
 
     def games_awaiting(self, player: Player) -> Iterable[UUID]:
-        """Games to lock before `forget` or `leave_club`, besides those where the player sits."""
+        """Games to lock before `withdraw` or `leave_club`, besides those where the player sits."""
         return ()
+
+    def withdraw(self, player: Player) -> None:
+        """The player is suspended or is being deleted, and gives up all that they wait for."""
+        return
 
     def leave_club(self, player: Player, club_id: UUID) -> None:
         return
@@ -157,7 +178,7 @@ class Listener(Role, Protocol):
 
 
 #: The kinds of `tell` that may leave the server. An app adds its own.
-PUBLISHED = ["report.created", "player.deleted"]
+PUBLISHED = ["game.voided", "report.created", "player.suspended", "player.deleted"]
 
 
 def tell(kind: str, data: Json) -> None:

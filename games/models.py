@@ -14,6 +14,9 @@ from games.engine.seats import Seat, Team
 from games.engine.settings import Mode, OpenMode
 from games.engine.state import Status
 
+#: The label of a game whose players did not take their seats themselves, and so are told of it.
+ARRANGED = "arranged"
+
 
 def _choices(words: object) -> list[tuple[str, str]]:
     return [(word, word.replace("_", "-").title()) for word in get_args(words)]
@@ -29,6 +32,7 @@ class Game(models.Model):
     )
     labels = models.JSONField(default=dict)  # what features show in every view, such as a code
     set_aside = models.BooleanField(default=False)  # by staff, because its log is damaged
+    void = models.BooleanField(default=False, db_default=False)  # whether it has a `Voiding`
 
     # From here on, everything is written with the events and can be rebuilt from them.
     mode = models.CharField(max_length=16, choices=_choices(Mode))
@@ -36,6 +40,7 @@ class Game(models.Model):
     preset = models.CharField(max_length=16, blank=True)  # the one with exactly these rules
     deuces = models.BooleanField(default=False)
     jokers = models.BooleanField(default=False)
+    rated = models.BooleanField(default=False, db_default=False)
     status = models.CharField(max_length=16, choices=_choices(Status))
     winner = models.CharField(max_length=16, choices=_choices(Team), blank=True)
     north_south_score = models.IntegerField(default=0)
@@ -60,6 +65,7 @@ class Game(models.Model):
 
     class Meta:
         indexes = [
+            models.Index(fields=["created_at", "id"], name="games_by_age"),
             models.Index(
                 fields=["club", "-created_at"], condition=Q(club__isnull=False), name="club_games"
             ),
@@ -135,6 +141,9 @@ class Sitter(models.Model):
     until_seq = models.IntegerField(null=True)
     reserved = models.BooleanField(default=False)  # only waiting for the next deal
     latest = models.BooleanField()  # of this player's spells in this game
+    # Once the game is over.
+    came = models.BooleanField(default=True, db_default=True)
+    forfeited = models.BooleanField(default=False, db_default=False)
     # From the game, so that a player's lists cost the same however long their history is.
     opened_at = models.DateTimeField()
     unfinished = models.BooleanField()
@@ -168,6 +177,21 @@ class Result(models.Model):
 
     def __str__(self) -> str:
         return f"Result {self.pk}"
+
+
+class Voiding(models.Model):
+    """Staff's word that a game does not count. No log holds it, since the game was over."""
+
+    game = models.OneToOneField(Game, models.PROTECT, related_name="voiding")
+    # Its place among the endings: the game that had ended last. Those with one go by their ids.
+    after = models.ForeignKey(Game, models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Voiding of {self.game_id}"
 
 
 FIGURES = (

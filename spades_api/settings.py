@@ -36,6 +36,7 @@ PROXY_COUNT = env.number("SPADES_PROXY_COUNT", 0, least=0, most=10)
 METRICS_TOKEN = env.secret("SPADES_METRICS_TOKEN", length=16)
 ADMIN_IS_ON = env.choice("SPADES_ADMIN", "on", "off") == "on"
 
+SIGN_IN = accounts.ways_in()
 OIDC_PROVIDERS = accounts.providers()
 PUBLIC_URL = accounts.public_url()
 _mail = accounts.mail()
@@ -94,6 +95,7 @@ INSTALLED_APPS = [
     "games.features.ratings",
     "games.features.webhooks",
     "games.features.tournaments",
+    "games.features.service",
     "games.browser",
     "clubs",
     "common",

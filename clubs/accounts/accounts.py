@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from hashlib import sha256
+from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.backends import AllowAllUsersModelBackend
@@ -19,6 +20,8 @@ from prometheus_client import Counter
 
 from clubs.accounts import claims
 from clubs.models import Player, SeenToken, Token
+from clubs.moderation import names
+from common.api.json import show_time
 from common.clock import wall_now
 from common.db import sql, write_transaction
 from common.problems import Problem, invalid, not_found
@@ -30,17 +33,35 @@ NEW_PLAYERS = Counter("spades_new_players", "Accounts made, by how they began.",
 # Made now, since a series that first appears at 1 shows Prometheus no increase.
 _COUNTED = {kind: NEW_PLAYERS.labels(kind) for kind in ("guest", "registered")}
 _STREAM_TICKET_SALT = "stream-ticket-with-expiry"
-_GOOD_TOKENS = """FROM clubs_token JOIN clubs_player ON clubs_player.id = player_id
-    WHERE is_active AND digest"""
+_TOKENS = """SELECT digest, expires_at, suspended_at, suspended_until{more}
+    FROM clubs_token JOIN clubs_player ON clubs_player.id = player_id WHERE is_active AND digest"""
+# In the model's order, which `from_db` relies on.
+_KNOWN = ("id", "username", "display_name", "suspended_at", "suspended_until")
 
 
 def create_guest(*, display_name: str | None = None) -> tuple[Player, str]:
     """A new player, and the secret of their first token."""
-    name = display_name or f"Guest {secrets.randbelow(9000) + 1000}"
     with write_transaction():
-        player = Player.objects.create(display_name=name, password=make_password(None))
-        count_new("guest")
+        player = new_player("guest")
+        choose_name(player, display_name)
+        player.save()
         return player, issue_token(player)
+
+
+def new_player(kind: str) -> Player:
+    """Not yet saved, and with a name to go on with."""
+    count_new(kind)
+    name = f"{'Guest' if kind == 'guest' else 'Player'} {secrets.randbelow(9000) + 1000}"
+    return Player(display_name=name, password=make_password(None))
+
+
+def choose_name(player: Player, display_name: str | None) -> None:
+    """The player's own choice, if they made one. It is not saved."""
+    if display_name and display_name != player.display_name:
+        if player.name_locked:
+            raise Problem("forbidden", "Staff have locked your name.", "name_locked")
+        names.check_player_name(display_name, is_staff=player.is_staff)
+        player.display_name = display_name
 
 
 def register(
@@ -54,7 +75,7 @@ def register(
     """Give `guest`, or a new player, a username and a password. `secret` is the guest's token."""
     hashed = hash_new_password(password, field="password")
     with write_transaction():
-        player = lock_player(guest) if guest else Player(display_name=username)
+        player = lock_player(guest) if guest else Player()
         if not player.guest:
             hint = "" if player.username else " To add a password, send `proof` of its identity."
             raise Problem("already_registered", f"This token's player is registered already.{hint}")
@@ -70,7 +91,10 @@ def give_username(player: Player, username: str, hashed: str, display_name: str 
     if not claims.is_free(username.lower(), holders):
         raise Problem("username_taken", f"The username {username} is taken.")
     player.username, player.password = username, hashed
-    player.display_name = display_name or player.display_name
+    choose_name(player, display_name)
+    if not player.display_name:
+        names.check_username(username)
+        player.display_name = username
     player.save()
 
 
@@ -82,7 +106,7 @@ def log_in(*, username: str, password: str) -> tuple[Player, str]:
     if player := authenticate(username=username, password=password):
         with write_transaction():
             # A password changed during the slow check above must not let this login through.
-            if lock_player(player).password == player.password:
+            if lock_account(player).password == player.password:
                 return player, issue_token(player)
     raise Problem(
         "invalid_credentials", "That username and password do not match.", "wrong_password"
@@ -112,7 +136,8 @@ def set_password(*, player: Player, hashed: str, keep: Token | None = None) -> N
 
 def rename(*, player: Player, display_name: str) -> None:
     with write_transaction():
-        Player.objects.filter(pk=player.pk, erased_at=None).update(display_name=display_name)
+        choose_name(locked := lock_player(player), display_name)
+        locked.save(update_fields=["display_name"])
     player.display_name = display_name
 
 
@@ -149,6 +174,8 @@ def erase(*, player: Player) -> None:
         Player.objects.filter(pk=player.pk).update(
             username=None,
             email=None,
+            external_id=None,
+            metadata="{}",
             seen_at=None,
             display_name="",
             password=make_password(None),
@@ -161,6 +188,19 @@ def erase(*, player: Player) -> None:
 
 def lock_player(player: Player) -> Player:
     """Make one player's requests take turns. Lock order: player, game, club, membership."""
+    refuse_if_suspended(locked := lock_account(player))
+    return locked
+
+
+def refuse_if_suspended(player: Player) -> None:
+    if player.suspended:
+        until = player.suspended_until and show_time(player.suspended_until)
+        detail = f"This account is suspended{f' until {until}' if until else ''}."
+        raise Problem("not_authenticated", detail, "suspended", until=until)
+
+
+def lock_account(player: Player) -> Player:
+    """The same lock, for what a suspended player may do too."""
     locked = hold(player.pk)
     if locked is None or not locked.is_active:  # pruned, or erased
         raise Problem("not_authenticated", "This account is closed.", "account_closed")
@@ -188,9 +228,9 @@ def keep_or_issue_token(player: Player, secret: str | None) -> str:
     return issue_token(player)
 
 
-def issue_token(player: Player) -> str:
+def issue_token(player: Player, expires_at: datetime | None = None) -> str:
     secret = secrets.token_urlsafe(32)
-    Token.objects.create(digest=digest_of(secret), player=player)
+    Token.objects.create(digest=digest_of(secret), player=player, expires_at=expires_at)
     return secret
 
 
@@ -210,26 +250,33 @@ def token_for_stream_ticket(ticket: str) -> Token | None:
 
 
 def signed_in(digests: Collection[str]) -> set[str]:
-    """Those of these tokens that are still good."""
-    statement = sql.among(f"SELECT digest {_GOOD_TOKENS}", "text")
-    return {digest for (digest,) in sql.read(statement, [sql.listed(digests)])}
+    """Those of these tokens that are still good, and whose player is not suspended."""
+    now = timezone.now()
+    rows = _unexpired(digests)
+    return {digest for digest, since, until in rows if not since or (until and until <= now)}
 
 
 def good_tokens(digests: Collection[str]) -> dict[str, Token]:
     """By digest. Every request needs one, so they hold little: other columns come when used."""
-    columns = "digest, player_id, username, display_name, from_identity, seen_at"
-    statement = sql.among(f"SELECT {columns}, clubs_player.created_at {_GOOD_TOKENS}", "text")
+    more = ", player_id, username, display_name, from_identity, seen_at, clubs_player.created_at"
     tokens = {}
-    for digest, player_id, *rest in sql.read(statement, [sql.listed(digests)]):
+    for digest, since, until, player_id, *rest in _unexpired(digests, more):
         username, name, from_identity, seen_at, created_at = rest
-        values = [sql.read_uuid(player_id), username, name]
+        values = [sql.read_uuid(player_id), username, name, since, until]
         token = Token.from_db("default", ("digest", "player_id"), [digest, values[0]])
-        token.player = Player.from_db("default", ("id", "username", "display_name"), values)
+        token.player = Player.from_db("default", _KNOWN, values)
         is_guest = username is None and not from_identity
         if is_guest and timezone.now() - sql.read_time(seen_at or created_at) >= VISIT:
             _note_visit(token.player_id)
         tokens[digest] = token
     return tokens
+
+
+def _unexpired(digests: Collection[str], more: str = "") -> Iterator[tuple[Any, ...]]:
+    statement = sql.among(_TOKENS.format(more=more), "text")
+    for digest, expires_at, since, until, *rest in sql.read(statement, [sql.listed(digests)]):
+        if not expires_at or timezone.now() < sql.read_time(expires_at):
+            yield digest, since and sql.read_time(since), until and sql.read_time(until), *rest
 
 
 def _note_visit(player_id: UUID) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import jwt
 from django.conf import settings
 
-from clubs.accounts import signing_keys
+from clubs.accounts import signing_keys, ways_in
 from clubs.accounts.accounts import digest_of
 from clubs.models import CLAIM_LENGTH
 from common.clock import wall_now
@@ -46,6 +46,7 @@ def issuers() -> list[str]:
 
 
 def require_providers() -> None:
+    ways_in.require("oidc")
     if not settings.OIDC_PROVIDERS:
         raise Problem(
             "forbidden",

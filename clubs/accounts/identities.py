@@ -1,15 +1,14 @@
 """Signing in with an identity. Accounts never merge."""
 
-import secrets
 from collections.abc import Callable
 from uuid import UUID
 
-from django.contrib.auth.hashers import make_password
 from django.db.models import QuerySet
 
 from clubs.accounts import accounts, claims, id_tokens
 from clubs.accounts.id_tokens import Proof
 from clubs.models import Identity, Player
+from clubs.moderation import sanctions
 from common.db import write_transaction
 from common.problems import Problem, not_found
 
@@ -28,16 +27,18 @@ def sign_in(
     """
     if not named_by(proof).exists():
         with write_transaction():
-            player = accounts.lock_player(caller) if caller else None
+            player = accounts.lock_account(caller) if caller else None
             if claims.is_free(repr(proof), named_by(proof)):
                 if player is None or not player.guest:
                     before_new_player()
-                    player = _new_player()
+                    # Not the token's own `name`, which may be a real one.
+                    player = accounts.new_player("registered")
                 player.from_identity = True
-                player.display_name = display_name or player.display_name
+                accounts.choose_name(player, display_name)
                 player.save()
                 made = player.identities.create(issuer=proof.issuer, subject=proof.subject)
                 admit(player, made, proof)
+                sanctions.inherit(player)
                 return player, accounts.keep_or_issue_token(player, secret)
     with write_transaction():
         linked = named_by(proof).values("player")[:1]
@@ -83,13 +84,7 @@ def identity_of(player: Player, identity_id: UUID) -> Identity:
 def unlink(*, player: Player, identity_id: UUID) -> None:
     with write_transaction():
         player = accounts.lock_player(player)
+        sanctions.leave_traces(player)
         identity_of(player, identity_id).delete()
-        if not (player.username or player.identities.exists()):
+        if not (player.username or player.external_id or player.identities.exists()):
             raise Problem("last_way_in", "This identity is the only way in to your account.")
-
-
-def _new_player() -> Player:
-    # The token's own `name` may be a real one, which the player has not chosen to show.
-    name = f"Player {secrets.randbelow(9000) + 1000}"
-    accounts.count_new("registered")
-    return Player(display_name=name, password=make_password(None))

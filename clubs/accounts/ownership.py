@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from clubs.accounts import accounts, claims, id_tokens, identities
 from clubs.accounts.id_tokens import Proof
 from clubs.models import Identity, Player, Token
+from clubs.moderation import sanctions
 from common import limits
 from common.db import write_transaction
 from common.problems import Problem
@@ -94,6 +95,7 @@ def link(*, owner: Owner, proof: Proof) -> Identity:
                 issuer=proof.issuer, subject=proof.subject, by_password=owner.rests_on_password
             )
         identities.admit(player, identity, proof)
+        sanctions.inherit(player)
         return identity
 
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 from clubs.accounts import accounts, claims, mail
 from clubs.accounts.ownership import Owner
 from clubs.models import Identity, MailCode, Player, Purpose
+from clubs.moderation import sanctions
 from common.db import write_transaction
 from common.problems import Problem
 
@@ -43,6 +44,7 @@ def confirm_email(*, player: Player, code: str) -> None:
         if not claims.is_free(email, Player.objects.filter(email=email).exclude(pk=player.pk)):
             raise _bad_code((Purpose.CONFIRM,))  # somebody else confirmed the address first
         _set_email(player, email)
+        sanctions.inherit(player)
 
 
 def ask_to_reset(*, email: str) -> None:
@@ -79,6 +81,7 @@ def reset_password(*, code: str, new_password: str, guard: Callable[[Player], No
             player.identities.all() if from_staff else player.identities.filter(by_password=True)
         )
         unlinked = list(going.order_by("created_at"))
+        sanctions.leave_traces(player)
         going.delete()
         if from_staff:
             # After the sign-out, which takes the player out of the queue.
@@ -97,6 +100,7 @@ def drop_other_ways_in(player: Player) -> None:
 
 
 def _set_email(player: Player, email: str | None) -> None:
+    sanctions.leave_traces(player)
     if player.email and player.email != email:
         mail.tell_former_address(player, player.email)
     player.email = email

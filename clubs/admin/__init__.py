@@ -2,5 +2,6 @@
 
 from clubs.admin import history, site
 from clubs.membership.admin import clubs
+from clubs.moderation import admin as words
 
-__all__ = ["clubs", "history", "site"]
+__all__ = ["clubs", "history", "site", "words"]

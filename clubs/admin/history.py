@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.contrib import admin
-from django.contrib.admin.models import LogEntry
 from django.contrib.admin.options import get_content_type_for_model
 from django.contrib.admin.views.main import ChangeList
 from django.contrib.contenttypes.models import ContentType
 from django.core.paginator import Paginator
-from django.db.models import Model, Q, QuerySet, Value
+from django.db.models import CharField, Model, Q, QuerySet, TextField, Value
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils.html import format_html, format_html_join
@@ -19,6 +18,7 @@ from django.utils.text import capfirst
 from clubs.admin.fields import staff_member
 from clubs.admin.marks import marked
 from clubs.models import Club, Player, Report, StaffAction
+from common import history
 from common.admin.base import GuardedAdmin, all_pages, link_to, nobody
 from common.admin.filters import FixedFilter
 
@@ -42,17 +42,14 @@ class NamedHistory(GuardedAdmin):
 
 
 def _entries(request: HttpRequest, obj: Model) -> QuerySet[Any]:
-    """When, who, what and whether as staff, oldest first."""
-    logged = LogEntry.objects.filter(content_type=get_content_type_for_model(obj), object_id=obj.pk)
-    rows: QuerySet[Any] = (
-        logged.exclude(_of_own_reports(request))
-        .order_by()
-        .values_list("action_time", "user", "change_message", Value(True), "id")
+    """When, who, what, its details, the key and whether as staff, oldest first."""
+    logged = history.of(type(obj), [obj.pk]).exclude(_of_own_reports(request))
+    rows: QuerySet[Any] = logged.values_list(
+        "action_time", "user", "change_message", "details", "key_name", Value(True), "id"
     )
     if isinstance(obj, Club):
-        rows = rows.union(
-            obj.changes.values_list("at", "by", "words", Value(False), "id"), all=True
-        )
+        nothing = (Value("", TextField()), Value("", CharField()), Value(False))
+        rows = rows.union(obj.changes.values_list("at", "by", "words", *nothing, "id"), all=True)
     return rows.order_by("action_time", "id")
 
 
@@ -68,12 +65,15 @@ def _of_own_reports(request: HttpRequest) -> Q:
 def _with_names(rows: list[Any]) -> list[tuple[Any, str, str]]:
     players = _players((row[2] for row in rows), (row[1] for row in rows))
 
-    def who(player_id: object, staff: bool) -> str:
+    def who(player_id: object, key: str, staff: bool) -> str:
         if (player := players.get(str(player_id))) is None:
-            return "Automatic"
+            return _key_name(key) if key else "Automatic"
         return _staff_name(player) if staff else format_html("{} (member)", link_to(player))
 
-    return [(at, who(by, staff), _in_words(words, players)) for at, by, words, staff, _ in rows]
+    return [
+        (at, who(by, key, staff), _in_words(words, details, players))
+        for at, by, words, details, key, staff, _ in rows
+    ]
 
 
 def _players(texts: Iterable[str], more: Iterable[Any] = ()) -> dict[str, Player]:
@@ -81,18 +81,21 @@ def _players(texts: Iterable[str], more: Iterable[Any] = ()) -> dict[str, Player
     return {str(player.pk): player for player in Player.objects.filter(pk__in=ids)}
 
 
-def _in_words(stored: str, players: Mapping[str, Player]) -> str:
-    text = LogEntry(change_message=stored).get_change_message()
+def _in_words(text: str, details: str, players: Mapping[str, Player]) -> str:
     pieces, end = [], 0
     for mention in _MENTION.finditer(text):
         if player := players.get(mention[1]):
             pieces.append((text[end : mention.start()], link_to(player)))
             end = mention.end()
-    return format_html_join("", "{}{}", [*pieces, (text[end:], "")])
+    return format_html_join("", "{}{}", [*pieces, (text[end:], details and f" {details}")])
 
 
 def _staff_name(player: Player) -> str:
     return player.username or str(player)
+
+
+def _key_name(name: str) -> str:
+    return f"{name} (key)"
 
 
 def _visible_kinds(request: HttpRequest) -> list[ContentType]:
@@ -121,10 +124,13 @@ class StaffActionAdmin(GuardedAdmin):
     list_display = ("action_time", "who", "subject", "change")
     list_display_links = None
     list_filter = (KindFilter, "action_time")
-    lookups = ("kind", "action_time__gte", "action_time__lt")
-    search_fields = ("user__username", "user__display_name", "object_repr", "change_message")
+    lookups = ("kind", "key_name", "action_time__gte", "action_time__lt")
+    search_fields = (
+        *("user__username", "user__display_name", "key_name"),
+        *("object_repr", "change_message", "details"),
+    )
     id_fields = ("object_id", "user__id")
-    search_help_text = "A member of staff, a club, words of the change, or an id."
+    search_help_text = "A member of staff, a key, a club, words of the change, or an id."
     ordering = ("-action_time", "-id")
     has_add_permission = has_change_permission = has_delete_permission = nobody
 
@@ -156,7 +162,7 @@ class StaffActionAdmin(GuardedAdmin):
         return listing
 
     def who(self, row: Any) -> str:
-        return _staff_name(row.user)
+        return _staff_name(row.user) if row.user else _key_name(row.key_name)
 
     @admin.display(description="To")
     def subject(self, row: Any) -> str:
@@ -165,4 +171,4 @@ class StaffActionAdmin(GuardedAdmin):
         return link_to(row.obj) if row.obj else f"{row.object_repr} (deleted)"
 
     def change(self, row: Any) -> str:
-        return "Deleted." if row.is_deletion() else _in_words(row.change_message, row.players)
+        return _in_words(row.change_message, row.details, row.players)

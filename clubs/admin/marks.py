@@ -11,6 +11,8 @@ def shut(named: Player | Club) -> str:
     """The word for a player or a club that is out of use, or nothing."""
     if isinstance(named, Club):
         return "archived" if named.archived_at else ""
+    if named.suspended:
+        return "suspended"
     return "" if named.is_active or named.erased_at else "deactivated"
 
 

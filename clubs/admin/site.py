@@ -33,6 +33,8 @@ class LoginForm(AdminAuthenticationForm):
             raise self.get_invalid_login_error()
         if not player.is_staff:
             raise forms.ValidationError("The password is right, but this account is not staff.")
+        with _as_form_error(self):
+            accounts.refuse_if_suspended(player)
         self.user_cache = player
         return self.cleaned_data
 
@@ -81,7 +83,13 @@ def _change_own_password(request: HttpRequest) -> Any:
     )(request)
 
 
+def _is_staff(request: HttpRequest) -> bool:
+    user: Any = request.user
+    return bool(user.is_active and user.is_staff and not user.suspended)
+
+
 site: Any = admin.site
+site.has_permission = _is_staff
 site.site_header = site.site_title = "Spades admin"
 site.index_title = "Clubs, players and games"
 site.enable_nav_sidebar = False  # the sections fit in the header, and the lists need the width

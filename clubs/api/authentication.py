@@ -9,22 +9,26 @@ from common.db import batch
 from common.problems import Problem
 
 
+def bearer_digest(request: Request) -> str | None:
+    """The hash of the secret that the request sends, if it sends one."""
+    header = request.META.get("HTTP_AUTHORIZATION")
+    if not header:
+        return None
+    scheme, _, secret = header.partition(" ")
+    if scheme.lower() != "bearer":
+        detail = "Send the header 'Authorization: Bearer TOKEN'."
+        raise Problem("not_authenticated", detail, "no_token")
+    return accounts.digest_of(secret.strip())
+
+
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Player, Token] | None:
-        header = request.META.get("HTTP_AUTHORIZATION")
-        if not header:
+        if (digest := bearer_digest(request)) is None:
             return None
-        scheme, _, secret = header.partition(" ")
-        if scheme.lower() != "bearer":
-            raise Problem(
-                "not_authenticated", "Send the header 'Authorization: Bearer TOKEN'.", "no_token"
-            )
-        digest = accounts.digest_of(secret.strip())
         token = batch.read_ahead(digest) or accounts.good_tokens([digest]).get(digest)
         if token is None:
-            raise Problem(
-                "not_authenticated", "This token is unknown or has been revoked.", "bad_token"
-            )
+            detail = "This token is unknown, has expired or has been revoked."
+            raise Problem("not_authenticated", detail, "bad_token")
         return token.player, token
 
 

@@ -1,15 +1,19 @@
 """A route that knows which player is calling."""
 
-from typing import cast
+from typing import Any, cast
 
 from rest_framework.request import Request
 
-from clubs.models import Player, Token
+from clubs.accounts.accounts import refuse_if_suspended
+from clubs.models import IdempotencyKey, Player, Token
 from common import limits
 from common.api.base import BaseRoute
 
 
 class Route(BaseRoute):
+    #: The methods that a suspended player may call.
+    open_to_the_suspended: tuple[str, ...] = ()
+
     @property
     def player(self) -> Player:
         return cast(Player, self.request.user)
@@ -27,6 +31,12 @@ class Route(BaseRoute):
     def check_throttles(self, request: Request) -> None:
         if request.auth:
             limits.REQUESTS.spend(self.player.pk)
+            if request.method not in self.open_to_the_suspended:
+                refuse_if_suspended(self.player)
+
+    def first_use(self, key: str, **columns: Any) -> tuple[IdempotencyKey, bool]:
+        """The row of an `Idempotency-Key`, and whether it is new."""
+        return IdempotencyKey.objects.get_or_create(player=self.player, key=key, defaults=columns)
 
 
 class OpenRoute(Route):

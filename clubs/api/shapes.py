@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+import orjson
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
@@ -26,7 +27,31 @@ def show_player(player: models.Player) -> dict[str, Any]:
     return show_named(player.pk, player.display_name)
 
 
+def metadata_field() -> serializers.DictField:
+    return serializers.DictField(help_text="What the operator has attached, such as an `avatar`.")
+
+
+class SeatedPlayer(Player):
+    metadata = metadata_field()
+
+
+class Suspension(Shape):
+    reason = serializers.CharField()
+    since = serializers.DateTimeField()
+    until = serializers.DateTimeField(allow_null=True, help_text="Null if it has no end.")
+
+
+def show_suspension(player: models.Player) -> dict[str, Any] | None:
+    if not (player.suspended and player.suspended_at):
+        return None
+    until = player.suspended_until and show_time(player.suspended_until)
+    since = show_time(player.suspended_at)
+    return {"reason": player.suspension_reason, "since": since, "until": until}
+
+
 class Me(Player):
+    metadata = metadata_field()
+    name_locked = serializers.BooleanField(help_text="Whether staff have locked the name.")
     username = serializers.CharField(allow_null=True)
     guest = serializers.BooleanField(help_text="Whether this token is the only way in.")
     email = serializers.CharField(allow_null=True, help_text="Null until one is confirmed.")
@@ -34,7 +59,8 @@ class Me(Player):
 
 def show_me(player: models.Player) -> dict[str, Any]:
     own = {"username": player.username, "guest": player.guest, "email": player.email}
-    return show_player(player) | own
+    set_for_them = {"metadata": orjson.loads(player.metadata), "name_locked": player.name_locked}
+    return show_player(player) | own | set_for_them
 
 
 class Identity(Shape):
@@ -69,12 +95,17 @@ def show_sign_in(player: models.Player, token: str) -> dict[str, Any]:
 class Device(Shape):
     id = serializers.UUIDField()
     created_at = serializers.DateTimeField(help_text="When it signed in.")
+    expires_at = serializers.DateTimeField(allow_null=True, help_text="Null if it never does.")
     current = serializers.BooleanField(help_text="Whether it is the one that is asking.")
 
 
 def show_device(token: models.Token, *, current: models.Token) -> dict[str, Any]:
-    signed_in = show_time(token.created_at)
-    return {"id": str(token.public_id), "created_at": signed_in, "current": token == current}
+    return {
+        "id": str(token.public_id),
+        "created_at": show_time(token.created_at),
+        "expires_at": token.expires_at and show_time(token.expires_at),
+        "current": token == current,
+    }
 
 
 @extend_schema_serializer(component_name="Ticket")

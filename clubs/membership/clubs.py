@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID, uuid4
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from clubs import signals
 from clubs.accounts.accounts import hold, lock_player
 from clubs.models import Ban, Club, ClubChange, Membership, Player, Role
+from clubs.moderation import names
 from common import codes, limits
 from common.db import write_transaction
 from common.problems import Problem, not_found
@@ -50,6 +52,7 @@ def found_club(*, founder: Player, name: str) -> Membership:
 
 def found_club_for(*, owner: Player, name: str, club_id: UUID) -> Membership:
     with write_transaction():
+        names.check_title(name)
         _make_room(owner)
         club = Club.objects.create(id=club_id, name=name, join_code=codes.new_code(CODE_LENGTH))
         return Membership.objects.create(club=club, player=owner, role=Role.OWNER)
@@ -78,6 +81,7 @@ def add_member(*, club_id: UUID, player: Player, by: Player | None = None) -> Me
 def rename_club(*, club_id: UUID, name: str, by: Player | None) -> None:
     with _changing(club_id, by=by) as club:
         if name != club.name:
+            names.check_title(name)
             _record(club_id, by, f"Renamed to “{name}”.")
         club.name = name
         club.save(update_fields=["name"])
@@ -160,9 +164,27 @@ def leave_all_clubs(*, player: Player) -> None:
             for member in club.memberships.filter(player=player):
                 _record_effect(club.pk, f"Removed player {player.pk}, whose account was erased.")
                 _drop(club, member)
-        for ban in player.bans.all():
-            _record_effect(ban.club_id, f"Lifted the ban on player {player.pk}, who was erased.")
-        player.bans.all().delete()
+
+
+def lift_bans_of_erased(bans: QuerySet[Ban]) -> None:
+    for ban in bans:
+        _record_effect(ban.club_id, f"Lifted the ban on player {ban.player_id}, who was erased.")
+        ban.delete()
+
+
+def pass_ban_on(ban: Ban, heir: Player) -> Ban:
+    """To an account of the same person. A deleted one hands it over, so there is one to lift."""
+    with _going(ban.club_id, heir.pk):
+        club = Club.objects.select_for_update(no_key=True).get(pk=ban.club_id)
+        inherited, is_new = club.bans.get_or_create(player=heir)
+        if is_new:
+            _record_effect(
+                club.pk, f"Passed the ban on player {ban.player_id} to player {heir.pk}."
+            )
+        for member in club.memberships.filter(player=heir):
+            _drop(club, member)
+        club.bans.filter(pk=ban.pk, player__erased_at__isnull=False).delete()
+        return inherited
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""Blocks and reports."""
+"""Blocks, reports, names and sanctions."""

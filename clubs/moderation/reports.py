@@ -6,8 +6,10 @@ from django.utils import timezone
 
 from clubs.accounts.accounts import lock_player
 from clubs.models import Outcome, Player, Report
+from common import history
 from common.db import write_transaction
-from common.problems import Problem, invalid, not_found
+from common.history import Change
+from common.problems import invalid, not_found
 
 
 def file_report(
@@ -35,16 +37,16 @@ def file_report(
         )
 
 
-def close(*, report: Report, outcome: Outcome) -> None:
+def close(*, report: Report, outcome: Outcome, note: str = "") -> Change | None:
     with write_transaction():
         still_open = Report.objects.filter(pk=report.pk, outcome=Outcome.OPEN)
-        if not still_open.update(outcome=outcome, closed_at=timezone.now()):
-            raise Problem("forbidden", "This report is closed already.")
+        if not still_open.update(outcome=outcome, closed_at=timezone.now(), closing_note=note):
+            return None
+    return Change(f"{outcome.label}.", note and f"Note: {note}")
 
 
 def forget(*, player: Player) -> None:
-    """For an account that is being deleted. What it reported still waits, without its words."""
+    """For an account that is being deleted. Reports by it and of it wait, without their words."""
     player.reports_made.update(note="")
-    player.reports.update(note="", name="")
-    waiting = player.reports.filter(outcome=Outcome.OPEN)
-    waiting.update(outcome=Outcome.ERASED, closed_at=timezone.now())
+    player.reports.update(note="", name="", closing_note="")
+    history.of(Report, player.reports.values_list("pk", flat=True)).update(details="")

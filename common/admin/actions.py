@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
+from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.utils import model_ngettext
 from django.db.models import QuerySet
@@ -12,7 +13,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from rest_framework.exceptions import APIException
 
-from common.admin.base import ServiceAdmin, note, page_of, reason
+from common.admin.base import Said, ServiceAdmin, note, page_of, reason
 from common.db import write_transaction
 from common.problems import Problem
 
@@ -54,13 +55,15 @@ def confirmed(
     done: str,
     permission: str = "change",
     remark: Callable[[Any], str] = lambda row: "",
-) -> Callable[[Callable[..., None]], View]:
+    form: type[forms.Form] = forms.Form,
+) -> Callable[[Callable[..., Said]], View]:
     """Make an action of a method that changes one object. It asks first, and keeps history.
 
+    The method takes the fields of `form`, and gives what it did, or None if that was so already.
     `remark` says what else the action would do to one row.
     """
 
-    def wrap(change: Callable[..., None]) -> View:
+    def wrap(change: Callable[..., Said]) -> View:
         def ask(self: ServiceAdmin, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse:
             rows = selection(queryset)
             context = self.page_context(
@@ -69,6 +72,8 @@ def confirmed(
                 action=change.__name__,
                 rows=[(row, remark(row)) for row in rows],
                 warning=warning,
+                form=form(request.POST or None),
+                from_page=_is_from_page(request),
                 target=_list_address(self, request),
                 back=way_back(self, request, rows),
             )
@@ -76,11 +81,13 @@ def confirmed(
 
         @action(menu=menu, button=button, permission=permission)
         def run(self: ServiceAdmin, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse:
-            rows = selection(queryset)
+            rows, answers = selection(queryset), form(request.POST)
             if "confirmed" not in request.POST:
                 return _to_page(self, request, change.__name__, rows)
-            count = sum(_attempt(request, row, partial(change, self), done) for row in rows)
-            if count:
+            if not answers.is_valid():
+                return ask(self, request, queryset)
+            one = partial(change, self, request, **answers.cleaned_data)
+            if count := sum(_attempt(request, row, one) for row in rows):
                 messages.success(request, f"{done}: {count} {model_ngettext(self.opts, count)}.")
             return HttpResponseRedirect(way_back(self, request, rows))
 
@@ -98,8 +105,11 @@ def selection(queryset: QuerySet[Any]) -> list[Any]:
 
 
 def way_back(pages: ServiceAdmin, request: HttpRequest, rows: list[Any]) -> str:
-    from_page = "from_page" in (request.POST or request.GET)
-    return page_of(rows[0]) if from_page else _list_address(pages, request)
+    return page_of(rows[0]) if _is_from_page(request) else _list_address(pages, request)
+
+
+def _is_from_page(request: HttpRequest) -> bool:
+    return "from_page" in (request.POST or request.GET)
 
 
 def _list_address(pages: ServiceAdmin, request: HttpRequest) -> str:
@@ -118,15 +128,14 @@ def _to_page(pages: ServiceAdmin, request: HttpRequest, name: str, rows: list[An
     return HttpResponseRedirect(f"{pages.address('action', name)}?{urlencode(query)}")
 
 
-def _attempt(
-    request: HttpRequest, row: Any, change: Callable[[HttpRequest, Any], None], done: str
-) -> bool:
+def _attempt(request: HttpRequest, row: Any, change: Callable[[Any], Said]) -> bool:
     """Each object has its own transaction, so one refusal does not hold up the rest."""
     try:
         with write_transaction():
-            change(request, row)
-            note(request, row, f"{done}.")
+            note(request, row, said := change(row))
     except APIException as refusal:
         messages.error(request, f"{row}: {reason(refusal)}")
         return False
-    return True
+    if not said:
+        messages.info(request, f"{row}: That is already so.")
+    return bool(said)

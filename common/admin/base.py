@@ -8,10 +8,8 @@ from uuid import UUID
 
 from django.apps import apps
 from django.contrib import admin, messages
-from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
-from django.contrib.admin.options import IncorrectLookupParameters, get_content_type_for_model
+from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import ChangeList
-from django.contrib.auth import get_user_model
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import DataError
 from django.db.models import Model, Q, QuerySet
@@ -22,13 +20,16 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 from rest_framework.exceptions import APIException
 
+from common import history
 from common.admin.search import named
 from common.db import write_transaction
 
 #: An id or the start of one, perhaps within a pasted address.
 _ID = re.compile(r"\b[0-9a-f]{8}[0-9a-f-]*", re.ASCII | re.IGNORECASE)
 _LONGEST_SEARCH = 200
-_NO_CHANGE = "No fields changed."
+
+#: An entry for the history, or only its words, or nothing if nothing changed.
+Said = history.Change | str | None
 
 
 def nobody(pages: object, request: HttpRequest, obj: Any = None) -> bool:
@@ -100,6 +101,15 @@ class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
         return Refused
 
+    def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+        note(request, obj, message)
+
+    log_change = log_addition
+
+    def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
+        for obj in queryset:
+            note(request, obj, "Deleted.")
+
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         try:
             return super().response_action(request, *args, **kwargs)
@@ -147,21 +157,14 @@ class ServiceAdmin(GuardedAdmin):
         """Django would write every column of the row. `apply` asks the services instead."""
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        form.applied = " ".join(self.apply(request, form, formsets))
+        form.applied = history.together(self.apply(request, form, formsets))
 
-    def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterable[str]:
-        """Make a valid form's changes, and give a sentence of history for each."""
+    def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterable[Said]:
+        """Make a valid form's changes, and give the history of each."""
         return ()
 
     def construct_change_message(self, request: HttpRequest, form: Any, *more: Any) -> Any:
-        return form.applied or _NO_CHANGE
-
-    def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
-        # A form that is sent twice adds nothing the second time.
-        return None if message == _NO_CHANGE else note(request, obj, message, ADDITION)
-
-    def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
-        return note(request, obj, message)
+        return form.applied
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         title = str(self.opts.verbose_name_plural).capitalize()
@@ -199,17 +202,8 @@ def column(
     return cell
 
 
-def note(request: HttpRequest, obj: Model, message: str, kind: int = CHANGE) -> LogEntry:
-    """Add to an object's history. It names players by id, so that an erased name is gone."""
-    is_player = isinstance(obj, get_user_model())
-    return LogEntry.objects.create(
-        user_id=str(request.user.pk),
-        content_type=get_content_type_for_model(obj),
-        object_id=str(obj.pk),
-        object_repr=f"Player {short_id(obj)}" if is_player else str(obj),
-        action_flag=kind,
-        change_message=message,
-    )
+def note(request: HttpRequest, obj: Model, said: Said) -> None:
+    history.record(request.user, obj, history.together([said]))
 
 
 def refusal_of(request: HttpRequest) -> APIException | None:

@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+import orjson
 from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ValidationError
 
@@ -63,6 +65,28 @@ class Text(serializers.CharField):
 class Name(Text):
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=NAME_LENGTH, validators=[validate_name], **options)
+
+
+class JsonObject(serializers.DictField):
+    """Any JSON object up to a size. It is given as compact text, which is how it is stored."""
+
+    def __init__(self, most_bytes: int, **options: Any) -> None:
+        super().__init__(**options)
+        self.most_bytes = most_bytes
+
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, dict):
+            raise ValidationError("Must be a JSON object.", because("not_an_object"))
+        text = b"null"
+        with suppress(orjson.JSONEncodeError):
+            text = orjson.dumps(data)
+        if orjson.loads(text) != data:
+            detail = "It holds half a surrogate pair, or a number beyond 64 bits."
+            raise ValidationError(detail, because("bad_value"))
+        if len(text) > self.most_bytes:
+            detail = f"May be {self.most_bytes} bytes at most, as compact JSON."
+            raise ValidationError(detail, because("too_many_bytes", max=self.most_bytes))
+        return text.decode()
 
 
 class Choice(serializers.ChoiceField):

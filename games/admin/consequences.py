@@ -13,7 +13,16 @@ from games.play.tables import unfinished_games
 from games.store.loading import game_rows
 from games.store.table import DamagedGame, Table
 
-#: What deactivating does, from a player's page or from a report's.
+SUSPENSION = (
+    "They leave their tables, their invites and the queue at once, and a bot takes each seat. "
+    "Until it ends they can only sign in, export their data or delete their account. It passes to "
+    "any new account that brings their email, identity or external id."
+)
+NAME_RESET = "The name becomes “Player” and their tag, and is locked until staff unlock it."
+VOIDING = (
+    "This cannot be undone. The game keeps its log and its replay, but leaves all statistics. Each "
+    "of its players gets back the rating that it moved, and nobody else's changes."
+)
 DEACTIVATION = (
     "They cannot sign in or play until they are reactivated, and they leave the queue and the "
     "ratings' leaderboard. They keep their clubs and seats. A turn clock plays for them, and a "
@@ -45,14 +54,17 @@ def of_signing_out(player: Player) -> str:
     return "A guest, who loses the account for good." if player.guest else ""
 
 
-def of_erasing(player: Player) -> str:
-    games = (
+def of_suspending(player: Player) -> str:
+    return " ".join(
         f"{table.game} ends, as their partner has forfeited it."
         if is_covered(table.state, seat)
         else f"They forfeit {table.game}, which is rated."
         for table, seat in _rated_seats(player)
     )
-    return " ".join([*games, fate_of_clubs(player)]).strip()
+
+
+def of_erasing(player: Player) -> str:
+    return f"{of_suspending(player)} {fate_of_clubs(player)}".strip()
 
 
 def _of_ratings(table: Table) -> str:

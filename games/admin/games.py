@@ -9,16 +9,19 @@ from django.utils.html import format_html
 
 from clubs.admin.filters import ClubFilter
 from common.admin.actions import action, confirmed, report, selection, way_back
+from common.admin.base import Said
 from common.admin.filters import FixedFilter
 from common.problems import Problem
 from games.admin import consequences, findings, records, replay
 from games.admin.base import ReadOnlyAdmin
 from games.admin.game_page import game_page
+from games.admin.questions import PerhapsWhy, Why
 from games.engine.presets import PRESETS
 from games.models import Game
 from games.play import tables
 from games.play.access import SEALED, is_sealed
 from games.play.history import with_sitters
+from games.play.voiding import void_game
 from games.repair import audit, damage
 from games.store.table import reading
 
@@ -50,7 +53,7 @@ class PresetFilter(FixedFilter):
 class GameAdmin(ReadOnlyAdmin):
     grants = {
         "view": "See, replay, audit and download games",
-        "change": "End games, set damaged ones aside and bring them back",
+        "change": "End games, make them void, set damaged ones aside and bring them back",
     }
     change_form_template = "admin/games/game/change_form.html"
     list_display = (
@@ -67,7 +70,7 @@ class GameAdmin(ReadOnlyAdmin):
     id_fields = ("id", "sitters__player__id")
     search_help_text = "A player's or a club's name, or the id of a game or a player."
     ordering = ("-created_at",)
-    actions = ("audit", "download", "end", "set_aside", "bring_back")
+    actions = ("audit", "download", "end", "make_void", "set_aside", "bring_back")
     # The template shows the game. Named all the same, or Django would list every column.
     fields = readonly_fields = ("id",)
 
@@ -83,6 +86,8 @@ class GameAdmin(ReadOnlyAdmin):
             return ["audit", "bring_back"]
         if obj.ended_at and is_sealed(obj):
             return ["audit", "set_aside"]
+        if obj.ended_at and obj.mode != "duplicate" and not obj.void:
+            return ["audit", "download", "make_void", "set_aside"]
         return ["audit", "download" if obj.ended_at else "end", "set_aside"]
 
     def render_change_form(
@@ -102,7 +107,9 @@ class GameAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Status")
     def state(self, game: Game) -> str:
-        return "Set aside" if game.set_aside else game.get_status_display()
+        if game.set_aside:
+            return "Set aside"
+        return "Void" if game.void else game.get_status_display()
 
     def variant(self, game: Game) -> str:
         options = [game.deuces, game.jokers]
@@ -147,11 +154,23 @@ class GameAdmin(ReadOnlyAdmin):
         "nobody but a player who has forfeited, and adds nothing to statistics: whoever has left "
         "it stays counted as having left. Its record then shows every card, unless it is sealed.",
         remark=consequences.of_ending,
+        form=PerhapsWhy,
         done="Ended",
         permission="intervene",
     )
-    def end(self, request: HttpRequest, game: Game) -> None:
-        tables.end_game(game_id=game.pk)
+    def end(self, request: HttpRequest, game: Game, reason: str) -> Said:
+        return tables.end_game(game_id=game.pk, reason=reason)
+
+    @confirmed(
+        menu="Make selected games void",
+        button="Make void",
+        warning=consequences.VOIDING,
+        form=Why,
+        done="Made void",
+        permission="intervene",
+    )
+    def make_void(self, request: HttpRequest, game: Game, reason: str) -> Said:
+        return void_game(game_id=game.pk, reason=reason)
 
     @confirmed(
         menu="Set selected damaged games aside",
@@ -162,8 +181,8 @@ class GameAdmin(ReadOnlyAdmin):
         done="Set aside",
         permission="intervene",
     )
-    def set_aside(self, request: HttpRequest, game: Game) -> None:
-        damage.set_aside(game_id=game.pk)
+    def set_aside(self, request: HttpRequest, game: Game) -> Said:
+        return damage.set_aside(game_id=game.pk)
 
     @confirmed(
         menu="Bring selected games back",
@@ -173,5 +192,5 @@ class GameAdmin(ReadOnlyAdmin):
         done="Brought back",
         permission="intervene",
     )
-    def bring_back(self, request: HttpRequest, game: Game) -> None:
-        damage.bring_back(game_id=game.pk)
+    def bring_back(self, request: HttpRequest, game: Game) -> Said:
+        return damage.bring_back(game_id=game.pk)

@@ -15,19 +15,31 @@ from rest_framework.exceptions import APIException
 
 from clubs.admin.fields import staff_member
 from clubs.admin.history import NamedHistory
-from clubs.admin.marks import marked
-from clubs.models import GUESTS, Player
+from clubs.admin.marks import marked, shut
+from clubs.models import GUESTS, Player, not_suspended
 from common.admin.actions import confirmed
-from common.admin.base import ServiceAdmin, note, page_of, reason, short_id
+from common.admin.base import Said, ServiceAdmin, note, page_of, reason, short_id
 from common.admin.filters import FixedFilter
 from common.db import write_transaction
 from games.admin import consequences
 from games.admin.player_forms import AccessForm, NewPlayerForm, PlayerForm
+from games.admin.questions import Suspending
 from games.people import staff
 from games.play import figures
 from games.play.access import games_of
 
-_ABOUT = ("username", "email", "id", "account", "created_at", "linked", "devices")
+_ABOUT = (
+    "username",
+    "email",
+    "id",
+    "external_id",
+    "account",
+    "suspension",
+    "created_at",
+    "linked",
+    "devices",
+    "metadata",
+)
 _NO_PASSWORD = "The player chooses their own password, through a reset link that you issue next."
 _ACCESS = ("is_staff", "is_superuser", "groups")
 
@@ -38,6 +50,7 @@ class AccountFilter(FixedFilter):
         "registered": ("Registered", ~GUESTS & Q(erased_at=None)),
         "guest": ("Guest", GUESTS),
         "staff": ("Staff", Q(is_staff=True)),
+        "suspended": ("Suspended", ~not_suspended()),
         "deactivated": ("Deactivated", Q(is_active=False, erased_at=None)),
         "erased": ("Erased", ~Q(erased_at=None)),
     }
@@ -48,18 +61,21 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
     grants = {
         "view": "See players",
         "add": "Add players",
-        "change": "Rename, deactivate and sign out players, and issue reset links",
+        "change": "Rename, suspend, deactivate and sign out players, and issue reset links",
         "delete": "Erase players",
     }
     change_form_template = "admin/clubs/player/change_form.html"
     list_display = ("name", "username", "short_id", "account", "is_active", "created_at")
     list_filter = (AccountFilter,)
     lookups = ("account",)
-    search_fields = ("display_name", "username", "email")
+    search_fields = ("display_name", "username", "email", "external_id")
     id_fields = ("id",)
     search_help_text = "A player's name, username, email or id."
     ordering = ("-created_at",)
-    actions = ("deactivate", "reactivate", "sign_out", "drop_other_ways_in", "erase")
+    actions = (
+        *("suspend", "lift_suspension", "reset_name", "lock_name", "unlock_name"),
+        *("deactivate", "reactivate", "sign_out", "drop_other_ways_in", "erase"),
+    )
 
     def get_urls(self) -> list[URLPattern]:
         reset = self.admin_site.admin_view(self.reset_link)
@@ -106,9 +122,13 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
             if obj.username and (obj.email or obj.identities.exists())
             else []
         )
-        return ["sign_out", *more, "deactivate" if obj.is_active else "reactivate", "erase"]
+        return [
+            "lift_suspension" if obj.suspended else "suspend",
+            *("reset_name", "unlock_name" if obj.name_locked else "lock_name"),
+            *("sign_out", *more, "deactivate" if obj.is_active else "reactivate", "erase"),
+        ]
 
-    def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterator[str]:
+    def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterator[Said]:
         player, asked, by = form.instance, form.cleaned_data, staff_member(request)
         if player._state.adding:
             added = staff.add_player(username=asked["username"], display_name=asked["display_name"])
@@ -116,8 +136,7 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
             yield "Added."
             return
         if "display_name" in form.changed_data:
-            staff.rename(player=player, display_name=asked["display_name"], by=by)
-            yield "Renamed."
+            yield staff.rename(player=player, display_name=asked["display_name"], by=by)
         if set(_ACCESS) & set(form.changed_data):
             is_staff, superuser, groups = (asked[name] for name in _ACCESS)
             staff.grant(player=player, staff=is_staff, superuser=superuser, groups=groups, by=by)
@@ -164,7 +183,14 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
         kind = "Guest" if player.guest else "Registered"
         if player.is_staff:
             kind = "Superuser" if player.is_superuser else "Staff"
-        return kind if player.is_active else f"{kind}, deactivated"
+        return ", ".join(filter(None, [kind, shut(player), "name locked" * player.name_locked]))
+
+    def suspension(self, player: Player) -> str | None:
+        if not player.suspended:
+            return None
+        until = player.suspended_until
+        how_long = f"Until {until:%Y-%m-%d %H:%M}" if until else "Until it is lifted"
+        return f"{how_long}: {player.suspension_reason}"
 
     @admin.display(description="Identities")
     def linked(self, player: Player) -> str:
@@ -194,14 +220,61 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
         )
 
     @confirmed(
+        menu="Suspend selected players",
+        button="Suspend",
+        warning=consequences.SUSPENSION,
+        remark=consequences.of_suspending,
+        form=Suspending,
+        done="Suspended",
+    )
+    def suspend(self, request: HttpRequest, player: Player, **terms: Any) -> Said:
+        return staff.suspend(player=player, by=staff_member(request), **terms)
+
+    @confirmed(
+        menu="Lift selected players' suspensions",
+        button="Lift the suspension",
+        warning="They can play again at once. They do not get back the seats that they lost.",
+        done="Suspension lifted",
+    )
+    def lift_suspension(self, request: HttpRequest, player: Player) -> Said:
+        return staff.lift_suspension(player=player, by=staff_member(request))
+
+    @confirmed(
+        menu="Reset selected players' names",
+        button="Reset the name",
+        warning=consequences.NAME_RESET,
+        done="Name reset",
+    )
+    def reset_name(self, request: HttpRequest, player: Player) -> Said:
+        return staff.reset_name(player=player, by=staff_member(request))
+
+    @confirmed(
+        menu="Lock selected players' names",
+        button="Lock the name",
+        warning="They keep their present name, and cannot change it until it is unlocked.",
+        done="Name locked",
+    )
+    def lock_name(self, request: HttpRequest, player: Player) -> Said:
+        return staff.lock_name(player=player, locked=True, by=staff_member(request))
+
+    @confirmed(
+        menu="Unlock selected players' names",
+        button="Unlock the name",
+        warning="They can choose their own name again.",
+        done="Name unlocked",
+    )
+    def unlock_name(self, request: HttpRequest, player: Player) -> Said:
+        return staff.lock_name(player=player, locked=False, by=staff_member(request))
+
+    @confirmed(
         menu="Deactivate selected players",
         button="Deactivate",
         warning=consequences.DEACTIVATION,
         remark=consequences.of_deactivating,
         done="Deactivated",
     )
-    def deactivate(self, request: HttpRequest, player: Player) -> None:
-        staff.set_active(player=player, active=False, by=staff_member(request))
+    def deactivate(self, request: HttpRequest, player: Player) -> Said:
+        return staff.set_active(player=player, active=False, by=staff_member(request))
 
     @confirmed(
         menu="Reactivate selected players",
@@ -209,8 +282,8 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
         warning="They can sign in again, and the devices that were signed in work again.",
         done="Reactivated",
     )
-    def reactivate(self, request: HttpRequest, player: Player) -> None:
-        staff.set_active(player=player, active=True, by=staff_member(request))
+    def reactivate(self, request: HttpRequest, player: Player) -> Said:
+        return staff.set_active(player=player, active=True, by=staff_member(request))
 
     @confirmed(
         menu="Sign selected players out everywhere",
@@ -220,8 +293,8 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
         remark=consequences.of_signing_out,
         done="Signed out everywhere",
     )
-    def sign_out(self, request: HttpRequest, player: Player) -> None:
-        staff.sign_out(player=player, by=staff_member(request))
+    def sign_out(self, request: HttpRequest, player: Player) -> Said:
+        return staff.sign_out(player=player, by=staff_member(request))
 
     @confirmed(
         menu="Remove selected players' emails and identities",
@@ -231,21 +304,22 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
         "link instead.",
         done="Email and identities removed",
     )
-    def drop_other_ways_in(self, request: HttpRequest, player: Player) -> None:
-        staff.drop_other_ways_in(player=player, by=staff_member(request))
+    def drop_other_ways_in(self, request: HttpRequest, player: Player) -> Said:
+        return staff.drop_other_ways_in(player=player, by=staff_member(request))
 
     @confirmed(
         menu="Erase selected players",
         button="Erase",
         warning="This cannot be undone. They leave their clubs, the queue and their unfinished "
         "games, and a game with nobody else in it ends. Their name, password, email and identities "
-        "are erased, and the reports of them are closed. Their games are kept, without the name.",
+        "are erased. Their games and the open reports of them are kept, without the name. A "
+        "suspension or a ban passes to any account that brings back one of their ways in.",
         done="Erased",
         permission="erase",
         remark=consequences.of_erasing,
     )
-    def erase(self, request: HttpRequest, player: Player) -> None:
-        staff.erase(player=player, by=staff_member(request))
+    def erase(self, request: HttpRequest, player: Player) -> Said:
+        return staff.erase(player=player, by=staff_member(request))
 
 
 def _in_reach(request: HttpRequest, player: Player) -> bool:

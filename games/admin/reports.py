@@ -10,16 +10,20 @@ from django.utils.html import format_html
 from clubs.admin.fields import staff_member
 from clubs.admin.history import ON_REPORT
 from clubs.admin.marks import marked
-from clubs.models import Outcome, Reason, Report, tag_of
+from clubs.models import Outcome, Reason, Report
 from clubs.moderation import reports
 from common.admin.actions import confirmed
-from common.admin.base import column, note, short_id
+from common.admin.base import Said, column, note, short_id
 from common.admin.filters import FixedFilter
+from common.history import Change
+from common.problems import Problem
 from games.admin import consequences, replay
 from games.admin.base import ReadOnlyAdmin, game_link
+from games.admin.questions import PerhapsWhy, Suspending, Why
 from games.models import Game
 from games.people import staff
 from games.play import figures
+from games.play.voiding import void_game
 
 
 class OutcomeFilter(FixedFilter):
@@ -43,7 +47,7 @@ def _whose_name(report: Report) -> str:
 
 
 def _whom_to_suspend(report: Report) -> str:
-    return f"{report.player}. {consequences.of_deactivating(report.player)}".strip()
+    return f"{report.player}. {consequences.of_suspending(report.player)}".strip()
 
 
 @admin.register(Report)
@@ -63,10 +67,10 @@ class ReportAdmin(ReadOnlyAdmin):
     search_help_text = "A player's name, or the id of a report, a game or a player."
     # The open ones come first, the oldest at the top.
     ordering = (F("closed_at").desc(nulls_first=True), "created_at")
-    actions = ("dismiss", "reset_name", "suspend")
+    actions = ("dismiss", "reset_name", "suspend", "make_void")
     fields = readonly_fields = (
         *("about", "name", "conduct", "reason", "note", "by", "game"),
-        *("created_at", "outcome", "closed_at"),
+        *("created_at", "outcome", "closed_at", "closing_note"),
     )
 
     about = column("Player", "player", marked, ordering="player__display_name")
@@ -82,11 +86,16 @@ class ReportAdmin(ReadOnlyAdmin):
         changes_players = request.user.has_perm("clubs.change_player")
         return changes_players and self.has_intervene_permission(request)
 
+    def has_voiding_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("games.change_game") and self.has_intervene_permission(request)
+
     def buttons(self, request: HttpRequest, obj: Report) -> list[str]:
         if obj.outcome != Outcome.OPEN:
             return []
-        in_reach = staff.may_manage(staff_member(request), obj.player)
-        return ["dismiss", "reset_name", "suspend"] if in_reach else ["dismiss"]
+        in_reach = not obj.player.erased_at and staff.may_manage(staff_member(request), obj.player)
+        over = Game.objects.filter(void=False).exclude(Q(ended_at=None) | Q(mode="duplicate"))
+        voidable = obj.game_id is not None and over.filter(pk=obj.game_id).exists()
+        return ["dismiss", *["reset_name", "suspend"] * in_reach, *["make_void"] * voidable]
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
@@ -113,37 +122,67 @@ class ReportAdmin(ReadOnlyAdmin):
         menu="Dismiss selected reports",
         button="Dismiss",
         warning="The report is closed, and nothing happens to the player.",
+        form=PerhapsWhy,
         done="Dismissed",
         permission="intervene",
         remark=_whom,
     )
-    def dismiss(self, request: HttpRequest, report: Report) -> None:
-        reports.close(report=report, outcome=Outcome.DISMISSED)
+    def dismiss(self, request: HttpRequest, report: Report, reason: str) -> Said:
+        return reports.close(report=report, outcome=Outcome.DISMISSED, note=reason)
 
     @confirmed(
         menu="Reset the names in selected reports",
         button="Reset the name",
-        warning="The report is closed, and the player's present name becomes “Player” and their "
-        "tag. They can choose another.",
+        warning=f"The report is closed. {consequences.NAME_RESET}",
+        form=PerhapsWhy,
         done="Name reset",
         permission="sanction",
         remark=_whose_name,
     )
-    def reset_name(self, request: HttpRequest, report: Report) -> None:
-        name = f"Player {tag_of(report.player_id)}"
-        staff.rename(player=report.player, display_name=name, by=staff_member(request))
-        reports.close(report=report, outcome=Outcome.NAME_RESET)
-        note(request, report.player, f"Name reset{ON_REPORT}{short_id(report)}.")
+    def reset_name(self, request: HttpRequest, report: Report, reason: str) -> Said:
+        change = staff.reset_name(player=report.player, by=staff_member(request))
+        return _answer(request, report, change, Outcome.NAME_RESET, reason)
 
     @confirmed(
         menu="Suspend the players in selected reports",
         button="Suspend the player",
-        warning=f"The report is closed, and the player is deactivated. {consequences.DEACTIVATION}",
+        warning=f"The report is closed. {consequences.SUSPENSION}",
+        form=Suspending,
         done="Player suspended",
         permission="sanction",
         remark=_whom_to_suspend,
     )
-    def suspend(self, request: HttpRequest, report: Report) -> None:
-        staff.set_active(player=report.player, active=False, by=staff_member(request))
-        reports.close(report=report, outcome=Outcome.SUSPENDED)
-        note(request, report.player, f"Deactivated{ON_REPORT}{short_id(report)}.")
+    def suspend(self, request: HttpRequest, report: Report, **terms: Any) -> Said:
+        change = staff.suspend(player=report.player, by=staff_member(request), **terms)
+        return _answer(request, report, change, Outcome.SUSPENDED, terms["reason"])
+
+    @confirmed(
+        menu="Make the games in selected reports void",
+        button="Make the game void",
+        warning=f"The report is closed. {consequences.VOIDING}",
+        form=Why,
+        done="Game made void",
+        permission="voiding",
+    )
+    def make_void(self, request: HttpRequest, report: Report, reason: str) -> Said:
+        if report.game_id is None:
+            raise Problem("forbidden", "This report names no game.")
+        note(request, Game(pk=report.game_id), void_game(game_id=report.game_id, reason=reason))
+        return _close(report, Outcome.VOIDED, reason)
+
+
+def _answer(
+    request: HttpRequest, report: Report, change: Change | None, outcome: Outcome, reason: str
+) -> Change:
+    """The change to the player goes into their own history too."""
+    if change:
+        words = f"{change.words.removesuffix('.')}{ON_REPORT}{short_id(report)}."
+        note(request, report.player, change._replace(words=words))
+    return _close(report, outcome, reason)
+
+
+def _close(report: Report, outcome: Outcome, reason: str) -> Change:
+    """The refusal takes the sanction back, so two members of staff cannot each give one."""
+    if closed := reports.close(report=report, outcome=outcome, note=reason):
+        return closed
+    raise Problem("forbidden", "This report is closed already.")

@@ -18,7 +18,7 @@ _ENDINGS = {
     "forfeit": "Both players of one team gave the game up",
     "everyone_left": "Everybody left",
     "no_partner": "No partner came",
-    "no_show": "A player left or timed out before the first card",
+    "no_show": "A player was not ready, left or timed out before the first card",
     "idle": "Nobody moved for too long",
     "hand_limit": "The limit on hands was reached",
     "ended_by_admin": "Ended by staff",
@@ -37,6 +37,7 @@ _SUITS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 _JOKERS = {"BJ": "Big joker", "LJ": "Little joker"}
 _OF_A_SEAT = {
     "seat_away": "{who} is marked away, and a bot stands in",
+    "seat_ready": "{who} is ready",
     "seat_back": "{who} is back",
     "seat_left": "{who} leaves the game",
     "said": "{who} says “{phrase}”",

@@ -3,7 +3,7 @@
 from drf_spectacular.types import OpenApiTypes
 from rest_framework.response import Response
 
-from clubs.accounts import recovery
+from clubs.accounts import recovery, ways_in
 from clubs.accounts.routes.players import ProfileRoute
 from clubs.accounts.routes.recovery import EXAMPLE_CODE, PasswordReset
 from clubs.api import shapes
@@ -17,6 +17,7 @@ from games.people.staff import guard_link
 
 class MeRoute(ProfileRoute):
     tag = "players"
+    open_to_the_suspended = ("DELETE",)
 
     @operation("delete_me")
     def delete(self) -> None:
@@ -26,6 +27,7 @@ class MeRoute(ProfileRoute):
 
 class ExportRoute(Route):
     pool = pools.EXPORTS
+    open_to_the_suspended = ("GET",)
 
     @operation("export_me", answer=OpenApiTypes.OBJECT)
     def get(self) -> Response:
@@ -48,6 +50,7 @@ class ConfirmResetRoute(OpenRoute):
     )
     def post(self, body: Json) -> Json:
         """Set a new password with a code from a mail or from staff, and sign other devices out."""
+        ways_in.require("password")
         limits.LOGINS.spend(self.address)
         player, token, unlinked = recovery.reset_password(**body, guard=guard_link)
         removed = {"unlinked": [*map(shapes.show_identity, unlinked)]}

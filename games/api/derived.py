@@ -17,7 +17,7 @@ from typing import (
 from msgspec import Meta, Struct, structs
 from rest_framework import serializers
 
-from clubs.api.shapes import Player
+from clubs.api.shapes import Player, SeatedPlayer
 from common.api.fields import Shape
 from games.bots.levels import LEVELS
 from games.engine import rules
@@ -96,6 +96,8 @@ def _of_kind(kind: str, words: tuple[str, ...], options: dict[str, Any]) -> Any:
             return serializers.DateTimeField(**options)
         case "player":
             return Player(**options)
+        case "seated player":
+            return SeatedPlayer(**options)
         case "bid":
             return shape_of(rules.Bid)(**options)
         case "scoresheet row":

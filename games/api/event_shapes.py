@@ -52,11 +52,13 @@ def _event(union: str, kind: str, data: type[Shape], more: dict[str, Any]) -> ty
     return type(FACTS[kind].__name__ + union, (Shape,), fields | more)
 
 
-def stored_events() -> Any:
+_STORED_EVENTS = _members("StoredEvent", {kind: _whole(kind) for kind in FACTS}, hash=CharField())
+
+
+def stored_events(**options: Any) -> Any:
     """A list of events as a record holds them."""
-    members = _members("StoredEvent", {kind: _whole(kind) for kind in FACTS}, hash=CharField())
     return PolymorphicProxySerializer(
-        "StoredEvent", members, resource_type_field_name="type", many=True
+        "StoredEvent", _STORED_EVENTS, resource_type_field_name="type", many=True, **options
     )
 
 

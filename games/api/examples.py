@@ -97,6 +97,7 @@ def _advice() -> dict[str, Json]:
 
 def _people(rules: Json) -> dict[str, Json]:
     me = ADA | {"username": None, "guest": True, "email": None}
+    me |= {"metadata": {}, "name_locked": False}
     figures = show_figures(
         Standing(
             games=4, wins=3, hands=40, contracts=40, contracts_made=35, nils=4, nils_made=3, bags=44
@@ -107,7 +108,12 @@ def _people(rules: Json) -> dict[str, Json]:
         "SignIn": {"token": "an-opaque-secret", "player": me},
         "SignInAfterReset": {"token": "an-opaque-secret", "player": me, "unlinked": []},
         "Ticket": {"ticket": "an-opaque-ticket", "expires_at": format_time(START)},
-        "Server": {"version": "1.2.0", "email": True, "oidc_issuers": [_ISSUER]},
+        "Server": {
+            "version": "1.2.0",
+            "sign_in": ["guest", "password", "oidc"],
+            "email": True,
+            "oidc_issuers": [_ISSUER],
+        },
         "Identity": {
             "id": "6b1e9c47-0d52-4a8f-b3e6-7f24c8a15d90",
             "issuer": _ISSUER,
@@ -117,6 +123,7 @@ def _people(rules: Json) -> dict[str, Json]:
         "Device": {
             "id": "a47d3f08-52c9-4e1b-86d0-3c9b5e72f1a4",
             "created_at": format_time(START),
+            "expires_at": None,
             "current": True,
         },
         "Club": _CLUB | {"role": "owner", "join_code": "7KQ4M9XW2H"},
@@ -126,7 +133,7 @@ def _people(rules: Json) -> dict[str, Json]:
         "Report": {"id": "5f0c8d21-7a46-4be3-9d58-c16e2a7b40f3"},
         "Stats": figures,
         "Standing": {"player": ADA, **figures},
-        "Profile": ADA | {"stats": figures},
+        "Profile": ADA | {"metadata": {"avatar": "🦊"}, "stats": figures},
         "TableByCode": {
             "game": str(_GAME),
             "status": "waiting",

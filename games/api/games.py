@@ -1,26 +1,31 @@
 """Creating, listing and reading games."""
 
+from collections.abc import Callable
 from hashlib import blake2b, sha256
 from uuid import UUID
 
 import orjson
+from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
 from clubs.api.base import Route
 from clubs.membership.clubs import membership_of
+from common.api.base import BaseRoute
 from common.api.openapi import Json, operation, page_of
 from games.api import inputs
 from games.api.base import AT_THE_TABLE, TableRoute, game_creation, view_operation
 from games.api.event_shapes import EventPage
 from games.api.shapes import GameSummary
 from games.engine.settings import Settings
+from games.models import Game
 from games.play import moves, tables
 from games.play.access import readable
 from games.play.history import listed_games
 from games.play.rendering import show_event, show_summary, show_view
 from games.store import log
+from games.store.table import Table
 
 CREATING = ("not_a_member", "limit_reached")
 
@@ -46,12 +51,8 @@ class GamesRoute(TableRoute):
         if "club" in query:
             query["club"] = membership_of(self.player, query["club"]).club_id
         filters = {name: query[name] for name in ("club", "status", "mode") if query.get(name)}
-        return self.page(
-            listed_games(self.player, **filters),
-            lambda game: show_summary(game, list(game.sitters.all()), self.player.pk),
-            order=("-listed_at", "-listed_id"),
-            name="games.Game -created_at -id",
-        )
+        games = listed_games(None if "club" in filters else self.player, **filters)
+        return page_of_games(self, games, self.player.pk)
 
     @game_creation(
         "create_game",
@@ -103,12 +104,25 @@ class EventsRoute(Route):
     )
     def get(self, game_id: UUID) -> Json:
         """The log as the caller may see it, oldest first. Fields are hidden, never events."""
-        query = self.query(inputs.EventsQuery)
-        state = readable(game_id, self.player).state
-        after = min(query["after"], state.version)
-        upto = min(after + min(query["limit"], inputs.MAX_EVENTS), state.version)
-        events = log.events(game_id, after=after, upto=upto)
-        return {
-            "results": [show_event(event, state, self.player.pk) for event in events],
-            "next": self.link("after", upto) if upto < state.version else None,
-        }
+        return page_of_events(self, self.player.pk, lambda: readable(game_id, self.player))
+
+
+def page_of_events(route: BaseRoute, viewer: UUID, load: Callable[[], Table]) -> Json:
+    query, table = route.query(inputs.EventsQuery), load()
+    state = table.state
+    after = min(query["after"], state.version)
+    upto = min(after + min(query["limit"], inputs.MAX_EVENTS), state.version)
+    events = log.events(table.game.pk, after=after, upto=upto)
+    return {
+        "results": [show_event(event, state, viewer) for event in events],
+        "next": route.link("after", upto) if upto < state.version else None,
+    }
+
+
+def page_of_games(route: BaseRoute, games: QuerySet[Game], viewer: UUID) -> Json:
+    return route.page(
+        games,
+        lambda game: show_summary(game, list(game.sitters.all()), viewer),
+        order=("-listed_at", "-listed_id"),
+        name="games.Game -created_at -id",
+    )

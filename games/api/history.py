@@ -3,11 +3,12 @@
 from typing import Any
 from uuid import UUID
 
+import orjson
 from rest_framework.serializers import CharField, FloatField, IntegerField, UUIDField
 
 from clubs import models
 from clubs.api.base import Route
-from clubs.api.shapes import Player, show_player
+from clubs.api.shapes import Player, SeatedPlayer, show_player
 from clubs.membership.clubs import membership_of
 from common import limits, pools
 from common.api.base import PageQuery
@@ -69,7 +70,7 @@ class Standing(Stats):
     player = Player()
 
 
-class Profile(Player):
+class Profile(SeatedPlayer):
     stats = Stats()
 
     def get_fields(self) -> dict[str, Any]:
@@ -120,6 +121,7 @@ class ProfileRoute(Route):
         if player is None:
             raise not_found("player")
         profile = show_player(player) | {"stats": figures.stats_of(player)}
+        profile["metadata"] = orjson.loads(player.metadata)
         for hook in InProfile.all():
             profile |= hook.profile_fields(player)
         return profile

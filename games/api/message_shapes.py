@@ -37,6 +37,12 @@ class StreamEnd(Shape):
     status = one_of(Status)
 
 
+class NewTable(Shape):
+    """A table that the queue or the operator has seated you at."""
+
+    game = UUIDField()
+
+
 class YourTurn(Shape):
     game = UUIDField()
     turn = IntegerField()
@@ -62,7 +68,7 @@ def game_stream() -> OpenApiResponse:
 
 
 def player_stream() -> OpenApiResponse:
-    data = {"your_turn": YourTurn()}
+    data = {"your_turn": YourTurn(), "table": NewTable()}
     for notifier in Notifier.all():
         data |= notifier.notice_schema()
     messages = {name: _message(name, data[name]) for name in data}

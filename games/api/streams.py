@@ -1,6 +1,7 @@
 """Opening a stream. It is an ordinary request up to the first batch; `games.live` does the rest."""
 
 import threading
+from collections.abc import Callable
 from uuid import UUID
 
 from django.core.validators import RegexValidator
@@ -11,18 +12,19 @@ from rest_framework.serializers import CharField, IntegerField
 
 from clubs.api.authentication import BearerAuthentication, StreamTicketAuthentication
 from common import limits, open_files
-from common.api.openapi import operation
+from common.api.base import BaseRoute
+from common.api.openapi import Handler, operation
 from common.problems import invalid
 from common.reasons import because
 from games.api import inputs
 from games.api.base import TableRoute
 from games.api.message_shapes import game_stream, player_stream
 from games.live import asgi
-from games.live.feed import Feed
+from games.live.feed import Feed, Reader
 from games.live.game_feed import GameFeed, Held
 from games.live.hub import hub
 from games.live.player_feed import PlayerFeed, fill_player_feeds
-from games.play.access import readable
+from games.store.table import Table
 
 EVENT_STREAM = "text/event-stream"
 _NOT_A_HASH = "Must be a view's `log_hash`: 64 hex digits, in lower case."
@@ -46,49 +48,59 @@ class ResumeQuery(inputs.ViewQuery):
     )
 
 
+def game_stream_operation(name: str, *errors: str) -> Callable[[Handler], Handler]:
+    return operation(
+        name,
+        parameters=[ResumeQuery, OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER)],
+        errors=["not_found", *errors],
+        also={(200, EVENT_STREAM): game_stream()},
+    )
+
+
+def game_feed(route: BaseRoute, reader: Reader, table: Callable[[], Table]) -> GameFeed:
+    """From where the request says that it left off."""
+    asked = route.query(ResumeQuery)
+    held = {name: asked.get(name) for name in Held._fields}
+    if (last := _last_event_id(route.request)) is not None:
+        held["after"] = last
+    return GameFeed.opened(reader, table(), order=asked["sort"], **held)
+
+
+def stream(route: BaseRoute, feed: Feed, cap: limits.Cap) -> StreamingHttpResponse:
+    with _admitting:
+        cap.check(lambda: hub.streams_of(feed.reader.id))
+        open_files.check_room_for_stream(hub.open_streams())
+        asgi.keep_open(route.request.META, feed)
+    headers = {"X-Accel-Buffering": "no"}
+    return StreamingHttpResponse([feed.take()], content_type=EVENT_STREAM, headers=headers)
+
+
 class StreamRoute(TableRoute):
     authentication_classes = (BearerAuthentication, StreamTicketAuthentication)
 
-    def stream(self, feed: Feed) -> StreamingHttpResponse:
-        with _admitting:
-            limits.STREAMS.check(lambda: hub.streams_of(self.player.pk))
-            open_files.check_room_for_stream(hub.open_streams())
-            asgi.keep_open(self.request.META, feed)
-        headers = {"X-Accel-Buffering": "no"}
-        return StreamingHttpResponse([feed.take()], content_type=EVENT_STREAM, headers=headers)
+    @property
+    def reader(self) -> Reader:
+        return Reader(self.player.pk, self.token.pk)
 
 
 class GameStreamRoute(StreamRoute):
-    @operation(
-        "stream_game",
-        parameters=[
-            ResumeQuery,
-            OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER),
-        ],
-        errors=["not_found"],
-        also={(200, EVENT_STREAM): game_stream()},
-    )
+    @game_stream_operation("stream_game")
     def get(self, game_id: UUID) -> StreamingHttpResponse:
         """Follow a game: each `Event` as an unnamed message, then `view`, `heartbeat` and `end`.
 
         After `reset` it starts again from the first event.
         """
-        asked = self.query(ResumeQuery)
-        held = {name: asked.get(name) for name in Held._fields}
-        if (last := _last_event_id(self.request)) is not None:
-            held["after"] = last
-        table = readable(game_id, self.player)
-        return self.stream(GameFeed.opened(self.token, table, order=self.order, **held))
+        return stream(self, game_feed(self, self.reader, lambda: self.table), limits.STREAMS)
 
 
 class PlayerStreamRoute(StreamRoute):
     @operation("stream_me", also={(200, EVENT_STREAM): player_stream()})
     def get(self) -> StreamingHttpResponse:
-        """Hear `invite`, `ticket` and `your_turn`, starting with those pending."""
-        feed = PlayerFeed(self.token)
+        """Hear `invite`, `ticket`, `table` and `your_turn`, starting with those pending."""
+        feed = PlayerFeed(self.reader)
         feed.beat()
         fill_player_feeds([feed])
-        return self.stream(feed)
+        return stream(self, feed, limits.STREAMS)
 
 
 def _last_event_id(request: Request) -> int | None:

@@ -153,6 +153,8 @@ def _command(cause: Event) -> Command:
             return commands.ReserveSeat(fact.seat, fact.player)
         case facts.SeatFreed():
             return commands.FreeSeat(fact.seat)
+        case facts.SeatReady():
+            return commands.Ready(fact.seat)
         case facts.GameStarted():
             return commands.Start()
         case facts.Said():
@@ -193,15 +195,17 @@ def _check_setup(state: State, cause: Event) -> None:
 def _check_creation(first: Event) -> None:
     if not isinstance(first.data, facts.GameCreated):
         raise AuditFailure(1, "A log starts with game_created.")
-    mode, queued = first.data.mode, first.data.queued
+    mode, queued, arranged = first.data.mode, first.data.queued, first.data.arranged
     terms = MODES[mode]
     if terms.shared_deal:
         if first.data.turn_seconds or first.data.hints or first.data.rules.get("max_hands") != 1:
             raise AuditFailure(1, f"A {mode} game is one hand, with no clock and no hints.")
-    elif (terms.needs_clock or queued) and first.data.turn_seconds is None:
-        raise AuditFailure(1, "A game of Duo or from the queue always has a turn clock.")
-    if (queued and not terms.open_seating) or (first.data.rated and not queued):
-        raise AuditFailure(1, "Only a table is matched by the queue, and only such a one is rated.")
+    elif (terms.needs_clock or queued or first.data.rated) and first.data.turn_seconds is None:
+        raise AuditFailure(1, "A game of Duo, a rated one or one from the queue has a turn clock.")
+    if queued + arranged > terms.open_seating or (first.data.rated and not (queued or arranged)):
+        raise AuditFailure(1, "Only a table is matched or arranged, and only such a one is rated.")
+    if first.data.ready_seconds and not arranged:
+        raise AuditFailure(1, "Only an arranged table waits for its people to be ready.")
     if first.data.pairs and not first.data.rated:
         raise AuditFailure(1, "Only a rated game names the teams that queued together.")
     if first.data.forfeit_after < 0 or (first.data.forfeit_after and not first.data.rated):

@@ -1,6 +1,6 @@
 """When the server next has to act, as a function of the state. Times are in milliseconds."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from games.engine.facts import By
 from games.engine.settings import Pace
@@ -10,16 +10,19 @@ PAUSES: dict[Pace, int] = {"normal": 1000, "fast": 300, "instant": 0}
 #: A timeout needs the service to have been up for this much of the end of its clock.
 FAIR_MILLIS = 10_000
 
+#: Why the server gives a game up.
+Ending = Literal["no_partner", "no_show", "idle"]
+
 
 class Due(NamedTuple):
     """At `at`, the server moves for the seat on turn, or abandons the game."""
 
     at: int
-    what: By | Literal["no_partner", "idle"]
+    what: By | Ending
 
     @property
     def is_move(self) -> bool:
-        return self.what not in ("no_partner", "idle")
+        return self.what not in get_args(Ending)
 
     @property
     def at_bots_pace(self) -> bool:
@@ -32,7 +35,7 @@ class Wait(NamedTuple):
 
     since: int
     millis: int
-    what: Literal["no_partner", "idle"]
+    what: Ending
 
     @property
     def due(self) -> Due:
@@ -58,10 +61,12 @@ def next_due(state: State) -> Due | None:
 
 def wait_for_people(state: State) -> Wait:
     """For a game that is not over."""
-    policy = state.policy
+    policy, settings = state.policy, state.settings
+    if state.to_move is None and settings.ready_seconds:
+        return Wait(state.created_at, settings.ready_seconds * 1000, "no_show")
     if state.to_move is None:
         return Wait(state.created_at, policy.wait_for_company, "no_partner")
-    if state.paused and state.settings.queued:
+    if state.paused and (settings.queued or settings.rated):
         return Wait(state.turn_started_at, policy.wait_when_strangers_pause, "idle")
     millis = policy.wait_on_a_shared_deal if state.terms.shared_deal else policy.wait_for_a_move
     return Wait(state.person_moved_at, millis, "idle")

@@ -54,6 +54,13 @@ class Start:
 
 
 @dataclass(frozen=True)
+class Ready:
+    """At an arranged table, which is dealt to once all its people are ready."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True)
 class ChangeLock:
     """Shut a table with a code to newcomers, or open it again."""
 
@@ -129,5 +136,5 @@ class Abandon:
 
 
 Move = MakeBid | PassCards | PlayCard
-_Seating = TakeSeat | ReserveSeat | FreeSeat | Start | ChangeLock | Resume | Leave
+_Seating = TakeSeat | ReserveSeat | FreeSeat | Start | Ready | ChangeLock | Resume | Leave
 Command = CreateGame | _Seating | Look | Move | Cut | Say | ChangePace | RestartClock | Abandon

@@ -116,6 +116,7 @@ _DECIDERS: dict[type, Callable[[Draft, Any], None]] = {
     commands.ReserveSeat: seating.reserve_seat,
     commands.FreeSeat: seating.free_seat,
     commands.Start: seating.start,
+    commands.Ready: seating.ready,
     commands.ChangeLock: seating.change_lock,
     commands.Say: _say,
     commands.Look: _look,

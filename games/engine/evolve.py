@@ -57,6 +57,8 @@ def _changes(state: State, event: Event) -> Changes:
             return {"reserved": {**state.reserved, seat: Reservation(player, seq)}}
         case facts.SeatFreed(seat):
             return _seat_freed(state, seat)
+        case facts.SeatReady(seat):
+            return _sitter(state, seat, ready=True)
         case facts.GameStarted():
             return {}
         case facts.Said(seat):
@@ -195,7 +197,8 @@ def _trick_won(state: State, winner: Seat) -> Changes:
 def _moved(state: State, move: facts.MoveMade, at: int) -> Changes:
     changes: Changes = {"turn_number": move.turn + 1, "turn_started_at": at}
     if move.by == "player":
-        return changes | _sitter(state, move.seat, timeouts=0) | {"person_moved_at": at}
+        changes["person_moved_at"] = at
+        return changes | _sitter(state, move.seat, timeouts=0, has_moved=True)
     if move.by == "bot":
         return changes
     sitter = state.present[move.seat]

@@ -30,7 +30,7 @@ from games.engine.forms import (
 from games.engine.rules import Bid
 from games.engine.scoring import FinishReason, TeamScore
 from games.engine.seats import Seat, Team
-from games.engine.settings import Mode, Pace, Settings, TurnSeconds
+from games.engine.settings import Mode, Pace, ReadySeconds, Settings, TurnSeconds
 
 By = Literal["player", "bot", "timeout", "away"]
 #: Why a tournament stops one of its boards.
@@ -75,6 +75,10 @@ class GameCreated(Fact, frozen=True):
     salt: Salt
     hints: Public[Annotated[bool, described("Left out if true.")]] = True
     queued: Public[Annotated[bool, described("Matched by the queue. Left out if false.")]] = False
+    arranged: Public[Annotated[bool, described("Left out if false.")]] = False
+    ready_seconds: Public[
+        Annotated[ReadySeconds | None, described("If arranged, how long it waits for its people.")]
+    ] = None
     rated: Public[Annotated[bool, described("Left out if false.")]] = False
     pairs: Public[
         Annotated[tuple[Team, ...], described("If rated, any teams that queued together.")]
@@ -105,6 +109,10 @@ class SeatReserved(Fact, frozen=True):
 
 
 class SeatFreed(Fact, frozen=True):
+    seat: Public[Seat]
+
+
+class SeatReady(Fact, frozen=True):
     seat: Public[Seat]
 
 

@@ -5,7 +5,7 @@ from games.engine.commands import Refusal
 from games.engine.draft import Draft
 from games.engine.forfeits import is_covered
 from games.engine.seats import SEATS, Seat
-from games.engine.state import State
+from games.engine.state import Sitter, State
 
 
 def take_seat(draft: Draft, command: commands.TakeSeat) -> None:
@@ -17,16 +17,20 @@ def take_seat(draft: Draft, command: commands.TakeSeat) -> None:
         raise Refusal("seat_held", "That seat is taken, or that player has one already.")
     if old_seat == seat:
         return
+    if old_seat:
+        check_seats_change(state)
     _check_free(state, seat)
     draft.add(facts.SeatTaken(seat, command.player))
     if old_seat:
         draft.add(facts.SeatFreed(old_seat))
-    if all(each in draft.state.present for each in state.terms.seats):
+    full = all(each in draft.state.present for each in state.terms.seats)
+    if full and not state.settings.ready_seconds:
         _deal_first_hand(draft)
 
 
 def reserve_seat(draft: Draft, command: commands.ReserveSeat) -> None:
     state, player = draft.state, command.player
+    check_seats_change(state)
     if state.status != "active" or not state.terms.open_seating or state.settings.rated:
         raise Refusal("wrong_phase", "Only an unrated table that is in play can be dropped in on.")
     if state.seat_of(player) or state.reservation_of(player):
@@ -44,6 +48,7 @@ def reserve_seat(draft: Draft, command: commands.ReserveSeat) -> None:
 
 def free_seat(draft: Draft, command: commands.FreeSeat) -> None:
     state = draft.state
+    check_seats_change(state)
     if command.seat not in state.reserved:
         if state.status != "waiting" or not state.terms.open_seating:
             raise Refusal("wrong_phase", "Only a table that is waiting has seats to free.")
@@ -58,6 +63,20 @@ def start(draft: Draft, command: commands.Start) -> None:
     if not (draft.state.terms.open_seating or bots_alone):
         raise Refusal("wrong_phase", "Only a table waits to be started.")
     if draft.state.status == "waiting":
+        if draft.state.settings.ready_seconds:
+            raise Refusal("wrong_phase", "This table starts once its people are ready.")
+        _deal_first_hand(draft)
+
+
+def ready(draft: Draft, command: commands.Ready) -> None:
+    state = draft.state
+    check_present(state, command.seat)
+    if state.status != "waiting" or state.present[command.seat].ready:
+        return
+    if not state.settings.ready_seconds:
+        raise Refusal("wrong_phase", "Only an arranged table asks its people to be ready.")
+    draft.add(facts.SeatReady(command.seat))
+    if all(sitter.ready for sitter in draft.state.sitters):
         _deal_first_hand(draft)
 
 
@@ -69,6 +88,10 @@ def resume(draft: Draft, command: commands.Resume) -> None:
 
 def leave(draft: Draft, command: commands.Leave) -> None:
     check_present(draft.state, command.seat)
+    if draft.state.status == "waiting" and draft.state.settings.arranged:
+        draft.add(facts.SeatLeft(command.seat))
+        draft.abandon("no_show")  # the others would wait for nothing
+        return
     if draft.state.status == "waiting" and draft.state.terms.open_seating:
         free_seat(draft, commands.FreeSeat(command.seat))
         return
@@ -84,7 +107,7 @@ def leave(draft: Draft, command: commands.Leave) -> None:
 
 
 def change_lock(draft: Draft, command: commands.ChangeLock) -> None:
-    if not draft.state.terms.open_seating or draft.state.settings.queued:
+    if not (draft.state.terms.open_seating and draft.state.settings.hosted):
         raise Refusal("forbidden", "Only a table with a code can be locked.", "no_code")
     if command.locked != draft.state.locked:
         draft.add(facts.LockChanged(command.locked))
@@ -105,6 +128,18 @@ def is_no_show(state: State, *, own_cards: int = 0) -> bool:
     if hand is None or not state.settings.rated:
         return False
     return hand.number == 1 and len(hand.played) + len(hand.trick) <= own_cards
+
+
+def came(state: State, sitter: Sitter) -> bool:
+    """Whether there was a sign of this person, or at least none that they stayed away."""
+    if state.settings.ready_seconds:
+        return sitter.ready
+    return state.settings.hosted or sitter.has_moved or not sitter.moves_missed
+
+
+def check_seats_change(state: State) -> None:
+    if state.settings.arranged:
+        raise Refusal("forbidden", "The seats at this table were arranged.", "seats_fixed")
 
 
 def check_dealt(state: State) -> None:

@@ -14,6 +14,7 @@ OpenMode = Literal["solo", "duo", "table"]
 Mode = Literal[OpenMode, "duplicate"]
 Pace = Literal["normal", "fast", "instant"]
 TurnSeconds = Annotated[int, Meta(ge=1, le=86_400)]
+ReadySeconds = Annotated[int, Meta(ge=10, le=14 * 86_400)]
 
 
 class Terms(NamedTuple):
@@ -51,10 +52,17 @@ class Settings:
     pace: Pace = "normal"
     turn_seconds: TurnSeconds | None = None
     hints: bool = True
-    queued: bool = False  # matched by the queue, so it has no host
+    queued: bool = False  # matched by the queue
+    arranged: bool = False  # its people were given their seats, and keep them
+    ready_seconds: ReadySeconds | None = None  # of an arranged game: it waits for all to be ready
     rated: bool = False
     pairs: tuple[Team, ...] = ()  # of a rated game: the teams whose partners queued together
     #: Of a rated game: this many moves made for a player are a forfeit. See `forfeits` for 0.
     forfeit_after: int = 0
     covered: tuple[Seat, ...] = ()  # of a rated game: those whom a partner's forfeit cannot cost
     policy_version: int = POLICY_VERSION
+
+    @property
+    def hosted(self) -> bool:
+        """Whether one of its players opened it."""
+        return not (self.queued or self.arranged)

@@ -13,6 +13,10 @@ from games.engine.state import Phase, Status
 Player = Annotated[Json, of_kind("player")]
 
 
+#: The same, with what the operator has attached.
+SeatedPlayer = Annotated[Json, of_kind("seated player")]
+
+
 class Play(TypedDict):
     seat: Seat
     card: CardName
@@ -25,7 +29,8 @@ class Turn(TypedDict):
 
 
 class SeatState(TypedDict):
-    player: Player | None
+    player: SeatedPlayer | None
+    ready: Annotated[bool | None, described("Null unless the table asks for it. A bot is ready.")]
     reserved_for: Annotated[Player | None, described("Who takes this seat at the next deal.")]
     bot: bool
     away: bool
@@ -99,7 +104,9 @@ class TableView(Outline):
     rated: bool
     forfeits: Annotated[list[Forfeit], described("Those of a rated game, in order.")]
     locked: Annotated[bool, described("The host has shut the table to newcomers.")]
-    host: Annotated[Player | None, described("Null in a game from the queue.")]
+    host: Annotated[Player | None, described("Null in a game that was matched or arranged.")]
+    arranged: Annotated[bool, described("Its people were given their seats by the operator.")]
+    ready_by: Annotated[Time | None, described("While it waits for its people to be ready.")]
     end_reason: Annotated[str | None, described("The `reason` of the last event, once over.")]
     phase: Phase | None
     trumps: Annotated[list[CardName], described("Highest first.")]

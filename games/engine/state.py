@@ -25,6 +25,8 @@ class Sitter:
     player: str
     from_seq: int
     until_seq: int | None = None
+    ready: bool = False
+    has_moved: bool = False  # by themselves
     away: bool = False
     timeouts: int = 0  # in a row
     moves_missed: int = 0  # in all: timeouts, and moves made while away
@@ -153,7 +155,7 @@ class State:
     @property
     def host(self) -> str | None:
         """Whoever has sat longest; once everyone has left, the last to go."""
-        if self.settings.queued or not self.sitters:
+        if not (self.settings.hosted and self.sitters):
             return None
         return max(self.sitters, key=lambda sitter: sitter.until_seq or self.version + 1).player
 

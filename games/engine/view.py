@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from games.engine import shown
 from games.engine.bidding import legal_bids, why_no_blind_nil
 from games.engine.cards import Card, Order
-from games.engine.clock import turn_deadline
+from games.engine.clock import turn_deadline, wait_for_people
 from games.engine.events import Json, format_time
 from games.engine.forfeits import moves_to_forfeit
 from games.engine.passing import Pass
@@ -80,6 +80,7 @@ def table_view(
 ) -> shown.TableView:
     """The table as JSON for `seat`, or for a spectator. `players` says how to show each id."""
     hand, settings = state.hand, state.settings
+    gathering = settings.ready_seconds and state.status == "waiting"
     return {
         "mode": settings.mode,
         "bot_level": settings.bot_level,
@@ -109,6 +110,8 @@ def table_view(
         "teams": show_teams(state),
         "scoresheet": list(state.scoresheet),
         "host": players[host] if (host := state.host) else None,
+        "arranged": settings.arranged,
+        "ready_by": format_time(wait_for_people(state).due.at) if gathering else None,
         "winner": state.winner,
         "ended_at": format_time(state.at) if state.over else None,
         "end_reason": state.end_reason,
@@ -137,9 +140,11 @@ def _seat(state: State, seat: Seat, players: Mapping[str, Json]) -> shown.SeatSt
     left = person is not None and person.until_seq is not None
     reservation = None if state.over else state.reserved.get(seat)
     bid = hand.bids.get(seat) if hand else None
+    awaited = seat in state.terms.seats and not state.settings.arranged
     return {
         "player": players[person.player] if person else None,
-        "bot": left if person else bool(hand) or seat not in state.terms.seats,
+        "ready": (person is None or person.ready) if state.settings.ready_seconds else None,
+        "bot": left if person else bool(hand) or not awaited,
         "reserved_for": players[reservation.player] if reservation else None,
         "away": person.away if person else False,
         "left": left,

@@ -25,7 +25,7 @@ def keep_open(environ: Mapping[str, Any], feed: Feed) -> None:
     """Called by a view. Under plain WSGI the response just ends, and the client reconnects."""
     if "asgi.scope" in environ and environ["REQUEST_METHOD"] == "GET" and not feed.closed:
         environ["asgi.scope"][_FEED] = feed
-        hub.count(feed.player_id, +1)
+        hub.count(feed.reader.id, +1)
 
 
 async def with_streams(
@@ -38,7 +38,7 @@ async def with_streams(
             await response.hold(scope[_FEED], receive)
     finally:
         if _FEED in scope:
-            hub.count(scope[_FEED].player_id, -1)
+            hub.count(scope[_FEED].reader.id, -1)
 
 
 class _Response:

@@ -1,12 +1,14 @@
 """What one stream has been sent, and what is waiting to go."""
 
 import time
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 from uuid import UUID
 
 import orjson
 from django.utils import timezone
 
-from clubs.models import Token
+from clubs.accounts import accounts
 from common.api.json import show_time
 from games.engine.events import Json
 
@@ -18,13 +20,22 @@ def as_message(event: Json) -> bytes:
     return b"id: %d\ndata: %b\n\n" % (event["seq"], orjson.dumps(event))
 
 
+class Reader(NamedTuple):
+    """Who has a stream open: a player, or a program that watches from no seat."""
+
+    id: UUID
+    #: Of the secret that opened it.
+    digest: str
+    #: Of some digests, those that still open a stream.
+    still_good: Callable[[Collection[str]], set[str]] = accounts.signed_in
+    needs_a_club: bool = True
+
+
 class Feed:
     """`topic` is the game or player whose changes it follows."""
 
-    def __init__(self, token: Token, topic: UUID) -> None:
-        self.token_id: str = token.pk
-        self.player_id: UUID = token.player_id
-        self.topic = topic
+    def __init__(self, reader: Reader, topic: UUID) -> None:
+        self.reader, self.topic = reader, topic
         self.version: int | None = None
         #: Of the last view that was sent.
         self.revision: int | None = None

@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from clubs.models import Membership, Token
+from clubs.models import Membership
 from common.db import sql
 from games.engine.cards import Order
 from games.engine.events import Json, redact
 from games.engine.view import show_you
-from games.live.feed import Feed, as_message
+from games.live.feed import Feed, Reader, as_message
 from games.play.access import is_party
 from games.play.rendering import bare_view, feature_fields, show_event
 from games.store import log
@@ -73,8 +73,8 @@ class News:
 
 
 class GameFeed(Feed):
-    def __init__(self, token: Token, table: Table, after: int, order: Order) -> None:
-        super().__init__(token, table.game.pk)
+    def __init__(self, reader: Reader, table: Table, after: int, order: Order) -> None:
+        super().__init__(reader, table.game.pk)
         self.after = after
         #: Of the event at `after`. If the log has another there, it is another history.
         self.log_hash: str | None = None
@@ -85,12 +85,12 @@ class GameFeed(Feed):
         self._shown: object = None
 
     @classmethod
-    def opened(cls, token: Token, table: Table, *, order: Order, **held: Any) -> "GameFeed":
+    def opened(cls, reader: Reader, table: Table, *, order: Order, **held: Any) -> "GameFeed":
         """`held` has the fields of a `Held`."""
         version, theirs = table.state.version, Held(**held)
-        feed = cls(token, table, version if theirs.after is None else theirs.after, order)
+        feed = cls(reader, table, version if theirs.after is None else theirs.after, order)
         feed.beat()
-        if theirs.is_lost(table, feed.player_id):
+        if theirs.is_lost(table, feed.reader.id):
             feed.reset(version)
         _, after, upto = feed.wanted(table)
         rows = log.rows(feed.topic, after=after, upto=upto) if upto > after else []
@@ -112,12 +112,13 @@ class GameFeed(Feed):
     def catch_up(self, news: News) -> None:
         """`news` holds the events that are wanted."""
         table = news.table
-        state, party = table.state, is_party(table, self.player_id)
-        self.watching_from = None if party else table.game.club_id or _NO_CLUB
+        state, party = table.state, is_party(table, self.reader.id)
+        free = party or not self.reader.needs_a_club
+        self.watching_from = None if free else table.game.club_id or _NO_CLUB
         if self.log_hash and self.log_hash != news.hashes.get(self.after):
             self.reset(state.version)
             return
-        for seq, message in news.messages(self.player_id):
+        for seq, message in news.messages(self.reader.id):
             self.send_message(message)
             self.after = seq
         self.log_hash = news.hashes.get(self.after)
@@ -128,13 +129,13 @@ class GameFeed(Feed):
     def _show(self, news: News) -> None:
         state = news.table.state
         # A feature's fields, such as an invite, can change without an event, and so be lost.
-        fields = feature_fields(news.table, self.player_id)
+        fields = feature_fields(news.table, self.reader.id)
         if fields["revision"] < (self.revision or 0):
             self.reset(state.version)
             return
         if (state.version, fields) != self._shown:
             self._shown, self.revision = (state.version, fields), fields["revision"]
-            self.send("view", news.view(self.player_id, self.order) | fields)
+            self.send("view", news.view(self.reader.id, self.order) | fields)
         if state.over:
             self.send("end", {"version": state.version, "status": state.status})
             self.closed = True
@@ -182,10 +183,10 @@ def close_former_members(feeds: Sequence[GameFeed]) -> None:
     watchers = [feed for feed in feeds if feed.watching_from]
     if not watchers:
         return
-    rows = Membership.objects.current().filter(player__in={feed.player_id for feed in watchers})
+    rows = Membership.objects.current().filter(player__in={feed.reader.id for feed in watchers})
     members = set(rows.values_list("club", "player"))
     for feed in watchers:
-        if (feed.watching_from, feed.player_id) not in members:
+        if (feed.watching_from, feed.reader.id) not in members:
             feed.cut_off()
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from clubs.accounts import accounts
 from games.live.feed import Feed
 from games.live.game_feed import GameFeed, close_former_members, fill_game_feeds, out_of_date
 from games.live.player_feed import PlayerFeed, fill_player_feeds
@@ -28,7 +27,9 @@ def fill(feeds: Sequence[Feed], *, polling: bool) -> None:
 
 
 def _close_signed_out(feeds: Sequence[Feed]) -> None:
-    signed_in = accounts.signed_in({feed.token_id for feed in feeds})
-    for feed in feeds:
-        if feed.token_id not in signed_in:
-            feed.cut_off()
+    for still_good in {feed.reader.still_good for feed in feeds}:
+        theirs = [feed for feed in feeds if feed.reader.still_good is still_good]
+        good = still_good({feed.reader.digest for feed in theirs})
+        for feed in theirs:
+            if feed.reader.digest not in good:
+                feed.cut_off()

@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from clubs.admin.filters import ClubFilter
 from clubs.admin.marks import marked
 from common.admin.actions import confirmed
-from common.admin.base import column
+from common.admin.base import Said, column
 from common.admin.filters import status_filter
 from games.admin.base import ReadOnlyAdmin, game_link
 from games.lobby import invites
@@ -53,5 +53,7 @@ class InviteAdmin(ReadOnlyAdmin):
         done="Cancelled",
         permission="intervene",
     )
-    def cancel(self, request: HttpRequest, invite: Invite) -> None:
+    def cancel(self, request: HttpRequest, invite: Invite) -> Said:
+        was = invite.status
         invites.withdraw(invite, InviteStatus.CANCELLED)
+        return None if was == InviteStatus.CANCELLED else "Cancelled."

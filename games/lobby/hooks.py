@@ -18,7 +18,7 @@ from games.lobby.models import Invite, InviteStatus, Rematch, Removal, TableCode
 from games.lobby.shapes import show_invite
 from games.store.table import Table
 
-hooks.PUBLISHED.append("invite.created")
+hooks.PUBLISHED.extend(["game.opened", "invite.created"])
 JOBS.append(Job(invites.expire_lapsed))
 
 
@@ -64,7 +64,7 @@ class Lobby(hooks.InGame, hooks.InView, hooks.Partings, hooks.PersonalData, hook
 
     def at_milestone(self, table: Table) -> None:
         game, state = table.game, table.state
-        by_code = state.settings.mode == "table" and not state.settings.queued
+        by_code = state.settings.mode == "table" and state.settings.hosted
         if by_code and not game.status:
             tables.give_code(game)
         if by_code and state.over:
@@ -81,7 +81,7 @@ class Lobby(hooks.InGame, hooks.InView, hooks.Partings, hooks.PersonalData, hook
         theirs = invites.invites_of(player).filter(status=InviteStatus.PENDING)
         return theirs.values_list("game", flat=True)
 
-    def forget(self, player: Player) -> None:
+    def withdraw(self, player: Player) -> None:
         close_all(Invite.objects.filter(player=player), InviteStatus.DECLINED)
         close_all(Invite.objects.filter(host=player), InviteStatus.CANCELLED)
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import F
 
 from clubs.accounts.accounts import holding, lock_player
-from clubs.models import Block, Player
+from clubs.models import Block, Player, not_suspended
 from common.problems import Problem
 from games.engine.events import to_datetime
 from games.engine.seats import Seat
@@ -63,7 +63,8 @@ def _join_the_one_opened(old: Table, player: Player) -> Table | None:
 
 def _open(old: Table, host: Player, company: set[UUID]) -> Table:
     was = old.state.settings
-    settings = replace(was, queued=False, rated=False, pairs=(), forfeit_after=0, covered=())
+    hosted = replace(was, queued=False, arranged=False, ready_seconds=None)
+    settings = replace(hosted, rated=False, pairs=(), forfeit_after=0, covered=())
     expected_rated = was.rated or "unrated_reason" in old.game.labels
     labels = {"unrated_reason": "rematch"} if expected_rated else {}
     seat, others = _seats(old.state, str(host.pk))
@@ -94,5 +95,5 @@ def _seats(old: State, host: str) -> tuple[Seat, dict[Seat, str]]:
 def _may_be_invited(table: Table, player_id: UUID) -> bool:
     with suppress(Problem):
         seating.check_welcome(table, player_id)
-        return Player.objects.filter(pk=player_id, is_active=True).exists()
+        return Player.objects.filter(not_suspended(), pk=player_id, is_active=True).exists()
     return False

@@ -7,6 +7,7 @@ from common.api.openapi import Json, operation
 from games.api.base import AT_THE_TABLE, TableRoute, view_operation
 from games.lobby import tables
 from games.lobby.shapes import Joining, SeatChoice, TableByCode, show_table
+from games.play import moves
 
 #: What asking for a seat can answer.
 SEATING = ("forbidden", "seat_taken", "table_full", "limit_reached", "not_a_member")
@@ -51,6 +52,13 @@ class StartRoute(_Route):
     def post(self, game_id: UUID) -> Json:
         """Deal, with bots in the empty seats. Open invites are cancelled. For the host."""
         return self.view(tables.start(game_id=game_id, host=self.player))
+
+
+class ReadyRoute(_Route):
+    @view_operation("be_ready", errors=[*AT_THE_TABLE, "wrong_phase"])
+    def post(self, game_id: UUID) -> Json:
+        """Say that you are here. An arranged table is dealt to once all its people have."""
+        return self.view(moves.ready(table=self.table, player=self.player))
 
 
 class PlayerRoute(_Route):

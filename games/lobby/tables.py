@@ -8,6 +8,7 @@ from common import codes, limits
 from common.db import write_transaction
 from common.problems import Problem, invalid, not_found
 from games.engine.commands import FreeSeat, Start, TakeSeat
+from games.engine.seating import check_seats_change
 from games.engine.seats import Seat
 from games.lobby import seating
 from games.lobby.models import Removal, TableCode
@@ -53,6 +54,7 @@ def sit(*, game_id: UUID, player: Player, seat: Seat) -> Table:
         moving = require_seat(table, player) != seat
         _require_waiting(table)
         if moving:
+            check_seats_change(table.state)
             seating.choose_seat(table, player.pk, seat)
             limits.SEAT_CHANGES.spend(player.pk)
             table.perform(TakeSeat(seat, str(player.pk)))

@@ -1,17 +1,13 @@
 """Deleting an account, which reaches into both games and clubs."""
 
-from contextlib import suppress
-
 from clubs.accounts import accounts
 from clubs.membership import clubs
 from clubs.models import IdempotencyKey, Player
-from clubs.moderation import blocks, reports
+from clubs.moderation import blocks, reports, sanctions
+from common import history
 from common.db import write_transaction
 from games.hooks import PersonalData, tell
-from games.people.partings import lock_games_of
-from games.play.changes import locked
-from games.play.tables import leaving, unfinished_games
-from games.store.table import DamagedGame
+from games.people.partings import withdraw
 
 
 def delete_account(*, player: Player) -> None:
@@ -20,17 +16,16 @@ def delete_account(*, player: Player) -> None:
         held = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
         # For the operator, who may have to revoke a token at the provider.
         identities = list(held.identities.order_by("created_at").values("issuer", "subject"))
-        lock_games_of(player)
-        for game_id in unfinished_games(player):
-            with suppress(DamagedGame), locked(game_id) as table:
-                if not table.state.over and (command := leaving(table, player)):
-                    table.perform(command)
+        withdraw(player)
         for hook in PersonalData.all():
             hook.forget(player)
         IdempotencyKey.objects.filter(player=player).delete()
         clubs.leave_all_clubs(player=player)
         blocks.forget(player=player)
         reports.forget(player=player)
+        history.of(Player, [player.pk]).update(details="")
+        sanctions.outlive(held)
         accounts.erase(player=player)
         if not held.erased_at:  # two requests may race
-            tell("player.deleted", {"player": str(player.pk), "identities": identities})
+            whom = {"player": str(player.pk), "external_id": held.external_id}
+            tell("player.deleted", whom | {"identities": identities})

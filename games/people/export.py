@@ -58,6 +58,8 @@ def _account(player: Player, token: Token) -> Json:
         "created_at": show_time(player.created_at),
         "last_visit_as_guest": player.seen_at and show_time(player.seen_at),
         "signed_out_everywhere_at": player.signed_out_at and show_time(player.signed_out_at),
+        "external_id": player.external_id,
+        "suspension": shapes.show_suspension(player),
         "staff": player.is_staff,
         "last_admin_login": player.last_login and show_time(player.last_login),
     }

@@ -12,6 +12,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from clubs.models import GUESTS, Block, IdempotencyKey, MailCode, Player, Token
+from clubs.moderation import sanctions
 from common.db import write_transaction
 from common.db.retention import give_way, remove
 from games.hooks import PersonalData, tell
@@ -34,6 +35,8 @@ def prune(*, dry_run: bool) -> dict[str, int]:
 def _spent(now: datetime) -> dict[str, QuerySet[Any]]:
     return {
         "idempotency keys": IdempotencyKey.objects.filter(expires_at__lte=now),
+        "expired tokens": Token.objects.filter(expires_at__lte=now),
+        "traces of past suspensions": sanctions.lapsed_traces(),
         "codes": MailCode.objects.filter(expires_at__lte=now),
         **{name: rows for hook in PersonalData.all() for name, rows in hook.spent(now).items()},
     }
@@ -57,7 +60,9 @@ def _prune_guests(now: datetime, *, dry_run: bool) -> int:
             Block.objects.filter(Q(player__in=going) | Q(blocked__in=going)).delete()
             Player.objects.filter(pk__in=going).delete()
             for guest in going:
-                tell("player.deleted", {"player": str(guest), "identities": []})
+                tell(
+                    "player.deleted", {"player": str(guest), "external_id": None, "identities": []}
+                )
         removed += len(going)
         if len(batch) == GUESTS_AT_ONCE:
             give_way()

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from clubs.membership.clubs import is_member
 from clubs.models import Player
@@ -40,6 +40,10 @@ def readable(game_id: UUID, player: Player) -> Table:
 def is_sealed(game: Game) -> bool:
     """Whether its cards and scores are kept from staff."""
     return any(dealer.seals(game) for dealer in Dealer.all())
+
+
+def unsealed(games: QuerySet[Game]) -> QuerySet[Game]:
+    return games.exclude(Q(*(dealer.sealed() for dealer in Dealer.all()), _connector=Q.OR))
 
 
 def require_unsealed(game: Game) -> None:

@@ -97,6 +97,8 @@ def _count_moves(events: Sequence[Event]) -> None:
 def _at_milestone(table: Table) -> None:
     for hook in InGame.all():
         hook.at_milestone(table)
+    for hook in InGame.all():
+        hook.after_milestone(table)
 
 
 @contextmanager

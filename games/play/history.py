@@ -25,17 +25,19 @@ _HOST_SEATED = 2
 
 
 def listed_games(
-    player: Player, *, club: UUID | None = None, status: Collection[str] = (), mode: str = ""
+    player: Player | None, *, club: UUID | None = None, status: Collection[str] = (), mode: str = ""
 ) -> QuerySet[Game]:
-    """The player's games or a club's, with `listed_at` and `listed_id`, which an index orders."""
+    """A player's games, or else all, with `listed_at` and `listed_id`, which an index orders."""
     games: QuerySet[Any]
-    if club:
-        games = Game.objects.filter(club=club).annotate(
-            listed_at=F("created_at"), listed_id=F("id")
-        )
-    else:
-        games = games_of(player, unfinished=bool(status) and {*status} <= {"waiting", "active"})
+    unfinished = bool(status) and {*status} <= {"waiting", "active"}
+    if player:
+        games = games_of(player, unfinished=unfinished)
         games = games.annotate(listed_at=F("sitters__opened_at"), listed_id=F("sitters__game"))
+    else:
+        games = Game.objects.exclude(sweep_at=None) if unfinished else Game.objects.all()
+        games = games.annotate(listed_at=F("created_at"), listed_id=F("id"))
+    if club:
+        games = games.filter(club=club)
     if status:
         games = games.filter(status__in=status)
     if mode:
@@ -62,11 +64,11 @@ def table_at(table: Table, version: int) -> Table:
         rows = [row for row in rows if row.seq <= version or row.at == rows[version - 1].at]
         then = Game(id=game_id, club_id=table.game.club_id, log_hash=rows[-1].hash)
         state = replay(row.event() for row in rows)
-    then.labels = table.game.labels
+    then.labels, then.void = table.game.labels, table.game.void
     # Whoever gave a seat up before the deal is no longer among the table's names.
     gone = {*state.holders.values()} - table.names.keys()
     names = Player.objects.filter(pk__in=gone).values_list("pk", "display_name") if gone else ()
-    return Table(then, state, table.names | {str(pk): name for pk, name in names})
+    return Table(then, state, table.names | {str(pk): name for pk, name in names}, table.metadata)
 
 
 def replay_view(table: Table, viewer: UUID, version: int, order: Order = "suit") -> Json:

@@ -54,6 +54,10 @@ def resume(*, table: Table, player: Player) -> Table:
     return _from_seat(table, player, commands.Resume)
 
 
+def ready(*, table: Table, player: Player) -> Table:
+    return _from_seat(table, player, commands.Ready)
+
+
 def say(*, table: Table, player: Player, phrase: Phrase) -> Table:
     return _from_seat(table, player, lambda seat: commands.Say(seat, phrase))
 

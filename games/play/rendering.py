@@ -24,6 +24,7 @@ from games.store.table import Table
 class GameSummary(shown.Outline):
     id: Id
     club: Id | None
+    void: bool
     created_at: Time
     players: Annotated[dict[Seat, shown.Player | None], named("Players")]
     your_seat: Annotated[Seat | None, described("Null if you only watch, or left.")]
@@ -34,6 +35,7 @@ class GameView(shown.TableView):
 
     id: Id
     club: Id | None
+    void: Annotated[bool, described("Staff have ruled that it does not count.")]
     log_hash: Annotated[str, described("The hash of the last event.")]
     revision: Annotated[int, described("Of two views of a game, the newer has the higher.")]
 
@@ -49,10 +51,15 @@ def bare_view(table: Table, viewer: UUID, order: Order) -> Json:
     view: GameView = {
         "id": str(game.pk),
         "club": str(game.club_id) if game.club_id else None,
+        "void": bool(game.void),
         "log_hash": game.log_hash,
         "revision": state.version,
         **table_view(state, state.seat_of(str(viewer)), players, order),
     }
+    for seat in view["seats"].values():
+        if player := seat["player"]:
+            attached = orjson.loads(table.metadata.get(player["id"], "{}"))
+            seat["player"] = player | {"metadata": attached}
     # The stored scoresheet is already JSON, and in a long game most of the view.
     return {
         **view,
@@ -67,7 +74,7 @@ def feature_fields(table: Table, viewer: UUID) -> Json:
 def joined(table: Table, parts: Iterable[Json]) -> Json:
     """The features' fields together. `revision` counts the events and all their own changes."""
     fields: Json = {}
-    revision = table.state.version
+    revision = table.state.version + table.game.void
     for part in parts:
         fields |= part
         revision += part.get("revision", 0)
@@ -84,6 +91,7 @@ def show_summary(game: Game, sitters: Sequence[Any], viewer: UUID) -> Json:
         "id": str(game.pk),
         "mode": row.mode,
         "club": str(game.club_id) if game.club_id else None,
+        "void": game.void,
         "status": row.status,
         "rules": show_rules(game.rules),
         "version": game.version,

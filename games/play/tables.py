@@ -10,6 +10,7 @@ from clubs.membership.clubs import is_member
 from clubs.models import Player
 from common import limits
 from common.db import write_transaction
+from common.history import Change, because
 from common.problems import Problem
 from games.engine.commands import Abandon, CreateGame, FreeSeat, Leave, ReserveSeat, TakeSeat
 from games.engine.seats import SEATS, Seat
@@ -53,6 +54,7 @@ def take_seat(table: Table, seat: Seat, player: Player, *, capped: bool = True) 
     kind = TakeSeat if table.state.status == "waiting" else ReserveSeat
     table.perform(kind(seat, str(player.pk)))
     table.names[str(player.pk)] = player.display_name
+    table.metadata[str(player.pk)] = player.metadata
 
 
 def check_room_for_a_game(player: Player) -> None:
@@ -79,8 +81,8 @@ def _seats_held(player: Player) -> QuerySet[Sitter]:
     return Sitter.objects.filter(player=player, unfinished=True, until_seq=None)
 
 
-def end_game(*, game_id: UUID) -> Table:
+def end_game(*, game_id: UUID, reason: str = "") -> Change:
     """For staff: abandon a stuck table. Like everything else, it is an event in the log."""
     with locked(game_id) as table:
         table.perform(Abandon("ended_by_admin"))
-    return table
+    return Change("Ended.", because(reason))

@@ -4,7 +4,7 @@ from typing import Any
 
 from games.engine.snapshot import from_snapshot, scoresheet_text
 from games.engine.state import State
-from games.models import Game, Result
+from games.models import Game, Result, Voiding
 from games.store import projection, results
 from games.store.table import UNREADABLE
 
@@ -22,6 +22,8 @@ def _row_fault(game: Game, state: State, log_hash: str) -> str:
         return f"seq {state.version + 1}: The log stops here, but {reached}."
     if game.set_aside:
         return "The game is set aside, though its log is sound. `rebuild` brings it back."
+    if game.void != Voiding.objects.filter(game=game).exists():
+        return f"The game's row gives void as {game.void}, but staff's rulings say otherwise."
     columns = projection.fixed_columns(state) | projection.moving_columns(state)
     for name, due in (columns | {"log_hash": log_hash}).items():
         if (found := getattr(game, name)) != due:

@@ -10,7 +10,7 @@ from common.db import write_transaction
 from games.audit.form import AuditFailure, read_chain
 from games.engine.evolve import replay
 from games.engine.state import State
-from games.models import Event, Game, Result, Standing
+from games.models import Event, Game, Result, Standing, Voiding
 from games.play.plans import sweep_at
 from games.repair.audit import stored_log
 from games.repair.mismatch import projection_fault
@@ -86,6 +86,7 @@ def _write(game: Game, state: State, log_hash: str) -> None:
     columns = projection.fixed_columns(state) | projection.moving_columns(state)
     columns |= projection.cache_columns(game.pk, state)
     columns["waiting_since"] = projection.waiting_since(state)
+    game.void = columns["void"] = Voiding.objects.filter(game=game).exists()
     Game.objects.filter(pk=game.pk).update(
         **columns, log_hash=log_hash, sweep_at=sweep_at(state), plan="", set_aside=False
     )

@@ -71,7 +71,7 @@ def _advance(table: Table, at: int, spell: Callable[[], Uptime | None]) -> Plan 
     # The log's time can be a little ahead of the clock's: see `perform`.
     if max(at, state.at) < due.at or (plan and at < plan.not_before):
         return None
-    if due.what == "idle" or due.what == "no_partner":
+    if due.what == "idle" or due.what == "no_partner" or due.what == "no_show":
         if _may_abandon(table, at, spell()):
             table.perform(Abandon(due.what), at)
     elif due.what != "timeout" or _may_time_out(table, due, at, spell()):

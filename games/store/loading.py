@@ -18,12 +18,14 @@ from games.store.table import DamagedGame, Table, reading
 
 # In the model's order, which `from_db` relies on. Any other column is fetched if it is asked for.
 _LOADED = (
-    *("id", "club_id", "labels", "set_aside", "status", "version", "log_hash"),
+    *("id", "club_id", "labels", "set_aside", "void", "status", "version", "log_hash"),
     *("plan", "snapshot", "scoresheet", "checksum"),
 )
+# Neither a name nor compact JSON holds a line break.
 _SELECT = f"""SELECT {", ".join(_LOADED)},
-    (SELECT {{as_object}}(player_id, (SELECT display_name FROM clubs_player WHERE id = player_id))
-        FROM games_sitter WHERE game_id = games_game.id) AS names
+    (SELECT {{as_object}}(player_id,
+            (SELECT display_name || '\n' || metadata FROM clubs_player WHERE id = player_id))
+        FROM games_sitter WHERE game_id = games_game.id) AS people
     FROM games_game WHERE id"""
 _AS_OBJECT = {"postgresql": "jsonb_object_agg", "sqlite": "json_group_object"}
 
@@ -33,9 +35,10 @@ class GameRow(NamedTuple):
 
     game: Game
     names: dict[str, str]
+    metadata: dict[str, str]
 
     def table(self) -> Table:
-        return Table(self.game, _state_of(self.game), self.names)
+        return Table(self.game, _state_of(self.game), self.names, self.metadata)
 
 
 def load(game_id: UUID) -> Table | None:
@@ -49,7 +52,7 @@ def game_row(game_id: UUID) -> GameRow | None:
 
 def state_at_rest(game_id: UUID) -> State:
     """Like `load`, but it keeps no snapshot, so it serves a reader that must write nothing."""
-    [(game, _)] = game_rows([game_id])
+    [(game, *_)] = game_rows([game_id])
     with reading(game_id):
         return projection.cached_state(game) or _replayed(game)
 
@@ -72,12 +75,14 @@ def game_rows(game_ids: Collection[UUID]) -> list[GameRow]:
 
 
 def _row(game_id: Any, club_id: Any, labels: str, *values: Any) -> GameRow:
-    *columns, names = values
+    *columns, people = values
     ids = [sql.read_uuid(game_id), club_id and sql.read_uuid(club_id)]
-    by_id = orjson.loads(names or "{}")
-    if isinstance(game_id, str):  # SQLite gives ids as text, without their hyphens
-        by_id = {str(UUID(player)): name for player, name in by_id.items()}
-    return GameRow(Game.from_db("default", _LOADED, [*ids, orjson.loads(labels), *columns]), by_id)
+    row = GameRow(Game.from_db("default", _LOADED, [*ids, orjson.loads(labels), *columns]), {}, {})
+    for player, about in orjson.loads(people or "{}").items():
+        if isinstance(game_id, str):  # SQLite gives ids as text, without their hyphens
+            player = str(UUID(player))
+        row.names[player], _, row.metadata[player] = about.rpartition("\n")
+    return row
 
 
 def _state_of(game: Game) -> State:

@@ -9,8 +9,9 @@ from zlib import crc32
 from games.engine.clock import next_due, turn_deadline
 from games.engine.codec import encode_rules
 from games.engine.events import to_datetime
-from games.engine.forfeits import is_covered
+from games.engine.forfeits import forfeiters, is_covered
 from games.engine.presets import preset_of
+from games.engine.seating import came
 from games.engine.seats import team_of
 from games.engine.snapshot import from_snapshot, scoresheet_text, to_snapshot
 from games.engine.state import Sitter, State
@@ -29,6 +30,7 @@ def fixed_columns(state: State) -> Columns:
         "preset": preset_of(state.rules),
         "deuces": state.rules.deuces,
         "jokers": state.rules.jokers,
+        "rated": state.settings.rated,
         "created_at": to_datetime(state.created_at),
     }
 
@@ -82,6 +84,7 @@ def sitters(state: State) -> list[Columns]:
     reserving = [Sitter(seat, player, seq) for seat, (player, seq) in state.reserved.items()]
     listed = state.sitters if state.over else (*state.sitters, *reserving)
     latest = {sitter.player: sitter for sitter in listed}
+    forfeits = forfeiters(state) if state.settings.rated and state.over else ()
     return [
         {
             "seat": sitter.seat,
@@ -90,6 +93,8 @@ def sitters(state: State) -> list[Columns]:
             "until_seq": sitter.until_seq,
             "reserved": sitter in reserving,
             "latest": latest.get(sitter.player) is sitter,
+            "came": not state.over or came(state, sitter),
+            "forfeited": sitter.seat in forfeits,
             "opened_at": to_datetime(state.created_at),
             "unfinished": not state.over,
         }

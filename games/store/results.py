@@ -36,6 +36,11 @@ def record(game: Game, state: State) -> None:
         Result.objects.create(game_id=game.pk, **projection.result(state))
     elif all(sitter.left_at is None for sitter in state.sitters):
         return
+    restate_figures(game, state)
+
+
+def restate_figures(game: Game, state: State) -> None:
+    """Give the game the figures that it should have, and move the standings by the difference."""
     old = list(GameFigures.objects.filter(game=game.pk))
     if figures_match(old, game, state):
         return
@@ -54,7 +59,7 @@ def record(game: Game, state: State) -> None:
 
 def figures_match(rows: Collection[GameFigures], game: Game, state: State) -> bool:
     """Whether `rows` are the figures that the game should have."""
-    due = projection.figures(state)
+    due = _figures_due(game, state)
     return {row.player_id for row in rows} == due.keys() and all(
         getattr(row, name) == value
         for row in rows
@@ -67,8 +72,12 @@ def write_figures(game: Game, state: State) -> list[GameFigures]:
     GameFigures.objects.filter(game=game.pk).delete()
     return GameFigures.objects.bulk_create(
         GameFigures(game_id=game.pk, club_id=game.club_id, player_id=player_id, **columns)
-        for player_id, columns in projection.figures(state).items()
+        for player_id, columns in _figures_due(game, state).items()
     )
+
+
+def _figures_due(game: Game, state: State) -> dict[UUID, projection.Columns]:
+    return {} if game.void else projection.figures(state)
 
 
 def standings_earned(player_id: UUID) -> dict[UUID | None, Counter[str]]:

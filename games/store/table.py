@@ -36,6 +36,8 @@ class Table:
     game: Game
     state: State
     names: dict[str, str]
+    #: Each player's, as JSON.
+    metadata: dict[str, str] = field(default_factory=dict)
     unsaved: list[Event] = field(default_factory=list)
 
     def perform(self, command: Command, not_before: int = 0) -> None:

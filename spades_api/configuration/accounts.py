@@ -1,4 +1,4 @@
-"""The settings of mail and identity providers. A URL may hold a password, so none is quoted."""
+"""The settings of signing in and of mail. A URL may hold a password, so none is quoted."""
 
 import json
 from email.errors import MessageError
@@ -16,6 +16,14 @@ from common.environment import bad, text
 
 _MAIL_SCHEMES = ("smtp", "smtps", "smtp+tls", "smtp+ssl")
 _PROVIDER = {"issuer", "audience", "jwks_url"}
+WAYS_IN = ("guest", "password", "oidc")
+
+
+def ways_in() -> list[str]:
+    listed = text("SPADES_SIGN_IN", ",".join(WAYS_IN)).lower().replace(",", " ").split()
+    if listed != ["none"] and not (listed and {*listed} <= {*WAYS_IN}):
+        raise bad("SPADES_SIGN_IN", f"must list any of {', '.join(WAYS_IN)}, or be none.")
+    return [way for way in WAYS_IN if way in listed]
 
 
 def mail() -> dict[str, Any]:

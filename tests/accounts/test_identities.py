@@ -161,6 +161,7 @@ def test_first_sign_ins_that_race_make_one_player(nobody, enter):
 def test_a_feature_without_its_setting_is_off_and_says_so(nobody, eve):
     assert nobody.get("/server") | {"version": ""} == {
         "version": "",
+        "sign_in": ["guest", "password", "oidc"],
         "email": False,
         "oidc_issuers": [],
     }

@@ -152,4 +152,6 @@ def test_the_operator_hears_which_identities_a_deleted_account_had(ida, provider
     ida.delete("/me")
 
     identities = [{"issuer": provider.issuer, "subject": "ida"}]
-    assert heard == [("player.deleted", {"player": ida.id, "identities": identities})]
+    assert heard == [
+        ("player.deleted", {"player": ida.id, "external_id": None, "identities": identities})
+    ]

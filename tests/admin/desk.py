@@ -74,9 +74,9 @@ class Desk:
         data = {"action": action, "_selected_action": [id_of(each) for each in ids], **more}
         return self.client.post(path, data, follow=True)
 
-    def act(self, path, action, *ids):
+    def act(self, path, action, *ids, **answers):
         """Take an action and confirm it, and give the messages."""
-        return said(self.choose(path, action, *ids, confirmed="yes"))
+        return said(self.choose(path, action, *ids, confirmed="yes", **answers))
 
 
 def form_in(html):

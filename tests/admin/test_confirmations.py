@@ -10,6 +10,7 @@ from tests.admin.tables import first_event, mid_hand, tamper
 from tests.features.ratings.rated import by_seat, play, under_way
 from tests.support.boards import hold, start_board
 from tests.support.queueing import rated_game, registered, seat_of
+from tests.support.quick import state_of
 
 
 @pytest.fixture
@@ -17,10 +18,10 @@ def four(nobody, clock, casual_queue):
     return registered(nobody, 4)
 
 
-def confirm(desk, path, action, thing):
+def confirm(desk, path, action, thing, **answers):
     """Take the action, and give the words that came before it."""
     asked = text(desk.choose(path, action, thing).text)
-    desk.act(path, action, thing)
+    desk.act(path, action, thing, **answers)
     return asked
 
 
@@ -78,17 +79,28 @@ def test_a_damaged_game_is_hidden_from_its_players_and_not_from_staff(manager, a
     assert "cannot be ended" in text(manager.choose(GAMES, "end", game).text)
 
 
+def test_deactivating_warns_of_the_forfeit_that_follows(manager, four):
+    player, game = four[0], rated_game(four)
+    play(game, under_way)
+    seat = seat_of(player, game)
+
+    asked = confirm(manager, PLAYERS, "deactivate", player)
+
+    assert f"They will forfeit Game {id_of(game)[:8]}" in asked
+    assert seat in play(game, lambda state: state.over or state.forfeits, absent=[seat]).forfeits
+
+
 @pytest.mark.parametrize("by_report", [False, True])
-def test_deactivating_warns_of_the_forfeit_that_follows(manager, four, by_report):
+def test_suspending_warns_of_the_forfeit_that_comes_at_once(manager, four, by_report):
     player, game = four[0], rated_game(four)
     play(game, under_way)
     seat, filed = seat_of(player, game), four[1].post("/reports", player=player.id, reason="abuse")
 
-    how = (REPORTS, "suspend", filed) if by_report else (PLAYERS, "deactivate", player)
-    asked = confirm(manager, *how)
+    path, thing = (REPORTS, filed) if by_report else (PLAYERS, player)
+    asked = confirm(manager, path, "suspend", thing, reason="Shouted")
 
-    assert f"They will forfeit Game {id_of(game)[:8]}" in asked
-    assert seat in play(game, lambda state: state.over or state.forfeits, absent=[seat]).forfeits
+    assert f"They forfeit Game {id_of(game)[:8]}" in asked
+    assert seat in state_of(game).forfeits
 
 
 @pytest.mark.parametrize("action", ["deactivate", "sign_out", "erase"])
@@ -115,8 +127,8 @@ def test_erasing_names_the_forfeit_and_the_game_that_ends(manager, four):
 
     asked = confirm(manager, PLAYERS, "erase", first)
     assert f"They forfeit Game {id_of(game)[:8]}" in asked
-    assert "the reports of them are closed" in asked
-    assert Report.objects.get(pk=filed["id"]).closed_at
+    assert "the open reports of them are kept" in asked
+    assert Report.objects.get(pk=filed["id"]).outcome == "open"
     assert "ends, as their partner has forfeited" in confirm(manager, PLAYERS, "erase", partner)
 
     assert rated(game)[first.id] < 0

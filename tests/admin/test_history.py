@@ -1,9 +1,9 @@
 """Each object's history, and the list of all staff actions."""
 
-from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group, Permission
 
 from clubs.models import ClubChange
+from common.models import HistoryEntry
 from tests.admin.desk import ACTIONS, CLUBS, GAMES, GROUPS, PLAYERS, Desk, page, text
 
 
@@ -34,7 +34,7 @@ def test_a_clubs_history_has_every_change_by_todays_names(manager, club, ada, bo
         "Bob (member) Left.",
         "Automatic Archived, as no member was left.",
     ]
-    assert "Ada" not in str([*ClubChange.objects.values(), *LogEntry.objects.values()])
+    assert "Ada" not in str([*ClubChange.objects.values(), *HistoryEntry.objects.values()])
 
 
 def test_one_list_has_the_staff_actions_that_its_reader_may_see(root, manager, club, ada, cy):
@@ -58,7 +58,9 @@ def test_one_list_has_the_staff_actions_that_its_reader_may_see(root, manager, c
     assert len(root.listed(ACTIONS, kind="club")) == 1
     assert Desk("idle").get(ACTIONS).status_code == 403
     for what in ("change", "delete"):
-        assert root.client.post(page(ACTIONS, LogEntry.objects.first(), what)).status_code == 403
+        assert (
+            root.client.post(page(ACTIONS, HistoryEntry.objects.first(), what)).status_code == 403
+        )
 
     root.client.post(page(GROUPS, Group.objects.get(name="Referees"), "delete"), {"post": "yes"})
     assert "root Referees (deleted) Deleted." in listed(root)

@@ -1,8 +1,8 @@
 import pytest
-from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group
 
 from clubs.models import Identity, Player
+from common.models import HistoryEntry
 from games.repair.audit import audit_game
 from tests.admin.desk import CLUBS, GAMES, PASSWORD, PLAYERS, page, said
 from tests.admin.tables import mid_hand
@@ -85,7 +85,7 @@ def test_erasing_leaves_no_name_and_whole_logs(manager, club, ada, bo):
     assert not signed_in(ada)
     assert audit_game(game_id(game)).ok
     assert "Everybody left" in manager.html(page(GAMES, game))
-    assert "Zuleika" not in str([*LogEntry.objects.values(), *Player.objects.values()])
+    assert "Zuleika" not in str([*HistoryEntry.objects.values(), *Player.objects.values()])
     assert "has been erased" in manager.act(PLAYERS, "reactivate", ada)
 
 

@@ -54,8 +54,9 @@ def test_dismissing_leaves_the_player_alone_and_closes_the_report_for_good(manag
 
     assert manager.act(REPORTS, "dismiss", filed) == "Dismissed: 1 report."
 
-    for action in ("dismiss", "reset_name", "suspend"):
-        assert "closed already" in manager.act(REPORTS, action, filed)
+    assert "already so" in manager.act(REPORTS, "dismiss", filed)
+    for action in ("reset_name", "suspend"):
+        assert "closed already" in manager.act(REPORTS, action, filed, reason="Rude")
     assert (outcome(filed), bo.get("/me")["display_name"]) == ("dismissed", "Bo")
     assert (manager.history(REPORTS, filed), manager.history(PLAYERS, bo)) == (
         ["manager Dismissed."],
@@ -74,18 +75,28 @@ def test_resetting_a_name(manager, ada, bo):
         "name_reset",
         ["manager Name reset."],
     )
-    assert manager.history(PLAYERS, bo) == [f"manager Name reset, on report {filed[:8]}."]
+    assert manager.history(PLAYERS, bo) == [
+        f"manager Name reset and locked, on report {filed[:8]}. "
+        f"From “Bo” to “Player {bo.player['tag']}”."
+    ]
+    assert bo.reason("PATCH", "/me", {"display_name": "Bo"}) == (403, "name_locked")
+    manager.act(PLAYERS, "unlock_name", bo)
+    assert bo.patch("/me", display_name="Bo")["display_name"] == "Bo"
 
 
-def test_a_suspension_lasts_until_the_player_is_reactivated(manager, ada, bo):
+def test_a_suspension_needs_a_reason_and_lasts_as_long_as_was_chosen(manager, ada, bo, clock):
     filed = report(ada, bo, reason="abuse")
+    assert "required" in manager.act(REPORTS, "suspend", filed, until="3")
+    assert outcome(filed) == "open"
 
-    manager.act(REPORTS, "suspend", filed)
+    manager.act(REPORTS, "suspend", filed, until="3", reason="Shouted")
 
-    assert (outcome(filed), bo.refusal("GET", "/me")) == ("suspended", (401, "not_authenticated"))
-    assert manager.history(PLAYERS, bo) == [f"manager Deactivated, on report {filed[:8]}."]
+    assert (outcome(filed), bo.reason("GET", "/me")) == ("suspended", (401, "suspended"))
+    [entry] = manager.history(PLAYERS, bo)
+    assert entry.startswith("manager Suspended until ")
+    assert entry.endswith(f"on report {filed[:8]}. Reason: Shouted")
     assert "Player suspended." in manager.html(ACTIONS, kind="report")
-    manager.act(PLAYERS, "reactivate", bo)
+    clock.advance(days=3)
     assert bo.get("/me")
 
 
@@ -96,10 +107,10 @@ def test_a_report_gives_no_power_over_a_player_that_staff_lack(manager, auditor,
     clerk.player.user_permissions.add(Permission.objects.get(codename="change_report"))
 
     for desk in (auditor, clerk):
-        desk.choose(REPORTS, action, of_bo, confirmed="yes")
+        desk.choose(REPORTS, action, of_bo, confirmed="yes", reason="Rude")
     auditor.choose(REPORTS, "dismiss", of_bo, confirmed="yes")
 
-    assert "Only a superuser" in manager.act(REPORTS, action, of_staff)
+    assert "Only a superuser" in manager.act(REPORTS, action, of_staff, reason="Rude")
     assert (outcome(of_bo), outcome(of_staff)) == ("open", "open")
     assert bo.get("/me")["display_name"] == "Bo"
     assert clerk.act(REPORTS, "dismiss", of_bo) == "Dismissed: 1 report."
@@ -133,4 +144,4 @@ def test_staff_learn_nothing_of_the_reports_about_themselves(root, ada, bo, rank
     everything = " ".join(accused.crawl().values())
     assert [each for each in (closed[:8], waiting[:8], "Shouted") if each in everything] == []
     assert root.listed(REPORTS) == {other, closed, waiting}
-    assert root.history(PLAYERS, accused) == [f"root Name reset, on report {closed[:8]}."]
+    assert f"on report {closed[:8]}." in root.history(PLAYERS, accused)[0]

@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from django.contrib.admin.models import LogEntry
 
 from clubs.models import Identity, Player
+from common.models import HistoryEntry
 from tests.admin.desk import GAMES, PASSWORD, PLAYERS, page, said
 from tests.admin.test_players import logs_in, signed_in
 from tests.api.world import everything_stored
@@ -46,7 +46,7 @@ def test_a_link_sets_a_password_once_with_no_mail_server(manager, nobody, dee):
     earlier, code = issue(manager, dee), issue(manager, dee)
     assert signed_in(dee)
     assert logs_in(nobody, PASSWORD)
-    assert code not in repr([everything_stored(), *LogEntry.objects.values()])
+    assert code not in repr([everything_stored(), *HistoryEntry.objects.values()])
     assert code not in manager.html(page(PLAYERS, dee, "password"))
 
     assert nobody.refusal(*using(earlier)) == SPENT

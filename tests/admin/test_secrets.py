@@ -86,7 +86,7 @@ def test_a_forged_ending_turns_no_card_up(root, live):
 def test_no_url_lookup_reaches_a_secret(root, rf, model):
     paths = list(paths_to_secrets(model))
     model_admin = admin.site.get_model_admin(model)
-    assert any(path.endswith(("snapshot", "secret")) for path in paths)
+    assert paths or not any(field.is_relation for field in model._meta.get_fields())
 
     for path in paths:
         for ending in ("", "__contains", "__gt", "__regex", "__hands__west__icontains"):

@@ -116,6 +116,6 @@ def test_a_no_show(auditor):
 
     html = auditor.html(page(GAMES, store(table.record())))
 
-    assert html.count("A player left or timed out before the first card") == 2
+    assert html.count("A player was not ready, left or timed out before the first card") == 2
     assert "From the queue Rated" in text(html.replace("</dt>", " "))
     assert [row[1].split()[0] for row in seats_on(html)] == [NAMES[seat] for seat in SEATS]

@@ -131,6 +131,7 @@ ROUTES = [
     Row("POST", "/games/{bidding}/cut", 200, 403, 404, body={"text": "c0ffee"}),
     Row("POST", "/games/{shared}/say", 200, 403, 404, body={"phrase": "hello"}),
     Row("POST", "/games/{shared}/sit", 200, 403, 404, body={"seat": "east"}),
+    Row("POST", "/games/{bidding}/ready", 200, 403, 404),
     Row("POST", "/games/{shared}/start", 200, 403, 404),
     Row("DELETE", "/games/{shared}/players/{partner}", 204, 403, 404),
     Row("GET", "/tables/{code}", 200, 200, 200),

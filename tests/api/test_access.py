@@ -9,6 +9,7 @@ from django.urls import get_resolver
 from tests.api.contract import operations
 from tests.api.routes import ROUTES, route_key
 from tests.api.world import everything_stored
+from tests.features.service.routes import SERVICE_ROUTES
 
 AN_ID = re.compile(r"[0-9a-f-]{36}")
 
@@ -26,7 +27,7 @@ def _served(patterns, prefix=""):
 def test_every_route_has_one_row_and_one_operation():
     served = sorted(_served(get_resolver().url_patterns))
 
-    assert sorted(row.key for row in ROUTES) == served
+    assert sorted(row.key for row in [*ROUTES, *SERVICE_ROUTES]) == served
     assert sorted(operations()) == served
 
 

@@ -25,7 +25,12 @@ def test_the_player_leaves_unfinished_games_and_the_logs_stay_whole(ada, bo, cy,
 
     south = bo.get(duo)["seats"]["south"]
     assert (south["left"], south["bot"]) == (True, True)
-    assert south["player"] == {"id": ada.id, "display_name": None, "tag": ada.player["tag"]}
+    assert south["player"] == {
+        "id": ada.id,
+        "display_name": None,
+        "tag": ada.player["tag"],
+        "metadata": {},
+    }
     assert (bo.get(duo)["status"], cy.get(solo)["status"]) == ("active", "abandoned")
     assert before < set(Event.objects.values_list("hash", flat=True))
     record = cy.get(f"{solo}/record")

@@ -89,7 +89,7 @@ def test_deleting_an_account_takes_its_blocks_name_and_words_with_it(ada, bo, cy
 
     assert (blocked_by(ada), Block.objects.count()) == (["Cy"], 1)
     assert set(Report.objects.values_list("name", "note", "outcome")) == {
-        ("", "", "erased"),
+        ("", "", "open"),
         ("Ada", "", "open"),
         ("Cy", "Rude", "open"),
     }

@@ -16,9 +16,11 @@ from common import limits, redis_link
 from common.api.base import client_address
 from common.problems import Problem
 from games.features.queue import tickets
+from games.features.service import hooks as of_keys
 from games.features.tournaments import organising
 from tests.api.routes import a_tournament
 from tests.api.world import PASSWORD, everything_stored
+from tests.support.operator import with_key
 from tests.support.play import eventually, run_bots
 from tests.support.ports import spare_port
 from tests.support.server import Server
@@ -126,7 +128,7 @@ def lower(settings, monkeypatch):
 
 def test_every_limit_is_tested():
     assert ALL.keys() == {*SPENDING, "STREAMS"}
-    assert {*ALL.values()} == {*limits.DECLARED.values()}
+    assert {*ALL.values(), of_keys.REQUESTS, of_keys.STREAMS} == {*limits.DECLARED.values()}
 
 
 @pytest.mark.parametrize("name", SPENDING)
@@ -165,6 +167,20 @@ def test_a_rate_is_one_players_and_ends_when_retry_after_says(ada, bo, lower):
     assert ada.send("POST", "/games").status_code == 429
     lower.now += 2
     assert ada.send("POST", "/games").status_code == 201
+
+
+def test_each_key_has_a_rate_of_its_own_and_none_by_address(nobody, lower, monkeypatch):
+    lower("SIGN_UPS")
+    monkeypatch.setattr(
+        "games.features.service.routes.base.REQUESTS", replace(of_keys.REQUESTS, most=4)
+    )
+    one, other = with_key(nobody, "players"), with_key(nobody, "players")
+
+    def statuses(key):
+        asked = ({"external_id": str(uuid4())} for _ in range(5))
+        return [key.send("POST", "/service/players", each).status_code for each in asked]
+
+    assert statuses(one) == statuses(other) == [201, 201, 201, 201, 429]
 
 
 def test_a_guest_who_registers_is_one_new_player(nobody, lower):

@@ -24,7 +24,9 @@ def test_a_row_is_a_summary_of_the_view(ada, bo, cy, club):
     assert row == {name: view[name] for name in shared} | {
         "created_at": bo.all_of(f"{game}/events")[0]["at"],
         "ended_at": None,
-        "players": {seat: shown["player"] for seat, shown in view["seats"].items()},
+        "void": False,
+        "players": dict.fromkeys(view["seats"])
+        | {each["seat"]: each["player"] for each in view["sitters"]},
         "sitters": view["sitters"],
         "your_seat": "north",
     }

@@ -44,6 +44,7 @@ def test_others_see_only_an_id_and_the_present_name(ada, bo, club):
         "id": ada.id,
         "display_name": "Ada L.",
         "tag": ada.player["tag"],
+        "metadata": {},
     }
 
 
@@ -57,6 +58,8 @@ def test_registering_makes_an_account(nobody):
         "username": "Ada",
         "guest": False,
         "email": None,
+        "metadata": {},
+        "name_locked": False,
     }
 
 

@@ -14,6 +14,7 @@ from spades_api.openapi.published import PublishedGenerator
 from tests.api.contract import check_answer, check_value, operations, schema, shape
 from tests.api.routes import ROUTES
 from tests.api.world import to_bid
+from tests.support.operator import with_key
 from tests.support.play import play_until
 from tests.support.sse import parse
 
@@ -92,7 +93,10 @@ def test_every_field_of_an_answer_is_required_and_every_request_is_closed():
     }
     # A stored event never gains the fields that came after it.
     as_stored = ("StoredRules", "GameCreatedData", "GameCreatedStoredEventData")
-    assert {each for each in optional if each[0] not in as_stored} == {("Problem", "errors")}
+    assert {each for each in optional if each[0] not in as_stored} == {
+        ("Problem", "errors"),
+        ("Result", "events"),
+    }
     assert shapes["RoleChange"]["required"] == ["role"]
 
 
@@ -113,6 +117,7 @@ def test_each_kind_of_stream_message_is_sent_as_the_schema_has_it(ada, bo, club)
     for game in (ada.duo(club), ada.table(club=club["id"])[0]):
         ada.post(f"{game}/invites", player=bo.id)
     ada.post("/queue")
+    with_key(ada, "games").post("/service/games", seats={"south": ada.id}, ready_seconds=60)
     play_until(ada.solo(), [ada], to_bid)
     ada.post(f"{(over := ada.solo())}/leave")
 

@@ -33,7 +33,7 @@ def register(caller, username):
 def everything_stored():
     models = [
         model
-        for app in ("clubs", "games", "lobby", "ratings", "tournaments", "webhooks")
+        for app in ("clubs", "games", "lobby", "ratings", "service", "tournaments", "webhooks")
         for model in apps.get_app_config(app).get_models()
     ]
     # The daily is made by whichever request first asks for it, a GET too.

@@ -70,6 +70,7 @@ def classes_in(value: Any) -> Any:
 def unknown_words_raise_nothing() -> None:
     error = {"field": "a", "code": "b", "detail": "c", "reason_code": "null", "reason_params": {}}
     problem = {"status": 400, "title": "", "detail": "", "code": "invalid", "errors": [error]}
+    problem |= {"reason_code": "null", "reason_params": {}}
     examples = {name: each["examples"][0] for name, each in SHAPES.items() if "examples" in each}
     for name, example in (examples | {"Problem": problem}).items():
         model = getattr(models, name)

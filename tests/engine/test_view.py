@@ -22,6 +22,7 @@ def test_the_view_of_a_hand_in_play():
     assert view["seats"]["east"] == {
         "reserved_for": None,
         "player": None,
+        "ready": None,
         "bot": True,
         "away": False,
         "left": False,

@@ -26,6 +26,7 @@ LAST_HASHES = {
 LATER_EVENTS = {
     "seat_forfeited",
     "lock_changed",
+    "seat_ready",
     "clock_restarted",
     "cards_passed",
     "said",

@@ -175,7 +175,7 @@ def probes(game, state, club_id, viewer_id):
         ("look", {"hand_number": 9}),
         ("cut", {"text": "c0ffee"}),
         ("invites", {"player": viewer_id}),
-        *((route, None) for route in ("look", "resume", "leave", "rematch", "start")),
+        *((route, None) for route in ("look", "resume", "leave", "rematch", "start", "ready")),
         ("say", {"phrase": "hello"}),
         ("sit", {"seat": "west"}),
     ]
@@ -213,7 +213,7 @@ def observe(scene, method, path, body):
     return answer.status_code, headers, answer.text
 
 
-def telltales(scene, club):
+def telltales(scene, club, probes=probes, observe=observe):
     """The probes that tell the twins apart, and all that were made."""
     record, state = scene.script.record(), scene.script.state
     asked = probes(f"/games/{record['game']}", state, club["id"], scene.viewer.id)

@@ -17,7 +17,7 @@ class DevicesRoute(Route):
     def get(self) -> Json:
         """The caller's tokens, newest first."""
         show = partial(shapes.show_device, current=self.token)
-        return self.page(self.player.tokens.all(), show, order=("-created_at", "-public_id"))
+        return self.page(self.player.tokens.unexpired(), show, order=("-created_at", "-public_id"))
 
 
 class DeviceRoute(Route):

@@ -42,6 +42,7 @@ class OidcRoute(Route):
     tag = "players"
     pool = pools.IDENTITIES
     permission_classes = ()
+    open_to_the_suspended = ("POST",)
 
     @operation(
         "sign_in_with_identity",

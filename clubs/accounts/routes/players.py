@@ -2,11 +2,11 @@
 
 from django.core.validators import RegexValidator
 
-from clubs.accounts import accounts, ownership
+from clubs.accounts import accounts, ownership, ways_in
 from clubs.accounts.routes.proof import own_password_field, owner_from, password_field, proof_field
 from clubs.api import shapes
 from clubs.api.base import OpenRoute, Route
-from clubs.models import validate_username
+from clubs.models import Player, validate_username
 from common import limits, pools
 from common.api.fields import NAME_LENGTH, Body, Boolean, Name, Text
 from common.api.json import show_time
@@ -55,10 +55,12 @@ class GuestRoute(OpenRoute):
         body=NewGuest,
         answer=shapes.SignIn,
         status=201,
+        errors=["forbidden"],
         example={"display_name": "Ada"},
     )
     def post(self, body: Json) -> Json:
         """Become a player with no username. The token is the only way back in."""
+        ways_in.require("guest")
         limits.SIGN_UPS.spend(self.address)
         return shapes.show_sign_in(*accounts.create_guest(**body))
 
@@ -80,6 +82,7 @@ class RegisterRoute(Route):
 
         A guest needs only their token. An account that came from an identity sends `proof` too.
         """
+        ways_in.require("password")
         proof, caller = body.pop("proof", None), self.player if self.request.auth else None
         if caller:  # who has been counted as a new player already
             limits.REGISTRATIONS.spend(caller.pk)
@@ -104,11 +107,12 @@ class LoginRoute(OpenRoute):
         "log_in",
         body=Credentials,
         answer=shapes.SignIn,
-        errors=["invalid_credentials"],
+        errors=["invalid_credentials", "forbidden"],
         example={"username": "ada", "password": "queen of trumps"},
     )
     def post(self, body: Json) -> Json:
         """Get a token for this device. Usernames ignore letter case."""
+        ways_in.require("password")
         limits.spend_login(self.address, body["username"])
         return shapes.show_sign_in(*accounts.log_in(**body))
 
@@ -150,13 +154,17 @@ class ProfileRoute(Route):
     @operation("get_me", answer=shapes.Me)
     def get(self) -> Json:
         """The caller's account."""
-        return shapes.show_me(self.player)
+        return shapes.show_me(Player.objects.get(pk=self.player.pk))
 
     @operation(
-        "update_me", body=ProfileChange, answer=shapes.Me, example={"display_name": "Ada L."}
+        "update_me",
+        body=ProfileChange,
+        answer=shapes.Me,
+        errors=["forbidden"],
+        example={"display_name": "Ada L."},
     )
     def patch(self, body: Json) -> Json:
         """Change the name that others see."""
         if body:
             accounts.rename(player=self.player, **body)
-        return shapes.show_me(self.player)
+        return shapes.show_me(Player.objects.get(pk=self.player.pk))

@@ -6,7 +6,7 @@ from django.core.validators import EmailValidator
 from django.utils.crypto import salted_hmac
 from rest_framework.exceptions import ValidationError
 
-from clubs.accounts import addresses, mail, recovery
+from clubs.accounts import addresses, mail, recovery, ways_in
 from clubs.accounts.routes.players import PASSWORD_RULES
 from clubs.accounts.routes.proof import own_password_field, owner_from, password_field, proof_field
 from clubs.api.base import OpenRoute, Route
@@ -98,6 +98,7 @@ class ResetRoute(OpenRoute):
     )
     def post(self, body: Json) -> None:
         """Ask for a mail whose code resets the password. An unknown address answers the same."""
+        ways_in.require("password")
         mail.require_mail()
         _spend_mail(self.address, Purpose.RESET, body["email"])
         recovery.ask_to_reset(**body)

@@ -14,6 +14,7 @@ from common.api.openapi import Json, operation
 
 class Server(Shape):
     version = CharField()
+    sign_in = ListField(child=CharField(), help_text="Those open of `guest`, `password`, `oidc`.")
     email = BooleanField(help_text="Whether it sends mail, and so can reset a password.")
     oidc_issuers = ListField(child=CharField(), help_text="Those whose identity tokens it takes.")
 
@@ -25,7 +26,7 @@ class ServerRoute(OpenRoute):
     def get(self) -> Json:
         """This server's version, and the ways of signing in that its operator has set up."""
         offers = {"email": settings.MAIL_IS_ON, "oidc_issuers": id_tokens.issuers()}
-        return {"version": _version(), **offers}
+        return {"version": _version(), "sign_in": settings.SIGN_IN, **offers}
 
 
 @cache

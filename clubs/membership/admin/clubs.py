@@ -19,7 +19,7 @@ from clubs.membership.admin import reopening
 from clubs.membership.admin.members import BansInline, MembersInline, apply_bans, apply_members
 from clubs.models import Club
 from common.admin.actions import confirmed
-from common.admin.base import ServiceAdmin, column, refusal_of
+from common.admin.base import Said, ServiceAdmin, column, refusal_of
 from common.admin.filters import FixedFilter
 from common.problems import Problem
 
@@ -157,9 +157,10 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
         warning="The old code stops working. Members stay.",
         done="Given a new join code",
     )
-    def renew_join_code(self, request: HttpRequest, club: Club) -> None:
+    def renew_join_code(self, request: HttpRequest, club: Club) -> Said:
         _require_open(club)
         clubs.renew_join_code(club_id=club.pk, by=None)
+        return "Given a new join code."
 
     @confirmed(
         menu="Archive selected clubs",
@@ -169,9 +170,9 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
         "on. Its tournaments still close on time.",
         done="Archived",
     )
-    def archive(self, request: HttpRequest, club: Club) -> None:
-        _require_open(club)
+    def archive(self, request: HttpRequest, club: Club) -> Said:
         clubs.archive_club(club_id=club.pk)
+        return None if club.archived_at else "Archived."
 
 
 def _found(club: Club, asked: dict[str, Any]) -> Iterator[str]:

@@ -60,7 +60,7 @@ class Queue(
     def keep_apart(self, player_id: UUID, blocked_id: UUID) -> None:
         tickets.close_hopeless(player_id)
 
-    def forget(self, player: Player) -> None:
+    def withdraw(self, player: Player) -> None:
         naming = Q(status=TicketStatus.WAITING, partner=player)
         tickets.close_all(Ticket.objects.filter(Q(player=player) | naming))
 

@@ -13,27 +13,23 @@ from clubs.models import Block, Player
 from clubs.moderation import blocks
 from common.db import write_transaction
 from games import notify
-from games.engine.commands import Start
 from games.engine.presets import PRESETS
 from games.engine.seating import is_free
-from games.engine.seats import SEATS, Seat, partner_of, team_of
+from games.engine.seats import Seat, team_of
 from games.engine.settings import Settings
 from games.engine.state import State
 from games.features.queue import fair_play, matching, tickets
 from games.features.queue.matching import Candidate, Party
 from games.features.queue.models import Ticket, TicketStatus
-from games.hooks import Rater
+from games.lobby import arranging
 from games.lobby.seating import FILLING_ORDER
 from games.models import Game
 from games.play import tables
-from games.play.changes import locked, save
+from games.play.changes import locked
 from games.store.table import DamagedGame, Table
 
 #: Every game from the queue, but for its rules and whether it is rated.
 SETTINGS = Settings(mode="table", bot_level="expert", turn_seconds=20, hints=False, queued=True)
-MAX_HANDS = 20
-#: This many moves made for a player forfeit a rated game.
-FORFEIT_AFTER = 14
 #: Nobody drops in to a game with more hands scored.
 MOST_HANDS_SCORED = 2
 MOST_GAMES_TRIED = 5
@@ -79,29 +75,18 @@ def _open_game(
 ) -> None:
     settings = _settings(proposal, seats)
     labels = {"unrated_reason": "met_too_often"} if proposal.line.rated != settings.rated else {}
-    table = tables.new_table(Game(labels=labels), settings)
-    for seat, candidate in seats.items():
-        tables.take_seat(table, seat, players[candidate.player], capped=False)
-    table.perform(Start())
-    save([table])
-    _mark_matched(table, seats)
+    seated = {seat: players[each.player] for seat, each in seats.items()}
+    _mark_matched(arranging.arrange(Game(labels=labels), settings, seated), seats)
 
 
 def _settings(proposal: Proposal, seats: Mapping[Seat, Candidate]) -> Settings:
-    rules = PRESETS[proposal.line.preset].rules
-    settings = replace(SETTINGS, rules=replace(rules, max_hands=rules.max_hands or MAX_HANDS))
+    settings = replace(SETTINGS, rules=arranging.bounded(PRESETS[proposal.line.preset].rules))
     seated = {seat: each.player for seat, each in seats.items()}
     if not proposal.line.rated or fair_play.have_met_too_often(seated):
         return settings
     paired = [party.candidates[0] for party in proposal.group if len(party.candidates) == 2]
     pairs = tuple(team_of(seat) for seat, each in seats.items() if each in paired)
-    covered = tuple(
-        seat
-        for seat in SEATS
-        if team_of(seat) not in pairs
-        and any(rater.covers(seated[seat], seated[partner_of(seat)]) for rater in Rater.all())
-    )
-    return replace(settings, rated=True, pairs=pairs, forfeit_after=FORFEIT_AFTER, covered=covered)
+    return arranging.rated(settings, seated, pairs)
 
 
 def _drop_in(line: Line, candidate: Candidate, player: Player) -> bool:

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from clubs.accounts.accounts import lock_player
-from clubs.models import Block, Player, Token
+from clubs.models import Block, Player, Token, not_suspended
 from clubs.moderation import blocks
 from common import limits
 from common.db import write_transaction
@@ -18,12 +18,12 @@ from games import notify
 from games.features.queue import fair_play
 from games.features.queue.models import Ticket, TicketQuerySet, TicketStatus
 from games.hooks import Rater
+from games.lobby import arranging
 from games.play.tables import check_room_for_a_game, unfinished_games
 
 LIFE = timedelta(seconds=60)
 #: Longer than `fair_play` looks back.
 KEPT = timedelta(days=7)
-RATED_PRESETS = ("standard", "quick")
 NEW_TICKETS = limits.rate("tickets for the queue", 120, 600)
 
 
@@ -122,7 +122,7 @@ def reopen(tickets: TicketQuerySet, **changes: Any) -> None:
 
 def hopeless(tickets: TicketQuerySet) -> TicketQuerySet:
     """Those whose player plainly cannot come, or whose partner can never join them."""
-    devices = Token.objects.filter(player=OuterRef("player"))
+    devices = Token.objects.unexpired().filter(player=OuterRef("player"))
     apart = Block.objects.filter(
         Q(player=OuterRef("player"), blocked=OuterRef("partner"))
         | Q(player=OuterRef("partner"), blocked=OuterRef("player"))
@@ -130,6 +130,7 @@ def hopeless(tickets: TicketQuerySet) -> TicketQuerySet:
     return tickets.filter(
         Q(player__is_active=False)
         | Q(partner__is_active=False)
+        | ~not_suspended("player__")
         | Exists(apart)
         | ~Exists(devices)
         | (Q(device__isnull=False) & ~Exists(devices.filter(public_id=OuterRef("device"))))
@@ -144,23 +145,20 @@ def close_hopeless(player_id: UUID) -> None:
 
 def lock_free_players(player_ids: Iterable[UUID]) -> list[Player]:
     """Those whom nobody else has locked, so that the sweeper waits for no request or rival."""
-    players = Player.objects.filter(pk__in=player_ids).only("display_name")
+    players = Player.objects.filter(pk__in=player_ids).only("display_name", "metadata")
     return list(players.order_by("pk").select_for_update(no_key=True, skip_locked=True))
 
 
 def _check_request(player: Player, preset: str, rated: bool, partner_id: UUID | None) -> None:
     if partner_id == player.pk:
         raise invalid("with", "You cannot be your own partner.", "yourself")
-    if rated and not Rater.all():
-        raise Problem("forbidden", "This server keeps no ratings.", "no_ratings")
-    if rated and preset not in RATED_PRESETS:
-        detail = f"A rated game is {' or '.join(RATED_PRESETS)}."
-        raise invalid("preset", detail, "preset_not_rated", choices=list(RATED_PRESETS))
+    if rated:
+        arranging.check_rated(preset)
     if rated and player.guest:
         raise Problem("registration_required", "Register to play rated games.")
 
 
 def _check_partner(player: Player, partner_id: UUID) -> None:
-    if not Player.objects.filter(pk=partner_id, is_active=True).exists():
+    if not Player.objects.filter(not_suspended(), pk=partner_id, is_active=True).exists():
         raise not_found("player")
     blocks.refuse_if_between(player.pk, [partner_id], asker=player.pk)

@@ -36,7 +36,7 @@ class RatingAdmin(ReadOnlyAdmin):
         return Rating.objects.select_related("player")
 
     def latest_changes(self, rating: Rating) -> str:
-        changes = RatingChange.objects.filter(player=rating.pk).order_by("-games", "-rated_at")
+        changes = RatingChange.objects.filter(player=rating.pk).order_by("-rated_at", "-games")
         lines = (
             (f"{each.rated_at:%Y-%m-%d %H:%M}", game_link(each.game_id), _in_words(each))
             for each in changes[:GAMES_SHOWN]
@@ -45,4 +45,6 @@ class RatingAdmin(ReadOnlyAdmin):
 
 
 def _in_words(change: RatingChange) -> str:
+    if change.given_back:
+        return f"{change.change:+}, as the game was made void"
     return "spared, as the partner forfeited" if change.spared_with_id else f"{change.change:+}"

@@ -1,6 +1,6 @@
 """Where ratings take part in a game's life."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -14,6 +14,7 @@ from games.features.ratings.basis import basis_of
 from games.features.ratings.models import RatingChange
 from games.features.ratings.shapes import Rating, RatingBases, RatingChanges, show_rating
 from games.features.ratings.skill import Skill
+from games.models import Voiding
 from games.people.export import rows_of
 from games.store.table import Table
 
@@ -22,6 +23,7 @@ from games.store.table import Table
 class Ratings(
     hooks.InGame,
     hooks.InView,
+    hooks.InResult,
     hooks.InProfile,
     hooks.Rater,
     hooks.PersonalData,
@@ -49,7 +51,7 @@ class Ratings(
     def view_fields(self, table: Table, viewer: UUID) -> Json:
         state, changes = table.state, {}
         bases = state.settings.forfeit_after and {seat: basis_of(state, seat) for seat in SEATS}
-        if state.settings.rated and state.over:
+        if state.settings.rated and state.over and not table.game.void:
             changes = dict(
                 RatingChange.objects.filter(game=table.game.pk).values_list("seat", "change")
             )
@@ -64,12 +66,24 @@ class Ratings(
         if table.state.settings.rated and table.state.over:
             ledger.apply_result(table.game.pk, table.state)
 
+    def at_voiding(self, table: Table, voiding: Voiding) -> None:
+        ledger.give_back(voiding)
+
+    def add_to_results(self, results: Sequence[Json]) -> None:
+        counted = {each["game"]: each for each in results if each["rated"] and not each["void"]}
+        changes = RatingChange.objects.filter(game__in=list(counted), given_back=False)
+        for game_id, seat, change in changes.values_list("game", "seat", "change"):
+            for sitter in counted[str(game_id)]["sitters"]:
+                if sitter["seat"] == seat:
+                    sitter["rating_change"] = change
+
     def export(self, player: Player) -> dict[str, Any]:
-        changes = RatingChange.objects.filter(player=player).order_by("games", "rated_at")
+        changes = RatingChange.objects.filter(player=player).order_by("rated_at", "games")
         return {
             **self.profile_fields(player),
             "rating_changes": rows_of(
-                changes, "game", "seat", "change", "mu", "sigma", "rated_at", "spared_with"
+                changes,
+                *("game", "seat", "change", "mu", "sigma", "rated_at", "spared_with", "given_back"),
             ),
         }
 

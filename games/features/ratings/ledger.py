@@ -8,12 +8,14 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from clubs.models import not_suspended
 from games.engine.events import to_datetime
 from games.engine.seats import Seat, opponents_of, partner_of
 from games.engine.state import State
 from games.features.ratings.basis import basis_of
 from games.features.ratings.models import Rating, RatingChange
-from games.features.ratings.skill import LEADERBOARD_GAMES, Skill, after_game
+from games.features.ratings.skill import LEADERBOARD_GAMES, Skill, after_game, given_back
+from games.models import Voiding
 
 #: The leaderboard leaves out a player who has had no rated game for this long.
 LAPSE = timedelta(days=90)
@@ -50,6 +52,7 @@ def changes_of(
             seat=seat,
             player_id=players[seat],
             change=skill.value - before[seat].value,
+            moved=list(skill.less(before[seat])),
             rated_at=to_datetime(state.at),
             spared_with_id=spared_with,
             **skill._asdict(),
@@ -68,12 +71,44 @@ def changes_of(
     return changes + [change(seat, before[seat], players[partner_of(seat)]) for seat in spared]
 
 
+def give_back(voiding: Voiding) -> None:
+    """In the transaction that makes a rated game void, which holds the results' lock."""
+    made = list(RatingChange.objects.filter(game=voiding.game_id))
+    ratings = Rating.objects.in_bulk([each.player_id for each in made])
+    changes = undoing(made, {pk: rating.skill for pk, rating in ratings.items()}, voiding)
+    RatingChange.objects.bulk_create(changes)
+    write_ratings(rating_after(each, ratings.get(each.player_id)) for each in changes)
+    Rating.objects.filter(pk__in=list(ratings), games=0).delete()
+
+
+def undoing(
+    made: Iterable[RatingChange], skills: Mapping[UUID, Skill], voiding: Voiding
+) -> list[RatingChange]:
+    """Not yet saved. `made` are the game's own changes, and `skills` are as of the voiding."""
+    return [
+        RatingChange(
+            game_id=each.game_id,
+            seat=each.seat,
+            player_id=each.player_id,
+            change=-each.change,
+            given_back=True,
+            rated_at=voiding.at,
+            **given_back(skills[each.player_id], each.moved, each.change)._asdict(),
+        )
+        for each in made
+        if not each.spared_with_id
+    ]
+
+
 def has_been_spared(player_id: UUID, partner_id: UUID) -> bool:
-    return RatingChange.objects.filter(player=player_id, spared_with=partner_id).exists()
+    spared = RatingChange.objects.filter(player=player_id, spared_with=partner_id)
+    return spared.filter(game__void=False).exists()
 
 
-def rating_after(change: RatingChange) -> Rating:
-    return Rating(player_id=change.player_id, rated_at=change.rated_at, **change.skill._asdict())
+def rating_after(change: RatingChange, undone: Rating | None = None) -> Rating:
+    """Giving a game back to the rating that is `undone` leaves the time of its latest game."""
+    rated_at = (undone or change).rated_at
+    return Rating(player_id=change.player_id, rated_at=rated_at, **change.skill._asdict())
 
 
 def write_ratings(ratings: Iterable[Rating]) -> None:
@@ -89,6 +124,7 @@ def skill_of(player_id: UUID) -> Skill | None:
 
 def leaderboard() -> QuerySet[Rating]:
     return Rating.objects.select_related("player").filter(
+        not_suspended("player__"),
         leaderboard_games__gte=LEADERBOARD_GAMES,
         rated_at__gt=timezone.now() - LAPSE,
         player__is_active=True,
@@ -96,7 +132,7 @@ def leaderboard() -> QuerySet[Rating]:
 
 
 def _meetings(player_id: UUID, opponent_id: UUID) -> int:
-    rated = RatingChange.objects.filter(player=player_id, spared_with=None)
+    rated = RatingChange.objects.filter(player=player_id, spared_with=None, game__void=False)
     together = rated.filter(game__sitters__player=opponent_id)
     seats = together.values_list("seat", "game__sitters__seat")
     return sum(other in opponents_of(cast(Seat, seat)) for seat, other in seats)

@@ -46,12 +46,14 @@ class Rating(SkillColumns):
 
 
 class RatingChange(SkillColumns):
-    """Where one game left one player's rating."""
+    """Where one game, or making it void, left one player's rating."""
 
     game = models.ForeignKey(Game, models.PROTECT, related_name="+", db_index=False)
     seat = models.CharField(max_length=8)
     player = models.ForeignKey(Player, models.PROTECT, related_name="+")
     change = models.IntegerField()  # in `value`
+    moved = models.JSONField(default=list)  # the change in each of the skill's figures
+    given_back = models.BooleanField(default=False)  # this one undoes the game, which is void
     # The partner whose forfeit spared the player a loss. Such a game leaves the rating as it was.
     spared_with = models.ForeignKey(
         Player, models.PROTECT, null=True, related_name="+", db_index=False
@@ -59,4 +61,6 @@ class RatingChange(SkillColumns):
 
     class Meta:
         default_permissions = ()
-        constraints = [models.UniqueConstraint(fields=["game", "seat"], name="rated_once_a_game")]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "seat", "given_back"], name="rated_once_a_game")
+        ]

@@ -1,20 +1,20 @@
 """Working every rating out again from the games, for `audit` and `rebuild`."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterator, Sequence
 from math import isclose
 from operator import attrgetter
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import F, Max, Q, QuerySet
 
 from common.db import write_transaction
 from games.engine.seats import Seat, opponents_of
 from games.features.ratings import ledger
 from games.features.ratings.models import Rating, RatingChange, SkillColumns
 from games.features.ratings.skill import Skill
-from games.models import Game, Result, Sitter
+from games.models import Game, Result, Sitter, Voiding
 from games.store import results
 from games.store.loading import lock, state_at_rest
 from games.store.table import DamagedGame
@@ -22,26 +22,40 @@ from games.store.table import DamagedGame
 _BATCH = 200
 
 
+class Correction(NamedTuple):
+    game_id: UUID
+    given_back: bool
+    changes: list[RatingChange]
+
+
 class Recount:
-    """Goes through the rated results in order, and can go on later from where it stopped."""
+    """Goes through rated results and voidings in order, and can go on from where it stopped."""
 
     def __init__(self) -> None:
-        self._position = 0
+        self._position = self._voided = 0
+        self._to_undo: dict[UUID, list[RatingChange]] = {}
         self._skills: dict[UUID, Skill] = {}
         self._ratings: dict[UUID, Rating] = {}
         self._meetings: Counter[tuple[UUID, UUID]] = Counter()
 
-    def wrong_games(self) -> Iterator[tuple[UUID, list[RatingChange]]]:
-        """Each game whose stored changes are wrong, with the right ones."""
-        while batch := list(_rated_results(self._position).values_list("pk", "game")[:_BATCH]):
-            stored = defaultdict(list)
-            for change in RatingChange.objects.filter(game__in=[game for _, game in batch]):
-                stored[change.game_id].append(change)
-            for _, game_id in batch:
+    def wrong_games(self) -> Iterator[Correction]:
+        """Each game or voiding whose stored changes are wrong, with the right ones."""
+        # In this order, so that every voiding before the last result is among those read.
+        last = results.after().aggregate(last=Max("pk", default=0))["last"]
+        rulings = Voiding.objects.filter(game__rated=True, pk__gt=self._voided).order_by("pk")
+        voidings = deque(rulings.annotate(position=F("after__result__pk")))
+        rated = _rated_results().filter(pk__lte=last).values_list("pk", "game")
+        while batch := list(rated.filter(pk__gt=self._position)[:_BATCH]):
+            stored = _stored([game for _, game in batch], given_back=False)
+            for position, game_id in batch:
+                yield from self._undo(voidings, before=position)
                 due = self._count(game_id, stored[game_id])
                 if not _same_changes(stored[game_id], due):
-                    yield game_id, due
+                    yield Correction(game_id, False, due)
+                if any(each.game_id == game_id for each in voidings):
+                    self._to_undo[game_id] = due
             self._position = batch[-1][0]
+        yield from self._undo(voidings, before=last + 1)
 
     def wrong_ratings(self) -> dict[UUID, Rating | None]:
         """By player, what should be stored, as of the last game counted."""
@@ -58,14 +72,45 @@ class Recount:
             players = {each.seat: UUID(each.player) for each in state.sitters}
             due = ledger.changes_of(game_id, state, self._skills, lambda *two: self._meetings[two])
         except DamagedGame:  # which is reported by itself, and must not shift every later rating
-            sitters: QuerySet[Any] = Sitter.objects.filter(game=game_id)
-            players, due = dict(sitters.values_list("seat", "player")), stored
+            players, due = _players(game_id), stored
         for change in (each for each in due if not each.spared_with_id):
-            opponents = opponents_of(cast(Seat, change.seat))
-            self._meetings.update((change.player_id, players[seat]) for seat in opponents)
+            self._meetings.update(_meetings_in(change, players))
             self._skills[change.player_id] = change.skill
             self._ratings[change.player_id] = ledger.rating_after(change)
         return due
+
+    def _undo(self, voidings: deque[Any], *, before: int) -> Iterator[Correction]:
+        while voidings and (voidings[0].position or 0) < before:
+            voiding = voidings.popleft()
+            game_id, self._voided = voiding.game_id, voiding.pk
+            # A game that was counted before it was void has had its stored changes checked.
+            made = self._to_undo.pop(game_id, None) or _stored([game_id], given_back=False)[game_id]
+            rated = [each for each in made if each.player_id in self._ratings]
+            due, players = ledger.undoing(rated, self._skills, voiding), _players(game_id)
+            for change in due:
+                self._meetings.subtract(_meetings_in(change, players))
+                self._skills[change.player_id] = change.skill
+                rating = ledger.rating_after(change, self._ratings.pop(change.player_id))
+                if change.games:
+                    self._ratings[change.player_id] = rating
+            if not _same_changes(_stored([game_id], given_back=True)[game_id], due):
+                yield Correction(game_id, True, due)
+
+
+def _stored(game_ids: list[UUID], *, given_back: bool) -> dict[UUID, list[RatingChange]]:
+    stored = defaultdict(list)
+    for change in RatingChange.objects.filter(game__in=game_ids, given_back=given_back):
+        stored[change.game_id].append(change)
+    return stored
+
+
+def _players(game_id: UUID) -> dict[Seat, UUID]:
+    sitters: QuerySet[Any] = Sitter.objects.filter(game=game_id)
+    return dict(sitters.values_list("seat", "player"))
+
+
+def _meetings_in(change: RatingChange, players: dict[Seat, UUID]) -> list[tuple[UUID, UUID]]:
+    return [(change.player_id, players[seat]) for seat in opponents_of(cast(Seat, change.seat))]
 
 
 def concerns(game_ids: Collection[UUID]) -> bool:
@@ -75,7 +120,7 @@ def concerns(game_ids: Collection[UUID]) -> bool:
 
 def faults() -> Iterator[str]:
     recount = Recount()
-    for game_id, _ in recount.wrong_games():
+    for game_id, *_ in recount.wrong_games():
         yield f"Game {game_id}: The stored changes of rating differ from the rated games."
     for game_id in _strays().values_list("game", flat=True).distinct():
         yield f"Game {game_id}: It has changes of rating, but is not a rated game that is over."
@@ -99,36 +144,42 @@ def rebuild() -> None:
 
 
 def _rewrite_changes(recount: Recount) -> None:
-    for game_id, due in recount.wrong_games():
+    for game_id, given_back, due in recount.wrong_games():
         with write_transaction():
             lock([game_id])
             results.lock()
             game = Game.objects.only("labels").get(pk=game_id)
             game.labels["recounts"] = game.labels.get("recounts", 0) + 1
             game.save(update_fields=["labels"])
-            RatingChange.objects.filter(game=game_id).delete()
+            RatingChange.objects.filter(game=game_id, given_back=given_back).delete()
             RatingChange.objects.bulk_create(due)
 
 
-def _rated_results(position: int = 0) -> QuerySet[Result]:
-    return results.after(position).filter(
-        game__mode="table", game__events__seq=1, game__events__data__rated=True
-    )
+def _rated_results() -> QuerySet[Result]:
+    return results.after().filter(game__rated=True)
 
 
 def _strays() -> QuerySet[RatingChange]:
-    return RatingChange.objects.exclude(game__in=_rated_results().values("game"))
+    unrated = ~Q(game__in=_rated_results().values("game"))
+    return RatingChange.objects.filter(unrated | Q(given_back=True, game__voiding=None))
 
 
 def _same_changes(stored: list[RatingChange], due: list[RatingChange]) -> bool:
     key = attrgetter("seat", "player_id", "change", "spared_with_id")
     found = {key(each): each for each in stored}
-    return len(stored) == len(due) and all(_same(found.get(key(each)), each) for each in due)
+    return len(stored) == len(due) and all(
+        _same(found.get(key(each)), each) and _close(found[key(each)].moved, each.moved)
+        for each in due
+    )
 
 
 def _same(stored: SkillColumns | None, due: SkillColumns | None) -> bool:
-    """Another machine's `exp` may differ in the last digit."""
     if stored is None or due is None:
         return stored is due
-    close = all(isclose(a, b, abs_tol=1e-9) for a, b in zip(stored.skill, due.skill, strict=True))
-    return close and stored.rated_at == due.rated_at
+    return _close(stored.skill, due.skill) and stored.rated_at == due.rated_at
+
+
+def _close(stored: Sequence[float], due: Sequence[float]) -> bool:
+    """Another machine's `exp` may differ in the last digit."""
+    pairs = zip(stored, due, strict=False)
+    return len(stored) == len(due) and all(isclose(a, b, abs_tol=1e-9) for a, b in pairs)

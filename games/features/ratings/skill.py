@@ -1,6 +1,6 @@
 """What one rated game does to its players' ratings. It reads no database."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from openskill.models import PlackettLuce
@@ -13,6 +13,7 @@ from games.features.ratings.basis import losers
 PROVISIONAL_GAMES = 10
 #: The leaderboard takes this many games against opponents who were no strangers to rated play.
 LEADERBOARD_GAMES = 10
+POINTS_A_MU = 40
 
 _MODEL = PlackettLuce()
 
@@ -27,7 +28,22 @@ class Skill(NamedTuple):
 
     @property
     def value(self) -> int:
-        return round(1500 + 40 * (self.mu - 25))
+        return round(1500 + POINTS_A_MU * (self.mu - 25))
+
+    def less(self, other: Iterable[float]) -> "Skill":
+        return Skill._make(ours - theirs for ours, theirs in zip(self, other, strict=True))
+
+
+def given_back(now: Skill, moved: Iterable[float], change: int) -> Skill:
+    """Without what one game `moved`. The value falls by exactly that game's `change` in it."""
+    skill = now.less(moved)
+    if not skill.games:
+        return Skill()
+    # Rounding may have put it one point out, so it goes the least way that sets that right.
+    wanted = 25 + (now.value - change - 1500) / POINTS_A_MU
+    leeway = 0.499_999 / POINTS_A_MU
+    mu = min(max(skill.mu, wanted - leeway), wanted + leeway)
+    return skill._replace(mu=mu, sigma=min(skill.sigma, _MODEL.sigma))
 
 
 def after_game(state: State, before: Mapping[Seat, Skill]) -> dict[Seat, Skill]:

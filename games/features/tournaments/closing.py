@@ -4,6 +4,7 @@ The other jobs wait for this one, so each call does only a little.
 """
 
 from contextlib import suppress
+from datetime import timedelta
 from uuid import UUID
 
 from django.db.models import Q
@@ -12,10 +13,12 @@ from django.utils import timezone
 from common.db import sql, write_transaction
 from games.engine.commands import Abandon
 from games.engine.facts import BoardStopped
-from games.features.tournaments import grace, par, results, standings
+from games.features.tournaments import grace, par, results, secrecy, standings
 from games.features.tournaments.models import FIRST_SET, Attempt, Entrant, Outcome, Tournament
 from games.hooks import tell
+from games.models import Game
 from games.play.changes import locked
+from games.store.results import lock as lock_results
 from games.store.table import DamagedGame
 
 STOPPED_A_TURN = 10
@@ -53,6 +56,7 @@ def stop(attempt: Attempt, reason: BoardStopped) -> None:
 def settle(tournament_id: UUID) -> None:
     """Once every par is played: wait for the last board, then store the standings and close."""
     with write_transaction():
+        lock_results()  # so that no board ends unseen as they are all unsealed
         tournament = Tournament.objects.locked().filter(pk=tournament_id, closed_at=None).first()
         if tournament is None or par.unplayed().filter(tournament=tournament).exists():
             return
@@ -74,8 +78,16 @@ def _store_some(tournament: Tournament) -> None:
         tournament.closed_at, tournament.sweep_at = timezone.now(), None
         tournament.commitments = first_commitments(tournament)
         tournament.save(update_fields=["closed_at", "sweep_at", "commitments"])
+        tell("games.unsealed", {"games": _games_over(tournament)})
         if not tournament.cancelled_at:
             tell("tournament.closed", {"tournament": str(tournament.pk)})
+
+
+def _games_over(tournament: Tournament) -> list[UUID]:
+    its = secrecy.games_of(Tournament.objects.filter(pk=tournament.pk))
+    since = tournament.created_at - timedelta(hours=1)  # only so that an index narrows the search
+    games = Game.objects.filter(its, created_at__gte=since, result__isnull=False)
+    return list(games.order_by("result__pk").values_list("pk", flat=True))
 
 
 def first_commitments(tournament: Tournament) -> list[str]:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from clubs.models import Club, Player
 from common.jobs.runner import JOBS, Job
@@ -80,6 +80,9 @@ class Tournaments(
 
     def seals(self, game: Game) -> bool:
         return LABEL in game.labels and secrecy.is_open(game)
+
+    def sealed(self) -> Q:
+        return secrecy.games_of(Tournament.objects.filter(closed_at=None))
 
     def bot_secret(self, game_id: UUID) -> str | None:
         return boards.bot_secret(game_id)

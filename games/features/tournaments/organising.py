@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from clubs.membership.clubs import is_member, membership_of
 from clubs.models import ClubChange, Player, Role
+from clubs.moderation import names
 from common import limits
 from common.db import write_transaction
 from common.problems import Problem, invalid
@@ -39,6 +40,7 @@ def create(
     opens_at = opens_at or timezone.now()
     _check_times(opens_at, closes_at)
     check_rules(preset, rules or {})
+    names.check_title(name)
     NEW_TOURNAMENTS.spend(by.pk)
     return schedule.deal(
         name=name,
@@ -72,6 +74,8 @@ def change(*, by: Player, tournament_id: UUID, changes: dict[str, Any]) -> Tourn
         _check_times(wanted["opens_at"], wanted["closes_at"])
         check_rules(wanted["preset"], wanted["options"])
         changed = {name for name, value in wanted.items() if getattr(tournament, name) != value}
+        if "name" in changed:
+            names.check_title(wanted["name"])
         if changed:
             _record(tournament, by, "Changed")
         vars(tournament).update(wanted)

@@ -1,6 +1,6 @@
 """Who may see what of a tournament before it closes."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from clubs.models import Player
 from common.problems import Problem, not_found
@@ -51,6 +51,12 @@ def opens_to(game: Game, player: Player) -> bool:
 def is_open(game: Game) -> bool:
     """Whether the board's tournament has yet to close."""
     return Tournament.objects.filter(pk=game.labels[LABEL]["id"], closed_at=None).exists()
+
+
+def games_of(tournaments: QuerySet[Tournament]) -> Q:
+    """By their labels, since no row points to a game of par that had to be played again."""
+    ids = [str(pk) for pk in tournaments.values_list("pk", flat=True)]
+    return Q(("mode", "duplicate"), (f"labels__{LABEL}__id__in", ids))
 
 
 def _sees_results(tournament: Tournament, player: Player, deal: Board) -> bool:

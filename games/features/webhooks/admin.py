@@ -14,7 +14,7 @@ from django.utils.html import format_html, format_html_join
 from clubs.admin.fields import staff_member
 from clubs.admin.history import NamedHistory
 from common.admin.actions import confirmed
-from common.admin.base import ServiceAdmin, column, link_to, reason, superusers
+from common.admin.base import Said, ServiceAdmin, column, link_to, reason, superusers
 from common.admin.filters import FixedFilter
 from common.problems import Problem
 from games.admin.base import ReadOnlyAdmin
@@ -105,8 +105,9 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
         warning="It never hears of what happens while it is off. Its waiting messages are kept.",
         done="Switched off",
     )
-    def switch_off(self, request: HttpRequest, webhook: Webhook) -> None:
+    def switch_off(self, request: HttpRequest, webhook: Webhook) -> Said:
         operating.switch_off(webhook)
+        return "Switched off." if webhook.on_since else None
 
     @confirmed(
         menu="Switch selected webhooks on",
@@ -114,8 +115,9 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
         warning="Its waiting messages are sent, and it hears of what happens from now on.",
         done="Switched on",
     )
-    def switch_on(self, request: HttpRequest, webhook: Webhook) -> None:
+    def switch_on(self, request: HttpRequest, webhook: Webhook) -> Said:
         operating.switch_on(webhook)
+        return "Switched on." if webhook.is_resting or not webhook.on_since else None
 
     @confirmed(
         menu="Rotate the secrets of selected webhooks",
@@ -124,8 +126,9 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
         "the old one signs each message too, so give the receiver the new one in that time.",
         done="Rotated the secret",
     )
-    def rotate(self, request: HttpRequest, webhook: Webhook) -> None:
+    def rotate(self, request: HttpRequest, webhook: Webhook) -> Said:
         operating.rotate(webhook)
+        return "Rotated the secret."
 
 
 class StateFilter(FixedFilter):
@@ -206,5 +209,6 @@ class MessageAdmin(ReadOnlyAdmin):
         done="Queued again",
         permission="intervene",
     )
-    def send_again(self, request: HttpRequest, message: Message) -> None:
+    def send_again(self, request: HttpRequest, message: Message) -> Said:
         operating.send_again(message)
+        return "Queued again."

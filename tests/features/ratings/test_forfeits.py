@@ -151,7 +151,7 @@ def test_a_new_limit_on_missed_moves_changes_no_stored_rating(four, won_by, monk
     won_by("north_south")
     play(game)
 
-    monkeypatch.setattr("games.features.queue.matches.FORFEIT_AFTER", 3)
+    monkeypatch.setattr("games.lobby.arranging.FORFEIT_AFTER", 3)
     Game.objects.update(snapshot="")
 
     assert outcomes(game, seated) == ["won", "won", "lost", "lost"]

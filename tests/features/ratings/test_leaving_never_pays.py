@@ -14,8 +14,8 @@ from games.audit.checker import audit_log
 from games.engine.commands import Leave, Look, Resume
 from games.engine.events import chained
 from games.engine.seats import SEATS, TEAMS, team_of
-from games.features.queue.matches import FORFEIT_AFTER
 from games.features.ratings.skill import Skill, after_game
+from games.lobby.arranging import FORFEIT_AFTER
 from tests.engine.table import GAME_ID, Table
 
 pytestmark = pytest.mark.once

@@ -19,6 +19,7 @@ from tests.features.webhooks.conftest import listen, receiver
 from tests.promises.test_no_leak import all_routes
 from tests.support.boards import hold, settle, start_board
 from tests.support.client import API
+from tests.support.operator import with_key
 from tests.support.play import game_id, run_bots
 
 __all__ = ["listen", "receiver"]
@@ -28,7 +29,7 @@ READINGS = ("", "/events", "/stream?after=0", "/replay", "/replay?version=9", "/
 NOISE = re.compile(r"\b[0-9a-f]{64}\b|csrfmiddlewaretoken\" value=\"\w+|cursor=[^\"&]+")
 
 
-def fetch_everything(viewer, staff, event, club):
+def fetch_everything(viewer, staff, key, event, club):
     games = [f"/games/{pk}" for pk in Game.objects.order_by("pk").values_list("pk", flat=True)]
     paths = [
         *(game + reading for game in games for reading in READINGS),
@@ -45,6 +46,11 @@ def fetch_everything(viewer, staff, event, club):
         *(f"/players/{pk}" for pk in Player.objects.values_list("pk", flat=True)),
     ]
     answers = {path: viewer.send("GET", path).text for path in paths}
+    of_a_key = [f"/service{game}{reading}" for game in games for reading in READINGS]
+    of_a_key += ["/service/games", "/service/players", "/service/results?events=true"]
+    answers |= {path: key.send("GET", path).text for path in of_a_key}
+    for path in (f"/service{game}/{verb}" for game in games for verb in ("end", "void")):
+        answers[path] = key.send("POST", path, {"reason": "To see"}).text
     answers["webhook"] = sorted(Message.objects.values_list("body", flat=True))
     for game in games:
         answers[page(GAMES, game, "position")] = staff.get(page(GAMES, game, "position")).content
@@ -63,7 +69,7 @@ def _tournament_pages(event):
 
 @pytest.fixture
 def twins(ada, bo, cy, club, clock, receiver, monkeypatch):
-    """What Ada, who has finished board 1 alone, staff and a webhook get, under two later deals.
+    """What Ada, who has finished board 1, staff, a key and a webhook get, under two later deals.
 
     Cy has played every board, and Bo is in the middle of the second. Cy is a guest, since ranks
     are shown, and a ranked entrant's follows from their later boards. The guests' deals differ too.
@@ -72,6 +78,7 @@ def twins(ada, bo, cy, club, clock, receiver, monkeypatch):
     Tournament.objects.filter(pk=game_id(event)).update(secret="fixed")
     Board.objects.update(seed=commitment("first"))
     ada.get("/tournaments/daily")
+    key = with_key(ada)
     first = [finish(player, event) for player in (ada, bo, cy)]
 
     def world(name):
@@ -87,7 +94,7 @@ def twins(ada, bo, cy, club, clock, receiver, monkeypatch):
             settle()
             scores = [Attempt.objects.get(pk=game_id(game)).score for game in later]
             patch.undo()
-            answers = fetch_everything(ada, staff, event, club)
+            answers = fetch_everything(ada, staff, key, event, club)
             transaction.set_rollback(True)
         standings.scoreboard.cache_clear()
         boards.bot_secret.cache_clear()

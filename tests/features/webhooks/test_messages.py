@@ -42,6 +42,13 @@ def test_a_game_is_told_of_at_its_first_deal_and_its_end(receiver, deliver, club
         "reason": view["end_reason"],
         "scores": {team: each["score"] for team, each in view["teams"].items()},
         "log_hash": stored(game).last().hash,
+        **{"rules": view["rules"], "rated": False, "void": False, "metadata": {}},
+        "ended_at": view["ended_at"],
+        "sitters": [
+            {"seat": seat, "player": who.id, "external_id": None, "came": True}
+            | {"left": False, "forfeited": False, "rating_change": None}
+            for seat, who in (("south", ada), ("north", bo))
+        ],
     }
     assert receiver.accepted("game.started") == [started]
     assert receiver.accepted("game.ended") == [started | ending]
@@ -59,11 +66,12 @@ def test_an_abandoned_game_ends_whether_or_not_it_started(receiver, deliver, ada
     assert [each["game"] for each in receiver.accepted("game.started")] == [views[0]["id"]]
     ended = {each["game"]: each for each in receiver.accepted("game.ended")}
     for view, players in zip(views, (NOBODY | {"south": ada.id}, NOBODY), strict=True):
-        assert ended[view["id"]] == {
+        expected = {
             **{"game": view["id"], "mode": view["mode"], "club": None, "players": players},
             **{"status": "abandoned", "winner": None, "reason": "everyone_left"},
             **{"scores": {"north_south": 0, "east_west": 0}, "log_hash": view["log_hash"]},
         }
+        assert {name: ended[view["id"]][name] for name in expected} == expected
 
 
 def test_a_change_of_seats_does_not_start_a_game_again(receiver, deliver, ada, bo):
@@ -103,7 +111,7 @@ def test_a_report_a_deletion_and_a_close_are_each_told_once(receiver, deliver, a
 
     assert {each.message["type"]: each.message["data"] for each in receiver.deliveries} == {
         "report.created": {"report": report["id"]},
-        "player.deleted": {"player": bo.id, "identities": []},
+        "player.deleted": {"player": bo.id, "external_id": None, "identities": []},
         "tournament.closed": {"tournament": "7"},
         "tournament.cancelled": {"tournament": "8"},
     }
@@ -118,7 +126,9 @@ def test_a_pruned_guest_is_told_of_as_deleted(listen, deliver, ada, bo, clock):
     prune(dry_run=False)
     deliver()
 
-    assert receiver.accepted("player.deleted") == [{"player": bo.id, "identities": []}]
+    assert receiver.accepted("player.deleted") == [
+        {"player": bo.id, "external_id": None, "identities": []}
+    ]
 
 
 def test_no_message_holds_a_card_a_seed_a_token_or_a_name(receiver, deliver, club, ada, bo, clock):

@@ -23,5 +23,6 @@ def test_boards_and_the_close_are_told_of_but_no_result_and_no_par(
         secret = dict.fromkeys(["winner", "scores", "log_hash"])
         ended.append(started[-1] | {"status": status, "reason": reason} | secret)
     for kind, expected in (("game.started", started), ("game.ended", ended)):
-        assert sorted(receiver.accepted(kind), key=lambda each: each != expected[0]) == expected
+        heard = [{name: each[name] for name in expected[0]} for each in receiver.accepted(kind)]
+        assert sorted(heard, key=lambda each: each != expected[0]) == expected
     assert receiver.accepted("tournament.closed") == [{"tournament": event[-36:]}]

@@ -1,0 +1,1 @@
+"""The routes for an operator's own backend, and the keys that open them."""
