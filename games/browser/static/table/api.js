@@ -8,9 +8,10 @@ const OUTAGES = [0, 502, 503, 504];
 
 /** A refusal or a failure. `message` is a sentence to show; `status` is 0 if nothing answered. */
 export class ApiError extends Error {
-  constructor({ status, code, detail, errors }, retryAfter = 0) {
+  constructor({ status, code, detail, errors, reason_code, reason_params }, retryAfter = 0) {
     super(detail);
     Object.assign(this, { name: "ApiError", status, code, errors: errors ?? [], retryAfter });
+    Object.assign(this, { reason_code: reason_code ?? code, reason_params: reason_params ?? {} });
     /** The server is there, but turned the request away and said when to ask again. */
     this.busy = status === 503 && retryAfter > 0;
   }
@@ -24,12 +25,13 @@ export class SpadesClient {
   #following = new Map();
 
   /**
-   * `onSignedOut()` is called when the server no longer accepts the token, and
-   * `onConnection(connected, error)` when retrying begins and ends.
+   * `onSignedOut()` is called when the server no longer accepts the token, `onSuspended(until)`
+   * when its player is suspended, and `onConnection(connected, error)` when retrying begins and ends.
    * A request is retried for `patienceMs`, and a stream for ever.
    */
-  constructor({ origin = "", token = null, patienceMs = 60_000, onSignedOut, onConnection } = {}) {
-    Object.assign(this, { origin, token, patienceMs, onSignedOut, onConnection });
+  constructor({ origin = "", token = null, patienceMs = 60_000, ...listeners } = {}) {
+    const { onSignedOut, onSuspended, onConnection } = listeners;
+    Object.assign(this, { origin, token, patienceMs, onSignedOut, onSuspended, onConnection });
   }
 
   /** The server's time in milliseconds, for countdowns that a wrong local clock cannot upset. */
@@ -189,7 +191,10 @@ export class SpadesClient {
     if (answer.status < 500) this.#note(job, null);
     if (answer.ok) return answer;
     const error = await refusalIn(answer);
-    if (error.code === "not_authenticated" && token && token === this.token) {
+    if (error.code !== "not_authenticated" || !token || token !== this.token) throw error;
+    if (error.reason_code === "suspended") {
+      this.onSuspended?.(error.reason_params.until); // the token is good again once that ends
+    } else {
       this.token = null;
       this.onSignedOut?.();
     }

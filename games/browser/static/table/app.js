@@ -4,6 +4,7 @@ import { button, fill, h } from "./draw/dom.js";
 import { accountScreen } from "./screens/account.js";
 import { clubScreen } from "./screens/club.js";
 import { clubsScreen } from "./screens/clubs.js";
+import { enterScreen } from "./screens/enter.js";
 import { gameScreen } from "./screens/game.js";
 import { historyScreen, replayScreen } from "./screens/history.js";
 import { homeScreen } from "./screens/home.js";
@@ -11,6 +12,7 @@ import { joinScreen } from "./screens/join.js";
 import { confirmScreen, resetScreen } from "./screens/mail-links.js";
 import { playerScreen } from "./screens/players.js";
 import { rulesScreen } from "./screens/rules.js";
+import { suspendedScreen } from "./screens/suspended.js";
 import { SCREENS } from "./shell/features.js";
 import { openInbox } from "./shell/inbox.js";
 import { sentenceFor } from "./shell/notices.js";
@@ -26,6 +28,7 @@ Object.assign(SCREENS, {
   account: { show: accountScreen, title: "Account" },
   confirm: { show: confirmScreen, title: "Confirm your email", signedIn: true },
   reset: { show: resetScreen, title: "Reset your password" },
+  enter: { show: enterScreen, title: "Sign in" },
   clubs: { show: clubsScreen, title: "Clubs" },
   history: { show: historyScreen, title: "History" },
   player: { show: playerScreen, title: "Profile", byId: true },
@@ -58,7 +61,8 @@ async function route() {
   try {
     if (!screen || (screen.byId && !UUID.test(id))) throw new Error("There is no such page.");
     const locked = (screen.byId || screen.signedIn) && !session.player;
-    if (locked) await accountScreen(root, { stay: true, signal });
+    if (session.suspension && name !== "enter") suspendedScreen(root);
+    else if (locked) await accountScreen(root, { stay: true, signal });
     else await screen.show(root, { id, details, query, signal, fail: (error) => fail(root, error) });
   } catch (error) {
     if (!signal.aborted) fail(root, error);
@@ -90,6 +94,7 @@ session.addEventListener("change", () => {
   // A new guest is in the middle of an action, which will move on by itself.
   if (playerId !== before && (before || !session.player.guest)) route();
 });
+session.addEventListener("suspended", route);
 addEventListener("hashchange", route);
 guardTaps();
 route();

@@ -2,14 +2,14 @@
 
 import { fill, h } from "../draw/dom.js";
 import { patiently, report } from "../shell/notices.js";
-import { api } from "../shell/session.js";
+import { api, serverOffers } from "../shell/session.js";
 import { form, note, panel } from "../shell/widgets.js";
 import { email, password } from "./fields.js";
 
 /** `element`, hidden unless the server sends mail. */
-export function ifMailIsOn(element, { signal }) {
+export function ifMailIsOn(element) {
   element.hidden = true;
-  api.get("/server", { signal }).then((server) => (element.hidden = !server.email), report);
+  serverOffers().then((server) => (element.hidden = !server.email), report);
   return element;
 }
 

@@ -1,5 +1,6 @@
 // The table itself: four seats, the trick and the teams' tallies. Play and replay both draw it.
 
+import { avatarOf } from "./avatar.js";
 import { cardBack, cardFace } from "./cards.js";
 import { h, redraw, spoken } from "./dom.js";
 import {
@@ -110,7 +111,7 @@ function nameParts(view, seat) {
   const { player } = view.seats[seat];
   const tag = player && tagAmong(player, peopleAt(view));
   const name = player ? playerName(player) : seatName(view, seat);
-  return [h("bdi", null, name), tag && h("small", null, ` ${tag}`)];
+  return [avatarOf(player), h("bdi", null, name), tag && h("small", null, ` ${tag}`)];
 }
 
 /** "Blind Nil" is too wide for a value, so its first word is the label. */

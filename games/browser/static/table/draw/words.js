@@ -22,6 +22,7 @@ const DEEDS = {
   deck_cut: "cut the next deal",
   seat_away: "went away",
   seat_back: "came back",
+  seat_ready: "pressed Ready",
   seat_left: "left the table",
   seat_forfeited: "forfeited the game",
 };
@@ -33,7 +34,7 @@ const ENDINGS = {
   forfeit: "Both players of one team gave the game up.",
   everyone_left: "Everyone left the table.",
   no_partner: "No partner came.",
-  no_show: "A player left or ran out of time before the first card.",
+  no_show: "A player was not ready, left or ran out of time before the first card.",
   idle: "Nobody moved for too long.",
   hand_limit: "It reached the limit of hands.",
   ended_by_admin: "An administrator ended it.",
@@ -127,6 +128,7 @@ export function boardName({ tournament, seats }) {
 }
 
 export function outcome(view, winner = view.winner) {
+  if (view.void) return "Staff made this game void";
   if (!winner) return view.status === "abandoned" ? "The game was abandoned" : "The game is tied";
   if (view.you && teamOf(view.you.seat) === winner) return "Your team wins";
   return `${winner.split("_").map(capital).join(" and ")} win`;
@@ -172,7 +174,7 @@ export function describe(event, view) {
     case "clock_restarted":
       return clockRestart(data, view);
     case "game_finished":
-      return `${outcome(view, data.winner)}.`;
+      return `${outcome({ ...view, void: false }, data.winner)}.`;
     case "game_abandoned":
       return `The game was abandoned. ${endingOf(data.reason)}`.trim();
     default:

@@ -1,9 +1,9 @@
-// A table by code before its deal: who sits where, and the host's controls.
+// A table before its deal: who sits where, and the host's controls or the call to be ready.
 
 import { button, h, redraw } from "../draw/dom.js";
 import { atEachPlace, placeOf } from "../draw/felt.js";
 import { rulesSentence } from "../draw/table-rules.js";
-import { SEATS, capital, nameAmong, peopleAt, turnClock } from "../draw/words.js";
+import { SEATS, capital, nameAmong, peopleAt, seatName, turnClock } from "../draw/words.js";
 import { knownPlayers } from "../people/known.js";
 import { profileButton } from "../people/profile.js";
 import { whyUnrated } from "../play/rating.js";
@@ -22,13 +22,14 @@ export function createRoom({ id, signal, onSay, onLeave }) {
   const path = `/games/${id}`;
   const post = (route, body) => api.post(route, body, { repeatable: true, signal });
   const chairs = atEachPlace("chair", { role: "group" });
-  const [share, terms] = [h("div"), note()];
+  const [share, clock, terms] = [h("div"), h("span", { class: "ready-by" }), note()];
   const next = h("p", { class: "next", role: "status" });
   const deal = attempt(() => post(`${path}/start`));
   const start = button("Start", deal, { class: "primary" });
   const [say, leave] = [button("Say", onSay), button("Leave table", onLeave)];
   const lock = createLock(id);
-  const controls = h("div", { class: "row" }, start, say, lock.element, leave);
+  const ready = button("Ready", attempt(() => post(`${path}/ready`)), { class: "primary" });
+  const controls = h("div", { class: "row" }, ready, clock, start, say, lock.element, leave);
   const element = h(
     "div",
     { class: "room" },
@@ -61,12 +62,14 @@ export function createRoom({ id, signal, onSay, onLeave }) {
     if (player) {
       const name = nameAmong(player, peopleAt(view));
       const removal = hosting && !isMe(player) && act("Remove", () => removePlayer(id, player, name));
-      return [profileButton(player, name, { game: id, signal }), removal];
+      const mark = view.arranged && readyMark(view.seats[seat].ready);
+      return [profileButton(player, name, { game: id, signal }), mark || removal];
     }
+    if (view.arranged) return [seatName(view, seat), readyMark(true)];
     if (invite) {
-      const clock = countdown(invite.expires_at, "Time left to answer");
+      const left = countdown(invite.expires_at, "Time left to answer");
       const name = h("bdi", null, nameAmong(invite.player, peopleAt(view)));
-      return [name, [clock, isMe(invite.host) && act("Cancel", () => cancel(invite))]];
+      return [name, [left, isMe(invite.host) && act("Cancel", () => cancel(invite))]];
     }
     const move = view.you && act("Sit here", () => sit(seat));
     return ["Empty seat", [move, hosting && act("Invite", () => inviteTo(view, seat))]];
@@ -83,7 +86,7 @@ export function createRoom({ id, signal, onSay, onLeave }) {
     ].filter(Boolean);
     chair.ariaLabel = capital(seat);
     chair.dataset.said = said ?? "";
-    redraw(chair, [roles, player, peopleAt(view), view.host], () => {
+    redraw(chair, [roles, view.seats[seat], peopleAt(view), view.host], () => {
       const [name, controls] = occupant(view, seat);
       return [
         h("small", null, roles.join(", ")),
@@ -100,13 +103,23 @@ export function createRoom({ id, signal, onSay, onLeave }) {
     start.hidden = !isMe(view.host);
     say.hidden = leave.hidden = !view.you;
     say.disabled = SEATS.filter((seat) => view.seats[seat].player).length < 2;
-    const starter = isMe(view.host) ? "you start" : "the host starts";
-    const when = `Play begins when four people sit, or when ${starter} it with bots in the empty seats.`;
-    const words = [whyUnrated(view), view.locked && "The table is locked.", when].filter(Boolean);
-    redraw(next, words, () => words.join(" "));
+    ready.hidden = !view.you || view.seats[view.you.seat].ready !== false;
+    const words = [whyUnrated(view), view.locked && "The table is locked.", whenPlayBegins(view)];
+    redraw(next, words, () => words.filter(Boolean).join(" "));
+    redraw(clock, [view.ready_by], () => view.ready_by && countdown(view.ready_by, "Time left"));
     const facts = [turnClock(view.turn_seconds), `${capital(view.bot_level)} bots`];
+    if (view.rated) facts.unshift("Rated");
     facts.push(view.hints ? "Hints allowed" : "No hints", rulesSentence(view.rules));
     redraw(terms, facts, () => facts.join(" · "));
   }
   return { element, draw };
+}
+
+const readyMark = (ready) =>
+  h("span", { class: ready ? "ready" : "unready" }, ready ? "✓ Ready" : "Not ready yet");
+
+function whenPlayBegins({ arranged, host }) {
+  if (arranged) return "Play begins once everyone is ready. If time runs out, the game is off.";
+  const starter = isMe(host) ? "you start" : "the host starts";
+  return `Play begins when four people sit, or when ${starter} it with bots in the empty seats.`;
 }

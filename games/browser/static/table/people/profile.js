@@ -1,5 +1,6 @@
 // One player's rating and figures, and the ways to block and report them.
 
+import { avatarOf } from "../draw/avatar.js";
 import { button, fill, h } from "../draw/dom.js";
 import { count, playerName } from "../draw/words.js";
 import { openDialog } from "../shell/dialog.js";
@@ -20,7 +21,8 @@ export const ratingName = ({ value, provisional }) =>
   `${value}${provisional ? " (provisional)" : ""}`;
 
 export function nameAndTag(player) {
-  return [h("bdi", null, playerName(player)), " ", h("small", null, `#${player.tag}`)];
+  const name = h("bdi", null, playerName(player));
+  return [avatarOf(player), name, " ", h("small", null, `#${player.tag}`)];
 }
 
 /** Gives the player, and the elements that go under their name. A report will name `game`. */
@@ -43,7 +45,7 @@ export function profileButton(player, name, { game, signal }) {
     // The focus starts on the heading, so that one Enter too many blocks nobody.
     openDialog(name, h("h2", { tabindex: -1, autofocus: true }, nameAndTag(player)), parts);
   });
-  return button(h("bdi", null, name), open, { class: "link", "data-key": player.id });
+  return button([avatarOf(player), h("bdi", null, name)], open, { class: "link", "data-key": player.id });
 }
 
 function safety(player, game) {

@@ -9,6 +9,7 @@ export function leavingQuestion(view) {
   const stays = (seat) => seat !== you.seat && seats[seat].player && !seats[seat].left;
   const others = SEATS.some(stays);
   if (status === "waiting") {
+    if (view.arranged) return "Leaving calls this game off for everyone.";
     if (others) return "Leaving frees your seat.";
     return "Leaving closes this table, and withdraws any invite.";
   }

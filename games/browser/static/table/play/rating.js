@@ -49,6 +49,7 @@ export function ratingWarning(view) {
 /** For one who sat at `seat`, on leaving or once the game is over. */
 export function ratingOutcome(view, seat) {
   if (!view.rated) return "";
+  if (view.void) return "It no longer counts in anyone's rating.";
   const change = view.rating_changes?.[seat];
   let figure = "Your rating is unchanged.";
   if (change) figure = `Your rating ${change > 0 ? "rose" : "fell"} by ${Math.abs(change)}.`;

@@ -1,3 +1,4 @@
+import { deleteButton } from "../account/deleting.js";
 import { deviceList, identityList } from "../account/devices.js";
 import { exportPanel } from "../account/export.js";
 import { password, username } from "../account/fields.js";
@@ -6,11 +7,12 @@ import { button, fill, h } from "../draw/dom.js";
 import { count, listOf } from "../draw/words.js";
 import { blockList } from "../people/block-list.js";
 import { attempt, confirmed, notify, patiently } from "../shell/notices.js";
-import { api, session, setPlayer, signIn } from "../shell/session.js";
+import { api, serverOffers, session, setPlayer, signIn } from "../shell/session.js";
 import { field, form, heading, note, panel } from "../shell/widgets.js";
 
 /** With `stay`, this stands in for a page that needs a player, and signing in opens that page. */
-export function accountScreen(root, { stay = false, signal }) {
+export async function accountScreen(root, { stay = false, signal }) {
+  const { sign_in: ways } = await serverOffers();
   const { player } = session;
 
   async function enter(route, body) {
@@ -21,29 +23,34 @@ export function accountScreen(root, { stay = false, signal }) {
   }
 
   const registered = player && !player.guest;
-  const panels = registered ? waysIn(player, { signal }) : entryPanels(player, enter, { signal });
+  const passwords = ways.includes("password");
+  const entry = passwords ? entryPanels(player, enter) : [];
+  const panels = registered ? waysIn(player, passwords, { signal }) : entry;
   const own = player && !stay;
   if (own) panels.push(profilePanel(player), blockList({ signal }), exportPanel());
-  const naming = !player && !stay && namePanel(enter);
+  const naming = !player && (!stay || !passwords) && ways.includes("guest") && namePanel(enter, passwords);
+  const elsewhere = !player && !passwords && !naming;
   fill(
     root,
     heading(own ? "Your account" : "Sign in"),
     stay && note("Sign in to open that page."),
+    elsewhere && note("Players here sign in through an app. Open this page from there."),
     naming,
     h("div", { class: "columns" }, panels),
   );
 }
 
-function waysIn(player, { signal }) {
-  const byPassword = player.username && [passwordPanel(), ifMailIsOn(emailPanel(player), { signal })];
+function waysIn(player, passwords, { signal }) {
+  const byPassword = passwords && player.username && [passwordPanel(), ifMailIsOn(emailPanel(player))];
   return [byPassword, deviceList({ signal }), identityList(player, { signal })];
 }
 
-function namePanel(enter) {
+function namePanel(enter, passwords) {
   const name = field("Your name", "display_name", { autocomplete: "nickname" });
   const choose = form("Play as a guest", name, (body) => enter("guest", body));
   choose.classList.add("inline");
-  const about = note("No password needed. You can register later, and keep your games and clubs.");
+  const later = passwords && "You can register later, and keep your games and clubs.";
+  const about = note("No password needed. ", later);
   return panel("Just choose a name", about, choose);
 }
 
@@ -62,7 +69,7 @@ async function whatStaysBehind(guest) {
   );
 }
 
-function entryPanels(guest, enter, { signal }) {
+function entryPanels(guest, enter) {
   const nickname = field("Display name (optional)", "display_name", { required: false });
   const register = (fields) => {
     // The server keeps a guest's name, which is only worth keeping if they chose it.
@@ -79,7 +86,7 @@ function entryPanels(guest, enter, { signal }) {
       "Have an account?",
       guest && note("This guest's games stay behind. Register to keep them."),
       form("Sign in", [username(), password("Password", "password", "current")], logIn),
-      ifMailIsOn(h("a", { href: "#/reset" }, "Forgot your password?"), { signal }),
+      ifMailIsOn(h("a", { href: "#/reset" }, "Forgot your password?")),
     ),
     panel(
       "New here?",
@@ -114,14 +121,6 @@ function profilePanel(player) {
     await api.post("/auth/logout");
     setPlayer(null);
   });
-  const erase = attempt(async () => {
-    const question =
-      "This erases your name, and takes you out of your games and clubs. " +
-      "Those in which you are the last person will end.";
-    if (!(await confirmed(question, "Delete for good"))) return;
-    await api.delete("/me");
-    setPlayer(null);
-  });
   const known = player.username
     ? `Your username is ${player.username}.`
     : "You sign in through an app, so you have no username or password.";
@@ -129,7 +128,7 @@ function profilePanel(player) {
     "Profile",
     note(player.guest ? "You are playing as a guest." : known),
     h("a", { href: `#/player/${player.id}` }, "Your rating and figures, as others see them"),
-    form("Save name", name, rename),
-    h("div", { class: "row" }, button("Sign out", signOut), button("Delete account", erase)),
+    player.name_locked ? note("Staff have locked your name.") : form("Save name", name, rename),
+    h("div", { class: "row" }, button("Sign out", signOut), deleteButton()),
   );
 }

@@ -1,6 +1,6 @@
 import { fill, h } from "../draw/dom.js";
 import { capital } from "../draw/words.js";
-import { api, ensurePlayer, session } from "../shell/session.js";
+import { api, ensurePlayer, session, takesGuests } from "../shell/session.js";
 import { field, form, heading, note, panel } from "../shell/widgets.js";
 
 export async function clubsScreen(root, { signal }) {
@@ -12,7 +12,7 @@ export async function clubsScreen(root, { signal }) {
   };
   const code = field("Join code", "code", { autocomplete: "off", autocapitalize: "characters" });
   const name = field("Club name", "name", { autocomplete: "off" });
-  const unregistered = !session.player || session.player.guest;
+  const unregistered = (!session.player || session.player.guest) && (await takesGuests());
   fill(
     root,
     heading("Clubs"),

@@ -5,7 +5,7 @@ import { gameRows } from "../shell/game-list.js";
 import { attempt, report } from "../shell/notices.js";
 import { tableOptions } from "../shell/options.js";
 import { loadPresets } from "../shell/presets.js";
-import { api, ensurePlayer, session } from "../shell/session.js";
+import { api, ensurePlayer, session, takesGuests } from "../shell/session.js";
 import { field, form, heading, note, panel } from "../shell/widgets.js";
 
 const FAN = ["TS", "JD", "QC", "KH", "AS"];
@@ -13,7 +13,7 @@ const MOST_GAMES = 5;
 
 export async function homeScreen(root, { signal }) {
   const options = await tableOptions("table", { signal });
-  const presets = await loadPresets({ signal });
+  const [presets, guests] = await Promise.all([loadPresets({ signal }), takesGuests()]);
   signal.throwIfAborted();
   const open = attempt(async (mode) => {
     await ensurePlayer();
@@ -28,7 +28,7 @@ export async function homeScreen(root, { signal }) {
     { class: "pitch" },
     h("div", { class: "fan" }, fan),
     heading("Spades"),
-    h("p", null, "No account needed."),
+    h("p", null, guests ? "No account needed." : !session.player && "Sign in to play."),
     from("home pitch", presets, { signal }),
   );
   const ownTable = h(

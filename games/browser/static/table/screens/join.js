@@ -1,7 +1,7 @@
 // Where a table's link leads: straight to a seat, once the player has a name.
 
 import { button, fill, h } from "../draw/dom.js";
-import { api, checked, session, signIn } from "../shell/session.js";
+import { api, checked, session, signIn, takesGuests } from "../shell/session.js";
 import { field, form, heading, note } from "../shell/widgets.js";
 import { accountScreen } from "./account.js";
 
@@ -18,6 +18,7 @@ export async function joinScreen(root, { id: code, signal, fail }) {
   await checked;
   if (signal.aborted) return;
   if (session.player) return join();
+  if (!(await takesGuests())) return accountScreen(root, { stay: true, signal });
   const name = field("Your name", "display_name", { autocomplete: "nickname" });
   const ask = form("Take a seat", name, async (body) => {
     await signIn("guest", body);

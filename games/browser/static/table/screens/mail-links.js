@@ -21,9 +21,9 @@ export async function confirmScreen(root, { query, signal }) {
 }
 
 /** With a link's code it takes the new password, and without one it asks for the mail. */
-export function resetScreen(root, { query, signal }) {
+export function resetScreen(root, { query }) {
   const code = query.get("code");
-  const step = code ? newPasswordPanel(code, { signal }) : forgottenPanel();
+  const step = code ? newPasswordPanel(code) : forgottenPanel();
   fill(root, heading("Reset your password"), step);
 }
 
@@ -37,7 +37,7 @@ function forgottenPanel() {
   return panel("Get a link", note("Give the email that you added to your account."), ask, sent);
 }
 
-function newPasswordPanel(code, { signal }) {
+function newPasswordPanel(code) {
   let agreed = false;
   const field = password("New password", "new_password", "new");
   const choose = form("Set password", field, async (body) => {
@@ -58,7 +58,7 @@ function newPasswordPanel(code, { signal }) {
     "Your other devices will be signed out, and sign-ins linked with the old password removed. " +
       "A link from staff removes every linked sign-in and your email, which you can add again.",
   );
-  const again = ifMailIsOn(h("a", { href: "#/reset" }, "Ask for a new link"), { signal });
+  const again = ifMailIsOn(h("a", { href: "#/reset" }, "Ask for a new link"));
   return panel("Choose a new password", about, choose, again);
 }
 

@@ -25,7 +25,8 @@ function tick(element) {
   const seconds = until ? secondsUntil(until) : Math.max(0, Math.floor((Date.now() - since) / 1000));
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
   const two = (number) => `${number}`.padStart(2, "0");
-  const text = `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+  const clock = `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+  const text = hours >= 48 ? `${Math.floor(hours / 24)} days` : clock;
   if (element.textContent !== text) element.textContent = text;
   element.classList.toggle("urgent", Boolean(until) && seconds <= URGENT_SECONDS);
 }

@@ -36,6 +36,7 @@ function summaryOf(game) {
 }
 
 function standing(game, mine) {
+  if (game.void) return ["Void"];
   if (game.status === "abandoned") return ["Abandoned"];
   if (mine && !game.your_seat) return ["You left"];
   if (game.status === "finished") {

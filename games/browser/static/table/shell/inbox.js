@@ -1,4 +1,4 @@
-// The player's own stream: invites to them, answers to theirs, and their turns.
+// The player's own stream: invites to them, answers to theirs, new tables and their turns.
 
 import { button, h } from "../draw/dom.js";
 import { rulesSentence } from "../draw/table-rules.js";
@@ -23,13 +23,14 @@ let { token } = api;
 export const inbox = new EventTarget();
 
 const stream = keepStream({
-  wanted: () => Boolean(api.token),
+  wanted: () => Boolean(api.token) && !session.suspension,
   // A host or one who queues is likely to wait in another tab, where the title calls them back.
   evenHidden: () => sent.size > 0 || from("waiting").length > 0,
   open(signal) {
     const onMessage = (name, data) => {
       if (name === "invite") receive(data);
       if (name === "your_turn") hearTurn(data.game);
+      if (name === "table") checkTable(data.game);
       if (name === "reset") recheck();
       from("message", name, data);
     };

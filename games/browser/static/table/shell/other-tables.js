@@ -29,8 +29,10 @@ export async function checkTable(id, acceptedBy = null) {
   if (acceptedBy) called.set(id, acceptedBy);
   const view = await api.get(`/games/${id}`).catch(() => null);
   if (id === onShow || token !== api.token) return;
-  if (view && !view.turn_seconds) untimed.add(id);
-  const call = view?.status === "active" && view.you && view.turn_seconds && callTo(view);
+  const arranged = view?.arranged && view.you && callToArranged(view);
+  if (view?.status === "active" && !view.turn_seconds) untimed.add(id);
+  const inPlay = view?.status === "active" && view.you && view.turn_seconds && callTo(view);
+  const call = inPlay?.until ? inPlay : arranged || inPlay;
   if (!call) return forget(id);
   called.set(id, called.get(id));
   showBanner(id, {
@@ -55,6 +57,14 @@ export function forgetTables() {
 function forget(id) {
   called.delete(id);
   removeBanner(id);
+}
+
+function callToArranged({ status, seats, you, hand_number, ready_by: until }) {
+  const name = "Your table is ready";
+  const { bid, ready } = seats[you.seat];
+  if (status === "active") return hand_number === 1 && !bid && { name, detail: "The cards are dealt." };
+  const awaited = status === "waiting" && !ready;
+  return awaited && { name, detail: "It is called off unless you come in time.", until };
 }
 
 function callTo(view) {
