@@ -48,11 +48,11 @@ async def _heavy_requests(port: int, options: Options) -> None:
     async with Crowd(port, others, think=0.1) as crowd:
         crowd.start()
         await asyncio.sleep(1)
-        await _worst_wait(crowd, "no burst", asyncio.sleep(2, "2 s"))
+        await worst_wait(crowd, "no burst", asyncio.sleep(2, "2 s"))
         first_hints = _hints(port, reviewed[:hints])
-        await _worst_wait(crowd, f"{hints} hints before the expert is ready", first_hints)
+        await worst_wait(crowd, f"{hints} hints before the expert is ready", first_hints)
         for name, (asker, requests) in bursts.items():
-            await _worst_wait(crowd, f"{len(requests)} {name}", _at_once(port, asker, requests))
+            await worst_wait(crowd, f"{len(requests)} {name}", _at_once(port, asker, requests))
 
 
 async def _ignored_games(port: int, options: Options) -> None:
@@ -73,7 +73,7 @@ async def _ignored_games(port: int, options: Options) -> None:
     figure(f"{count} ignored games of one account", lateness)
 
 
-async def _worst_wait(crowd: Crowd, name: str, burst: Awaitable[str]) -> None:
+async def worst_wait(crowd: Crowd, name: str, burst: Awaitable[str]) -> None:
     outcome = asyncio.ensure_future(burst)
     # Half a second more, so that a move which the burst's last moment held up is counted in full.
     tally = await crowd.watch(_and_a_little(outcome))

@@ -80,11 +80,7 @@ class History:
 
     def _fill(self, events: int) -> None:
         """Play one game, and store it again and again: only the bulk of the copies matters."""
-        table = None
-        while table is None or table.state.hand_number != HANDS_A_GAME:
-            played = seeding.solo(rules=Rules())
-            seeding.play_out(played)
-            table = load(played)
+        table = ten_hands()
         for number in range((events - Event.objects.count()) // table.state.version):
             if number % GAMES_A_CLUB == 0:
                 owner, club_id = self.host.player, self.club_id
@@ -93,7 +89,7 @@ class History:
             else:
                 owner, club_id = other, other_club
             with write_transaction():
-                _copy(table, host_id=owner.pk, club_id=club_id, minutes_ago=number)
+                copy_game(table, host_id=owner.pk, club_id=club_id, minutes_ago=number)
 
 
 async def as_history_grows(options: Options) -> None:
@@ -126,7 +122,15 @@ async def compare(kind: str, small: Database, large: Database, rounds: int) -> N
         median_ratio(f"{kind}, {what} of {less:.2f} then {more:.2f} ms", pairs)
 
 
-def _copy(table: Table, *, host_id: Any, club_id: Any, minutes_ago: int) -> None:
+def ten_hands() -> Table:
+    while True:
+        played = seeding.solo(rules=Rules())
+        seeding.play_out(played)
+        if (table := load(played)).state.hand_number == HANDS_A_GAME:
+            return table
+
+
+def copy_game(table: Table, *, host_id: Any, club_id: Any, minutes_ago: int) -> None:
     game = Game.objects.get(pk=table.game.pk)
     game.pk, game.creator_id, game.club_id = uuid4(), host_id, club_id
     game.created_at -= timedelta(minutes=minutes_ago)

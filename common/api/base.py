@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from django.conf import settings
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
 from rest_framework import serializers
 from rest_framework.exceptions import MethodNotAllowed, ValidationError
 from rest_framework.request import Request
@@ -34,6 +34,11 @@ class BaseRoute(APIView):
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]
     #: A route that does heavy work names the threads that it runs on.
     pool: Pool | None = None
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        response = super().dispatch(request, *args, **kwargs)
+        del self.response  # the view is part of a cycle, and would keep a large answer alive
+        return response
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         # Before the token is checked, so a wrong method is named as such to anyone.

@@ -27,6 +27,14 @@ _SELECT = {
         CROSS JOIN games_event AS event ON game_id = json_extract(value, '$.id')
         AND seq > json_extract(value, '$.low') AND seq <= json_extract(value, '$.high')""",
 }
+_ENCODED = {
+    "postgresql": """SELECT json_agg(event)::text FROM (SELECT seq, type,
+        to_char(at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS at, data, hash
+        FROM games_event WHERE game_id = %s ORDER BY seq) AS event""",
+    "sqlite": """SELECT json_group_array(json_object('seq', seq, 'type', type,
+        'at', strftime('%%Y-%%m-%%dT%%H:%%M:%%fZ', at), 'data', json(data), 'hash', hash))
+        FROM (SELECT * FROM games_event WHERE game_id = %s ORDER BY seq)""",
+}
 
 
 class Span(NamedTuple):
@@ -68,6 +76,12 @@ def events(game_id: UUID, *, after: int = 0, upto: int = _LAST_SEQ) -> list[Even
 def stored_events(game_id: UUID, *, upto: int = _LAST_SEQ) -> list[Json]:
     with reading(game_id):
         return [row.stored() for row in rows(game_id, upto=upto)]
+
+
+def encoded_events(game_id: UUID) -> str:
+    """`stored_events` as JSON. The database writes it, which leaves this process free for moves."""
+    [(text,)] = sql.read(_ENCODED[connection.vendor], [game_id])
+    return text or "[]"
 
 
 def rows(game_id: UUID, *, after: int = 0, upto: int = _LAST_SEQ) -> list[EventRow]:

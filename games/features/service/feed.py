@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from hashlib import sha256
 from itertools import accumulate, islice
 from uuid import UUID
@@ -18,7 +17,6 @@ from games.models import Game
 from games.play.access import unsealed
 from games.play.endings import Ending, results_of
 from games.store import log, results
-from games.store.table import DamagedGame
 
 #: The cursor of a reader who has had nothing yet.
 START = "0"
@@ -60,7 +58,7 @@ def read(*, after: str, limit: int, events: bool) -> tuple[list[Json], str, bool
     found = results_of([Ending(each.game_id, each.void) for each in page])
     if events:
         for result, entry in zip(found, page, strict=True):
-            result["events"] = _events(entry.game_id)
+            result["events"] = orjson.Fragment(log.encoded_events(entry.game_id))
     return found, str(page[-1]) if page else after, len(entries) > len(page)
 
 
@@ -77,13 +75,6 @@ def _within_bounds(entries: list[FeedEntry]) -> list[FeedEntry]:
     lengths = dict(games.values_list("pk", "version"))
     before = accumulate((lengths[each.game_id] for each in entries), initial=0)
     return [each for each, count in zip(entries, before, strict=False) if count < EVENTS_IN_A_PAGE]
-
-
-def _events(game_id: UUID) -> orjson.Fragment | None:
-    """Encoded at once, to save memory. A log that cannot be read must not stop the feed."""
-    with suppress(DamagedGame):
-        return orjson.Fragment(orjson.dumps(log.stored_events(game_id)))
-    return None
 
 
 def missing(game_ids: Sequence[UUID] = ()) -> Iterator[Ending]:

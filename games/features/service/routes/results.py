@@ -1,5 +1,7 @@
 """The feed of results."""
 
+import orjson
+from django.http import HttpResponse
 from rest_framework.serializers import (
     BooleanField,
     CharField,
@@ -12,7 +14,6 @@ from rest_framework.serializers import (
 
 from common.api.base import MAX_PAGE_SIZE
 from common.api.fields import Shape
-from common.api.openapi import Json
 from common.pools import Pool
 from games.api import shapes
 from games.api.event_shapes import stored_events
@@ -68,9 +69,7 @@ class Result(Shape):
     ended_at = DateTimeField()
     metadata = DictField(help_text="What you gave when you arranged it.")
     sitters = ResultSitter(many=True)
-    events = stored_events(
-        required=False, allow_null=True, help_text="If asked for. Null if the log is unreadable."
-    )
+    events = stored_events(required=False, help_text="If asked for.")
 
 
 class Results(Shape):
@@ -83,7 +82,7 @@ class ResultsRoute(ServiceRoute):
     pool = Pool("pages of the feed", 1, waiting=32)
 
     @reading("list_results", answer=Results, parameters=[ResultsQuery], errors=["cursor_lost"])
-    def get(self) -> Json:
+    def get(self) -> HttpResponse:
         """Every game that is over, once, in the order of its commit. A void one comes again."""
         query = self.query(ResultsQuery)
         found, cursor, more = feed.read(
@@ -91,8 +90,7 @@ class ResultsRoute(ServiceRoute):
             limit=min(query["limit"], MAX_PAGE_SIZE),
             events=query["events"],
         )
-        return {
-            "results": found,
-            "cursor": cursor,
-            "next": self.link("after", cursor) if more else None,
-        }
+        onward = self.link("after", cursor) if more else None
+        page = orjson.dumps({"results": found, "cursor": cursor, "next": onward})
+        # DRF's own response refers to itself, so megabytes would wait for the garbage collector.
+        return HttpResponse(page, content_type="application/json")
