@@ -38,9 +38,9 @@ kernel: .venv/has-test
 # What the tests of examples/ need. The Python generator wants an older httpx than the other tests.
 generators: $(GENERATORS)/installed
 
-$(GENERATORS)/installed: $(wildcard examples/python/*.txt examples/typescript/package.json) | $(BIN)/python
+$(GENERATORS)/installed: $(wildcard examples/*/*.txt examples/typescript/package.json) | $(BIN)/python
 	$(BIN)/python -m venv --without-pip $(GENERATORS)
-	$(PIP) --python $(GENERATORS) install -r examples/python/requirements.txt
+	$(PIP) --python $(GENERATORS) install -r examples/python/requirements.txt -r examples/backend/requirements.txt
 	cp examples/typescript/package.json examples/typescript/.npmrc $(GENERATORS)
 	cd $(GENERATORS) && npm install --engine-strict
 	@touch $@
