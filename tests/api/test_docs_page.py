@@ -37,8 +37,9 @@ def test_the_page_needs_no_other_site_and_try_it_out_starts_a_game(server):
         status, guest = try_out(page, "create_guest")
         assert (status, guest["player"]["display_name"]) == (201, "Ada")
         page.locator(".auth-wrapper .authorize").click()
-        page.locator("#auth-bearer-value").fill(guest["token"])
-        page.locator("#auth-bearer-value").press("Enter")
+        token = page.locator("form", has_text="token (http, Bearer)").get_by_role("textbox")
+        token.fill(guest["token"])
+        token.press("Enter")
         page.locator(".close-modal").click()
         status, view = try_out(page, "create_game")
 

@@ -8,6 +8,8 @@ import pytest
 from tests.compat.playing import finish
 from tests.compat.release import RELEASES
 from tests.compat.upgrade import upgraded
+from tests.support.client import Caller
+from tests.support.operator import follow
 from tests.support.play import eventually, is_over
 
 pytestmark = [pytest.mark.slow, pytest.mark.twice]
@@ -29,6 +31,10 @@ def upgrade(request, tmp_path_factory):
         upgrade.intended = INTENDED.get(request.param.name, [])
         upgrade.first_answers = upgrade.broken_answers(upgrade.recorded)
         upgrade.first_audit = upgrade.service.run("audit")
+        key = upgrade.service.run("key", "add", "reader").splitlines()[0]
+        operator = Caller(upgrade.server.nobody.http, key)
+        upgrade.first_games = operator.all_of("/service/games", status="finished,abandoned")
+        upgrade.first_feed = follow(operator)[0]
         yield upgrade
 
 
@@ -66,6 +72,18 @@ def test_every_game_passes_the_audit_once_migrated(upgrade):
     verdict = upgrade.contents.get("audit", f"Audited {stored} games: none failed.")
 
     assert verdict in upgrade.first_audit
+
+
+def test_the_feed_starts_with_the_games_that_were_over(upgrade):
+    told = [each["game"] for each in upgrade.first_feed]
+    over = {each["id"] for each in upgrade.first_games}
+
+    assert len(told) == len(set(told))
+    assert over <= set(told)
+    assert len(over) >= 5
+    for result in upgrade.first_feed:
+        if any(each["rating_change"] for each in result["sitters"]):
+            assert result["rated"]
 
 
 def test_an_old_idempotency_key_gives_its_game_and_fits_no_other_request(upgrade):

@@ -93,6 +93,7 @@ def load(monkeypatch):
         ("SPADES_PUBLIC_URL", "spades.example.com"),
         ("SPADES_PUBLIC_URL", "https://u:hunter2@spades.example.com"),
         ("SPADES_PUBLIC_URL", "https://spades.example.com/#/"),
+        *(("SPADES_SIGN_IN", each) for each in ("email", "none,guest", ",")),
         *(("SPADES_OIDC_PROVIDERS", each) for each in ("[", "{}", "[1]", '[{"issuer": "a"}]')),
         *(
             ("SPADES_OIDC_PROVIDERS", json.dumps([PROVIDER | change]))
