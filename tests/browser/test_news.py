@@ -77,7 +77,7 @@ def test_a_new_clock_is_explained_and_unknown_events_are_skipped(visit, ada):
     tab.stream_only(game, view, *events, view | later)
     sentence = "The server could not take moves for a while, so your clock has started again."
     expect(tab.open(game).advice).to_have_text(sentence)
-    expect(tab.main.get_by_role("timer")).to_have_text(re.compile(r"^\d+:\d\d:\d\d$"))
+    expect(tab.main.get_by_role("timer")).to_have_text(re.compile(r"^\d+ days$"))
     tab.expect_to_show(view)
 
     log = {"results": ada.all_of(f"{game}/events") + events, "next": None}

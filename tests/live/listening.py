@@ -1,8 +1,10 @@
 """Picking messages out of a stream."""
 
 import time
+from uuid import UUID
 
-from clubs.accounts.accounts import digest_of, good_tokens
+from clubs.accounts.accounts import digest_of
+from games.live.feed import Reader
 
 #: For hangs, not speed.
 PATIENCE = 60
@@ -36,6 +38,5 @@ def events_in(messages):
     return [message.data for message in messages if message.name is None]
 
 
-def token_of(player):
-    [token] = good_tokens([digest_of(player.token)]).values()
-    return token
+def reader_of(player):
+    return Reader(UUID(player.id), digest_of(player.token))

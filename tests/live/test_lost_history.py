@@ -10,7 +10,7 @@ from games.live.player_feed import PlayerFeed
 from games.live.reading import fill
 from tests.api.contract import check_message
 from tests.live.conftest import tuned
-from tests.live.listening import events_in, the_rest, token_of, up_to
+from tests.live.listening import events_in, reader_of, the_rest, up_to
 from tests.live.test_moments import open_feed
 from tests.support import sse
 from tests.support.client import Caller
@@ -226,7 +226,7 @@ def test_an_ordinary_batch_takes_three_queries_and_a_quiet_poll_two(ada, game):
 
 @pytest.mark.parametrize("what", ["invite", "ticket", "turn"])
 def test_a_players_stream_starts_again_with_what_is_pending(ada, bo, club, game, what):
-    table, feed = ada.duo(club), PlayerFeed(token_of(ada))
+    table, feed = ada.duo(club), PlayerFeed(reader_of(ada))
     pending = heard(feed)
     with lost():
         if what == "invite":

@@ -12,7 +12,7 @@ from games.live.game_feed import GameFeed
 from games.live.player_feed import PlayerFeed
 from games.live.reading import fill
 from games.store.loading import load
-from tests.live.listening import token_of
+from tests.live.listening import reader_of
 from tests.support.client import Caller
 from tests.support.logs import row_of
 from tests.support.play import game_id
@@ -38,7 +38,7 @@ def test_a_ticket_works_until_it_expires_and_not_after(nobody, ada, clock, monke
 
 def open_feed(reader, game):
     table = load(game_id(game))
-    feed = GameFeed.opened(token_of(reader), table, after=None, order="suit")
+    feed = GameFeed.opened(reader_of(reader), table, after=None, order="suit")
     feed.take()
     return feed
 
@@ -89,7 +89,7 @@ def test_access_lost_in_the_middle_of_a_read_lets_nothing_later_out(nobody, ada,
 
 
 def test_a_ticket_that_was_matched_again_between_two_reads_is_announced_again(ada):
-    feed = PlayerFeed(token_of(ada))
+    feed = PlayerFeed(reader_of(ada))
     feed.catch_up([], {})
 
     for game in ("first", "second"):

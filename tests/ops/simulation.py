@@ -11,7 +11,8 @@ from itertools import count
 from random import Random
 
 from games.engine.deal import RandomChance
-from games.features.queue import matcher, matches
+from games.features.queue import matcher
+from games.lobby import arranging
 from games.play import tables, thinking
 from games.scheduling import schedule, tasks
 from games.scheduling.sweeper import Sweeper
@@ -107,7 +108,7 @@ class Simulation:
         patch.setattr(thinking, "Random", lambda seed: rng)
         patch.setattr(tasks, "queue_due", self._queue_due)
         patch.setattr(schedule, "think", self._think_slowly)
-        patch.setattr(matches, "MAX_HANDS", HANDS)
+        patch.setattr(arranging, "MAX_HANDS", HANDS)
         self._sweeper = Sweeper()
 
     def play(self, kind, four, club, until=is_over):
