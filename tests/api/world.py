@@ -1,12 +1,13 @@
 """A club with something of every kind in it, and the means to see that nothing changed."""
 
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property
 from uuid import uuid4
 
 from django.apps import apps
 from django.db.models import Q
 
+from common.db import sql
 from tests.support.boards import hold, play_board
 from tests.support.mailbox import shared_mailbox
 from tests.support.outbox import send_due
@@ -31,6 +32,12 @@ def register(caller, username):
 
 
 def everything_stored():
+    return {name: sql.read(*statement) for name, statement in _every_table().items()}
+
+
+@cache
+def _every_table():
+    """As SQL, since the ORM would take longer to build these than most tests take."""
     models = [
         model
         for app in ("clubs", "games", "lobby", "ratings", "service", "tournaments", "webhooks")
@@ -39,9 +46,9 @@ def everything_stored():
     # The daily is made by whichever request first asks for it, a GET too.
     dailies = {"Tournament": Q(day__isnull=False), "Board": Q(tournament__day__isnull=False)}
     return {
-        model.__name__: list(
-            model.objects.exclude(dailies.get(model.__name__, Q())).order_by("pk").values()
-        )
+        model._meta.db_table: model.objects.exclude(dailies.get(model.__name__, Q()))
+        .order_by("pk")
+        .query.sql_with_params()
         for model in models
     }
 

@@ -17,7 +17,9 @@ from tests.support.server import Server, clean_environment
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("serve"), SPADES_METRICS_TOKEN=TOKEN) as server:
+    with Server(
+        tmp_path_factory.mktemp("serve"), first_start=True, SPADES_METRICS_TOKEN=TOKEN
+    ) as server:
         yield server
 
 

@@ -52,7 +52,9 @@ def test_it_serves_pages_and_games_from_outside_the_checkout(wheel, tmp_path):
     subprocess.run([*install, f"--target={site}", wheel], check=True, capture_output=True)
     (site / "games" / "static" / "only-here.txt").write_text("not the checkout")
 
-    with Server(tmp_path, program=[site / "bin" / "spades-api"], PYTHONPATH=site) as server:
+    with Server(
+        tmp_path, program=[site / "bin" / "spades-api"], first_start=True, PYTHONPATH=site
+    ) as server:
         http = server.nobody.http
         assert http.get("/static/only-here.txt").text == "not the checkout"
         for page in ("/", "/api/docs", "/admin/login/"):

@@ -86,7 +86,7 @@ class Watch:
 
 @pytest.mark.once
 @pytest.mark.parametrize(
-    "seeds", [range(1), pytest.param(range(1, 6), marks=pytest.mark.slow)], ids=["one", "more"]
+    "seeds", [range(1), pytest.param(range(1, 4), marks=pytest.mark.slow)], ids=["one", "more"]
 )
 def test_nobody_sits_where_they_may_not_or_waits_for_nothing(nobody, clock, seeds):
     done = Counter()

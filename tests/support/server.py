@@ -1,11 +1,15 @@
 """Real processes for tests, on spare loopback ports."""
 
+import atexit
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -99,22 +103,37 @@ class WebProcess(Process):
 
 
 @contextmanager
-def scratch_database(server_url):
-    """The URL of an empty database on that PostgreSQL server."""
+def scratch_database(server_url, template="template1"):
+    """The URL of a new database on that PostgreSQL server, which is empty by default."""
     name = f"test_spades_{uuid4().hex[:12]}"
     with psycopg.connect(server_url, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         try:
             yield urlsplit(server_url)._replace(path=f"/{name}").geturl()
         finally:
             admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
-class Server(WebProcess):
-    """`spades-api serve` on its own data: PostgreSQL and Redis if the test run uses them."""
+@cache
+def _migrated(server_url):
+    """A database to copy, by its name or its file: migrating takes most of a server's start."""
+    kept = ExitStack()
+    atexit.register(kept.close)
+    folder = Path(kept.enter_context(TemporaryDirectory()))
+    url = server_url and kept.enter_context(scratch_database(server_url))
+    env = clean_environment(SPADES_DATA_DIR=folder, DATABASE_URL=url)
+    subprocess.run([*MANAGE, "migrate", "--verbosity=0"], env=env, check=True)
+    return urlsplit(url).path[1:] if url else folder / "spades.sqlite3"
 
-    def __init__(self, folder, program=MANAGE, **settings):
-        self.folder = folder
+
+class Server(WebProcess):
+    """`spades-api serve` on its own data: PostgreSQL and Redis if the test run uses them.
+
+    With `first_start` it has to make its tables itself.
+    """
+
+    def __init__(self, folder, program=MANAGE, first_start=False, **settings):
+        self.folder, self._first_start = folder, first_start
         self._stores = ExitStack()
         defaults = {"SPADES_DATA_DIR": folder / "data", "SPADES_RATE_LIMITS": "off"}
         super().__init__("serve", folder, clean_environment(**defaults | settings), program)
@@ -126,7 +145,11 @@ class Server(WebProcess):
 
     def __enter__(self):
         if url := os.environ.get("DATABASE_URL"):
-            self.env["DATABASE_URL"] = self._stores.enter_context(scratch_database(url))
+            template = "template1" if self._first_start else _migrated(url)
+            self.env["DATABASE_URL"] = self._stores.enter_context(scratch_database(url, template))
+        elif not (self._first_start or (data := Path(self.env["SPADES_DATA_DIR"])).exists()):
+            data.mkdir(parents=True)
+            shutil.copy(_migrated(""), data)
         if os.environ.get("REDIS_URL"):
             self.env["REDIS_URL"] = self._stores.enter_context(RedisServer(self.folder)).url
         return super().__enter__()
