@@ -80,7 +80,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField("active", default=True)
     is_staff = models.BooleanField("staff", default=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
-    # A guest's last visit, to within an hour. Null stands for `created_at`.
+    # Their last visit, to within an hour. Null stands for `created_at`.
     seen_at = models.DateTimeField(null=True, editable=False)
     signed_out_at = models.DateTimeField(null=True, editable=False)  # everywhere, last
     erased_at = models.DateTimeField(null=True, editable=False)
@@ -220,6 +220,22 @@ class MailCode(Outgoing):
         return f"Code to {self.purpose}"
 
 
+class FailedMail(models.Model):
+    """One try that the mail server did not take. It names nobody."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    purpose = models.CharField(max_length=8, choices=Purpose)
+    cause = models.TextField()
+    given_up = models.BooleanField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Failed mail {str(self.id)[:8]}"
+
+
 class Club(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     name = models.CharField(max_length=NAME_LENGTH)
@@ -326,6 +342,7 @@ class Outcome(models.TextChoices):
     DISMISSED = "dismissed"
     CLOSED = "closed", "Closed by a key"
     VOIDED = "voided", "Game made void"
+    NAME_LOCKED = "name_locked", "Name locked"
     NAME_RESET = "name_reset", "Name reset"
     SUSPENDED = "suspended", "Player suspended"
     ERASED = "erased", "Player erased"

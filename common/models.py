@@ -1,9 +1,11 @@
-"""What the service knows of its own time, and of what its staff have done."""
+"""What the service knows of its own time and processes, and of what its staff have done."""
 
 from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
 from django.db import models
 from django.utils import timezone
+
+PARTS = ("web", "worker", "sweeper")
 
 
 class Clock(models.Model):
@@ -53,3 +55,22 @@ class HistoryEntry(models.Model):
 
     def __str__(self) -> str:
         return self.change_message
+
+
+class Process(models.Model):
+    """One part of the service in one running process. `serve` has a row for each of the three."""
+
+    id = models.UUIDField(primary_key=True, editable=False)
+    part = models.CharField(max_length=8, choices=[(each, each.title()) for each in PARTS])
+    host = models.CharField(max_length=255)
+    pid = models.IntegerField("process id")
+    version = models.CharField(max_length=32)
+    started_at = models.DateTimeField()
+    seen_at = models.DateTimeField("last seen")
+
+    class Meta:
+        default_permissions = ("view",)
+        verbose_name_plural = "processes"
+
+    def __str__(self) -> str:
+        return f"{self.part.title()} {self.pid}"

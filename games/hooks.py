@@ -140,6 +140,11 @@ class Projection(Role, Protocol):
         """Put right what `audit` finds, beside live play. The games are already rebuilt."""
 
 
+class Examiner(Role, Protocol):
+    def examine(self, game_id: UUID) -> None:
+        """In the background, once a game that is over has passed its audit. It may be repeated."""
+
+
 class Notice(NamedTuple):
     """A thing with a status, such as an invite. A player's stream sends it when that changes."""
 

@@ -16,6 +16,8 @@ from games.engine.state import Status
 
 #: The label of a game whose players did not take their seats themselves, and so are told of it.
 ARRANGED = "arranged"
+UNAUDITED = Q(audited_at=None, ended_at__isnull=False, set_aside=False)
+FAILED_AUDIT = Q(audit_failed=True, set_aside=False)
 
 
 def _choices(words: object) -> list[tuple[str, str]]:
@@ -33,6 +35,8 @@ class Game(models.Model):
     labels = models.JSONField(default=dict)  # what features show in every view, such as a code
     set_aside = models.BooleanField(default=False)  # by staff, because its log is damaged
     void = models.BooleanField(default=False, db_default=False)  # whether it has a `Voiding`
+    audited_at = models.DateTimeField("audited", null=True)  # most lately, once it was over
+    audit_failed = models.BooleanField(default=False, db_default=False)
 
     # From here on, everything is written with the events and can be rebuilt from them.
     mode = models.CharField(max_length=16, choices=_choices(Mode))
@@ -76,6 +80,11 @@ class Game(models.Model):
                 fields=["waiting_since"],
                 condition=Q(waiting_since__isnull=False),
                 name="turns_waiting",
+            ),
+            models.Index(fields=["ended_at"], condition=UNAUDITED, name="games_to_audit"),
+            models.Index(fields=["audited_at"], condition=FAILED_AUDIT, name="failed_audits"),
+            models.Index(
+                fields=["created_at"], condition=Q(set_aside=True), name="games_set_aside"
             ),
         ]
 
@@ -129,6 +138,23 @@ class Uptime(models.Model):
 
     def __str__(self) -> str:
         return f"Up since {self.since}"
+
+
+class Day(models.Model):
+    """What one day in UTC came to, so that the admin's first page need not count it."""
+
+    day = models.DateField(primary_key=True)
+    games = models.IntegerField(default=0)  # opened
+    players = models.IntegerField(default=0)  # who sat at those
+    sign_ups = models.IntegerField(default=0)
+    counted_at = models.DateTimeField(null=True)  # those three
+    audits = models.IntegerField(default=0)  # games that were audited for the first time
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.day)
 
 
 class Sitter(models.Model):

@@ -15,6 +15,7 @@ from games.bots import levels
 from games.engine.deal import RandomChance
 from games.features.queue import matches
 from games.scheduling import tasks
+from spades_api.processes.running import spare_the_collector
 from tests.support.boards import Dice
 from tests.support.client import Caller
 from tests.support.logs import triggers_lifted
@@ -44,7 +45,8 @@ SLOW_FOLDERS = {ROOT / "tests" / name for name in ("live", "ops")}
 def pytest_collection_modifyitems(items):
     for item in items:
         in_a_browser = "browser" in item.fixturenames
-        if in_a_browser or item.path.parent in PURE_FOLDERS or item.path in ON_ONE_DATABASE:
+        on_one = in_a_browser or item.path.parent in PURE_FOLDERS or item.path in ON_ONE_DATABASE
+        if on_one and not item.get_closest_marker("twice"):
             item.add_marker("once")
         with_processes = "server" in item.fixturenames or item.path.parent in SLOW_FOLDERS
         if (in_a_browser or with_processes) and not item.get_closest_marker("smoke"):
@@ -53,6 +55,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session", autouse=True)
 def _tidy_up():
+    spare_the_collector()
     flush = TransactionTestCase._fixture_teardown
 
     def flush_the_log_too(case):

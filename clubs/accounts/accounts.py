@@ -258,15 +258,14 @@ def signed_in(digests: Collection[str]) -> set[str]:
 
 def good_tokens(digests: Collection[str]) -> dict[str, Token]:
     """By digest. Every request needs one, so they hold little: other columns come when used."""
-    more = ", player_id, username, display_name, from_identity, seen_at, clubs_player.created_at"
+    more = ", player_id, username, display_name, seen_at, clubs_player.created_at"
     tokens = {}
     for digest, since, until, player_id, *rest in _unexpired(digests, more):
-        username, name, from_identity, seen_at, created_at = rest
+        username, name, seen_at, created_at = rest
         values = [sql.read_uuid(player_id), username, name, since, until]
         token = Token.from_db("default", ("digest", "player_id"), [digest, values[0]])
         token.player = Player.from_db("default", _KNOWN, values)
-        is_guest = username is None and not from_identity
-        if is_guest and timezone.now() - sql.read_time(seen_at or created_at) >= VISIT:
+        if timezone.now() - sql.read_time(seen_at or created_at) >= VISIT:
             _note_visit(token.player_id)
         tokens[digest] = token
     return tokens

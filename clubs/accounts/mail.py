@@ -20,7 +20,7 @@ from prometheus_client import Counter
 
 from clubs.accounts import addresses
 from clubs.accounts.accounts import digest_of, hold
-from clubs.models import MailCode, Player, Purpose
+from clubs.models import FailedMail, MailCode, Player, Purpose
 from common.db import write_transaction
 from common.jobs.outbox import Carrier, Delivery
 from common.problems import Problem
@@ -102,6 +102,9 @@ class MailCarrier(Carrier[MailCode]):
         return partial(_send, SUBJECTS[Purpose(row.purpose)], body, address)
 
     def record(self, row: MailCode, delivery: Delivery) -> None:
+        if not delivery.delivered:
+            last = delivery.final or row.failures >= self.retries
+            FailedMail.objects.create(purpose=row.purpose, cause=delivery.details, given_up=last)
         MailCode.objects.filter(pk=row.pk, purpose=Purpose.NOTICE, due_at=None).delete()
 
 
@@ -122,7 +125,7 @@ def _send(subject: str, body: str, address: str) -> Delivery:
     except Exception as error:
         logger.warning("A mail could not be sent: %s", _cause(error))
         _FAILED.inc()
-        return Delivery(delivered=False, final=_is_final(error))
+        return Delivery(delivered=False, final=_is_final(error), details=_cause(error))
     _SENT.inc()
     return Delivery(delivered=True)
 

@@ -1,7 +1,8 @@
 """History, with names looked up as it is shown: one object's, and the list of all staff actions."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from operator import itemgetter
 from typing import Any
 
 from django.contrib import admin
@@ -19,14 +20,22 @@ from clubs.admin.fields import staff_member
 from clubs.admin.marks import marked
 from clubs.models import Club, Player, Report, StaffAction
 from common import history
-from common.admin.base import GuardedAdmin, all_pages, link_to, nobody
+from common.admin.base import GuardedAdmin, nobody
 from common.admin.filters import FixedFilter
+from common.admin.links import all_pages, link_to, may_open
+from common.admin.parts import ROWS, Panel, day
+from common.models import HistoryEntry
 
 ENTRIES_A_PAGE = 100
 #: In a player's history, before the id of the report that a change answered.
 ON_REPORT = ", on report "
 #: A player by id. What is in quotes is a club's name, which stays text whatever it holds.
 _MENTION = re.compile(r"“.*”|player ([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})")
+
+
+_SANCTIONS = "Suspen|eactivated|Name (reset|locked|unlocked)"
+#: Of the players whom a search matches, how many are looked for.
+_NAMESAKES = 50
 
 
 class NamedHistory(GuardedAdmin):
@@ -90,6 +99,15 @@ def _in_words(text: str, details: str, players: Mapping[str, Player]) -> str:
     return format_html_join("", "{}{}", [*pieces, (text[end:], details and f" {details}")])
 
 
+def last_to_change(obj: Model) -> str | None:
+    last = history.of(type(obj), [obj.pk]).select_related("user").order_by("action_time").last()
+    return _who(last) if last else None
+
+
+def _who(entry: HistoryEntry) -> str:
+    return _staff_name(entry.user) if entry.user else _key_name(entry.key_name)
+
+
 def _staff_name(player: Player) -> str:
     return player.username or str(player)
 
@@ -130,7 +148,7 @@ class StaffActionAdmin(GuardedAdmin):
         *("object_repr", "change_message", "details"),
     )
     id_fields = ("object_id", "user__id")
-    search_help_text = "A member of staff, a key, a club, words of the change, or an id."
+    search_help_text = "A player, a member of staff, a key, a club, words of the change, or an id."
     ordering = ("-action_time", "-id")
     has_add_permission = has_change_permission = has_delete_permission = nobody
 
@@ -145,8 +163,44 @@ class StaffActionAdmin(GuardedAdmin):
         rows = rows.filter(content_type__in=_visible_kinds(request))
         return rows.exclude(_of_own_reports(request)).select_related("user")
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": "Staff actions"})
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        """An entry holds a player by id, so their name is looked up first."""
+        found, _ = super().get_search_results(request, queryset, search_term)
+        if search_term.strip():
+            players = self.admin_site.get_model_admin(Player)
+            rows = Player.objects.order_by("-created_at")
+            rows = (
+                players.get_search_results(request, rows, search_term)[0]
+                if may_open(Player)
+                else rows.none()
+            )
+            ids = [str(pk) for pk in rows.values_list("pk", flat=True)[:_NAMESAKES]]
+            about = Q(
+                *(("change_message__contains", pk) for pk in ids),
+                object_id__in=ids,
+                _connector=Q.OR,
+            )
+            found = queryset.filter(Q(pk__in=found.values("pk")) | about)
+        return found, False
+
+    def panels(self, request: HttpRequest, subject: Model) -> Iterator[Panel]:
+        if isinstance(subject, Player):
+            entries = history.of(Player, [subject.pk]).exclude(_of_own_reports(request))
+            entries = entries.filter(change_message__regex=_SANCTIONS).select_related("user")
+            rows = [
+                (each.action_time, self.who(each), f"{each.change_message} {each.details}")
+                for each in entries.order_by("-action_time")[:ROWS]
+            ]
+            rows += [
+                (ban.created_at, "", format_html("Banned from {}.", marked(ban.club)))
+                for ban in subject.bans.select_related("club")
+            ]
+            rows.sort(key=itemgetter(0), reverse=True)
+            yield Panel(
+                20, "Sanctions", [(day(at), *rest) for at, *rest in rows], ("When", "By", "What")
+            )
 
     def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
         listing = super().get_changelist_instance(request)
@@ -162,7 +216,7 @@ class StaffActionAdmin(GuardedAdmin):
         return listing
 
     def who(self, row: Any) -> str:
-        return _staff_name(row.user) if row.user else _key_name(row.key_name)
+        return _who(row)
 
     @admin.display(description="To")
     def subject(self, row: Any) -> str:

@@ -1,86 +1,18 @@
-"""The site's name, and its own login and password pages held to the API's rules."""
+"""The site: its name, its menu, its first page, and who reads each page."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django import forms
 from django.contrib import admin
-from django.contrib.admin.forms import AdminAuthenticationForm, AdminPasswordChangeForm
-from django.contrib.auth.views import PasswordChangeView
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
+from django.template.response import TemplateResponse
+from django.utils.text import capfirst
 
-from clubs.accounts import accounts
-from common import limits
-from common.api.base import client_address
-from common.problems import Problem
-
-
-class LoginForm(AdminAuthenticationForm):
-    retry_after: int | None = None
-
-    def clean(self) -> dict[str, Any]:
-        assert self.request is not None
-        username, password = (self.cleaned_data.get(name, "") for name in ("username", "password"))
-        with _as_form_error(self):
-            limits.spend_login(client_address(self.request), username)
-            if not (username and password):
-                return self.cleaned_data
-            player = accounts.authenticate(username=username, password=password)
-        if player is None:
-            raise self.get_invalid_login_error()
-        if not player.is_staff:
-            raise forms.ValidationError("The password is right, but this account is not staff.")
-        with _as_form_error(self):
-            accounts.refuse_if_suspended(player)
-        self.user_cache = player
-        return self.cleaned_data
-
-
-class OwnPasswordForm(AdminPasswordChangeForm):
-    user: Any
-    retry_after: int | None = None
-
-    def clean_old_password(self) -> str:
-        with _as_form_error(self):
-            limits.PASSWORD_TRIES.spend(self.user.pk)
-        return super().clean_old_password()
-
-    def save(self, commit: bool = True) -> Any:
-        hashed = accounts.hash_new_password(self.cleaned_data["new_password1"], field="password")
-        accounts.set_password(player=self.user, hashed=hashed)
-        return self.user
-
-
-@contextmanager
-def _as_form_error(form: LoginForm | OwnPasswordForm) -> Iterator[None]:
-    try:
-        yield
-    except Problem as refusal:
-        form.retry_after = refusal.retry_after
-        raise forms.ValidationError(str(refusal.detail)) from None
-
-
-def _with_429(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    @wraps(view)
-    def answer(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        response = view(request, *args, **kwargs)
-        form = getattr(response, "context_data", {}).get("form")
-        if form and form.retry_after:
-            response.status_code, response["Retry-After"] = 429, form.retry_after
-        return response
-
-    return answer
-
-
-def _change_own_password(request: HttpRequest) -> Any:
-    return PasswordChangeView.as_view(
-        form_class=OwnPasswordForm,
-        success_url=reverse("admin:password_change_done"),
-        extra_context=admin.site.each_context(request),
-    )(request)
+from clubs.admin.signing_in import LoginForm, change_own_password, with_429
+from common.admin.first_page import first_page, menu_place
+from common.admin.links import READER, address_of, pages_for
 
 
 def _is_staff(request: HttpRequest) -> bool:
@@ -88,12 +20,51 @@ def _is_staff(request: HttpRequest) -> bool:
     return bool(user.is_active and user.is_staff and not user.suspended)
 
 
+def _for_its_reader(admin_view: Callable[..., Any]) -> Callable[..., Any]:
+    """Every page is made knowing who reads it, and a refusal is a page of the site too."""
+
+    def guard(view: Callable[..., Any], cacheable: bool = False) -> Any:
+        @wraps(view)
+        def read(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            reader = READER.set(request)
+            try:
+                answer = view(request, *args, **kwargs)
+                return answer.render() if isinstance(answer, TemplateResponse) else answer
+            except PermissionDenied:
+                context = site.each_context(request) | {"title": "Not allowed"}
+                return TemplateResponse(request, "admin/forbidden.html", context, status=403)
+            finally:
+                READER.reset(reader)
+
+        return admin_view(read, cacheable)
+
+    return guard
+
+
+def _index(request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+    context = site.each_context(request) | first_page(request) | {"title": "Overview"}
+    return TemplateResponse(request, "admin/first_page.html", context)
+
+
+def _each_context(request: HttpRequest) -> dict[str, Any]:
+    readable = sorted(pages_for(request), key=menu_place) if _is_staff(request) else []
+    menus: dict[str, list[Any]] = {"sections": [], "more_sections": []}
+    for pages in readable:
+        name, address = (
+            capfirst(pages.opts.verbose_name_plural),
+            address_of(pages.model, "changelist"),
+        )
+        menus["sections" if pages.in_menu else "more_sections"].append((name, address))
+    return admin.AdminSite.each_context(site, request) | menus
+
+
 site: Any = admin.site
+site.admin_view = _for_its_reader(site.admin_view)
+site.index, site.each_context = _index, _each_context
 site.has_permission = _is_staff
 site.site_header = site.site_title = "Spades admin"
-site.index_title = "Clubs, players and games"
 site.enable_nav_sidebar = False  # the sections fit in the header, and the lists need the width
 site.disable_action("delete_selected")
 site.login_form = LoginForm
-site.login = _with_429(site.login)
-site.password_change = _with_429(_change_own_password)
+site.login = with_429(site.login)
+site.password_change = with_429(change_own_password)

@@ -13,7 +13,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from rest_framework.exceptions import APIException
 
-from common.admin.base import Said, ServiceAdmin, note, page_of, reason
+from common.admin.base import Said, ServiceAdmin, note, reason
+from common.admin.links import page_of
 from common.db import write_transaction
 from common.problems import Problem
 
@@ -105,7 +106,8 @@ def selection(queryset: QuerySet[Any]) -> list[Any]:
 
 
 def way_back(pages: ServiceAdmin, request: HttpRequest, rows: list[Any]) -> str:
-    return page_of(rows[0]) if _is_from_page(request) else _list_address(pages, request)
+    to_its_page = _is_from_page(request) and pages.model.objects.filter(pk=rows[0].pk).exists()
+    return page_of(rows[0]) if to_its_page else _list_address(pages, request)
 
 
 def _is_from_page(request: HttpRequest) -> bool:

@@ -6,7 +6,6 @@ from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
-from django.apps import apps
 from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import ChangeList
@@ -14,19 +13,24 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import DataError
 from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
-from django.urls import URLPattern, path, reverse
-from django.utils.html import format_html
+from django.urls import URLPattern, path
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 from rest_framework.exceptions import APIException
 
 from common import history
-from common.admin.search import named
+from common.admin.charts import Chart
+from common.admin.links import address_of, pages_for
+from common.admin.parts import Figure, Panel
+from common.admin.search import is_players_id, named
 from common.db import write_transaction
 
 #: An id or the start of one, perhaps within a pasted address.
 _ID = re.compile(r"\b[0-9a-f]{8}[0-9a-f-]*", re.ASCII | re.IGNORECASE)
+_TAG = re.compile(r"#([0-9a-f]{4})\b", re.ASCII | re.IGNORECASE)
 _LONGEST_SEARCH = 200
+#: In place of a value that is null.
+NOTHING = "\N{EN DASH}"
 
 #: An entry for the history, or only its words, or nothing if nothing changed.
 Said = history.Change | str | None
@@ -48,9 +52,38 @@ class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     #: Where an id in the search box is looked for.
     id_fields: tuple[str, ...] = ()
 
+    #: Its place in the header, from 1. With none it is under "More".
+    in_menu = 0
+
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
+
+    def figures(self, request: HttpRequest) -> Iterable[Figure]:
+        """For the first page. This and the next three are asked only if the reader may see it."""
+        return ()
+
+    def trends(self, request: HttpRequest) -> Iterable[Chart]:
+        """For the first page."""
+        return ()
+
+    def panels(self, request: HttpRequest, subject: Model) -> Iterable[Panel]:
+        """For the page of any other thing."""
+        return ()
+
+    def leads_to(self, model: type[Model], term: str) -> Q:
+        """The rows of another list that a search there should find through these."""
+        return Q()
+
+    def get_empty_value_display(self) -> SafeString:
+        return SafeString(NOTHING)
+
+    def address(self, page: str, *args: object, **query: Any) -> str:
+        return address_of(self.model, page, *args, **query)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        title = str(self.opts.verbose_name_plural).capitalize()
+        return super().changelist_view(request, {"title": title})
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup in self.lookups and "\0" not in value
@@ -68,13 +101,24 @@ class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
         term = search_term.replace("\0", "")[:_LONGEST_SEARCH]
-        found = named(queryset, self.search_fields, term)
-        if self.id_fields and (match := _ID.search(term)):
-            start = str(as_id(match[0]) or match[0])
-            by_id = [(f"{field}__istartswith", start) for field in self.id_fields]
-            known = queryset.filter(Q(*by_id, _connector=Q.OR))
-            found = queryset.filter(Q(pk__in=found.values("pk")) | Q(pk__in=known.values("pk")))
+        if not term.strip():
+            return queryset, False
+        players = [each for each in self.id_fields if is_players_id(self.model, each)]
+        found = named(queryset, self.search_fields, _TAG.sub(" ", term) if players else term)
+        for tag in _TAG.findall(term)[:4] if players else ():
+            found = found.filter(pk__in=self._having(_starting(players, tag)))
+        others = [pages.leads_to(self.model, term) for pages in pages_for(request)]
+        if match := _ID.search(term):
+            others.append(_starting(self.id_fields, str(as_id(match[0]) or match[0])))
+        if _TAG.fullmatch(f"#{term.strip()}"):
+            others.append(_starting(players, term.strip()))
+        if also := Q(*filter(None, others), _connector=Q.OR):
+            found = queryset.filter(Q(pk__in=found.values("pk")) | Q(pk__in=self._having(also)))
         return found, False
+
+    def _having(self, condition: Q) -> QuerySet[Any]:
+        rows: QuerySet[Any] = self.model._default_manager.filter(condition).values("pk")
+        return rows
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.method == "POST":
@@ -150,14 +194,18 @@ class ServiceAdmin(GuardedAdmin):
             return HttpResponseRedirect(self.address("changelist"))
         return page
 
-    def address(self, page: str, *args: object) -> str:
-        return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_{page}", args=args)
-
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         """Django would write every column of the row. `apply` asks the services instead."""
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         form.applied = history.together(self.apply(request, form, formsets))
+        vars(request)["already_so"] = form.applied is None
+
+    def message_user(self, request: HttpRequest, message: Any, *args: Any, **kwargs: Any) -> None:
+        if getattr(request, "already_so", False):
+            messages.info(request, "Nothing was changed. That is already so.")
+        else:
+            super().message_user(request, message, *args, **kwargs)
 
     def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterable[Said]:
         """Make a valid form's changes, and give the history of each."""
@@ -165,10 +213,6 @@ class ServiceAdmin(GuardedAdmin):
 
     def construct_change_message(self, request: HttpRequest, form: Any, *more: Any) -> Any:
         return form.applied
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        title = str(self.opts.verbose_name_plural).capitalize()
-        return super().changelist_view(request, {"title": title})
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
@@ -181,6 +225,8 @@ class ServiceAdmin(GuardedAdmin):
                 for name in self.buttons(request, obj)
                 if name in allowed
             }
+            panels = (each for pages in pages_for(request) for each in pages.panels(request, obj))
+            context["panels"] = sorted(panels, key=attrgetter("place"))
         context["show_save_and_add_another"] = False
         return super().render_change_form(request, context, *args, **kwargs)
 
@@ -192,14 +238,18 @@ class ServiceAdmin(GuardedAdmin):
 def column(
     description: str, path: str, show: Callable[[Any], Any] = str, ordering: str | None = None
 ) -> Callable[[Any, Any], Any]:
-    """A cell that gives a row's attribute to `show`, and is empty if that is null."""
+    """A cell that gives a row's attribute to `show`, or a dash if that is null."""
 
     @admin.display(description=description, ordering=ordering)
     def cell(pages: object, row: Model) -> Any:
         value = attrgetter(path)(row)
-        return None if value is None else show(value)
+        return NOTHING if value is None else show(value)
 
     return cell
+
+
+def _starting(fields: Iterable[str], start: str) -> Q:
+    return Q(*((f"{field}__istartswith", start) for field in fields), _connector=Q.OR)
 
 
 def note(request: HttpRequest, obj: Model, said: Said) -> None:
@@ -227,16 +277,3 @@ def as_id(text: str) -> UUID | None:
 
 def short_id(obj: Model) -> str:
     return str(obj.pk)[:8]
-
-
-def page_of(obj: Model) -> str:
-    return reverse(f"admin:{obj._meta.app_label}_{obj._meta.model_name}_change", args=[obj.pk])
-
-
-def link_to(obj: Model) -> SafeString:
-    return format_html('<a href="{}">{}</a>', page_of(obj), obj)
-
-
-def all_pages() -> list[Any]:
-    """Every registered `ModelAdmin`."""
-    return [*map(admin.site.get_model_admin, filter(admin.site.is_registered, apps.get_models()))]

@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any
 
 from django.contrib.admin.utils import get_fields_from_path
+from django.contrib.auth import get_user_model
 from django.db.models import Model, Q, QuerySet
 from django.utils.text import smart_split, unescape_string_literal
 
@@ -34,6 +35,10 @@ def named(rows: QuerySet[Any], fields: Iterable[str], text: str) -> QuerySet[Any
             Q(*(_has(rows.model, each, pattern) for each in fields), _connector="OR")
         )
     return rows
+
+
+def is_players_id(model: type[Model], field: str) -> bool:
+    return get_fields_from_path(model, field)[-1].model is get_user_model()
 
 
 def _has(model: type[Model], field: str, pattern: str) -> Q:

@@ -23,6 +23,8 @@ class Job(NamedTuple):
 
 #: What apps add. They take turns on one thread, so each does only a little at a time.
 JOBS: list[Job] = []
+#: Work that may take seconds, and that nobody waits for. It has a thread of its own.
+CHORES: list[Job] = []
 
 
 def run(

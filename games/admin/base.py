@@ -6,7 +6,8 @@ from django.http import HttpRequest
 
 from clubs.admin.history import NamedHistory
 from clubs.admin.marks import marked
-from common.admin.base import ServiceAdmin, column, link_to, nobody
+from common.admin.base import ServiceAdmin, column, nobody
+from common.admin.links import link_to
 from games.models import Game
 
 

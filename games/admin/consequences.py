@@ -19,6 +19,7 @@ SUSPENSION = (
     "any new account that brings their email, identity or external id."
 )
 NAME_RESET = "The name becomes “Player” and their tag, and is locked until staff unlock it."
+NAME_LOCKED = "They keep their present name, and cannot change it until it is unlocked."
 VOIDING = (
     "This cannot be undone. The game keeps its log and its replay, but leaves all statistics. Each "
     "of its players gets back the rating that it moved, and nobody else's changes."

@@ -1,11 +1,14 @@
 """What a game's page shows. It is read from the log, and hides every hand that is in play."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.core.paginator import Paginator
 
 from clubs.admin.marks import marked
 from clubs.models import Player
+from common.admin.charts import Chart, Point
+from common.admin.links import address_of
 from games.admin.seats import seat_rows
 from games.admin.timeline import TEAM_NAMES, bid_in_words, ending, for_staff, timeline
 from games.engine.events import Json
@@ -38,8 +41,20 @@ def game_page(game: Game, page: str | None) -> dict[str, Any]:
         "house_rules": _house_rules(view["rules"]),
         "team_names": TEAM_NAMES.values(),
         "score_rows": [_score_row(row) for row in view["scoresheet"]],
+        "chart": score_chart(game, view["scoresheet"]),
         "hands": Paginator(timeline(public, names), HANDS_A_PAGE).get_page(page),
     }
+
+
+def score_chart(game: Game, scoresheet: Sequence[Json]) -> Chart | None:
+    """Each hand links to its deal in the replay."""
+    points = [Point("Start", (0, 0))]
+    for row in scoresheet:
+        scores = [row["teams"][team]["score"] for team in TEAMS]
+        address = address_of(Game, "replay", game.pk, version=row["dealt_seq"])
+        points.append(Point(f"Hand {row['hand_number']}", scores, address))
+    names = [TEAM_NAMES[team] for team in TEAMS]
+    return Chart("Scores through the game", points, names, lines=True) if scoresheet else None
 
 
 def _house_rules(rules: Json) -> list[str]:

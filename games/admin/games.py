@@ -4,17 +4,20 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, reverse
+from django.urls import URLPattern
 from django.utils.html import format_html
 
 from clubs.admin.filters import ClubFilter
+from clubs.admin.marks import marked
 from common.admin.actions import action, confirmed, report, selection, way_back
-from common.admin.base import Said
+from common.admin.base import NOTHING, Said
 from common.admin.filters import FixedFilter
+from common.admin.links import link
+from common.admin.parts import day
 from common.problems import Problem
 from games.admin import consequences, findings, records, replay
-from games.admin.base import ReadOnlyAdmin
 from games.admin.game_page import game_page
+from games.admin.game_parts import GameParts, StateFilter, can_be_made_void
 from games.admin.questions import PerhapsWhy, Why
 from games.engine.presets import PRESETS
 from games.models import Game
@@ -22,7 +25,7 @@ from games.play import tables
 from games.play.access import SEALED, is_sealed
 from games.play.history import with_sitters
 from games.play.voiding import void_game
-from games.repair import audit, damage
+from games.repair import audit, damage, rounds
 from games.store.table import reading
 
 _VARIANTS = {
@@ -50,25 +53,34 @@ class PresetFilter(FixedFilter):
 
 
 @admin.register(Game)
-class GameAdmin(ReadOnlyAdmin):
+class GameAdmin(GameParts):
     grants = {
         "view": "See, replay, audit and download games",
         "change": "End games, make them void, set damaged ones aside and bring them back",
     }
+    in_menu = 1
     change_form_template = "admin/games/game/change_form.html"
     list_display = (
         *("__str__", "players", "club_name", "mode", "variant"),
-        *("state", "score", "created_at", "replay_link"),
+        *("state", "score", "created_at", "audited", "replay_link"),
     )
-    list_filter = (ClubFilter, "status", "mode", PresetFilter, VariantFilter, "created_at")
+    list_filter = (
+        StateFilter,
+        ClubFilter,
+        "status",
+        "mode",
+        PresetFilter,
+        VariantFilter,
+        "created_at",
+    )
     date_hierarchy = "created_at"
     lookups = (
-        *("club", "status__exact", "mode__exact", "preset", "variant"),
+        *("state", "club", "status__exact", "mode__exact", "preset", "variant"),
         *(f"created_at__{part}" for part in ("gte", "lt", "year", "month", "day")),
     )
     search_fields = ("sitters__player__display_name", "sitters__player__username", "club__name")
     id_fields = ("id", "sitters__player__id")
-    search_help_text = "A player's or a club's name, or the id of a game or a player."
+    search_help_text = "A player's name or #tag, a club, a tournament, a table's code, or an id."
     ordering = ("-created_at",)
     actions = ("audit", "download", "end", "make_void", "set_aside", "bring_back")
     # The template shows the game. Named all the same, or Django would list every column.
@@ -86,7 +98,7 @@ class GameAdmin(ReadOnlyAdmin):
             return ["audit", "bring_back"]
         if obj.ended_at and is_sealed(obj):
             return ["audit", "set_aside"]
-        if obj.ended_at and obj.mode != "duplicate" and not obj.void:
+        if can_be_made_void(obj):
             return ["audit", "download", "make_void", "set_aside"]
         return ["audit", "download" if obj.ended_at else "end", "set_aside"]
 
@@ -94,7 +106,8 @@ class GameAdmin(ReadOnlyAdmin):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         game = context["original"]
-        context |= {"variant": self.variant(game), "club": self.club_name(game)}
+        context |= {"variant": self.variant(game), "club": game.club and marked(game.club)}
+        context["audited"] = self.audited(game)
         if is_sealed(game):
             context["sealed"] = SEALED
         else:
@@ -123,13 +136,23 @@ class GameAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Replay")
     def replay_link(self, game: Game) -> str:
-        address = reverse("admin:games_game_replay", args=[game.pk])
-        return format_html('<a href="{}">Replay</a>', address)
+        return NOTHING if is_sealed(game) else link(Game, "Replay", "replay", game.pk)
+
+    @admin.display(ordering="audited_at")
+    def audited(self, game: Game) -> str:
+        if game.audit_failed:
+            failed = format_html('<span class="mark failed">{}</span>', "Failed")
+            return link(Game, failed, "action", "audit", ids=game.pk, from_page=1)
+        if game.audited_at:
+            return f"{day(game.audited_at)} {game.audited_at:%H:%M}"
+        return "Soon" if game.ended_at and not game.set_aside else NOTHING
 
     @report(menu="Audit selected games", button="Audit", permission="view")
     def audit(self, request: HttpRequest, queryset: QuerySet[Game]) -> HttpResponse:
         games = selection(queryset)
         verdicts = list(zip(games, audit.audit_games([game.pk for game in games]), strict=True))
+        for _, verdict in verdicts:
+            rounds.record(verdict)
         context = self.page_context(
             request,
             "Audit",

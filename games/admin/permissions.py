@@ -11,7 +11,7 @@ from django.db import connections, transaction
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
-from common.admin.base import all_pages
+from common.admin.links import all_pages
 
 #: Whether each group starts with a permission.
 GROUPS: dict[str, Callable[[str], bool]] = {

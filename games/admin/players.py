@@ -1,4 +1,5 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -6,40 +7,32 @@ from django.conf import settings
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
-from django.utils.html import format_html, format_html_join
+from django.utils import timezone
+from django.utils.html import format_html_join
 from rest_framework.exceptions import APIException
 
 from clubs.admin.fields import staff_member
-from clubs.admin.history import NamedHistory
-from clubs.admin.marks import marked, shut
-from clubs.models import GUESTS, Player, not_suspended
-from common.admin.actions import confirmed
-from common.admin.base import Said, ServiceAdmin, note, page_of, reason, short_id
+from clubs.admin.marks import marked, shut, tagged
+from clubs.models import GUESTS, Player, not_suspended, tag_of
+from common.admin.base import NOTHING, Said, note, reason
+from common.admin.charts import Chart
 from common.admin.filters import FixedFilter
+from common.admin.links import page_of
+from common.admin.parts import day
 from common.db import write_transaction
-from games.admin import consequences
+from common.history import Change
+from games.admin.player_actions import PlayerActions
 from games.admin.player_forms import AccessForm, NewPlayerForm, PlayerForm
-from games.admin.questions import Suspending
-from games.people import staff
-from games.play import figures
-from games.play.access import games_of
+from games.admin.trends import by_day
+from games.people import days, staff
 
-_ABOUT = (
-    "username",
-    "email",
-    "id",
-    "external_id",
-    "account",
-    "suspension",
-    "created_at",
-    "linked",
-    "devices",
-    "metadata",
-)
+_ABOUT = ("tag", "account", "suspension", "clubs", "created_at", "last_visit", "id", "attached")
+_WAYS_IN = ("username", "password_set", "email", "linked", "external_id", "devices")
 _NO_PASSWORD = "The player chooses their own password, through a reset link that you issue next."
 _ACCESS = ("is_staff", "is_superuser", "groups")
 
@@ -56,26 +49,37 @@ class AccountFilter(FixedFilter):
     }
 
 
+class PlayedFilter(FixedFilter):
+    """Those who sat at a game that was opened on one of the days in the first page's chart."""
+
+    title = parameter_name = "played"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        today, self.options = timezone.now().date(), {}
+        for ago in range(days.SHOWN + 1):
+            each = today - timedelta(days=ago)
+            if ago < 2 or str(each) == self.value():
+                self.options[str(each)] = day(each), Q(pk__in=days.sitters(each).values("player"))
+        return super().lookups(request, model_admin)
+
+
 @admin.register(Player)
-class PlayerAdmin(NamedHistory, ServiceAdmin):
+class PlayerAdmin(PlayerActions):
     grants = {
         "view": "See players",
         "add": "Add players",
         "change": "Rename, suspend, deactivate and sign out players, and issue reset links",
         "delete": "Erase players",
     }
+    in_menu = 2
     change_form_template = "admin/clubs/player/change_form.html"
-    list_display = ("name", "username", "short_id", "account", "is_active", "created_at")
-    list_filter = (AccountFilter,)
-    lookups = ("account",)
-    search_fields = ("display_name", "username", "email", "external_id")
+    list_display = ("name", "username", "account", "last_visit", "created_at")
+    list_filter = (AccountFilter, PlayedFilter)
+    lookups = ("account", "played", "created_at__gte", "created_at__lt")
+    search_fields = ("display_name", "username", "email", "external_id", "identities__subject")
     id_fields = ("id",)
-    search_help_text = "A player's name, username, email or id."
+    search_help_text = "A player's name, #tag, username, email, identity, external id or id."
     ordering = ("-created_at",)
-    actions = (
-        *("suspend", "lift_suspension", "reset_name", "lock_name", "unlock_name"),
-        *("deactivate", "reactivate", "sign_out", "drop_other_ways_in", "erase"),
-    )
 
     def get_urls(self) -> list[URLPattern]:
         reset = self.admin_site.admin_view(self.reset_link)
@@ -94,7 +98,7 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
         if obj is None:
             return [(None, {"fields": ("username", "display_name"), "description": _NO_PASSWORD})]
         about = ("display_name", *_ABOUT)
-        fieldsets: Any = [(None, {"fields": about}), ("Play", {"fields": ("clubs", "games")})]
+        fieldsets: Any = [(None, {"fields": about}), ("Ways in", {"fields": _WAYS_IN})]
         if obj.is_staff or _appoints(request, obj):
             fieldsets.append(("Access to this site", {"fields": _ACCESS}))
         return fieldsets
@@ -102,7 +106,7 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> Any:
         if obj is None:
             return ()
-        shown = (*_ABOUT, "clubs", "games")
+        shown = (*_ABOUT, *_WAYS_IN)
         return shown if _appoints(request, obj) else (*shown, *_ACCESS)
 
     def has_change_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
@@ -138,10 +142,13 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
         if "display_name" in form.changed_data:
             yield staff.rename(player=player, display_name=asked["display_name"], by=by)
         if set(_ACCESS) & set(form.changed_data):
+            before = _access(*(form.initial[name] for name in _ACCESS))
             is_staff, superuser, groups = (asked[name] for name in _ACCESS)
             staff.grant(player=player, staff=is_staff, superuser=superuser, groups=groups, by=by)
-            held = ["staff"] * is_staff + ["superuser"] * superuser + [*map(str, groups)]
-            yield f"Access set to: {', '.join(held) or 'none'}."
+            held = _access(is_staff, superuser, groups)
+            yield (
+                Change(f"Access set to: {held}.", f"It was: {before}.") if held != before else None
+            )
 
     def response_add(self, request: HttpRequest, obj: Player, *more: Any, **named: Any) -> Any:
         answer = super().response_add(request, obj, *more, **named)
@@ -171,11 +178,28 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
 
     @admin.display(ordering="display_name")
     def name(self, player: Player) -> str:
-        return str(player)
+        return tagged(player, player)
 
-    @admin.display(description="Id")
-    def short_id(self, player: Player) -> str:
-        return short_id(player)
+    def tag(self, player: Player) -> str:
+        return f"#{tag_of(player.pk)}"
+
+    @admin.display(ordering=Coalesce("seen_at", "created_at"))
+    def last_visit(self, player: Player) -> str:
+        return day(player.seen_at or player.created_at)
+
+    @admin.display(description="Metadata")
+    def attached(self, player: Player) -> str:
+        return NOTHING if player.metadata == "{}" else player.metadata
+
+    @admin.display(description="Password")
+    def password_set(self, player: Player) -> str:
+        return "Set" if player.has_usable_password() else NOTHING
+
+    def trends(self, request: HttpRequest) -> Iterator[Chart]:
+        yield by_day("Players", "players", lambda each: self.address("changelist", played=each))
+        yield by_day(
+            "Sign-ups", "sign_ups", lambda each: self.address("changelist", **days.bounds(each))
+        )
 
     def account(self, player: Player) -> str:
         if player.erased_at:
@@ -185,9 +209,9 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
             kind = "Superuser" if player.is_superuser else "Staff"
         return ", ".join(filter(None, [kind, shut(player), "name locked" * player.name_locked]))
 
-    def suspension(self, player: Player) -> str | None:
+    def suspension(self, player: Player) -> str:
         if not player.suspended:
-            return None
+            return NOTHING
         until = player.suspended_until
         how_long = f"Until {until:%Y-%m-%d %H:%M}" if until else "Until it is lifted"
         return f"{how_long}: {player.suspension_reason}"
@@ -195,131 +219,24 @@ class PlayerAdmin(NamedHistory, ServiceAdmin):
     @admin.display(description="Identities")
     def linked(self, player: Player) -> str:
         theirs = player.identities.order_by("created_at").values_list("subject", "issuer")
-        return format_html_join(", ", "{} at {}", theirs) or "None"
+        return format_html_join(", ", "{} at {}", theirs) or NOTHING
 
     @admin.display(description="Devices signed in")
     def devices(self, player: Player) -> int:
-        return player.tokens.count()
+        return player.tokens.unexpired().count()
 
     def clubs(self, player: Player) -> str:
         places = [(each.club, each.role) for each in player.memberships.select_related("club")]
         places += [(each.club, "banned") for each in player.bans.select_related("club")]
         links = ((marked(club), role) for club, role in places)
-        return format_html_join(", ", "{} ({})", links) or "None"
+        return format_html_join(", ", "{} ({})", links) or NOTHING
 
-    def games(self, player: Player) -> str:
-        stats = figures.stats_of(player)
-        return format_html(
-            '<a href="{}?q={}">Sat at {}</a>, finished {}, won {}, left {}',
-            reverse("admin:games_game_changelist"),
-            player.pk,
-            games_of(player).count(),
-            stats["games"],
-            stats["wins"],
-            stats["left"],
-        )
 
-    @confirmed(
-        menu="Suspend selected players",
-        button="Suspend",
-        warning=consequences.SUSPENSION,
-        remark=consequences.of_suspending,
-        form=Suspending,
-        done="Suspended",
+def _access(staff: bool, superuser: bool, groups: Iterable[object]) -> str:
+    return (
+        ", ".join(["staff"] * staff + ["superuser"] * superuser + sorted(map(str, groups)))
+        or "none"
     )
-    def suspend(self, request: HttpRequest, player: Player, **terms: Any) -> Said:
-        return staff.suspend(player=player, by=staff_member(request), **terms)
-
-    @confirmed(
-        menu="Lift selected players' suspensions",
-        button="Lift the suspension",
-        warning="They can play again at once. They do not get back the seats that they lost.",
-        done="Suspension lifted",
-    )
-    def lift_suspension(self, request: HttpRequest, player: Player) -> Said:
-        return staff.lift_suspension(player=player, by=staff_member(request))
-
-    @confirmed(
-        menu="Reset selected players' names",
-        button="Reset the name",
-        warning=consequences.NAME_RESET,
-        done="Name reset",
-    )
-    def reset_name(self, request: HttpRequest, player: Player) -> Said:
-        return staff.reset_name(player=player, by=staff_member(request))
-
-    @confirmed(
-        menu="Lock selected players' names",
-        button="Lock the name",
-        warning="They keep their present name, and cannot change it until it is unlocked.",
-        done="Name locked",
-    )
-    def lock_name(self, request: HttpRequest, player: Player) -> Said:
-        return staff.lock_name(player=player, locked=True, by=staff_member(request))
-
-    @confirmed(
-        menu="Unlock selected players' names",
-        button="Unlock the name",
-        warning="They can choose their own name again.",
-        done="Name unlocked",
-    )
-    def unlock_name(self, request: HttpRequest, player: Player) -> Said:
-        return staff.lock_name(player=player, locked=False, by=staff_member(request))
-
-    @confirmed(
-        menu="Deactivate selected players",
-        button="Deactivate",
-        warning=consequences.DEACTIVATION,
-        remark=consequences.of_deactivating,
-        done="Deactivated",
-    )
-    def deactivate(self, request: HttpRequest, player: Player) -> Said:
-        return staff.set_active(player=player, active=False, by=staff_member(request))
-
-    @confirmed(
-        menu="Reactivate selected players",
-        button="Reactivate",
-        warning="They can sign in again, and the devices that were signed in work again.",
-        done="Reactivated",
-    )
-    def reactivate(self, request: HttpRequest, player: Player) -> Said:
-        return staff.set_active(player=player, active=True, by=staff_member(request))
-
-    @confirmed(
-        menu="Sign selected players out everywhere",
-        button="Sign out everywhere",
-        warning="Every device has to sign in again, and they leave the queue. They keep their "
-        "seats. A guest has no other way in, and so loses the account for good.",
-        remark=consequences.of_signing_out,
-        done="Signed out everywhere",
-    )
-    def sign_out(self, request: HttpRequest, player: Player) -> Said:
-        return staff.sign_out(player=player, by=staff_member(request))
-
-    @confirmed(
-        menu="Remove selected players' emails and identities",
-        button="Remove email and identities",
-        warning="Only their password signs in from then on, and any code or reset link stops "
-        "working. Their devices stay signed in. For an account that was taken over, issue a reset "
-        "link instead.",
-        done="Email and identities removed",
-    )
-    def drop_other_ways_in(self, request: HttpRequest, player: Player) -> Said:
-        return staff.drop_other_ways_in(player=player, by=staff_member(request))
-
-    @confirmed(
-        menu="Erase selected players",
-        button="Erase",
-        warning="This cannot be undone. They leave their clubs, the queue and their unfinished "
-        "games, and a game with nobody else in it ends. Their name, password, email and identities "
-        "are erased. Their games and the open reports of them are kept, without the name. A "
-        "suspension or a ban passes to any account that brings back one of their ways in.",
-        done="Erased",
-        permission="erase",
-        remark=consequences.of_erasing,
-    )
-    def erase(self, request: HttpRequest, player: Player) -> Said:
-        return staff.erase(player=player, by=staff_member(request))
 
 
 def _in_reach(request: HttpRequest, player: Player) -> bool:

@@ -7,8 +7,9 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
@@ -16,16 +17,19 @@ from django.views.decorators.http import require_safe
 from rest_framework.exceptions import APIException
 
 from common.admin.base import ServiceAdmin, reason
+from common.admin.links import page_of
 from common.problems import Problem, invalid
+from games.admin.game_page import score_chart
 from games.admin.seats import holders_in_words
 from games.admin.timeline import for_staff
 from games.engine.events import Event, Json
 from games.engine.evolve import evolve
-from games.engine.seats import SEATS
+from games.engine.seats import SEATS, Seat
 from games.engine.state import State
 from games.engine.view import table_view
 from games.models import Game
-from games.play.access import require_unsealed
+from games.play import advice
+from games.play.access import is_sealed, require_unsealed
 from games.play.history import replay_view, table_at
 from games.store import log
 from games.store.loading import load
@@ -40,6 +44,7 @@ def urls(games: ServiceAdmin) -> list[URLPattern]:
         "replay": partial(_page, games),
         "events": partial(_as_json, _events),
         "position": partial(_as_json, _position),
+        "review": partial(_as_json, _review),
     }
     return [
         path(f"<uuid:game_id>/{name}/", _guarded(games, view), name=f"games_game_{name}")
@@ -49,7 +54,12 @@ def urls(games: ServiceAdmin) -> list[URLPattern]:
 
 def replay_context(game: Game) -> dict[str, Any]:
     """For a page that includes `replay_options.html` and `replay_table.html`."""
-    return {"game": game, "seats": holders_in_words(game)}
+    if is_sealed(game):
+        return {}
+    context: dict[str, Any] = {"game": game, "seats": holders_in_words(game)}
+    with suppress(DamagedGame), reading(game.pk):
+        context["chart"] = score_chart(game, _table(game.pk).state.scoresheet)
+    return context
 
 
 def _guarded(
@@ -66,6 +76,9 @@ def _guarded(
 
 def _page(games: ServiceAdmin, request: HttpRequest, game_id: UUID) -> HttpResponse:
     game = get_object_or_404(games.get_queryset(request), pk=game_id)
+    if is_sealed(game):
+        messages.info(request, "Its replay opens when the tournament closes.")
+        return HttpResponseRedirect(page_of(game))
     context = games.page_context(request, "Replay", original=game, **replay_context(game))
     return TemplateResponse(request, "admin/games/game/replay.html", context)
 
@@ -122,23 +135,37 @@ def _events(request: HttpRequest, table: Table) -> Json:
 
 def _position(request: HttpRequest, table: Table) -> Json:
     latest = table.state.version
-    try:
-        version = int(request.GET.get("version", latest))
-    except ValueError:
-        raise invalid("version", "A version is a whole number.", "not_an_integer") from None
+    version = _number(request, "version", latest)
     if 1 < version <= latest:
         # Stop at this very event. A bot looks and bids in one command, and they are two steps.
         table = replace(table, state=replace(table.state, version=version))
     view = replay_view(table, SPECTATOR, version)
-    if not (asked := request.GET.get("seat")):
+    if not request.GET.get("seat"):
         return view
-    seat = next((each for each in SEATS if each == asked), None)
-    if seat is None:
-        raise invalid(
-            "seat", f"A seat is one of: {', '.join(SEATS)}.", "not_a_choice", choices=SEATS
-        )
-    if not table.state.over:
-        raise Problem("game_not_over", "A seat's view shows its cards, so it waits for the end.")
+    seat = _seat_to_show(request, table)
     then = table_at(table, version)
     seen = table_view(then.state, seat, {each: {} for each in then.names})
     return view | {"you": seen["you"], "hands": None}
+
+
+def _review(request: HttpRequest, table: Table) -> Json:
+    return advice.review_of_a_seat(
+        table, _seat_to_show(request, table), _number(request, "hand", 1)
+    )
+
+
+def _seat_to_show(request: HttpRequest, table: Table) -> Seat:
+    seat = next((each for each in SEATS if each == request.GET.get("seat")), None)
+    if seat is None:
+        detail = f"A seat is one of: {', '.join(SEATS)}."
+        raise invalid("seat", detail, "not_a_choice", choices=SEATS)
+    if not table.state.over:
+        raise Problem("game_not_over", "A seat's view shows its cards, so it waits for the end.")
+    return seat
+
+
+def _number(request: HttpRequest, name: str, default: int) -> int:
+    try:
+        return int(request.GET.get(name, default))
+    except ValueError:
+        raise invalid(name, f"A {name} is a whole number.", "not_an_integer") from None

@@ -1,26 +1,30 @@
 """The queue of reports. Each page has its game's replay."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 
 from clubs.admin.fields import staff_member
-from clubs.admin.history import ON_REPORT
+from clubs.admin.history import ON_REPORT, last_to_change
 from clubs.admin.marks import marked
-from clubs.models import Outcome, Reason, Report
+from clubs.models import Outcome, Player, Reason, Report, tag_of
 from clubs.moderation import reports
 from common.admin.actions import confirmed
-from common.admin.base import Said, column, note, short_id
+from common.admin.base import NOTHING, Said, column, note, short_id
 from common.admin.filters import FixedFilter
+from common.admin.links import link_to, link_to_list
+from common.admin.parts import ROWS, Figure, Panel, age, counted, day
 from common.history import Change
 from common.problems import Problem
 from games.admin import consequences, replay
 from games.admin.base import ReadOnlyAdmin, game_link
+from games.admin.game_parts import can_be_made_void
 from games.admin.questions import PerhapsWhy, Suspending, Why
-from games.models import Game
+from games.models import Game, Sitter
 from games.people import staff
 from games.play import figures
 from games.play.voiding import void_game
@@ -37,17 +41,17 @@ class ReasonFilter(FixedFilter):
 
 
 def _whom(report: Report) -> str:
-    return str(report.player)
+    return f"{report.player} #{tag_of(report.player_id)}"
 
 
 def _whose_name(report: Report) -> str:
     if report.name in ("", report.player.display_name):
         return _whom(report)
-    return f"{report.player}, who has changed it from “{report.name}” since the report."
+    return f"{_whom(report)}, who has changed it from “{report.name}” since the report."
 
 
 def _whom_to_suspend(report: Report) -> str:
-    return f"{report.player}. {consequences.of_suspending(report.player)}".strip()
+    return f"{_whom(report)}. {consequences.of_suspending(report.player)}".strip()
 
 
 @admin.register(Report)
@@ -56,21 +60,22 @@ class ReportAdmin(ReadOnlyAdmin):
         "view": "See reports",
         "change": "Dismiss reports, and act on them if allowed to change players",
     }
+    in_menu = 4
     change_form_template = "admin/clubs/report/change_form.html"
     list_display = ("__str__", "about", "reason", "by", "game", "outcome", "created_at")
     list_filter = (OutcomeFilter, ReasonFilter)
-    lookups = ("outcome", "reason")
+    lookups = ("outcome", "reason", "player", "reporter")
     search_fields = tuple(
         f"{who}__{name}" for who in ("player", "reporter") for name in ("display_name", "username")
     )
     id_fields = ("id", "game_id", "player__id", "reporter__id")
-    search_help_text = "A player's name, or the id of a report, a game or a player."
+    search_help_text = "A player's name or #tag, or the id of a report, a game or a player."
     # The open ones come first, the oldest at the top.
     ordering = (F("closed_at").desc(nulls_first=True), "created_at")
-    actions = ("dismiss", "reset_name", "suspend", "make_void")
-    fields = readonly_fields = (
-        *("about", "name", "conduct", "reason", "note", "by", "game"),
-        *("created_at", "outcome", "closed_at", "closing_note"),
+    actions = ("dismiss", "reset_name", "lock_name", "suspend", "make_void")
+    readonly_fields = (
+        *("about", "name", "conduct", "reason", "note", "by", "game", "seats"),
+        *("created_at", "outcome"),
     )
 
     about = column("Player", "player", marked, ordering="player__display_name")
@@ -81,6 +86,34 @@ class ReportAdmin(ReadOnlyAdmin):
         rows: QuerySet[Report] = super().get_queryset(request)
         # Every page, search and action starts here, so nobody meets a report about themselves.
         return rows.exclude(player=staff_member(request)).select_related("player", "reporter")
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return (
+            *self.readonly_fields,
+            *("closed_at", "closed_by", "closing_note") * bool(obj.closed_at),
+        )
+
+    get_fields = get_readonly_fields
+
+    def figures(self, request: HttpRequest) -> Iterator[Figure]:
+        waiting = self.get_queryset(request).filter(outcome=Outcome.OPEN)
+        oldest = waiting.order_by("created_at").first()
+        detail = f"The oldest has waited {age(oldest.created_at)}." if oldest else ""
+        yield counted(
+            "Open reports", waiting, self.address("changelist", outcome="open"), "waiting", detail
+        )
+
+    def panels(self, request: HttpRequest, subject: Model) -> Iterator[Panel]:
+        rows = self.get_queryset(request)
+        if isinstance(subject, Player):
+            yield _panel(
+                10, "Reports of them", rows.filter(player=subject), "reporter", player=subject.pk
+            )
+            yield _panel(
+                60, "Reports by them", rows.filter(reporter=subject), "player", reporter=subject.pk
+            )
+        if isinstance(subject, Game) and (its := rows.filter(game_id=subject.pk)).exists():
+            yield _panel(30, "Reports", its, "player", q=subject.pk)
 
     def has_sanction_permission(self, request: HttpRequest) -> bool:
         changes_players = request.user.has_perm("clubs.change_player")
@@ -93,9 +126,9 @@ class ReportAdmin(ReadOnlyAdmin):
         if obj.outcome != Outcome.OPEN:
             return []
         in_reach = not obj.player.erased_at and staff.may_manage(staff_member(request), obj.player)
-        over = Game.objects.filter(void=False).exclude(Q(ended_at=None) | Q(mode="duplicate"))
-        voidable = obj.game_id is not None and over.filter(pk=obj.game_id).exists()
-        return ["dismiss", *["reset_name", "suspend"] * in_reach, *["make_void"] * voidable]
+        voidable = any(map(can_be_made_void, Game.objects.filter(pk__in=[obj.game_id])))
+        sanctions = ["reset_name", *["lock_name"] * (not obj.player.name_locked), "suspend"]
+        return ["dismiss", *sanctions * in_reach, *["make_void"] * voidable]
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
@@ -105,11 +138,24 @@ class ReportAdmin(ReadOnlyAdmin):
             context |= replay.replay_context(games.get_queryset(request).get(pk=game_id))
         return super().render_change_form(request, context, *args, **kwargs)
 
+    def seats(self, report: Report) -> str:
+        """Where the two sat, since a table may hold two of one name."""
+        sat = Sitter.objects.filter(game__in=[report.game_id], latest=True)
+        seats = dict(sat.values_list("player", "seat"))
+        both = (("The player", report.player_id), ("The reporter", report.reporter_id))
+        return (
+            " ".join(f"{who} sat {seats[pk].title()}." for who, pk in both if pk in seats)
+            or NOTHING
+        )
+
+    def closed_by(self, report: Report) -> str:
+        return last_to_change(report) or NOTHING
+
     @admin.display(description="So far")
     def conduct(self, report: Report) -> str:
         stats, theirs = figures.stats_of(report.player), report.player.reports
         return format_html(
-            'Games finished {}, left {}. <a href="{}?q={}">Reports {}, reporters {}</a>',
+            'Games finished {}, left {}. <a href="{}?player={}">Reports {}, reporters {}</a>',
             stats["games"],
             stats["left"],
             self.address("changelist"),
@@ -144,6 +190,19 @@ class ReportAdmin(ReadOnlyAdmin):
         return _answer(request, report, change, Outcome.NAME_RESET, reason)
 
     @confirmed(
+        menu="Lock the names in selected reports",
+        button="Lock the name",
+        warning=f"The report is closed. {consequences.NAME_LOCKED}",
+        form=PerhapsWhy,
+        done="Name locked",
+        permission="sanction",
+        remark=_whose_name,
+    )
+    def lock_name(self, request: HttpRequest, report: Report, reason: str) -> Said:
+        change = staff.lock_name(player=report.player, locked=True, by=staff_member(request))
+        return _answer(request, report, change, Outcome.NAME_LOCKED, reason)
+
+    @confirmed(
         menu="Suspend the players in selected reports",
         button="Suspend the player",
         warning=f"The report is closed. {consequences.SUSPENSION}",
@@ -169,6 +228,22 @@ class ReportAdmin(ReadOnlyAdmin):
             raise Problem("forbidden", "This report names no game.")
         note(request, Game(pk=report.game_id), void_game(game_id=report.game_id, reason=reason))
         return _close(report, Outcome.VOIDED, reason)
+
+
+def _panel(place: int, title: str, found: QuerySet[Report], other: str, **query: object) -> Panel:
+    rows = [
+        (
+            day(each.created_at),
+            link_to(each, each.get_reason_display()),
+            marked(getattr(each, other)),
+            each.get_outcome_display(),
+        )
+        for each in found.order_by("-created_at")[:ROWS]
+    ]
+    lead = link_to_list(Report, f"{found.count()} in all", **query) if rows else ""
+    return Panel(
+        place, title, rows, ("When", "For", "By" if other == "reporter" else "Of", "Outcome"), lead
+    )
 
 
 def _answer(

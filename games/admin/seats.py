@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from clubs.admin.marks import marked
-from clubs.models import Player
+from clubs.models import Player, tag_of
 from games.admin.timeline import TEAM_NAMES
 from games.engine.events import Json
 from games.engine.seats import SEATS, Seat, team_of
@@ -50,7 +50,7 @@ def holders_in_words(game: Game) -> dict[Seat, str]:
     first_deal, words = deals.first(), {}
     for seat in SEATS:
         held = [each for each in game.sitters.all() if each.seat == seat and not each.reserved]
-        names = [str(each.player) for each in held]
+        names = [f"{each.player} #{tag_of(each.player_id)}" for each in held]
         if first_deal and (not held or held[0].from_seq > first_deal):
             names.insert(0, "bot")
         words[seat] = ", then ".join(names) or "empty"

@@ -11,6 +11,7 @@ from clubs.membership import clubs
 from clubs.models import Club, Membership, Player, Role
 from common.db import write_transaction
 from common.problems import Problem
+from games.demo import crowd
 from games.demo.scripted import ScriptedGame
 from games.engine import commands
 from games.engine.rules import Rules
@@ -19,8 +20,10 @@ from games.engine.settings import Settings
 from games.engine.state import State
 from games.hooks import InDemo
 from games.lobby import invites
-from games.models import Game
+from games.models import UNAUDITED, Game
+from games.people import days
 from games.play import tables
+from games.repair import rounds
 from games.store.table import Table
 
 _NAMES = ("Marguerite", "Idris", "Noor", "Tobias", "Yuki", "Caleb", "Rex")
@@ -40,9 +43,19 @@ def fill() -> Club:
         players = [_player(name) for name in _NAMES]
         club = _club(players)
         _play_games(club, *players[:6])
+        crowd.arrive()
         for hook in InDemo.all():
             hook.fill(club, players[:6])
+        _do_the_chores()
     return club
+
+
+def _do_the_chores() -> None:
+    """What a running server would have done meanwhile."""
+    for game_id in Game.objects.filter(UNAUDITED).order_by("ended_at").values_list("pk", flat=True):
+        rounds.check(game_id)
+    for each in days.recent():
+        days.count(each.day)
 
 
 def _player(name: str) -> Player:
@@ -74,6 +87,7 @@ def _play_games(club: Club, *players: Player) -> None:
 
     def sit(days_ago: float, settings: Settings, rules: Rules, *people: Player) -> ScriptedGame:
         start = timezone.now() - timedelta(days=days_ago)
+        Player.objects.filter(pk__in=[each.pk for each in people]).update(seen_at=start)
         table = Table(Game(club=club, creator=people[0]), State(), {})
         creation = commands.CreateGame(replace(settings, rules=rules), secrets.choice(SEATS))
         return ScriptedGame(table, creation, people, start)

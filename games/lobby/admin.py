@@ -1,12 +1,17 @@
+from collections.abc import Iterator
+
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
 from clubs.admin.filters import ClubFilter
 from clubs.admin.marks import marked
+from clubs.models import Club
 from common.admin.actions import confirmed
 from common.admin.base import Said, column
 from common.admin.filters import status_filter
+from common.admin.links import link_to, link_to_list
+from common.admin.parts import Panel, day
 from games.admin.base import ReadOnlyAdmin, game_link
 from games.lobby import invites
 from games.lobby.models import Invite, InviteStatus
@@ -42,6 +47,20 @@ class InviteAdmin(ReadOnlyAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Invite]:
         return Invite.objects.shown()
+
+    def panels(self, request: HttpRequest, subject: Model) -> Iterator[Panel]:
+        if isinstance(subject, Club):
+            latest = self.get_queryset(request).filter(club=subject).order_by("-created_at")[:3]
+            rows = [
+                (day(each.created_at), marked(each.player), link_to(each, each.status_now.title()))
+                for each in latest
+            ]
+            yield Panel(
+                40,
+                "Latest invites",
+                rows,
+                lead=link_to_list(Invite, "All its invites", club=subject.pk),
+            )
 
     def buttons(self, request: HttpRequest, obj: Invite) -> list[str]:
         return ["cancel"] if obj.status_now == InviteStatus.PENDING else []

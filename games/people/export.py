@@ -56,7 +56,7 @@ def _account(player: Player, token: Token) -> Json:
     to_confirm = codes.annotate(until=Max("expires_at")).values_list("email", "until")
     about = {
         "created_at": show_time(player.created_at),
-        "last_visit_as_guest": player.seen_at and show_time(player.seen_at),
+        "last_visit": player.seen_at and show_time(player.seen_at),
         "signed_out_everywhere_at": player.signed_out_at and show_time(player.signed_out_at),
         "external_id": player.external_id,
         "suspension": shapes.show_suspension(player),

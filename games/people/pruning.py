@@ -11,7 +11,7 @@ from django.db.models import PROTECT, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from clubs.models import GUESTS, Block, IdempotencyKey, MailCode, Player, Token
+from clubs.models import GUESTS, Block, FailedMail, IdempotencyKey, MailCode, Player, Token
 from clubs.moderation import sanctions
 from common.db import write_transaction
 from common.db.retention import give_way, remove
@@ -37,6 +37,7 @@ def _spent(now: datetime) -> dict[str, QuerySet[Any]]:
         "idempotency keys": IdempotencyKey.objects.filter(expires_at__lte=now),
         "expired tokens": Token.objects.filter(expires_at__lte=now),
         "traces of past suspensions": sanctions.lapsed_traces(),
+        "failed mails": FailedMail.objects.filter(at__lt=now - timedelta(days=7)),
         "codes": MailCode.objects.filter(expires_at__lte=now),
         **{name: rows for hook in PersonalData.all() for name, rows in hook.spent(now).items()},
     }

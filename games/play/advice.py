@@ -10,6 +10,7 @@ from games.bots.encoding import Choice
 from games.engine.events import Event, Json
 from games.engine.evolve import evolve
 from games.engine.facts import BidMade, CardPlayed, CardsPassed
+from games.engine.seats import Seat
 from games.engine.state import State
 from games.engine.view import seat_view
 from games.play import thinking
@@ -51,23 +52,44 @@ def review(table: Table, player: Player, hand_number: int) -> Json:
         raise Problem(
             "forbidden", "This table plays without hints: reviews wait for the end.", "no_hints"
         )
+    _require_a_review(table, hand_number)
+    limits.REVIEWS.spend(player.pk)
+    moves = [
+        _review_move(table, before, event)
+        for before, event, move in _moves_in(table, hand_number)
+        if (move.seat, move.by) == (before.seat_of(str(player.pk)), "player")
+    ]
+    return {"hand_number": hand_number, "moves": moves}
+
+
+def review_of_a_seat(table: Table, seat: Seat, hand_number: int) -> Json:
+    """For staff, once the game is over: every move of that seat, and who made it."""
+    _require_a_review(table, hand_number)
+    moves = [
+        _review_move(table, before, event) | {"by": move.by}
+        for before, event, move in _moves_in(table, hand_number)
+        if move.seat == seat
+    ]
+    return {"hand_number": hand_number, "moves": moves}
+
+
+def _require_a_review(table: Table, hand_number: int) -> None:
     if not 1 <= hand_number <= len(table.state.scoresheet):
         raise not_found("scored hand")
     _require_the_expert("Reviews")
-    limits.REVIEWS.spend(player.pk)
+
+
+def _moves_in(table: Table, hand_number: int) -> list[tuple[State, Event, MoveMade]]:
+    """Each with the state before it."""
     later = table.state.scoresheet[hand_number:]
     upto = later[0]["dealt_seq"] if later else table.state.version
-
-    positions, state = [], State()
+    moves, state = [], State()
     with reading(table.game.pk):
         for event in log.events(table.game.pk, upto=upto):
-            fact, seat = event.data, state.seat_of(str(player.pk))
-            theirs = isinstance(fact, MoveMade) and (fact.seat, fact.by) == (seat, "player")
-            if theirs and state.hand_number == hand_number:
-                positions.append((state, event))
+            if isinstance(event.data, MoveMade) and state.hand_number == hand_number:
+                moves.append((state, event, event.data))
             state = evolve(state, event)
-    moves = [_review_move(table, before, event) for before, event in positions]
-    return {"hand_number": hand_number, "moves": moves}
+    return moves
 
 
 def _require_the_expert(what: str) -> None:

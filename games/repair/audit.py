@@ -21,6 +21,8 @@ from games.store import projection, results, triggers
 from games.store.log import turn_of
 from games.store.table import UNREADABLE
 
+Paced = Callable[[Iterable[Json]], Iterable[Json]]
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -36,12 +38,13 @@ class Verdict:
         return not self.fault
 
 
-def audit_game(game_id: UUID, *, standings: bool = True) -> Verdict:
+def audit_game(game_id: UUID, *, standings: bool = True, paced: Paced = iter) -> Verdict:
     """Check a game's log, its row and its players' standings. It takes no lock.
 
     A caller that audits many games may leave out the standings and check each player's once.
+    The events pass through `paced`, which may rest between them.
     """
-    return _audit(game_id, audit_standings if standings else lambda player_id: "")
+    return _audit(game_id, audit_standings if standings else lambda player_id: "", paced)
 
 
 def audit_games(game_ids: Iterable[UUID]) -> list[Verdict]:
@@ -49,7 +52,7 @@ def audit_games(game_ids: Iterable[UUID]) -> list[Verdict]:
     return [_audit(game_id, once_a_player) for game_id in game_ids]
 
 
-def _audit(game_id: UUID, check_standings: Callable[[UUID], str]) -> Verdict:
+def _audit(game_id: UUID, check_standings: Callable[[UUID], str], paced: Paced = iter) -> Verdict:
     with _one_moment():
         try:
             game = Game.objects.filter(pk=game_id).first()
@@ -58,7 +61,7 @@ def _audit(game_id: UUID, check_standings: Callable[[UUID], str]) -> Verdict:
         if game is None:
             raise not_found("game")
         try:
-            audited = audit_log(str(game_id), stored_log(game_id), must_be_over=False)
+            audited = audit_log(str(game_id), paced(stored_log(game_id)), must_be_over=False)
         except AuditFailure as failure:
             return Verdict(game_id, str(failure))
         if fault := projection_fault(game, audited.state, audited.last_hash):

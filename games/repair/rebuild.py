@@ -90,6 +90,7 @@ def _write(game: Game, state: State, log_hash: str) -> None:
     Game.objects.filter(pk=game.pk).update(
         **columns, log_hash=log_hash, sweep_at=sweep_at(state), plan="", set_aside=False
     )
+    Game.objects.filter(pk=game.pk, audit_failed=True).update(audited_at=None)  # so it is due again
     write_sitters(game.pk, state)
     results.lock()
     if state.over:  # in place, so that it keeps its position

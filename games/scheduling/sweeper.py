@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Min
+from django.db.models import Min, Q
 from django.utils import timezone
 
+from common import roll_call
 from common.db import sql
 from common.jobs import runner
 from common.jobs.leader import Leader
@@ -98,15 +99,26 @@ class Sweeper:
 
 def run(stop: threading.Event, on_turn: Callable[[], object] = lambda: None) -> None:
     """Sweep until `stop` is set. Any number of sweepers may run: one leads, and the rest wait."""
-    runner.run([runner.Job(Sweeper().turn, QUIET_TICK_SECONDS)], stop, Leader("sweeper"), on_turn)
+
+    def turned() -> None:
+        roll_call.beat("sweeper")
+        on_turn()
+
+    runner.run([runner.Job(Sweeper().turn, QUIET_TICK_SECONDS)], stop, Leader("sweeper"), turned)
+
+
+def overdue(seconds: float) -> Q:
+    """The games that have waited for the server for at least this long."""
+    now = timezone.now()
+    # `sweep_at` has the index, and is never far ahead for a game that is due.
+    near = now + timedelta(milliseconds=schedule.REST_MILLIS + LEAD_MILLIS)
+    return Q(sweep_at__lte=near, due_at__lte=now - timedelta(seconds=seconds))
 
 
 def longest_wait() -> float:
     """The seconds for which the most overdue game has waited for the server."""
     now = timezone.now()
-    # `sweep_at` has the index, and is never far ahead for a game that is due.
-    near = now + timedelta(milliseconds=schedule.REST_MILLIS + LEAD_MILLIS)
-    oldest = Game.objects.filter(sweep_at__lte=near).aggregate(oldest=Min("due_at"))["oldest"]
+    oldest = Game.objects.filter(overdue(0)).aggregate(oldest=Min("due_at"))["oldest"]
     return max(0.0, (now - (oldest or now)).total_seconds())
 
 

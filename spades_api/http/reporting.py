@@ -2,7 +2,7 @@
 
 import asyncio
 
-from common import pools
+from common import pools, roll_call
 from common.db import outages
 from games.scheduling import uptime
 from spades_api.http.dispatch import threads_of
@@ -27,5 +27,6 @@ async def _report_for_ever() -> None:
     # Through the loop and the threads that a move goes through, so it stalls when they do.
     while True:
         await asyncio.wrap_future(threads_of(pools.MOVES).submit(lambda: None))
+        roll_call.beat("web")
         reported = threads_of(pools.LIGHT).submit(outages.guarded, uptime.report)
         await asyncio.sleep(await asyncio.wrap_future(reported) or uptime.REPORT_EVERY.seconds)

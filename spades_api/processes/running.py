@@ -139,8 +139,9 @@ def exit_on_signal(first: Callable[[], object] = lambda: None) -> None:
 
 
 def start_jobs(stop: threading.Event) -> None:
-    """Beside a sweeper, on a thread of their own, so that no bot waits for them."""
+    """Beside a sweeper, on threads of their own, so that no bot waits for them."""
     in_background(partial(runner.run, runner.JOBS, stop, Leader("jobs")))
+    in_background(partial(runner.run, runner.CHORES, stop, Leader("chores")))
 
 
 def prepare_apart(part: str) -> None:

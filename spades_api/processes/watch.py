@@ -11,7 +11,7 @@ from django.db import Error
 from django.db.backends.signals import connection_created
 from django.db.models import F
 
-from common import clock, db
+from common import clock, db, roll_call
 from common.db import timekeeping
 from common.db.postgresql import standby
 from common.jobs import runner
@@ -58,6 +58,7 @@ def _set_clock_once(**signal: Any) -> None:
 def _watch_for_ever() -> None:
     standby.may_try.set(True)
     jobs = [Job(_stop_on_another_schema, SCHEMA_EVERY_SECONDS), Job(_look, EVERY_SECONDS)]
+    jobs.append(Job(_answer_the_roll_call, EVERY_SECONDS))
     runner.run(jobs, stop=threading.Event())
 
 
@@ -67,6 +68,12 @@ def _stop_on_another_schema() -> None:
     except CommandError as wrong_schema:
         logger.critical("%s", wrong_schema)
         os._exit(1)
+
+
+def _answer_the_roll_call() -> None:
+    """Only just after a commit, since one that hung here would keep `_look` from noticing."""
+    if _seconds_since_a_commit() < 2 * EVERY_SECONDS:
+        roll_call.answer()
 
 
 def _look() -> None:

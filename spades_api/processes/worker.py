@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+from collections.abc import Callable
 from typing import Any
 
 from celery.app import trace
@@ -10,6 +11,7 @@ from celery.worker import state
 from celery.worker.consumer import Consumer as CeleryConsumer
 from kombu.connection import Connection
 
+from common import roll_call
 from spades_api.celery import app
 from spades_api.http.health import pulse
 
@@ -52,16 +54,20 @@ class Consumer(CeleryConsumer):
             self._beats.cancel()
 
     def _beat(self) -> None:
-        self.pool.apply_async(pulse.beat, callback=lambda result: None)
+        self.pool.apply_async(pulse.beat, callback=lambda result: roll_call.beat("worker"))
 
 
-def run(threads: int = THREADS) -> None:
-    """Work until `ask_to_stop`. The expert releases the GIL, so threads share one copy of it."""
+def prepare(threads: int = THREADS) -> Callable[[], None]:
+    """Gives what works until `ask_to_stop`. The expert releases the GIL, so threads share it.
+
+    Call it before other threads use Celery, whose modules deadlock if two import them at once.
+    """
+    app.connection_for_write().get_transport_cls()
     hostname = f"spades-{os.getpid()}@{socket.gethostname()}"
     trace.setup_worker_optimizations(app, hostname)
     # Not `app.Worker`, which takes over the process's signals and its logging.
     controller: Any = app.WorkController
-    controller(
+    worker = controller(
         hostname=hostname,
         pool_cls="threads",
         consumer_cls=Consumer,
@@ -69,7 +75,8 @@ def run(threads: int = THREADS) -> None:
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,
-    ).start()
+    )
+    return worker.start  # type: ignore[no-any-return]
 
 
 def ask_to_stop() -> None:

@@ -47,16 +47,16 @@ def test_only_old_guests_with_nothing_to_keep_are_removed(
     Player.objects.filter(pk=young.id).update(created_at=clock.moment)
     clock.advance(days=30)
     queueing.post("/queue")
-    before = everything_stored()
+    before, players = everything_stored(), set(Player.objects.values_list("pk", flat=True))
 
     foreseen = prune("--dry-run")
     assert everything_stored() == before
     assert prune() == foreseen == {"guests": 4, "tickets": 1}
 
     after = everything_stored()
-    gone = {str(row["id"]) for row in before["Player"] if row not in after["Player"]}
+    gone = {str(pk) for pk in players.difference(Player.objects.values_list("pk", flat=True))}
     assert gone == {idle.id, blocker.id, blocked.id, once_queued.id}
-    assert after["Event"] == before["Event"]
+    assert after["games_event"] == before["games_event"]
     assert idle.refusal("GET", "/me") == (401, "not_authenticated")
     assert eve.all_of("/me/blocks") == []
     assert prune() == {}
@@ -74,7 +74,7 @@ def test_a_guests_age_counts_from_their_last_visit(ada, bo, clock):
     assert prune() == {"guests": 1}
 
 
-def test_a_visit_costs_a_guest_one_write_an_hour(ada, eve, clock):
+def test_a_visit_costs_one_write_an_hour(ada, eve, clock):
     def writes(caller, method="GET", path="/me"):
         with CaptureQueriesContext(connection) as queries:
             assert caller.send(method, path).is_success
@@ -84,7 +84,7 @@ def test_a_visit_costs_a_guest_one_write_an_hour(ada, eve, clock):
     clock.advance(hours=2)
 
     assert writes(ada, "POST", f"{game}/look") == 1
-    assert [writes(ada), writes(eve)] == [0, 0]
+    assert [writes(ada), writes(eve), writes(eve)] == [0, 1, 0]
 
 
 def test_a_guest_who_joins_a_club_during_the_run_stays(ada, bo, clock, monkeypatch):

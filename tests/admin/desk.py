@@ -89,6 +89,16 @@ def text(html):
     return " ".join(unescape(strip_tags(html)).split())
 
 
+def untagged(words):
+    return re.sub(r" #[0-9A-F]{4}\b", "", words)
+
+
+def panel(html, title):
+    """The words of a panel on a thing's page, or None if it has none of that title."""
+    found = re.search(rf'<section class="panel" aria-label="{title}">(.*?)</section>', html, re.S)
+    return found and untagged(text(re.sub("</t[dh]>", " ", found[1])))
+
+
 def cards_in(text):
     """As the API writes them, or as the timeline does."""
     text = re.sub(r'"trumps": \[[^]]*\]', "", text)  # the order of the deck, whoever holds them

@@ -5,8 +5,8 @@ from clubs.models import Club, Membership
 from common import limits
 from tests.admin.desk import CLUBS, PLAYERS, form_in, page
 
-# The rows of the `club` fixture, which go by name.
-ADA, BO, CY = "memberships-0", "memberships-1", "memberships-2"
+# The rows of the `club` fixture, whose latest visitor comes first.
+CY, BO, ADA = "memberships-0", "memberships-1", "memberships-2"
 
 
 def roles(club):
@@ -31,7 +31,8 @@ def test_one_save_renames_adds_promotes_and_bans(manager, club, ada, cy, outside
     assert cy.send("POST", "/clubs/join", {"code": club["join_code"]}).status_code == 403
     assert (
         manager.history(CLUBS, club)[-1]
-        == "manager Added Oz. Renamed to “Friday”. Made Bo admin. Banned Cy."
+        == "manager Added Oz. Renamed from “Tuesday Spades” to “Friday”. Banned Cy. "
+        "Changed Bo from member to admin."
     )
 
 
@@ -93,8 +94,8 @@ def test_an_archived_club_reopens_with_its_members(manager, auditor, club):
 def test_a_form_sent_twice_founds_one_club(manager, ada):
     form = manager.form(f"{CLUBS}add/") | {"name": "Once", "owner": ada.id}
 
-    for _ in range(2):
-        assert "added successfully" in manager.save(f"{CLUBS}add/", form)
+    for said in ("added successfully", "already so"):
+        assert said in manager.save(f"{CLUBS}add/", form)
 
     assert manager.history(CLUBS, Club.objects.get()) == ["manager Founded for Ada."]
     manager.save(f"{CLUBS}add/", form, name="Another")
@@ -129,12 +130,13 @@ def test_a_page_left_open_undoes_nothing(manager, club, ada, bo, cy):
 
 def test_a_big_club_is_edited_a_page_at_a_time(manager, club, monkeypatch):
     monkeypatch.setattr(members, "ROWS_A_PAGE", 2)
+    Membership.objects.update(role="owner")
     assert "?memberships=2" in manager.html(page(CLUBS, club))
     second = manager.form(page(CLUBS, club), memberships=2)
 
     manager.save(page(CLUBS, club), second, **{"memberships-0-remove": "on"})
 
-    assert set(roles(club)) == {"Ada", "Bo"}
+    assert set(roles(club)) == {"Cy", "Bo"}
 
 
 @pytest.mark.parametrize(

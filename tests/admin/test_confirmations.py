@@ -144,7 +144,7 @@ def test_resetting_a_name_says_if_it_is_not_the_one_reported(manager, ada, bo):
     filed = ada.post("/reports", player=bo.id, reason="name")
     bo.patch("/me", display_name="Robert")
 
-    assert "Robert, who has changed it from “Bo”" in confirm(manager, REPORTS, "reset_name", filed)
+    assert "who has changed it from “Bo”" in confirm(manager, REPORTS, "reset_name", filed)
     assert bo.get("/me")["display_name"] == f"Player {bo.player['tag']}"
 
 

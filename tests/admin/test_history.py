@@ -40,7 +40,7 @@ def test_a_clubs_history_has_every_change_by_todays_names(manager, club, ada, bo
 def test_one_list_has_the_staff_actions_that_its_reader_may_see(root, manager, club, ada, cy):
     game = ada.solo()
     manager.act(GAMES, "end", game)
-    manager.save(page(CLUBS, club), **{"memberships-2-ban": "on"})
+    manager.save(page(CLUBS, club), **{"memberships-0-ban": "on"})
     root.act(PLAYERS, "deactivate", cy)
     view_game = Permission.objects.get(codename="view_game")
     root.save(f"{GROUPS}add/", name="Referees", permissions=view_game.pk)
@@ -50,7 +50,7 @@ def test_one_list_has_the_staff_actions_that_its_reader_may_see(root, manager, c
         return text(desk.html(ACTIONS, **params).split("<tbody>")[1].replace("</td>", " "))
 
     assert "root Referees Named “Referees”. Granted: See, replay" in listed(root)
-    assert "root Cy deactivated Deactivated." in listed(manager)
+    assert f"root Cy #{cy.player['tag']} deactivated Deactivated." in listed(manager)
     assert f"manager {club['name']} Banned Cy." in listed(manager)
     assert [len(desk.listed(ACTIONS)) for desk in (root, manager, referee)] == [4, 3, 1]
     assert "Ended." in listed(referee)

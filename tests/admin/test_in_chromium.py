@@ -6,11 +6,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.admin.desk import CLUBS, GAMES, GROUPS, PASSWORD, PLAYERS
+from tests.admin.desk import CLUBS, GAMES, GROUPS, PASSWORD, PLAYERS, REPORTS
 from tests.support.browser import chromium
+from tests.support.play import eventually
 from tests.support.server import Server
 
-pytestmark = [pytest.mark.slow, pytest.mark.once]
+pytestmark = pytest.mark.slow
 
 PATIENCE = 30_000
 PHONE = {"width": 375, "height": 553}
@@ -22,14 +23,22 @@ bids = Event.objects.filter(type="bid_made", game__jokers=True, game__deuces=Fal
 bid = bids.filter(data__by="player").earliest("at")
 tamper(f"/games/{bid.game_id}", bid.seq, data=bid.data | {"by": "away"})
 """
-REPORT = """
+STAFF = """
+from tests.admin.desk import Desk
+Desk("manager", group="Club managers"), Desk("auditor", group="Auditors")
 from clubs.models import Player
-from clubs.moderation.reports import file_report
-from games.models import Sitter
-sat = Sitter.objects.filter(game__status="finished", game__jokers=False).first()
-by = Player.objects.exclude(pk=sat.player_id).first()
-file_report(by=by, player_id=sat.player_id, reason="cheating", game_id=sat.game_id, note="Lucky")
+Player.objects.filter(reports__reason="name").update(display_name="W" * 64)
 """
+
+
+def sign_in(context, username):
+    page = context.new_page()
+    page.goto("/admin/")
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Log in").click()
+    expect(page.get_by_role("navigation", name="Sections")).to_be_visible()
+    return page
 
 
 @pytest.fixture(scope="module")
@@ -38,15 +47,10 @@ def signed_in(tmp_path_factory):
         create = ("createsuperuser", "--noinput", "--username", "root")
         assert server.run(*create, DJANGO_SUPERUSER_PASSWORD=PASSWORD).returncode == 0
         assert server.run("demo").returncode == 0
-        assert server.run("shell", "-c", FORGERY + REPORT).returncode == 0
+        assert server.run("shell", "-c", FORGERY + STAFF).returncode == 0
         expect.set_options(timeout=PATIENCE)
-        context = browser.new_context(base_url=server.url)
-        page = context.new_page()
-        page.goto("/admin/")
-        page.get_by_label("Username").fill("Root")
-        page.get_by_label("Password").fill(PASSWORD)
-        page.get_by_role("button", name="Log in").click()
-        expect(page.get_by_role("navigation", name="Sections")).to_be_visible()
+        page = sign_in(browser.new_context(base_url=server.url), "Root")
+        page.server = server
         yield page
 
 
@@ -62,7 +66,9 @@ def page(signed_in):
 
 
 def open_section(page, name):
-    page.get_by_role("navigation", name="Sections").get_by_role("link", name=name).click()
+    menu = page.get_by_role("navigation", name="Sections")
+    menu.get_by_text("More").click()
+    menu.get_by_role("link", name=name).click()
     expect(page.get_by_role("heading", name=name, level=1)).to_be_visible()
 
 
@@ -74,11 +80,62 @@ def cards(page, group):
     return page.get_by_role("group", name=group, exact=True).locator("[data-card]")
 
 
+@pytest.mark.twice
+@pytest.mark.parametrize(
+    ("who", "width", "scheme"),
+    [("root", 375, "dark"), ("manager", 1280, "light"), ("auditor", 375, "light")],
+)
+def test_each_kind_of_staff_goes_from_the_first_page_to_a_case(signed_in, who, width, scheme):
+    looks = {"viewport": {"width": width, "height": 700}, "color_scheme": scheme}
+    with signed_in.context.browser.new_context(base_url=signed_in.server.url, **looks) as context:
+        page = sign_in(context, who)
+        eventually(lambda: page.reload() and page.get_by_text("1 alive").count() == 3)
+        expect(page.get_by_role("link", name="Webhooks switched off")).to_have_count(
+            int(who == "root")
+        )
+        expect(page.locator(".chart .bar")).to_have_count(90)
+        assert fits(page)
+
+        page.get_by_role("link", name="Open reports").click()
+        expect(page.locator("#result_list")).to_contain_text("W" * 64)
+        assert fits(page, ".results")
+        page.get_by_role("link", name="W" * 64).click()
+        expect(page.get_by_role("region", name="Reports of them")).to_contain_text("Open")
+        expect(page.get_by_role("button", name="Suspend")).to_have_count(int(who != "auditor"))
+        assert fits(page)
+
+        page.goto("/admin/")
+        page.get_by_role("link", name="Fair play flags").last.click()
+        page.locator("#result_list .field-who a").first.click()
+        expect(page.get_by_role("region", name="Rating").locator("polyline")).to_have_count(1)
+        page.goto(f"{CLUBS}?q=thursday")
+        open_first(page)
+        expect(page.get_by_role("region", name="Tournaments")).to_contain_text("Midweek Duplicate")
+        assert fits(page)
+
+
+def test_a_game_is_audited_by_itself_soon_after_it_ends(page, signed_in):
+    player = signed_in.server.nobody.guest("Passer-by")
+    game = player.solo()
+    player.post(f"{game}/leave")
+
+    page.goto(f"{GAMES}?state=audited&q={game[-36:]}")
+
+    eventually(lambda: page.reload() and page.locator("#result_list tbody tr").count() == 1)
+
+
 def test_a_report_is_judged_beside_its_replay(page):
-    open_section(page, "Reports")
+    page.set_viewport_size(PHONE)
+    page.goto(f"{REPORTS}?reason=quitting")
     open_first(page)
     expect(page.locator("#replay .felt")).to_be_visible()
 
+    page.get_by_label("Seat to review").select_option("north")
+    page.get_by_role("button", name="Review").click()
+    page.get_by_role("link", name="Bid 13").click(timeout=3 * PATIENCE)
+    expect(page.get_by_role("status")).to_contain_text("bid 13")
+    page.get_by_label("View as").select_option("north")
+    expect(cards(page, "North").first).to_be_in_viewport(ratio=1)
     page.get_by_label("View as").select_option("west")
     page.get_by_role("button", name="Next hand").click()
     expect(page).to_have_url(re.compile(r"/report/.*version=\d+&seat=west"))

@@ -61,6 +61,8 @@ def test_no_page_shows_an_unplayed_card_a_seed_or_a_salt(root, live, ada):
             refused = root.get(page(GAMES, live, "position"), version=version, seat=seat)
             assert refused.status_code == 409
             pages[version, seat] = refused.content.decode()
+    for seat in SEATS:
+        assert root.get(page(GAMES, live, "review"), seat=seat, hand=1).status_code == 409
     for action in ("audit", "download", "end"):
         pages[action] = root.choose(GAMES, action, live).content.decode()
 

@@ -9,8 +9,10 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from clubs.models import Club, Player, Token
+from games.features.ratings.models import Flag, Sign
 from games.features.tournaments.models import Tournament
 from games.models import Event, Game
+from games.people import days
 from tests.admin.desk import PASSWORD
 from tests.support.server import MANAGE, clean_environment
 
@@ -29,15 +31,16 @@ def test_createsuperuser_is_the_only_set_up(tmp_path):
     assert again.stderr == "CommandError: Error: That username is already taken.\n"
 
 
+@pytest.mark.slow
 def test_the_demo_plays_a_range_of_games_that_audit_clean(root):
     said = StringIO()
     call_command("demo", stdout=said)
     call_command("audit", stdout=said)
 
     assert Club.objects.get().join_code in said.getvalue()
-    assert said.getvalue().endswith("Audited 31 games: none failed.\n")
+    assert said.getvalue().endswith(f"Audited {Game.objects.count()} games: none failed.\n")
     games = Game.objects.all()
-    assert {game.mode for game in games} == {"solo", "duo", "duplicate"}
+    assert {game.mode for game in games} == {"solo", "duo", "table", "duplicate"}
     held = Tournament.objects.get()
     assert (held.status, held.entered, held.ranked) == ("closed", 6, 5)
     assert sorted(held.entrants.values_list("played", flat=True)) == [1, 3, 3, 3, 3, 3]
@@ -48,6 +51,8 @@ def test_the_demo_plays_a_range_of_games_that_audit_clean(root):
     assert not Event.objects.filter(at__gt=timezone.now() + timedelta(seconds=1)).exists()
     assert not any(each.has_usable_password() for each in Player.objects.exclude(pk=root.id))
     assert not Token.objects.exists()
+    assert {each.sign for each in Flag.objects.all()} == set(Sign.values)
+    assert sum(bool(each.games) for each in days.recent()) >= days.SHOWN - 1
 
 
 def test_the_demo_refuses_a_database_in_use(ada):

@@ -73,7 +73,7 @@ def test_deactivated_players_and_archived_clubs_are_marked(manager, club, ada, b
     manager.act(CLUBS, "archive", club)
 
     for path in (page(CLUBS, club), page(GAMES, game), INVITES):
-        assert "Bo deactivated" in text(manager.html(path)), path
+        assert f"Bo #{bo.player['tag']} deactivated" in text(manager.html(path)), path
     for path in (CLUBS, page(CLUBS, club), page(PLAYERS, ada), GAMES, page(GAMES, game), INVITES):
         assert f"{club['name']} archived" in text(manager.html(path)), path
 
@@ -131,7 +131,12 @@ def test_lists_and_a_clubs_page_take_a_constant_number_of_queries(root, nobody, 
                 newcomer.post("/clubs/join", code=club["join_code"])
             ada.delete(f"/clubs/{club['id']}/members/{banned.id}?ban=true")
             root.save(page(CLUBS, club), newcomer=guest.id)
-            root.act(REPORTS, "suspend", host.post("/reports", player=banned.id, reason="abuse"))
+            root.act(
+                REPORTS,
+                "suspend",
+                host.post("/reports", player=banned.id, reason="abuse"),
+                reason="Rude",
+            )
             host.post("/queue", **{"with": guest.id})
 
     def queries(path):
@@ -140,7 +145,14 @@ def test_lists_and_a_clubs_page_take_a_constant_number_of_queries(root, nobody, 
         assert run
         return len(run)
 
-    paths = (*LISTS, page(CLUBS, club), page(CLUBS, club, "history"), f"{CLUBS}players/")
+    paths = (
+        *LISTS,
+        "/admin/",
+        page(PLAYERS, ada),
+        page(CLUBS, club),
+        page(CLUBS, club, "history"),
+        f"{CLUBS}players/",
+    )
     grow(1)
     queries(page(CLUBS, club))  # fills Django's cache of content types
     few = [queries(path) for path in paths]
@@ -187,6 +199,10 @@ def test_names_holding_html_stay_text(root, nobody):
         "status__exact=%00",
         "variant=",
         "account=x",
+        "played=x",
+        "player=x",
+        "state=x",
+        "q=%23abcd+%230000",
         "created_at__year=9999",
         "created_at__year=" + "9" * 30,
         "created_at__month=" + "9" * 30,

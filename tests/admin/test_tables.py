@@ -6,7 +6,7 @@ import pytest
 
 from games.engine.commands import Leave
 from games.engine.seats import SEATS
-from tests.admin.desk import GAMES, INVITES, cards_in, id_of, page, text
+from tests.admin.desk import GAMES, INVITES, cards_in, id_of, page, text, untagged
 from tests.admin.tables import play_on
 from tests.engine.table import NAMES, Table
 from tests.support.logs import store, stored
@@ -32,7 +32,7 @@ def busy(nobody, ada, bo, cy, outsider):
 def seats_on(html):
     body = re.search(r'<table id="seats">.*?<tbody>(.*?)</tbody>', html, re.DOTALL)[1]
     rows = [re.findall(r"<t[hd].*?</t[hd]>", row, re.DOTALL) for row in body.split("</tr>")[:-1]]
-    return [[text(cell) for cell in (seat, *rest)] for seat, _, *rest in rows]
+    return [[untagged(text(cell)) for cell in (seat, *rest)] for seat, _, *rest in rows]
 
 
 def test_a_game_is_found_by_anyone_who_played_in_it_or_is_about_to(auditor, busy, bo):
@@ -79,7 +79,8 @@ def test_view_as_follows_a_seat_through_its_sitters_once_the_game_is_over(manage
     )
     manager.act(GAMES, "end", busy)
 
-    assert manager.get(page(GAMES, busy, "replay")).context["seats"] == {
+    holders = manager.get(page(GAMES, busy, "replay")).context["seats"]
+    assert {seat: untagged(words) for seat, words in holders.items()} == {
         "south": "Ada",
         "west": "bot, then Cy",
         "north": "Bo, then Oz",
@@ -105,7 +106,7 @@ def test_a_table_that_waits_and_then_empties(auditor, ada, bo, club):
     assert [row[1] for row in seats_on(html)] == ["Ada", "Empty", "Empty", "Empty"]
     assert auditor.listed(INVITES, club="none", q="bo") == {invite["id"]}
     assert "East" in text(auditor.html(INVITES))
-    assert re.search("Club: None .* Seat: East", text(auditor.html(page(INVITES, invite))))
+    assert re.search("Club: \N{EN DASH} .* Seat: East", text(auditor.html(page(INVITES, invite))))
     ada.post(f"{game}/leave")
     assert "Everybody left" in auditor.crawl()[page(GAMES, game)]
 

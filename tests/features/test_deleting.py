@@ -15,6 +15,7 @@ from tests.browser.conftest import browser, visit
 from tests.compat import release
 from tests.compat.answers import callers
 from tests.compat.service import Service
+from tests.compat.staff import GAMES, PLAYERS, Staff
 from tests.support.play import is_over, play_until, wait_for_bots
 from tests.support.server import ROOT, Server
 
@@ -92,11 +93,15 @@ def test_the_rest_works_without_it(gone, service, server, visit, tmp_path):
             view = player.get(f"/games/{summary['id']}")
             modes.add((view["mode"], view["rated"], is_over(view)))
     assert {("duplicate", False, True), ("table", True, True)} <= modes
+    assert ("/api/v1/service/results" in paths) == ("service" not in gone)
+    root = Staff(server.url, "root", CONTENTS["passwords"]["root"])
+    for path in ("/admin/", f"{PLAYERS}{ada.id}/change/", f"{GAMES}{game[-36:]}/change/"):
+        root.page(path)
     assert "none failed" in service.run("audit")
     assert "ERROR" not in server.output()
 
-    new = {"SPADES_DATA_DIR": str(tmp_path / "new")}
-    service.run("migrate", **new)
+    if gone == FEATURES:  # no migration depends on a feature's, or this would fail
+        service.run("migrate", SPADES_DATA_DIR=str(tmp_path / "new"))
 
 
 @pytest.mark.slow

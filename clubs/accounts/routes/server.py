@@ -1,13 +1,11 @@
 """What this server offers, for a client to ask before it draws its sign-in page."""
 
-from functools import cache
-from importlib import metadata
-
 from django.conf import settings
 from rest_framework.serializers import BooleanField, CharField, ListField
 
 from clubs.accounts import id_tokens
 from clubs.api.base import OpenRoute
+from common import roll_call
 from common.api.fields import Shape
 from common.api.openapi import Json, operation
 
@@ -26,9 +24,4 @@ class ServerRoute(OpenRoute):
     def get(self) -> Json:
         """This server's version, and the ways of signing in that its operator has set up."""
         offers = {"email": settings.MAIL_IS_ON, "oidc_issuers": id_tokens.issuers()}
-        return {"version": _version(), "sign_in": settings.SIGN_IN, **offers}
-
-
-@cache
-def _version() -> str:
-    return metadata.version("spades-api")
+        return {"version": roll_call.version(), "sign_in": settings.SIGN_IN, **offers}

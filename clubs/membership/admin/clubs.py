@@ -7,15 +7,14 @@ from django.contrib import admin
 from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpRequest
-from django.urls import URLPattern, path, reverse
-from django.utils.html import format_html
+from django.urls import URLPattern, path
 
 from clubs.accounts.accounts import lock_player
 from clubs.admin.fields import NameField, PlayerChoices, PlayerField
 from clubs.admin.history import NamedHistory
 from clubs.admin.marks import marked
 from clubs.membership import clubs
-from clubs.membership.admin import reopening
+from clubs.membership.admin import reopening, spreadsheet
 from clubs.membership.admin.members import BansInline, MembersInline, apply_bans, apply_members
 from clubs.models import Club
 from common.admin.actions import confirmed
@@ -61,6 +60,7 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
         "add": "Found clubs",
         "change": "Edit, archive and reopen clubs, with their members, bans and join codes",
     }
+    in_menu = 3
     change_form_template = "admin/clubs/club/change_form.html"
     list_display = ("club_name", "members", "is_open", "created_at")
     list_filter = (ArchiveFilter,)
@@ -70,7 +70,7 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
     search_help_text = "A club's name or id."
     ordering = (Lower("name"),)
     actions = ("renew_join_code", "archive")
-    readonly_fields = ("id", "join_code", "created_at", "archived_at", "activity")
+    readonly_fields = ("id", "join_code", "created_at", "archived_at")
 
     members = column("Members", "member_count", int, ordering="member_count")
 
@@ -81,6 +81,7 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
     def get_urls(self) -> list[URLPattern]:
         choices = self.admin_site.admin_view(PlayerChoices.as_view(admin_site=self.admin_site))
         own = [path("players/", choices, name="clubs_club_players"), reopening.url(self)]
+        own.append(spreadsheet.url(self))
         return [*own, *super().get_urls()]
 
     def get_form(
@@ -93,7 +94,7 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
             return ("name", "owner", "new_id")
         if self.has_change_permission(request, obj):
             asking = isinstance(refusal_of(request), LastMember) or "archive" in request.POST
-            fields = ("name", "join_code", "id", "created_at", "activity", "newcomer")
+            fields = ("name", "join_code", "id", "created_at", "newcomer")
             return ("archive", *fields) if asking else fields
         # The code is the way into the club, so it is not for those who may only look.
         return (
@@ -101,7 +102,6 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
             "id",
             "created_at",
             *(["archived_at"] if obj.archived_at else []),
-            "activity",
         )
 
     def get_inlines(self, request: HttpRequest, obj: Club | None) -> Any:
@@ -115,7 +115,7 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
     def buttons(self, request: HttpRequest, obj: Club) -> Iterable[str]:
         return () if obj.archived_at else self.actions
 
-    def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterator[str]:
+    def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterator[Said]:
         club, asked = form.instance, form.cleaned_data
         if club._state.adding:
             yield from _found(club, asked)
@@ -125,12 +125,12 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
         if newcomer := asked["newcomer"]:
             lock_player(newcomer)  # a player is always locked before a club
         yield from apply_bans(bans)
-        if newcomer:
+        if newcomer and not clubs.is_member(newcomer.pk, club.pk):
             clubs.add_member(club_id=club.pk, player=newcomer)
             yield f"Added player {newcomer.pk}."
         if "name" in form.changed_data:
             clubs.rename_club(club_id=club.pk, name=asked["name"], by=None)
-            yield f"Renamed to “{asked['name']}”."
+            yield f"Renamed from “{form.initial['name']}” to “{asked['name']}”."
         yield from apply_members(members)
         if not (asked["archive"] or club.memberships.exists()):
             raise LastMember
@@ -142,14 +142,6 @@ class ClubAdmin(NamedHistory, ServiceAdmin):
     @admin.display(boolean=True, description="Open", ordering="archived_at")
     def is_open(self, club: Club) -> bool:
         return club.archived_at is None
-
-    def activity(self, club: Club) -> str:
-        return format_html(
-            '<a href="{0}?club={2}">Games</a> · <a href="{1}?club={2}">Invites</a>',
-            reverse("admin:games_game_changelist"),
-            reverse("admin:games_invite_changelist"),
-            club.pk,
-        )
 
     @confirmed(
         menu="Give selected clubs a new join code",

@@ -8,7 +8,7 @@ from django import forms
 from django.contrib import admin
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.db.models.functions import Lower
+from django.db.models.functions import Coalesce, Lower
 from django.forms.models import BaseInlineFormSet
 from django.http import HttpRequest, QueryDict
 from rest_framework.exceptions import APIException
@@ -16,7 +16,8 @@ from rest_framework.exceptions import APIException
 from clubs.admin.marks import marked
 from clubs.membership import clubs
 from clubs.models import Ban, Membership, Player, Role
-from common.admin.base import column, nobody, reason, refusal_of
+from common.admin.base import Said, column, nobody, reason, refusal_of
+from common.admin.parts import day
 from common.problems import Problem
 
 #: A page of members and a page of bans together stay under Django's 1,000 fields a form.
@@ -127,9 +128,15 @@ class MembersInline(PlayersInline):
     model = Membership
     form = MemberForm
     verbose_name_plural = "Members"
-    fields = ("name", "username", "joined_at", "role")
-    readonly_fields = ("name", "username", "joined_at")
+    fields = ("name", "username", "last_visit", "joined", "role")
+    readonly_fields = ("name", "username", "last_visit", "joined")
     ticks = ("remove", "ban")
+
+    joined = column("Joined", "joined_at", day)
+    last_visit = column("Last visit", "last_visit", day)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return by_last_visit(super().get_queryset(request))
 
 
 class BansInline(PlayersInline):
@@ -139,12 +146,18 @@ class BansInline(PlayersInline):
     ticks = ("lift",)
 
 
-def apply_members(rows: PagedRows) -> Iterator[str]:
+def by_last_visit(members: QuerySet[Membership]) -> QuerySet[Any]:
+    """The latest first."""
+    visits = members.annotate(last_visit=Coalesce("player__seen_at", "player__created_at"))
+    return visits.order_by("-last_visit", "pk")
+
+
+def apply_members(rows: PagedRows) -> Iterator[Said]:
     """In an order that lets one save hand the club from its only owner to another."""
     for form in sorted((form for form in rows if form.has_changed()), key=_place_in_line):
         member = form.instance
         try:
-            yield _apply_member(member, form.cleaned_data)
+            yield _apply_member(member, form.cleaned_data, form.initial["role"])
         except APIException as refusal:
             raise Problem("invalid", f"{member.player}: {reason(refusal)}") from None
 
@@ -169,13 +182,15 @@ def fate_of_clubs(player: Player) -> str:
     return " ".join(fates)
 
 
-def _apply_member(member: Membership, asked: dict[str, Any]) -> str:
+def _apply_member(member: Membership, asked: dict[str, Any], role_before: str) -> Said:
     club_id, player_id = member.club_id, member.player_id
     if asked["remove"] or asked["ban"]:
         clubs.remove_member(club_id=club_id, player_id=player_id, by=None, ban=asked["ban"])
         return f"{'Banned' if asked['ban'] else 'Removed'} player {player_id}."
     clubs.change_role(club_id=club_id, player_id=player_id, role=asked["role"], by=None)
-    return f"Made player {player_id} {asked['role']}."
+    if asked["role"] == role_before:
+        return None
+    return f"Changed player {player_id} from {role_before} to {asked['role']}."
 
 
 def _place_in_line(form: Any) -> int:

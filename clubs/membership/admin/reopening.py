@@ -14,7 +14,8 @@ from rest_framework.exceptions import APIException
 
 from clubs.admin.fields import PlayerField
 from clubs.membership import clubs
-from common.admin.base import ServiceAdmin, note, page_of, reason
+from common.admin.base import ServiceAdmin, note, reason
+from common.admin.links import page_of
 from common.db import write_transaction
 
 

@@ -1,8 +1,15 @@
+from collections.abc import Iterator
+
 from django.contrib import admin
+from django.db.models import Model
+from django.http import HttpRequest
 
 from clubs.admin.marks import marked
+from clubs.models import Player
 from common.admin.base import column
 from common.admin.filters import status_filter
+from common.admin.links import link_to, link_to_list
+from common.admin.parts import Figure, Panel, age, counted, day
 from games.admin.base import ReadOnlyAdmin, game_link
 from games.features.queue.models import Ticket, TicketStatus
 
@@ -30,3 +37,24 @@ class TicketAdmin(ReadOnlyAdmin):
     player_name = column("Player", "player", marked, ordering="player")
     partner_name = column("With", "partner", marked)
     table = column("Game", "game_id", game_link)
+
+    def figures(self, request: HttpRequest) -> Iterator[Figure]:
+        waiting = Ticket.objects.waiting()
+        first = waiting.order_by("pk").first()
+        detail = f"The longest wait is {age(first.created_at)}." if first else ""
+        yield counted(
+            "In the queue", waiting, self.address("changelist", status="waiting"), detail=detail
+        )
+
+    def panels(self, request: HttpRequest, subject: Model) -> Iterator[Panel]:
+        if (
+            isinstance(subject, Player)
+            and (theirs := Ticket.objects.filter(player=subject)).exists()
+        ):
+            rows = [
+                (day(each.created_at), link_to(each), each.status_now.title())
+                for each in theirs.order_by("-pk")[:3]
+            ]
+            yield Panel(
+                80, "The queue", rows, lead=link_to_list(Ticket, "All their tickets", q=subject.pk)
+            )

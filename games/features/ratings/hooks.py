@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
-from clubs.models import Player
+from clubs.models import Club, Player
 from games import hooks
 from games.api.examples import ADA
 from games.engine.events import Json
 from games.engine.seats import SEATS
-from games.features.ratings import ledger, recount
+from games.features.ratings import demo, ledger, recount, signs
 from games.features.ratings.basis import basis_of
-from games.features.ratings.models import RatingChange
+from games.features.ratings.models import Flag, RatingChange
 from games.features.ratings.shapes import Rating, RatingBases, RatingChanges, show_rating
 from games.features.ratings.skill import Skill
 from games.models import Voiding
@@ -26,6 +26,8 @@ class Ratings(
     hooks.InResult,
     hooks.InProfile,
     hooks.Rater,
+    hooks.Examiner,
+    hooks.InDemo,
     hooks.PersonalData,
     hooks.Projection,
     hooks.InSchema,
@@ -33,6 +35,12 @@ class Ratings(
     def examples(self) -> dict[str, Json]:
         rating = show_rating(Skill(mu=28.1, sigma=6.9, games=12, leaderboard_games=10))
         return {"Profile": {"rating": rating}, "RatedPlayer": {"player": ADA, "rating": rating}}
+
+    def fill(self, club: Club, members: Sequence[Player]) -> None:
+        demo.play_rated_games()
+
+    def examine(self, game_id: UUID) -> None:
+        signs.examine(game_id)
 
     def profile_schema(self) -> dict[str, Any]:
         return {"rating": Rating(allow_null=True, help_text="Null before a rated game.")}
@@ -68,6 +76,7 @@ class Ratings(
 
     def at_voiding(self, table: Table, voiding: Voiding) -> None:
         ledger.give_back(voiding)
+        signs.close(Flag.objects.filter(game=voiding.game_id))
 
     def add_to_results(self, results: Sequence[Json]) -> None:
         counted = {each["game"]: each for each in results if each["rated"] and not each["void"]}

@@ -1,4 +1,6 @@
-"""Both are projections, written under `games.store.results.lock`."""
+"""Ratings are projections, written under `games.store.results.lock`. A flag points at a game."""
+
+from uuid import uuid4
 
 from django.db import models
 from django.db.models import Q
@@ -64,3 +66,36 @@ class RatingChange(SkillColumns):
         constraints = [
             models.UniqueConstraint(fields=["game", "seat", "given_back"], name="rated_once_a_game")
         ]
+
+
+class Sign(models.TextChoices):
+    THROWN_HAND = "thrown_hand", "A thrown hand"
+    NEW_ACCOUNTS = "new_accounts", "Wins over new accounts"
+    SAME_PEOPLE = "same_people", "The same people again"
+
+
+class Flag(models.Model):
+    """A rated game that is worth a look. It changes nothing by itself."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    game = models.ForeignKey(Game, models.PROTECT, related_name="+", db_index=False)
+    sign = models.CharField(max_length=16, choices=Sign)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    opponent = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    reason = models.TextField()  # it names nobody
+    seq = models.IntegerField(null=True)  # of the move to look at
+    ended_at = models.DateTimeField("game ended")
+    closed_at = models.DateTimeField(null=True)  # it was dismissed, or the game made void
+
+    class Meta:
+        default_permissions = ("view", "change")
+        verbose_name = "fair play flag"
+        indexes = [
+            models.Index(fields=["ended_at"], condition=Q(closed_at=None), name="open_flags")
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "sign", "player"], name="flagged_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.get_sign_display()

@@ -1,29 +1,45 @@
 """Tournaments and their entrants. No page here shows a seed, nor any score until the close."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import Any
 
-from django import forms
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from clubs.admin.filters import ClubFilter
 from clubs.admin.marks import marked
-from clubs.models import NOTE_LENGTH
-from common.admin.base import column, link_to
+from clubs.models import Club, Player, tag_of
+from common.admin.actions import confirmed
+from common.admin.base import Said, column
 from common.admin.filters import FixedFilter, status_filter
+from common.admin.links import link_to, link_to_list
+from common.admin.parts import ROWS, Panel, day
+from common.admin.search import named
+from common.history import Change, because
 from games.admin.base import ReadOnlyAdmin, game_link
-from games.features.tournaments import results, standings
-from games.features.tournaments.models import GUESTS_SET, Entrant, Status, Tournament
+from games.admin.questions import Why
+from games.features.tournaments import results, secrecy, standings
+from games.features.tournaments.models import (
+    GUESTS_SET,
+    LABEL,
+    Attempt,
+    Entrant,
+    Status,
+    Tournament,
+)
+from games.models import Game
+
+#: Of the tournaments whose names a search matches, the latest this many have their boards found.
+NAMESAKES = 100
 
 
 @admin.register(Tournament)
 class TournamentAdmin(ReadOnlyAdmin):
     grants = {"view": "See tournaments"}
+    in_menu = 6
     list_display = (
         *("name", "club_name", "status_now", "board_count"),
         *("entrant_list", "opens_at", "closes_at"),
@@ -45,15 +61,40 @@ class TournamentAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
         return Tournament.objects.select_related("club", "creator")
 
+    def panels(self, request: HttpRequest, subject: Model) -> Iterator[Panel]:
+        if isinstance(subject, Club):
+            latest = Tournament.objects.filter(club=subject).order_by("-opens_at")[:ROWS]
+            rows = [
+                (day(each.opens_at), link_to(each), each.status.label, each.entered)
+                for each in latest
+            ]
+            yield Panel(30, "Tournaments", rows, ("Opens", "Name", "Status", "Entrants"))
+        if isinstance(subject, Game) and (label := subject.labels.get(LABEL)):
+            tournament = Tournament.objects.filter(pk=label["id"]).first()
+            attempt = Attempt.objects.filter(game=subject).select_related("entrant__player").first()
+            whose = (
+                link_to(attempt.entrant, attempt.entrant.player)
+                if attempt
+                else "the expert, for par"
+            )
+            of = link_to(tournament) if tournament else "a tournament that is gone"
+            lead = format_html("Board {} of {}, played by {}.", label["board"], of, whose)
+            yield Panel(10, "Tournament", lead=lead)
+
+    def leads_to(self, model: type[Model], term: str) -> Q:
+        if model is not Game:
+            return Q()
+        found = named(Tournament.objects.order_by("-created_at"), ["name"], term)[:NAMESAKES]
+        return secrecy.games_of(found) if found else Q()
+
     def house_rules(self, tournament: Tournament) -> str:
         chosen = (f"{name}: {json.dumps(value)}" for name, value in tournament.options.items())
         return ", ".join(chosen) or "None"
 
     @admin.display(description="Entrants", ordering="entered")
     def entrant_list(self, tournament: Tournament) -> str:
-        address = reverse("admin:tournaments_entrant_changelist")
         words = f"{tournament.entered} ({tournament.ranked} ranked)"
-        return format_html('<a href="{}?tournament={}">{}</a>', address, tournament.pk, words)
+        return link_to_list(Entrant, words, tournament=tournament.pk)
 
     @admin.display(description="Deals in use")
     def board_list(self, tournament: Tournament) -> str:
@@ -84,23 +125,13 @@ class StandingFilter(FixedFilter):
     }
 
 
-class StrikeForm(forms.ModelForm):  # type: ignore[type-arg]
-    reason = forms.CharField(
-        label="Strike from the standings, because",
-        max_length=NOTE_LENGTH,
-        widget=forms.TextInput({"size": 60}),
-        help_text="Saving strikes the entrant, and cannot be undone. They may play on, unranked, "
-        "and nobody is compared with them. The reason goes in the history, which only staff see.",
-    )
-
-
 @admin.register(Entrant)
 class EntrantAdmin(ReadOnlyAdmin):
     grants = {
         "view": "See the entrants of tournaments",
         "change": "Strike entrants from the standings",
     }
-    form = StrikeForm
+    actions = ("strike",)
     list_display = ("__str__", "player_name", "event", "standing", "percent_now", "entered_at")
     list_filter = (StandingFilter,)
     lookups = ("tournament", "standing")
@@ -108,7 +139,14 @@ class EntrantAdmin(ReadOnlyAdmin):
     id_fields = ("id", "player__id", "tournament__id")
     search_help_text = "The name or id of a player or a tournament."
     ordering = ("-tournament__created_at", "-ranked", "position", "number")
-    readonly_fields = ("player_name", "event", "standing", "percent_now", "entered_at", "games")
+    fields = readonly_fields = (
+        "player_name",
+        "event",
+        "standing",
+        "percent_now",
+        "entered_at",
+        "games",
+    )
 
     player_name = column("Player", "player", marked, ordering="player__display_name")
     event = column("Tournament", "tournament", link_to)
@@ -129,17 +167,39 @@ class EntrantAdmin(ReadOnlyAdmin):
             standings.with_standings(entrant.tournament, [entrant])
         return entrant
 
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        in_reach = obj and obj.ranked and obj.tournament.status == Status.OPEN
-        # A form that comes too late is let in, to be refused with the cause.
-        return bool(in_reach or request.POST) and self.has_intervene_permission(request)
+    def buttons(self, request: HttpRequest, obj: Entrant) -> list[str]:
+        return ["strike"] * (obj.ranked and obj.tournament.status == Status.OPEN)
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return (*self.readonly_fields, *["reason"] * self.has_change_permission(request, obj))
+    def panels(self, request: HttpRequest, subject: Model) -> Iterator[Panel]:
+        if isinstance(subject, Player):
+            theirs = self.get_queryset(request).filter(player=subject).order_by("-entered_at")
+            if rows := [
+                (
+                    day(each.entered_at),
+                    link_to(each, each.tournament),
+                    "Struck" * bool(each.struck_at),
+                )
+                for each in theirs[:3]
+            ]:
+                lead = link_to_list(Entrant, "All their entries", q=subject.pk)
+                yield Panel(70, "Tournaments", rows, lead=lead)
 
-    def apply(self, request: HttpRequest, form: Any, formsets: Any) -> Iterable[str]:
-        results.strike(entrant=form.instance)
-        return [f"Struck from the standings: {form.cleaned_data['reason']}"]
+    @confirmed(
+        menu="Strike selected entrants from the standings",
+        button="Strike from the standings",
+        warning="This cannot be undone. They play on unranked, and nobody is compared with them.",
+        remark=lambda entrant: (
+            f"{entrant.player} #{tag_of(entrant.player_id)}, in {entrant.tournament}"
+        ),
+        form=Why,
+        done="Struck from the standings",
+        permission="intervene",
+    )
+    def strike(self, request: HttpRequest, entrant: Entrant, reason: str) -> Said:
+        if entrant.struck_at:
+            return None
+        results.strike(entrant=entrant)
+        return Change("Struck from the standings.", because(reason))
 
     def standing(self, entrant: Entrant) -> str:
         if entrant.ranked:

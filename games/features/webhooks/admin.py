@@ -8,21 +8,24 @@ from django import forms
 from django.contrib import admin
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html_join
 
 from clubs.admin.fields import staff_member
 from clubs.admin.history import NamedHistory
 from common.admin.actions import confirmed
-from common.admin.base import Said, ServiceAdmin, column, link_to, reason, superusers
+from common.admin.base import NOTHING, Said, ServiceAdmin, column, reason, superusers
 from common.admin.filters import FixedFilter
+from common.admin.links import link_to, link_to_list
+from common.admin.parts import Figure, age, counted
 from common.problems import Problem
 from games.admin.base import ReadOnlyAdmin
 from games.features.webhooks import operating
-from games.features.webhooks.models import Message, Webhook
+from games.features.webhooks.models import FAILING, GIVEN_UP, Attempt, Message, Webhook
 from games.hooks import PUBLISHED
 
 TIME = "%Y-%m-%d %H:%M:%S"
+#: The states of a message that has not arrived.
+_OWED = {"waiting": "waiting", "failing": "failing", "given_up": "given up"}
 
 
 class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -44,9 +47,17 @@ class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(Webhook)
 class WebhookAdmin(NamedHistory, ServiceAdmin):
     form = WebhookForm
-    list_display = ("__str__", "receiver", "state", "takes", "messages")
+    list_display = ("__str__", "receiver", "state", "takes", "messages", "last_error")
     actions = ("switch_off", "switch_on", "rotate")
-    readonly_fields = ("state", "secret", "old_secret", "messages", "created_at", "id")
+    readonly_fields = (
+        "state",
+        "secret",
+        "old_secret",
+        "messages",
+        "last_error",
+        "created_at",
+        "id",
+    )
 
     has_module_permission = has_view_permission = has_add_permission = superusers
     has_change_permission = has_delete_permission = superusers
@@ -54,9 +65,20 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
     receiver = column("URL", "shown_url")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Webhook]:
-        due = Message.objects.filter(webhook=OuterRef("pk"), due_at__isnull=False)
-        count = due.values("webhook").annotate(count=Count("pk")).values("count")
-        return Webhook.objects.annotate(waiting=Subquery(count))
+        its = Message.objects.filter(webhook=OuterRef("pk")).values("webhook")
+        counts = {
+            state: Subquery(its.filter(kept).annotate(count=Count("pk")).values("count"))
+            for state, (_, kept) in StateFilter.options.items()
+            if state in _OWED
+        }
+        return Webhook.objects.annotate(**counts)
+
+    def figures(self, request: HttpRequest) -> Iterator[Figure]:
+        if gone := Webhook.objects.exclude(gone_at=None).count():
+            why = "The receiver answered 410."
+            yield Figure(
+                "Webhooks switched off", str(gone), self.address("changelist"), why, "trouble"
+            )
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return ("url", "types", *(self.readonly_fields if obj else ()))
@@ -85,7 +107,9 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
     def state(self, webhook: Webhook) -> str:
         if webhook.on_since and webhook.is_resting:
             return f"On, resting until {webhook.rests_until:{TIME}} as its receiver is busy"
-        return "On" if webhook.on_since else "Off"
+        if webhook.gone_at:
+            return f"Off since {webhook.gone_at:{TIME}}, when its receiver answered 410 (Gone)"
+        return "On" if webhook.on_since else "Off, by staff"
 
     def old_secret(self, webhook: Webhook) -> str:
         until = max(webhook.still_signing().values(), default=None)
@@ -95,9 +119,18 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
     def takes(self, webhook: Webhook) -> str:
         return ", ".join(webhook.types) or "All"
 
-    def messages(self, webhook: Any) -> str:
-        address = reverse("admin:webhooks_message_changelist", query={"webhook": webhook.pk})
-        return format_html('<a href="{}">{} waiting</a>', address, webhook.waiting or 0)
+    def messages(self, webhook: Webhook) -> str:
+        links = (
+            [link_to_list(Message, f"{count or 0} {words}", webhook=webhook.pk, state=state)]
+            for state, words in _OWED.items()
+            if (count := getattr(webhook, state)) or state == "waiting"
+        )
+        return format_html_join(", ", "{}", links)
+
+    def last_error(self, webhook: Webhook) -> str:
+        """Of a message that is still owed."""
+        owed = Attempt.objects.filter(message__in=webhook.message_set.filter(GIVEN_UP | FAILING))
+        return f"{last}, {age(last.at)} ago" if (last := owed.last()) else NOTHING
 
     @confirmed(
         menu="Switch selected webhooks off",
@@ -106,8 +139,10 @@ class WebhookAdmin(NamedHistory, ServiceAdmin):
         done="Switched off",
     )
     def switch_off(self, request: HttpRequest, webhook: Webhook) -> Said:
+        if not webhook.on_since:
+            return None
         operating.switch_off(webhook)
-        return "Switched off." if webhook.on_since else None
+        return "Switched off."
 
     @confirmed(
         menu="Switch selected webhooks on",
@@ -136,7 +171,8 @@ class StateFilter(FixedFilter):
     options = {
         "waiting": ("Waiting", Q(due_at__isnull=False)),
         "delivered": ("Delivered", Q(delivered_at__isnull=False)),
-        "given_up": ("Given up", Q(due_at=None, delivered_at=None)),
+        "failing": ("Failing", FAILING),
+        "given_up": ("Given up", GIVEN_UP),
     }
 
 
@@ -154,7 +190,7 @@ class MessageAdmin(ReadOnlyAdmin):
     id_fields = ("id", "webhook__id")
     search_help_text = "The id of a message or a webhook, or one in the body, such as a game's."
     ordering = ("-created_at",)
-    actions = ("send_again",)
+    actions = ("send_again", "discard")
     fields = readonly_fields = (
         *("type", "to", "state", "body", "every_attempt"),
         *("created_at", "next_attempt", "delivered_at", "id"),
@@ -181,21 +217,34 @@ class MessageAdmin(ReadOnlyAdmin):
         return found, False
 
     def buttons(self, request: HttpRequest, obj: Message) -> list[str]:
-        return ["send_again"]
+        return ["send_again", *["discard"] * (not (obj.due_at or obj.delivered_at))]
+
+    def figures(self, request: HttpRequest) -> Iterator[Figure]:
+        if Webhook.objects.exists():
+            for state, details in (
+                ("failing", "They will be tried again."),
+                ("given_up", "Send them again, or discard them."),
+            ):
+                rows = self.get_queryset(request).filter(StateFilter.options[state][1])
+                label, address = (
+                    f"Webhook messages {_OWED[state]}",
+                    self.address("changelist", state=state),
+                )
+                yield counted(label, rows, address, "trouble", details)
 
     def state(self, message: Message) -> str:
         return "Waiting" if message.due_at else "Delivered" if message.delivered_at else "Given up"
 
-    def next_attempt(self, message: Message) -> str | None:
+    def next_attempt(self, message: Message) -> str:
         if message.due_at and not message.webhook.on_since:
             return "Once its webhook is switched on"
         if message.due_at is None:
-            return None
+            return NOTHING
         return f"{max(message.due_at, message.webhook.rests_until or message.due_at):{TIME}}"
 
-    def last_attempt(self, message: Message) -> str | None:
+    def last_attempt(self, message: Message) -> str:
         attempts = list(message.attempts.all())
-        return str(attempts[-1]) if attempts else None
+        return str(attempts[-1]) if attempts else NOTHING
 
     @admin.display(description="Attempts")
     def every_attempt(self, message: Message) -> str:
@@ -212,3 +261,14 @@ class MessageAdmin(ReadOnlyAdmin):
     def send_again(self, request: HttpRequest, message: Message) -> Said:
         operating.send_again(message)
         return "Queued again."
+
+    @confirmed(
+        menu="Discard selected messages that were given up",
+        button="Discard",
+        warning="This cannot be undone. Its webhook will never get it.",
+        done="Discarded",
+        permission="intervene",
+    )
+    def discard(self, request: HttpRequest, message: Message) -> Said:
+        operating.discard(message)
+        return "Discarded."

@@ -53,7 +53,7 @@ class WebhookCarrier(Carrier[Message]):
         if delivery.delivered:
             ours.filter(due_at=None).update(delivered_at=now)
         elif attempt.status == GONE:
-            operating.switch_off(webhook)
+            operating.switch_off(webhook, gone=True)
             logger.warning("%s answered 410, and is switched off", webhook)
         elif stored.due_at is None:
             logger.warning("%s to %s is given up: %s", row, webhook, attempt)

@@ -1,15 +1,17 @@
 """Where webhooks take part in the service."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
 
+from clubs.models import Club, Player
 from common.jobs.outbox import CARRIERS
 from common.jobs.runner import JOBS, Job
 from games import hooks
 from games.engine.events import Json
-from games.features.webhooks import messages, turns
+from games.features.webhooks import demo, messages, turns
 from games.features.webhooks.carrier import WebhookCarrier
 from games.play.endings import opening_of, result_of
 from games.store.table import Table
@@ -20,7 +22,10 @@ JOBS.extend([Job(turns.Lookout().store_waiting), Job(messages.prune_some, second
 
 
 @hooks.register
-class Webhooks(hooks.InGame, hooks.Listener, hooks.PersonalData):
+class Webhooks(hooks.InGame, hooks.Listener, hooks.PersonalData, hooks.InDemo):
+    def fill(self, club: Club, members: Sequence[Player]) -> None:
+        demo.fail()
+
     def after_milestone(self, table: Table) -> None:
         if table.state.terms.shared_deal and not table.state.sitters:
             return  # par's game, which is nobody's news

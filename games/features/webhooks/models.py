@@ -12,6 +12,9 @@ from django.utils import timezone
 
 from common.jobs.outbox import Outgoing
 
+GIVEN_UP = Q(due_at=None, delivered_at=None)
+FAILING = Q(due_at__isnull=False, failures__gt=0)
+
 
 def new_secret() -> str:
     return f"whsec_{b64encode(secrets.token_bytes(32)).decode()}"
@@ -26,6 +29,7 @@ class Webhook(models.Model):
     types = models.JSONField(default=list)  # empty for all, those of later versions included
     on_since = models.DateTimeField(null=True)  # null while switched off
     rests_until = models.DateTimeField(null=True, editable=False)  # set when its receiver is busy
+    gone_at = models.DateTimeField(null=True, editable=False)  # set while a 410 keeps it off
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -74,7 +78,9 @@ class Message(Outgoing):
         indexes = [
             models.Index(
                 fields=["webhook", "due_at"], condition=Q(due_at__isnull=False), name="messages_due"
-            )
+            ),
+            models.Index(fields=["webhook"], condition=GIVEN_UP, name="messages_given_up"),
+            models.Index(fields=["webhook"], condition=FAILING, name="messages_failing"),
         ]
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from common.db import retention, write_transaction
 from common.problems import Problem
-from games.features.webhooks.models import Message, Webhook, new_secret
+from games.features.webhooks.models import GIVEN_UP, Message, Webhook, new_secret
 from games.hooks import PUBLISHED
 
 LONGEST_URL = 2000
@@ -44,13 +44,13 @@ def rotate(webhook: Webhook) -> str:
     return secret
 
 
-def switch_off(webhook: Webhook) -> None:
+def switch_off(webhook: Webhook, *, gone: bool = False) -> None:
     """Nothing more is stored for it, and the messages that it has wait."""
-    _update(webhook, on_since=None)
+    _update(webhook, on_since=None, gone_at=timezone.now() if gone else None)
 
 
 def switch_on(webhook: Webhook) -> None:
-    _update(webhook, on_since=webhook.on_since or timezone.now(), rests_until=None)
+    _update(webhook, on_since=webhook.on_since or timezone.now(), rests_until=None, gone_at=None)
 
 
 def remove(webhook: Webhook) -> None:
@@ -69,6 +69,12 @@ def send_again(message: Message) -> None:
         anew = {"due_at": timezone.now(), "failures": 0, "delivered_at": None}
         Message.objects.filter(pk=message.pk).update(**anew)
         _update(message.webhook, rests_until=None)
+
+
+def discard(message: Message) -> None:
+    with write_transaction():
+        if not Message.objects.filter(GIVEN_UP, pk=message.pk).delete()[0]:
+            raise Problem("forbidden", "Only a message that was given up can be discarded.")
 
 
 def checked_url(typed: str) -> str:

@@ -42,7 +42,7 @@ class Command(BaseCommand):
         running.warm_up_the_expert()
         pulse.complaint = "The worker is not taking tasks."
         pulse.excused = redis_link.is_down  # the bots are then moved without it
-        running.in_background(worker.run)
+        running.in_background(worker.prepare())
         running.in_background(partial(sweeper.run, stop=threading.Event()))
         running.start_jobs(threading.Event())
         self._announce(f"http://{_in_url(host)}:{port}")

@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
@@ -24,4 +23,4 @@ class Command(BaseCommand):
         running.prepare_apart("worker")
         running.warm_up_the_expert()
         pulse.complaint = "The worker is not taking tasks from Redis."
-        running.run_apart(partial(worker.run, threads), worker.ask_to_stop, probes)
+        running.run_apart(worker.prepare(threads), worker.ask_to_stop, probes)

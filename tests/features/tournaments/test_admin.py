@@ -1,9 +1,15 @@
 """Tournaments in the admin."""
 
+import re
+from functools import partial
+
+import pytest
+
+from clubs.models import Report
 from games.features.tournaments.models import Entrant
 from tests.admin.conftest import auditor, manager
-from tests.admin.desk import page, text
-from tests.features.tournaments.playing import close, rows, score, set_pars
+from tests.admin.desk import CLUBS, GAMES, PLAYERS, REPORTS, page, panel, said, text
+from tests.features.tournaments.playing import close, finish, rows, score, set_pars
 from tests.support.play import game_id
 
 __all__ = ["auditor", "manager"]
@@ -36,27 +42,47 @@ def test_a_struck_entrant_leaves_the_standings_and_the_reason_is_logged(manager,
     score(bo, event, 99)
     set_pars(event, 0, 0)
     assert [row[0] for row in rows(ada, event)] == ["bo_", "ada"]
-    address = page(ENTRANTS, entry_of(bo))
-    form = manager.form(address)
+    strike = partial(manager.act, ENTRANTS, "strike", entry_of(bo))
 
-    assert "required" in manager.save(address, form, reason=" ")
-    assert "successfully" in manager.save(address, form, reason="Second <b>account</b>")
+    assert "cannot be undone" in manager.choose(ENTRANTS, "strike", entry_of(bo)).text
+    assert "required" in strike(reason=" ")
+    assert strike(reason="Second <b>account</b>") == "Struck from the standings: 1 entrant."
 
     assert rows(ada, event) == [("ada", 1, 1, 50, 10)]
     assert [row["score"] for row in ada.all_of(f"{event}/boards/1")] == [10]
     assert (bo.get(event)["you"]["rank"], bo.get(event)["ranked"]) == (None, 1)
-    assert "not in the standings" in manager.save(address, form, reason="Again")
+    assert "already so" in strike(reason="Again")
     [entry] = manager.history(ENTRANTS, entry_of(bo))
-    assert entry.endswith("Struck from the standings: Second <b>account</b>")
+    assert entry.endswith("Struck from the standings. Reason: Second <b>account</b>")
 
 
 def test_nobody_is_struck_by_an_auditor_or_after_the_close(manager, auditor, ada, event, clock):
     score(ada, event, 10)
-    address = page(ENTRANTS, entry_of(ada))
-    form = manager.form(address)
 
-    assert auditor.client.post(address, {"reason": "Why not"}).status_code == 403
+    auditor.choose(ENTRANTS, "strike", entry_of(ada), confirmed="yes", reason="Why not")
     close(clock)
-    assert "reason" not in manager.form(address)
-    assert "has closed" in manager.save(address, form, reason="Too late")
+    assert "Strike from" not in manager.html(page(ENTRANTS, entry_of(ada)))
+    assert "has closed" in manager.act(ENTRANTS, "strike", entry_of(ada), reason="Too late")
     assert ada.get(event)["you"]["rank"] == 1
+
+
+@pytest.mark.twice
+def test_a_board_names_its_tournament_and_offers_no_replay_while_sealed(
+    manager, ada, bo, club, event
+):
+    board, other = finish(ada, event), ada.solo()
+    report = ada.post("/reports", player=bo.id, reason="name")
+    Report.objects.update(game_id=game_id(board))
+    replay = page(GAMES, board, "replay")
+
+    assert "Board 1 of Winter Cup, played by" in panel(
+        manager.html(page(GAMES, board)), "Tournament"
+    )
+    assert "Winter Cup Open 1" in panel(manager.html(page(CLUBS, club)), "Tournaments")
+    assert "Duplicate, sealed" in panel(manager.html(page(PLAYERS, ada)), "Games")
+    assert board[-36:] in (found := manager.listed(GAMES, q="winter"))
+    assert other[-36:] not in found
+    for path in (GAMES, page(GAMES, board), page(REPORTS, report)):
+        assert not re.search(f"{board[-36:]}/(replay|events)", manager.html(path)), path
+    assert "when the tournament closes" in said(manager.client.get(replay, follow=True))
+    assert manager.get(page(GAMES, board, "review"), seat="south").status_code == 403

@@ -13,7 +13,7 @@ from games.features.tournaments import boards, standings
 from games.features.tournaments.models import Attempt, Board, Tournament
 from games.features.webhooks.models import Message
 from games.models import Game
-from tests.admin.desk import GAMES, Desk, cards_in, page
+from tests.admin.desk import GAMES, PLAYERS, Desk, cards_in, page
 from tests.features.tournaments.playing import close, finish
 from tests.features.webhooks.conftest import listen, receiver
 from tests.promises.test_no_leak import all_routes
@@ -55,6 +55,10 @@ def fetch_everything(viewer, staff, key, event, club):
     for game in games:
         answers[page(GAMES, game, "position")] = staff.get(page(GAMES, game, "position")).content
     pages = (GAMES, *(page(GAMES, game, what) for game in games for what in ("change", "events")))
+    pages += (
+        "/admin/",
+        *(page(PLAYERS, str(pk)) for pk in Player.objects.values_list("pk", flat=True)),
+    )
     for address in (*pages, *_tournament_pages(event)):
         answers[address] = staff.get(address).content.decode()
     return answers

@@ -1,6 +1,8 @@
 // Mounts the table's own replay, and keeps the address pointing at the position on show.
 
 import { mountReplay } from "../../table/replay.js";
+import { get } from "./get.js";
+import { offerReview } from "./review.js";
 
 const element = document.getElementById("replay");
 const link = document.getElementById("position");
@@ -9,14 +11,6 @@ const seats = document.getElementById("seat");
 const asked = new URLSearchParams(location.search);
 let version = Number.parseInt(asked.get("version"), 10) || null;
 let replay = null;
-
-async function get(url) {
-  const answer = await fetch(url);
-  if (answer.redirected) throw new Error("You are signed out. Reload the page to sign in.");
-  const body = await answer.json().catch(() => ({}));
-  if (!answer.ok) throw new Error(body.detail ?? `The server answered ${answer.status}.`);
-  return body;
-}
 
 function onVersion(now) {
   version = now;
@@ -43,12 +37,28 @@ try {
   if (seats?.selectedIndex < 0) seats.value = "";
   const focus = () => element.querySelector(".replay").focus({ preventScroll: true });
   seats?.addEventListener("change", () => {
+    // Held at its height while it is drawn afresh, or the page would shrink and jump.
+    element.style.minHeight = `${element.querySelector(".felt").offsetHeight}px`;
     mount(events);
     onVersion(version);
     focus();
+    if (matchMedia("(max-width: 1024px)").matches) seats.scrollIntoView();
   });
   mount(events);
   focus();
+  const goTo = (seq) => {
+    replay.goTo(seq);
+    element.scrollIntoView();
+    focus();
+  };
+  const review = document.getElementById("review");
+  if (review) offerReview(review, goTo);
+  document.getElementById("score-chart")?.addEventListener("click", (event) => {
+    const address = event.target.closest("a[href]")?.getAttribute("href");
+    if (!address) return;
+    event.preventDefault();
+    goTo(Number(new URL(address, location).searchParams.get("version")));
+  });
 } catch (error) {
   element.className = "errornote";
   element.textContent = `The replay could not be loaded. ${error.message}`;

@@ -1,0 +1,3 @@
+from games.features.ratings.admin import fair_play, ratings
+
+__all__ = ["fair_play", "ratings"]
