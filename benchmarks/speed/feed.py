@@ -9,6 +9,7 @@ from uuid import UUID
 import orjson
 import psutil
 from django.db import connection
+from django.db.models import F
 
 from benchmarks.speed import seating, seeding
 from benchmarks.speed.bursts import worst_wait
@@ -50,6 +51,7 @@ class Warehouse:
                 with write_transaction():
                     copy_game(table, host_id=four[0].pk, club_id=None, minutes_ago=number)
             feed.add_missing()
+            Game.objects.update(audited_at=F("ended_at"))
             self.last_page = str(FeedEntry.objects.order_by("-position")[min(200, long)])
             note(f"{Game.objects.count():,} games; the long ones have {table.state.version} events")
             connection.cursor().execute("VACUUM ANALYZE")

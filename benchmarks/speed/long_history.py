@@ -137,6 +137,7 @@ def copy_game(table: Table, *, host_id: Any, club_id: Any, minutes_ago: int) -> 
     sitters = (replace(table.state.sitters[0], player=str(host_id)),)
     as_theirs = replace(table.state, sitters=sitters, created_at=to_millis(game.created_at))
     vars(game).update(projection.cache_columns(game.pk, as_theirs))
+    game.audited_at = game.ended_at  # a copy would fail, as its hashes are another game's
     game.save(force_insert=True)
     connection.cursor().execute(
         "INSERT INTO games_event (game_id, seq, type, at, data, hash, turn) "
