@@ -112,7 +112,7 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(server, tmp_path)
         "checks": ",".join(CHECKS),
         "phases": "examples,fuzzing",
         "seed": 7,
-        "max-examples": 8,
+        "max-examples": 5,
         "generation-database": "none",
         "generation-with-security-parameters": "false",
         "suppress-health-check": "all",

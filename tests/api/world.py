@@ -48,6 +48,7 @@ def _every_table():
     return {
         model._meta.db_table: model.objects.exclude(dailies.get(model.__name__, Q()))
         .order_by("pk")
+        .defer(*["seen_at"] * (model.__name__ == "Player"))  # any request may note a visit
         .query.sql_with_params()
         for model in models
     }

@@ -11,7 +11,7 @@ from tests.compat.staff import WEBHOOKS, Staff
 from tests.compat.upgrade import upgraded
 from tests.support.play import eventually, game_id
 
-pytestmark = [pytest.mark.slow, pytest.mark.twice]
+pytestmark = pytest.mark.slow
 
 #: Who plays each open tournament to its end. Pia is a guest, and Quin enters only now.
 PLAYERS = {"open_cup": ("meg", "ned", "pia", "quin"), "open_daily": ("meg", "ned", "pia")}

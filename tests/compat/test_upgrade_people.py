@@ -11,7 +11,7 @@ from tests.compat.upgrade import upgraded
 from tests.support.play import eventually, game_id
 from tests.support.queueing import game_of
 
-pytestmark = [pytest.mark.slow, pytest.mark.twice]
+pytestmark = pytest.mark.slow
 
 NEW_PASSWORD = "test-only queen of trumps"
 

@@ -97,7 +97,8 @@ def test_the_rest_works_without_it(gone, service, server, visit, tmp_path):
     root = Staff(server.url, "root", CONTENTS["passwords"]["root"])
     for path in ("/admin/", f"{PLAYERS}{ada.id}/change/", f"{GAMES}{game[-36:]}/change/"):
         root.page(path)
-    assert "none failed" in service.run("audit")
+    has_no_games = gone in (["service"], ["webhooks"])
+    assert "none failed" in service.run("audit", *[game[-36:]] * has_no_games)
     assert "ERROR" not in server.output()
 
     if gone == FEATURES:  # no migration depends on a feature's, or this would fail

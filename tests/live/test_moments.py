@@ -90,11 +90,11 @@ def test_access_lost_in_the_middle_of_a_read_lets_nothing_later_out(nobody, ada,
 
 def test_a_ticket_that_was_matched_again_between_two_reads_is_announced_again(ada):
     feed = PlayerFeed(reader_of(ada))
-    feed.catch_up([], {})
+    feed.catch_up([], [], {})
 
     for game in ("first", "second"):
         ticket = {"id": "1", "status": "matched", "game": game}
-        feed.catch_up([Notice(feed.player_id, "ticket", ticket, feed.read_at)], {})
+        feed.catch_up([Notice(feed.topic, "ticket", ticket, feed.read_at)], [], {})
         assert game.encode() in feed.take()
 
 

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import sync_playwright
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The first has no window of its own to draw, and so takes far less CPU.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _FEATURES_OFF = [
     # The address bar's pop-ups cost two seconds of CPU in every new context.
     "WebUIOmniboxPopup",

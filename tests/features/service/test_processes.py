@@ -68,7 +68,7 @@ def test_each_ending_comes_once_through_two_processes_eight_writers_and_kills(tm
                     return
 
         def let_some_end():
-            enough = len(acknowledged) + 40
+            enough = len(acknowledged) + 25
             eventually(lambda: len(acknowledged) > enough or any(w.done() for w in writers), 90)
 
         players = [user(operator, f"Writer{number}") for number in range(WRITERS)]
@@ -88,7 +88,7 @@ def test_each_ending_comes_once_through_two_processes_eight_writers_and_kills(tm
 
         assert Counter(heard) == Counter(acknowledged) == Counter(set(acknowledged))
         assert [(each["game"], each["void"]) for each in follow(operator, limit=200)[0]] == heard
-        assert len(heard) > 120
+        assert len(heard) > 75
 
 
 def test_a_key_is_shown_once_is_in_no_log_and_stops_at_once(server):

@@ -2,6 +2,7 @@ from hashlib import sha256
 from typing import Any
 from uuid import UUID
 
+from django.apps import apps as installed
 from django.db import migrations
 
 BATCH = 1000
@@ -27,7 +28,8 @@ def fill(apps: Any, schema_editor: Any) -> None:
 
 def _open_tournaments(connection: Any) -> set[str]:
     """By their table, since this feature must migrate without theirs."""
-    if "tournaments_tournament" not in connection.introspection.table_names():
+    stored = "tournaments_tournament" in connection.introspection.table_names()
+    if not (stored and installed.is_installed("games.features.tournaments")):
         return set()
     with connection.cursor() as cursor:
         cursor.execute("SELECT id FROM tournaments_tournament WHERE closed_at IS NULL")
