@@ -53,8 +53,21 @@ _cors_origins = env.origins("SPADES_CORS_ORIGINS")
 CORS_ALLOW_ALL_ORIGINS = "*" in _cors_origins
 CORS_ALLOWED_ORIGINS = [origin for origin in _cors_origins if origin != "*"]
 CORS_URLS_REGEX = r"^/api/"
-CORS_ALLOW_HEADERS = (*default_headers, "idempotency-key", "last-event-id", "if-none-match")
-CORS_EXPOSE_HEADERS = ("ETag", "Retry-After", "X-Request-ID")
+CORS_ALLOW_HEADERS = (
+    *default_headers,
+    "idempotency-key",
+    "last-event-id",
+    "if-none-match",
+    "prefer",
+)
+CORS_EXPOSE_HEADERS = (
+    "ETag",
+    "Retry-After",
+    "X-Request-ID",
+    "X-Revision",
+    "Location",
+    "Preference-Applied",
+)
 
 # TLS ends at a proxy.
 

@@ -32,6 +32,7 @@ MEASURES = {
     "tournament": "large_field.as_entrants_grow",
     "clock": "quiet_server.punctual_clock",
     "bursts": "bursts.beside_bursts",
+    "bytes": "downloads.bytes_a_move",
     "admin": "first_page.the_admin",
     "feed": "feed.the_feed",
     "webhooks": "hanging_receiver.beside_a_hanging_receiver",

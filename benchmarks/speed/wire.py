@@ -24,6 +24,9 @@ class Wire(asyncio.Protocol):
 
     def __init__(self, port: int, token: str = "") -> None:
         self.port, self.token = port, token
+        #: More header lines for each request.
+        self.headers = ""
+        self.bytes_read = 0
         self._transport: asyncio.Transport | None = None
         self._heard: Callable[[bytes, bytes], None] | None = None
 
@@ -35,7 +38,7 @@ class Wire(asyncio.Protocol):
         """The body of an answer that must be a success."""
         data = orjson.dumps(body) if body else b""
         sign_in = f"Authorization: Bearer {self.token}\r\n" if self.token else ""
-        head = f"{method} /api/v1{path} HTTP/1.1\r\nHost: localhost\r\n{sign_in}"
+        head = f"{method} /api/v1{path} HTTP/1.1\r\nHost: localhost\r\n{sign_in}{self.headers}"
         request = f"{head}Content-Length: {len(data)}\r\n\r\n".encode() + data
         async with asyncio.timeout(PATIENCE_SECONDS):
             try:
@@ -78,6 +81,7 @@ class Wire(asyncio.Protocol):
             self._answer.set_exception(ConnectionResetError("The server closed the connection."))
 
     def data_received(self, data: bytes) -> None:
+        self.bytes_read += len(data)
         self._parser.feed_data(data)
 
     def on_body(self, chunk: bytes) -> None:

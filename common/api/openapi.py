@@ -11,6 +11,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common.api import minimal
 from common.api.base import BaseRoute
 from common.api.fields import Body, Shape
 from common.problems import CODES
@@ -87,6 +88,9 @@ def operation(
     if answer or not also:
         status = status if answer else 204
         answers[status] = OpenApiResponse(answer, HTTPStatus(status).phrase)
+    # The shape of a view says where its games are, and such an answer may be left out.
+    if home := getattr(answer, "home", None):
+        answers, parameters = answers | minimal.ANSWER, [*parameters, *minimal.PARAMETERS]
     examples = [OpenApiExample("Example", example, request_only=True)] if example else []
     describe = extend_schema(
         operation_id=name,
@@ -106,7 +110,11 @@ def operation(
         @wraps(handler)
         def respond(route: BaseRoute, request: Request, **ids: Any) -> HttpResponseBase:
             data = run(route, **ids)
-            return data if isinstance(data, HttpResponseBase) else Response(data, status)
+            if isinstance(data, HttpResponseBase):
+                return data
+            if home and minimal.is_asked_for(request):
+                return minimal.answer(request, data, home)
+            return Response(data, status)
 
         return describe(respond)
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 from uuid import UUID
 
 import httpx
@@ -88,6 +88,13 @@ def find_game(client: AuthenticatedClient) -> UUID:
     return game
 
 
+def with_changes(old: Any, changes: Any) -> Any:
+    """An object holds only its changed fields. Anything else replaces what was there."""
+    if not (isinstance(old, dict) and isinstance(changes, dict)):
+        return changes
+    return old | {name: with_changes(old.get(name), new) for name, new in changes.items()}
+
+
 def follow(
     client: AuthenticatedClient, game: UUID, held: Held
 ) -> Iterator[EventMessage | GameView | GameReset]:
@@ -95,6 +102,7 @@ def follow(
     path = f"/api/v1/games/{game}/stream"
     while True:
         query = {name: value for name, value in vars(held).items() if value is not None}
+        query["views"], whole = "changes", None
         try:
             with connect_sse(client.get_httpx_client(), "GET", path, params=query) as source:
                 if (answer := source.response).is_error:
@@ -107,8 +115,11 @@ def follow(
                         held.after = int(sent.id)
                         fields = {"event": sent.event, "id": sent.id, "data": sent.json()}
                         yield EventMessage.from_dict(fields)
-                    elif sent.event == "view":
-                        view = GameView.from_dict(sent.json())
+                    elif sent.event in ("view", "changes"):
+                        whole = with_changes(
+                            whole if sent.event == "changes" else None, sent.json()
+                        )
+                        view = GameView.from_dict(whole)
                         if view.revision >= held.revision:  # else an answer was newer
                             held.log_hash, held.revision = view.log_hash, view.revision
                             yield view

@@ -54,6 +54,16 @@ async function findGame(): Promise<string> {
   }
 }
 
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  value !== null && typeof value === "object" && !Array.isArray(value);
+
+/** An object holds only its changed fields. Anything else replaces what was there. */
+function withChanges(old: unknown, changes: unknown): unknown {
+  if (!isObject(old) || !isObject(changes)) return changes;
+  const changed = Object.entries(changes).map(([name, to]) => [name, withChanges(old[name], to)]);
+  return { ...old, ...Object.fromEntries(changed) };
+}
+
 /** The game's messages until its end, with no gap however often the line drops. */
 async function* follow(game_id: string, held: Held): AsyncGenerator<Schemas["GameStreamMessage"]> {
   while (true) {
@@ -61,16 +71,21 @@ async function* follow(game_id: string, held: Held): AsyncGenerator<Schemas["Gam
     const silence = setTimeout(() => line.abort(), SILENCE_MS);
     try {
       const { data, error, response } = await api.GET("/api/v1/games/{game_id}/stream", {
-        params: { path: { game_id }, query: held },
+        params: { path: { game_id }, query: { ...held, views: "changes" } },
         parseAs: "stream",
         signal: line.signal,
       });
       if (!data) await waitOrThrow(response, error);
       const text = data?.pipeThrough(new TextDecoderStream());
+      let whole: unknown;
       for await (const sent of text?.pipeThrough(new EventSourceParserStream()) ?? []) {
         silence.refresh();
         if (sent.event === "end") return;
         const fields = { event: sent.event ?? "message", id: sent.id, data: JSON.parse(sent.data) };
+        if (sent.event === "view") whole = fields.data;
+        if (sent.event === "changes") {
+          Object.assign(fields, { event: "view", data: (whole = withChanges(whole, fields.data)) });
+        }
         const message = fields as Schemas["GameStreamMessage"];
         if (message.event === "message") {
           held.after = message.data.seq;

@@ -6,12 +6,13 @@ from uuid import UUID
 
 from clubs.api.base import Route
 from clubs.api.creation import creation
+from common.api import minimal
 from common.api.openapi import Handler, Json, operation
 from games.api.inputs import ViewQuery
 from games.api.shapes import GameView
 from games.engine.cards import Order
 from games.play.access import readable
-from games.play.rendering import show_view
+from games.play.rendering import feature_fields, show_view
 from games.store.table import Table
 
 #: What any change to a game can answer.
@@ -46,6 +47,9 @@ class TableRoute(Route):
         self.order: Order = self.query(ViewQuery)["sort"] if asked else "suit"
 
     def view(self, table: Table) -> Json:
+        if minimal.is_asked_for(self.request):  # only these two are sent, as headers
+            revision = feature_fields(table, self.player.pk)["revision"]
+            return {"id": str(table.game.pk), "revision": revision}
         return show_view(table, self.player.pk, self.order)
 
     @property

@@ -12,6 +12,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
 from clubs.api.base import Route
 from clubs.membership.clubs import membership_of
+from common.api import minimal
 from common.api.base import BaseRoute
 from common.api.openapi import Json, operation, page_of
 from games.api import inputs
@@ -78,8 +79,10 @@ class GameRoute(TableRoute):
         errors=["not_found"],
         also={304: OpenApiResponse(description="The view is still the one with that ETag.")},
     )
-    def get(self, game_id: UUID) -> HttpResponseBase:
+    def get(self, game_id: UUID) -> Json | HttpResponseBase:
         """The table as the caller may see it."""
+        if minimal.is_asked_for(self.request):
+            return self.view(self.table)
         body = orjson.dumps(show_view(self.table, self.player.pk, self.order))
         etag = f'"{blake2b(body, digest_size=16).hexdigest()}"'
         headers = {"ETag": etag, "Cache-Control": "private, no-cache"}

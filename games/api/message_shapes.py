@@ -3,7 +3,7 @@
 from typing import Any
 
 from drf_spectacular.utils import OpenApiResponse, PolymorphicProxySerializer
-from rest_framework.serializers import CharField, DateTimeField, IntegerField, UUIDField
+from rest_framework.serializers import CharField, DateTimeField, DictField, IntegerField, UUIDField
 
 from common.api.fields import Shape
 from games.api.event_shapes import constant, event
@@ -61,6 +61,7 @@ def game_stream() -> OpenApiResponse:
     messages = {
         "message": _message("message", event(), "Event", id=seq),
         "view": _message("view", GameView()),
+        "changes": _message("changes", DictField(help_text="The view's fields that have changed.")),
         "end": _message("end", StreamEnd()),
         "reset": _message("reset", GameReset(), "GameReset", id=CharField(help_text="Always 0.")),
     }

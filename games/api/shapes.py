@@ -40,6 +40,8 @@ GameSummary = shape_of(rendering.GameSummary)
 class GameView(Shape):
     """The table as the caller may see it."""
 
+    home = "/api/v1/games"
+
     def get_fields(self) -> dict[str, Any]:
         fields = fields_of(rendering.GameView)
         for hook in InView.all():

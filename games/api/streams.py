@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from typing import get_args
 from uuid import UUID
 
 from django.core.validators import RegexValidator
@@ -13,6 +14,7 @@ from rest_framework.serializers import CharField, IntegerField
 from clubs.api.authentication import BearerAuthentication, StreamTicketAuthentication
 from common import limits, open_files
 from common.api.base import BaseRoute
+from common.api.fields import Choice
 from common.api.openapi import Handler, operation
 from common.problems import invalid
 from common.reasons import because
@@ -21,7 +23,7 @@ from games.api.base import TableRoute
 from games.api.message_shapes import game_stream, player_stream
 from games.live import asgi
 from games.live.feed import Feed, Reader
-from games.live.game_feed import GameFeed, Held
+from games.live.game_feed import GameFeed, Held, Views
 from games.live.hub import hub
 from games.live.player_feed import PlayerFeed, fill_player_feeds
 from games.store.table import Table
@@ -33,6 +35,11 @@ _admitting = threading.Lock()
 
 
 class ResumeQuery(inputs.ViewQuery):
+    views = Choice(
+        get_args(Views),
+        default="all",
+        help_text="With `changes`, each view after the first is only what differs from the last.",
+    )
     after = IntegerField(
         min_value=0, required=False, help_text="The last `seq` you have. `Last-Event-ID` wins."
     )
@@ -63,7 +70,7 @@ def game_feed(route: BaseRoute, reader: Reader, table: Callable[[], Table]) -> G
     held = {name: asked.get(name) for name in Held._fields}
     if (last := _last_event_id(route.request)) is not None:
         held["after"] = last
-    return GameFeed.opened(reader, table(), order=asked["sort"], **held)
+    return GameFeed.opened(reader, table(), order=asked["sort"], views=asked["views"], **held)
 
 
 def stream(route: BaseRoute, feed: Feed, cap: limits.Cap) -> StreamingHttpResponse:

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
 from clubs.models import Membership
@@ -12,6 +12,7 @@ from common.db import sql
 from games.engine.cards import Order
 from games.engine.events import Json, redact
 from games.engine.view import show_you
+from games.live.changes import FieldLost, changes
 from games.live.feed import Feed, Reader, as_message
 from games.play.access import is_party
 from games.play.rendering import bare_view, feature_fields, show_event
@@ -23,6 +24,8 @@ from games.store.table import DamagedGame, Table, reading
 EVENTS_IN_A_BATCH = 500
 _LOG_ENDS = "SELECT id, version, log_hash FROM games_game WHERE status != 'waiting' AND id"
 _NOBODY = _NO_CLUB = UUID(int=0)
+
+Views = Literal["all", "changes", "none"]
 
 
 class Held(NamedTuple):
@@ -73,22 +76,28 @@ class News:
 
 
 class GameFeed(Feed):
-    def __init__(self, reader: Reader, table: Table, after: int, order: Order) -> None:
+    def __init__(
+        self, reader: Reader, table: Table, after: int, order: Order, views: Views
+    ) -> None:
         super().__init__(reader, table.game.pk)
         self.after = after
         #: Of the event at `after`. If the log has another there, it is another history.
         self.log_hash: str | None = None
-        self.order = order
+        self.order, self.views = order, views
+        #: The last view that the reader has, if they are sent its changes.
+        self._theirs: Json | None = None
         self.version = table.state.version
         #: Set for a reader who has no place at the table, and so needs to be in this club.
         self.watching_from: UUID | None = None
         self._shown: object = None
 
     @classmethod
-    def opened(cls, reader: Reader, table: Table, *, order: Order, **held: Any) -> "GameFeed":
+    def opened(
+        cls, reader: Reader, table: Table, *, order: Order, views: Views = "all", **held: Any
+    ) -> "GameFeed":
         """`held` has the fields of a `Held`."""
         version, theirs = table.state.version, Held(**held)
-        feed = cls(reader, table, version if theirs.after is None else theirs.after, order)
+        feed = cls(reader, table, version if theirs.after is None else theirs.after, order, views)
         feed.beat()
         if theirs.is_lost(table, feed.reader.id):
             feed.reset(version)
@@ -107,7 +116,7 @@ class GameFeed(Feed):
         self.send_message(b"id: 0\n")
         self.send("reset", {"version": version})
         self.after, self.log_hash, self.revision, self._shown = 0, None, None, None
-        self.version, self.behind = version, True
+        self.version, self.behind, self._theirs = version, True, None
 
     def catch_up(self, news: News) -> None:
         """`news` holds the events that are wanted."""
@@ -128,17 +137,26 @@ class GameFeed(Feed):
 
     def _show(self, news: News) -> None:
         state = news.table.state
-        # A feature's fields, such as an invite, can change without an event, and so be lost.
-        fields = feature_fields(news.table, self.reader.id)
-        if fields["revision"] < (self.revision or 0):
-            self.reset(state.version)
-            return
-        if (state.version, fields) != self._shown:
-            self._shown, self.revision = (state.version, fields), fields["revision"]
-            self.send("view", news.view(self.reader.id, self.order) | fields)
+        if self.views != "none":
+            # A feature's fields, such as an invite, can change without an event, and so be lost.
+            fields = feature_fields(news.table, self.reader.id)
+            if fields["revision"] < (self.revision or 0):
+                self.reset(state.version)
+                return
+            if (state.version, fields) != self._shown:
+                self._shown, self.revision = (state.version, fields), fields["revision"]
+                self._send_view(news.view(self.reader.id, self.order) | fields)
         if state.over:
             self.send("end", {"version": state.version, "status": state.status})
             self.closed = True
+
+    def _send_view(self, view: Json) -> None:
+        name, data = "view", view
+        if self._theirs:
+            with suppress(FieldLost):
+                name, data = "changes", changes(self._theirs, view)
+        self._theirs = view if self.views == "changes" else None
+        self.send(name, data)
 
 
 def fill_game_feeds(feeds: Sequence[GameFeed]) -> None:

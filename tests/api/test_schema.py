@@ -124,9 +124,9 @@ def test_each_kind_of_stream_message_is_sent_as_the_schema_has_it(ada, bo, club)
     for union, path in (("Game", f"{over}/stream?after=9999"), ("Player", "/me/stream")):
         sent = {each.name or "message" for each in parse(ada.send("GET", path).iter_lines())}
         node = schema()["components"]["schemas"][f"{union}StreamMessage"]
-        # Only an open stream of a player's can reset, and tests/live checks that message.
+        # Only a stream that stays open sends these two, and other tests check them.
         assert (
-            sent | ({"reset"} if union == "Player" else set())
+            sent | {"reset" if union == "Player" else "changes"}
             == node["discriminator"]["mapping"].keys()
         )
 

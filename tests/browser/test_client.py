@@ -23,14 +23,23 @@ NARRATE = """onMessage(name, view) {
 """
 
 
-def test_the_documented_example_plays_a_game_with_a_lone_copy_of_the_client(browser, server):
+@pytest.mark.parametrize("transport", ["fetch", "XMLHttpRequest"])
+def test_the_documented_example_plays_a_game_with_a_lone_copy_of_the_client(
+    browser, server, transport
+):
     manual = (ROOT / "docs/browser.md").read_text(encoding="utf-8")
     example = re.search(r"```js\n(.*?)```", manual, re.DOTALL)[1]
+    if transport != "fetch":
+        example = example.replace("{ SpadesClient }", "{ SpadesClient, xhrTransport }")
+        example = example.replace("({ origin", "({ transport: xhrTransport, origin")
+        example += "\nawait api.get('/games/none').catch((error) => console.log(error.code));"
+        example = f"globalThis.fetch = null;\n{example}"
     with browser.new_context() as context:
         page = context.new_page()
         page.goto(f"{server.url}/healthz")
         printed = page.evaluate(RUN, example.replace("http://127.0.0.1:8000", server.url))
-    assert printed in (["north_south won"], ["east_west won"])
+    assert printed[0] in ("north_south won", "east_west won")
+    assert printed[1:] == ["not_found"] * (transport != "fetch")
 
 
 @pytest.mark.slow

@@ -68,7 +68,7 @@ def test_a_lost_answer_makes_one_game_and_one_move(visit, ada):
     tab.page.route("**/plays", lose_the_answer, times=1)
     with tab.page.expect_response("**/plays") as repeat:
         card = tab.play_a_card()
-    assert repeat.value.status == 200
+    assert repeat.value.status == 204
     assert my_plays(ada, game) == [card]
 
 

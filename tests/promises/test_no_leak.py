@@ -158,7 +158,7 @@ def probes(game, state, club_id, viewer_id):
     versions = {1, dealt - 1, dealt, dealt + 1, (dealt + state.version) // 2, state.version + 1}
     of_the_game = [
         *("", "?sort=rank", "/events", f"/events?after={dealt - 1}&limit=3", "/record", "/hint"),
-        *("/stream", "/stream?after=0", "/replay"),
+        *("/stream", "/stream?after=0", "/stream?after=0&views=changes", "/replay"),
         *(f"/stream?after={state.version + 1}", f"/stream?after=1&log_hash={'0' * 64}"),  # resets
         *(f"/replay?version={version}" for version in sorted(versions)),
         *(f"/hands/{number}/review" for number in (1, 2, 3)),

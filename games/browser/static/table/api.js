@@ -4,6 +4,7 @@
 const REQUEST_MS = 30_000;
 /** Heartbeats come at least every 15 seconds, so a stream this quiet is dead. */
 const SILENCE_MS = 25_000;
+const XHR_STREAM_CHARACTERS = 1_000_000;
 const OUTAGES = [0, 502, 503, 504];
 
 /** A refusal or a failure. `message` is a sentence to show; `status` is 0 if nothing answered. */
@@ -27,11 +28,12 @@ export class SpadesClient {
   /**
    * `onSignedOut()` is called when the server no longer accepts the token, `onSuspended(until)`
    * when its player is suspended, and `onConnection(connected, error)` when retrying begins and ends.
-   * A request is retried for `patienceMs`, and a stream for ever.
+   * A request is retried for `patienceMs`, and a stream for ever. `transport` carries both.
    */
-  constructor({ origin = "", token = null, patienceMs = 60_000, ...listeners } = {}) {
-    const { onSignedOut, onSuspended, onConnection } = listeners;
-    Object.assign(this, { origin, token, patienceMs, onSignedOut, onSuspended, onConnection });
+  constructor({ origin = "", token = null, patienceMs = 60_000, ...more } = {}) {
+    const { transport = fetchTransport, onSignedOut, onSuspended, onConnection } = more;
+    Object.assign(this, { origin, token, patienceMs, transport });
+    Object.assign(this, { onSignedOut, onSuspended, onConnection });
   }
 
   /** The server's time in milliseconds, for countdowns that a wrong local clock cannot upset. */
@@ -90,8 +92,11 @@ export class SpadesClient {
   /**
    * Gives the answer's JSON, or throws an ApiError. What is `repeatable` is retried in an outage.
    * With `onBusy(error)`, any request waits out a busy server, and that hears of each wait.
+   * With `minimal`, all that comes of a view is its `id` and `revision`.
    */
-  async request(method, path, { body, headers, query, repeatable = false, onBusy, signal } = {}) {
+  async request(method, path, options = {}) {
+    const { body, query, repeatable = false, minimal = false, onBusy, signal } = options;
+    const headers = { ...(minimal && { Prefer: "return=minimal" }), ...options.headers };
     const giveUp = Date.now() + this.patienceMs;
     const job = Symbol(path);
     try {
@@ -99,7 +104,7 @@ export class SpadesClient {
         const line = openLine(signal, REQUEST_MS);
         try {
           const answer = await this.#send(method, path, { body, headers, query, line, job });
-          return answer.status === 204 ? null : this.#noteView(await answer.json());
+          return this.#noteView(await dataIn(answer, path));
         } catch (cause) {
           signal?.throwIfAborted();
           const error = asApiError(cause);
@@ -121,7 +126,7 @@ export class SpadesClient {
   /**
    * Follow a stream until it ends or `signal` aborts, resuming after the last event received.
    * `onMessage(name, data)` gets log events under the name `event`, and `onOpen()` hears of each
-   * connection. Rejects with an ApiError if the server refuses for good.
+   * connection. Only a view's changes cross the network, and it gets the view whole. Rejects with an ApiError if the server refuses for good.
    * To carry on from a view, give its `version` as `after`, its `log_hash` and its `revision`.
    * At `reset`, drop all that you hold of the game: its events come again from the first.
    */
@@ -134,10 +139,11 @@ export class SpadesClient {
         const line = openLine(signal, SILENCE_MS);
         let error = null;
         try {
-          const asked = { ...query, ...held, revision: held.revision || null };
+          const lean = path.includes("/games/") && { views: "changes" };
+          const asked = { ...lean, ...query, ...held, revision: held.revision || null };
           const answer = await this.#send("GET", path, { query: asked, line, job });
           onOpen?.();
-          for await (const { name, id, data } of messagesOf(answer, line)) {
+          for await (const { name, id, data } of withWholeViews(messagesOf(answer, line))) {
             tries = 0;
             held.after = id ?? held.after;
             if (name === "reset") Object.assign(held, { log_hash: null, revision: 0 });
@@ -176,12 +182,10 @@ export class SpadesClient {
     const { token } = this;
     const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
     const tail = `${search}` && (path.includes("?") ? "&" : "?") + search;
-    const answer = await fetch(`${this.origin}/api/v1${path}${tail}`, {
+    const answer = await this.transport(`${this.origin}/api/v1${path}${tail}`, {
       method,
       signal: line.signal,
       body: body && JSON.stringify(body),
-      // Or a browser would queue this behind the same stream in another tab.
-      cache: "no-store",
       headers: {
         ...(body && { "Content-Type": "application/json" }),
         ...(token && { Authorization: `Bearer ${token}` }),
@@ -189,7 +193,7 @@ export class SpadesClient {
       },
     });
     if (answer.status < 500) this.#note(job, null);
-    if (answer.ok) return answer;
+    if (answer.status < 300) return answer;
     const error = await refusalIn(answer);
     if (error.code !== "not_authenticated" || !token || token !== this.token) throw error;
     if (error.reason_code === "suspended") {
@@ -217,11 +221,69 @@ export function randomHex(bytes) {
   return Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+/**
+ * A transport sends one request, and once the headers have come gives `{status, header(name),
+ * pieces}`, where `pieces` yields the body's text as it arrives. It rejects if the line fails.
+ */
+export async function fetchTransport(url, request) {
+  // With a cache, a browser would queue this behind the same stream in another tab.
+  const { status, headers, body } = await fetch(url, { ...request, cache: "no-store" });
+  async function* pieces() {
+    const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+    for (let piece; reader && !(piece = await reader.read()).done; ) yield piece.value;
+  }
+  return { status, header: (name) => headers.get(name), pieces: pieces() };
+}
+
+/** For where `fetch` cannot stream, as in React Native. */
+export async function xhrTransport(url, { method, headers, body, signal }) {
+  const xhr = new XMLHttpRequest();
+  let wake = () => {};
+  xhr.onreadystatechange = xhr.onprogress = () => wake();
+  async function until(arrived) {
+    while (!arrived() && xhr.readyState !== xhr.DONE && !signal.aborted) {
+      await new Promise((resolve) => (wake = resolve));
+    }
+    if (signal.aborted || !xhr.status) throw new Error("The request failed.");
+  }
+  signal.addEventListener("abort", () => (xhr.abort(), wake()));
+  xhr.open(method, url);
+  for (const [name, value] of Object.entries(headers)) xhr.setRequestHeader(name, value);
+  if (!signal.aborted) xhr.send(body);
+  await until(() => xhr.readyState >= xhr.HEADERS_RECEIVED);
+  const header = (name) => xhr.getResponseHeader(name);
+  // It keeps all that it has read, so a long stream is dropped now and then, and resumes.
+  const most = header("Content-Type")?.includes("event-stream") ? XHR_STREAM_CHARACTERS : Infinity;
+  async function* pieces() {
+    for (let read = 0; read < most; ) {
+      await until(() => xhr.responseText.length > read);
+      const piece = xhr.responseText.slice(read);
+      if (!piece) return;
+      read += piece.length;
+      yield piece;
+    }
+  }
+  return { status: xhr.status, header, pieces: pieces() };
+}
+
+async function jsonIn(answer) {
+  let text = "";
+  for await (const piece of answer.pieces) text += piece;
+  return JSON.parse(text);
+}
+
+function dataIn(answer, path) {
+  if (answer.status !== 204) return jsonIn(answer);
+  const revision = answer.header("X-Revision");
+  const [, id] = (answer.header("Location") ?? path).match(/\/games\/([^/?]+)/) ?? [];
+  return revision && { id, revision: Number(revision) };
+}
+
 async function refusalIn(answer) {
   const { status } = answer;
-  const problem = await answer.json().catch(() => null); // a proxy's error page is not JSON
+  const problem = await jsonIn(answer).catch(() => null); // a proxy's error page is not JSON
   const plain = { code: "server_error", detail: `The server answered with error ${status}.` };
-  return new ApiError({ ...plain, ...problem, status }, Number(answer.headers.get("Retry-After")));
+  return new ApiError({ ...plain, ...problem, status }, Number(answer.header("Retry-After")));
 }
 
 function asApiError(cause) {
@@ -277,11 +339,10 @@ function backOff(tries, error, signal) {
 
 /** Server-sent events. EventSource cannot send the token, or tell a refusal from an outage. */
 async function* messagesOf(answer, line) {
-  const reader = answer.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+  for await (const text of answer.pieces) {
     line.heard();
-    const blocks = (unread + chunk.value).split(/\r?\n\r?\n/);
+    const blocks = (unread + text).split(/\r?\n\r?\n/);
     unread = blocks.pop();
     for (const block of blocks) {
       const lines = block.split(/\r?\n/).map((text) => text.match(/^(\w+): ?(.*)$/s));
@@ -291,4 +352,27 @@ async function* messagesOf(answer, line) {
       }
     }
   }
+}
+
+async function* withWholeViews(messages) {
+  let view;
+  for await (const message of messages) {
+    if (message.name === "view") view = message.data;
+    else if (message.name === "changes") view = withChanges(view, message.data);
+    else {
+      yield message;
+      continue;
+    }
+    // A copy, since the next changes are to what was sent, whatever a listener does with it.
+    yield { name: "view", data: JSON.parse(JSON.stringify(view)) };
+  }
+}
+
+const isObject = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
+
+/** An object holds only its changed fields. Anything else replaces what was there. */
+export function withChanges(old, changes) {
+  if (!isObject(old) || !isObject(changes)) return changes;
+  const changed = ([name, value]) => [name, withChanges(Object.hasOwn(old, name) && old[name], value)];
+  return { ...old, ...Object.fromEntries(Object.entries(changes).map(changed)) };
 }

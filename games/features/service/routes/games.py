@@ -99,6 +99,7 @@ class WatchedGamesQuery(PageQuery):
 class WatchedGame(GameView):
     """The table as a spectator sees it."""
 
+    home = "/api/v1/service/games"
     metadata = DictField(help_text="What you gave when you arranged it.")
 
 

@@ -79,25 +79,26 @@ export function openGame(id, { signal, onView, onEarlierEvents, onReset, onRefus
     setTimeout(() => revision > latest.revision && stream.restart(), GRACE_MS);
     return revision;
   }
+  const lean = { minimal: true, signal };
   const post = (route, body) =>
-    expectNews(api.post(`${path}/${route}`, body, { repeatable: true, signal }));
+    expectNews(api.post(`${path}/${route}`, body, { repeatable: true, ...lean }));
 
   return {
     recentEvents: () => recent,
     sortedBy: () => sort,
-    bid: (view, bid) => expectNews(api.move(view, "bids", bid, { signal })),
-    pass: (view, cards) => expectNews(api.move(view, "passes", { cards }, { signal })),
-    play: (view, card) => expectNews(api.move(view, "plays", { card }, { signal })),
+    bid: (view, bid) => expectNews(api.move(view, "bids", bid, lean)),
+    pass: (view, cards) => expectNews(api.move(view, "passes", { cards }, lean)),
+    play: (view, card) => expectNews(api.move(view, "plays", { card }, lean)),
     look: (view) => post("look", { hand_number: view.hand_number }),
     cut: (view, text) => post("cut", { text, hand_number: view.hand_number }),
     resume: () => post("resume"),
-    say: (phrase) => expectNews(api.post(`${path}/say`, { phrase }, { signal })),
+    say: (phrase) => expectNews(api.post(`${path}/say`, { phrase }, lean)),
     leave: () => api.post(`${path}/leave`),
     hint: (options) => api.get(`${path}/hint`, options),
     rematch: () => api.create(`${path}/rematch`),
     async togglePace() {
       const pace = latest.pace === "normal" ? "fast" : "normal";
-      await expectNews(api.patch(path, { pace }, { signal }));
+      await expectNews(api.patch(path, { pace }, lean));
       remember("pace", pace);
     },
     /** The server sorts, as it knows which cards are trumps. */
