@@ -136,6 +136,8 @@ def test_a_bad_ticket(nobody, ticket):
 def test_a_bad_header_of_a_routes_own(world, requests):
     for row, method, path, body in requests:
         for name in parameters(row, "header"):
+            if name == "Prefer":
+                continue  # RFC 7240 has a server ignore a preference that it does not know.
             for text in (b"\xe9", b"a\x00", b"9" * 5000):
                 answer = world.owner.send(method, path, body, headers={name: text})
                 if name == "If-None-Match":

@@ -41,7 +41,8 @@ def test_four_browsers_meet_by_a_link_play_a_hand_and_all_reach_one_rematch(visi
         choices = "[data-bid='3']" if view["phase"] == "bidding" else ".hand button"
         with page.expect_response(re.compile("/(bids|plays)$")) as answer:
             page.locator(f"{choices}:enabled").first.press("Enter")
-        view = answer.value.json()
+        assert answer.value.status == 204
+        view = ada.get(game)
 
     for seat, tab in tabs.items():
         ours = view["teams"]["north_south" if seat in ("north", "south") else "east_west"]

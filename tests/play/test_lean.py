@@ -151,6 +151,6 @@ def test_prefer_is_read_as_people_write_it_and_changes_no_refusal(ada):
         return ada.send("GET", path, headers={"Prefer": prefer}).status_code
 
     assert {*map(status, ('Return = "minimal"', "wait=5, return=minimal; x"))} == {204}
-    assert {*map(status, ("return=representation", "no-return=minimal", ""))} == {200}
+    assert {*map(status, ("return=representation", "no-return=minimal", "", b"\xe9"))} == {200}
     assert status("return=minimal", "/me") == 200
     assert ada.refusal("POST", f"{game}/plays", {"card": "AS"}, headers=MINIMAL)[0] == 409

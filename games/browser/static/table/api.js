@@ -126,7 +126,8 @@ export class SpadesClient {
   /**
    * Follow a stream until it ends or `signal` aborts, resuming after the last event received.
    * `onMessage(name, data)` gets log events under the name `event`, and `onOpen()` hears of each
-   * connection. Only a view's changes cross the network, and it gets the view whole. Rejects with an ApiError if the server refuses for good.
+   * connection. Only a view's changes cross the network, and `onMessage` gets the view whole.
+   * Rejects with an ApiError if the server refuses for good.
    * To carry on from a view, give its `version` as `after`, its `log_hash` and its `revision`.
    * At `reset`, drop all that you hold of the game: its events come again from the first.
    */
