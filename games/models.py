@@ -126,6 +126,21 @@ class Event(models.Model):
         return f"{self.seq} {self.type}"
 
 
+class Pack(models.Model):
+    """The whole log of a game that is over, in place of its events: see `games.store.packs`."""
+
+    game = models.OneToOneField(Game, models.PROTECT, primary_key=True, related_name="pack")
+    format = models.SmallIntegerField()
+    data = models.BinaryField()
+    players = models.JSONField()  # everyone whom the log names, so that `prune` keeps them
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Pack of {self.game_id}"
+
+
 class Uptime(models.Model):
     """One row: the latest spell in which the service took moves without a gap."""
 

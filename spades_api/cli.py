@@ -20,7 +20,7 @@ STANDALONE = ("verify", "arena", "advise")
 #: These and the features' may be the first thing run, so they set up an empty database.
 FIRST_STEPS = ("createsuperuser", "demo")
 #: These would prove nothing on a new database, so they refuse one and create nothing.
-ON_STORED_GAMES = ("audit", "rebuild", "backup", "prune")
+ON_STORED_GAMES = ("audit", "rebuild", "backup", "prune", "pack")
 #: Those of Django's that read or write the models' rows.
 DJANGOS_OWN = (
     *("changepassword", "clearsessions", "dumpdata", "flush", "loaddata"),

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from games.models import Game
+from games.store import log
 
 _RESTORE = (
     "Do not trust the game from there on. Tell whoever runs the server, who can restore its log "
@@ -45,10 +46,12 @@ def explain(game: Game, fault: str) -> Finding:
 
 
 def _in_the_log(game: Game, seq: int, reason: str) -> Finding:
-    types = dict(game.events.filter(seq__lte=seq).order_by("seq").values_list("seq", "type"))
+    types = log.types(game.pk, upto=seq)
     kind = types.get(seq)
     thing = _THINGS.get(kind or "", "an event")
-    if kind is None:
+    if "pack" in reason:
+        what = "The log was packed, and the pack has been damaged since."
+    elif kind is None:
         what = "A part of the log is missing."
     elif reason.startswith("The hash"):
         what = f"The entry for {thing} was changed after it was written."

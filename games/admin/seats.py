@@ -11,6 +11,7 @@ from games.engine.events import Json
 from games.engine.seats import SEATS, Seat, team_of
 from games.engine.state import Sitter, State
 from games.models import Game
+from games.store import log
 
 _MOVERS = ("player", "timeout", "away", "bot")
 
@@ -46,8 +47,8 @@ def seat_rows(
 
 def holders_in_words(game: Game) -> dict[Seat, str]:
     """From the rows alone, so that it serves for a damaged game too."""
-    deals = game.events.filter(type="hand_dealt").order_by("seq").values_list("seq", flat=True)
-    first_deal, words = deals.first(), {}
+    deals = (seq for seq, kind in log.types(game.pk).items() if kind == "hand_dealt")
+    first_deal, words = next(deals, None), {}
     for seat in SEATS:
         held = [each for each in game.sitters.all() if each.seat == seat and not each.reserved]
         names = [f"{each.player} #{tag_of(each.player_id)}" for each in held]

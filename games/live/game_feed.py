@@ -44,7 +44,7 @@ class Held(NamedTuple):
             return True
         if self.log_hash in (None, game.log_hash):
             return False
-        return not game.events.filter(hash=self.log_hash).exists()
+        return not log.has_hash(game.pk, self.log_hash)
 
 
 class News:
@@ -102,7 +102,8 @@ class GameFeed(Feed):
         if theirs.is_lost(table, feed.reader.id):
             feed.reset(version)
         _, after, upto = feed.wanted(table)
-        rows = log.rows(feed.topic, after=after, upto=upto) if upto > after else []
+        with reading(feed.topic):
+            rows = log.rows(feed.topic, after=after, upto=upto)
         feed.catch_up(News(table, after, rows))
         return feed
 
@@ -183,7 +184,9 @@ def fill_game_feeds(feeds: Sequence[GameFeed]) -> None:
     rows = log.rows_in([Span(game, low - 1, high) for game, low, high in readers if low < high])
     for (game_id, after, upto), waiting in readers.items():
         with _apart(waiting), reading(game_id):
-            theirs = (row for row in rows[game_id] if after <= row.seq <= upto)
+            theirs = [row for row in rows[game_id] if after <= row.seq <= upto]
+            if after < upto and not theirs:  # it is packed
+                theirs = log.rows(game_id, after=max(after - 1, 0), upto=upto)
             news = News(tables[game_id], after, theirs)
             for feed in waiting:
                 feed.catch_up(news)

@@ -1,4 +1,4 @@
-"""What `audit` and `rebuild` share: the games named, their players, and a show of progress."""
+"""What `audit`, `rebuild` and `pack` share: the games named, and a show of progress."""
 
 from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator
@@ -24,21 +24,19 @@ class GamesCommand(BaseCommand):
         parser.add_argument("game_ids", nargs="*", metavar="GAME_ID", help="all games by default")
 
     def games(self, named: list[UUID]) -> Iterator[UUID]:
-        return self._each(
-            Game.objects.filter(pk__in=named) if named else Game.objects.all(), "game"
-        )
+        return self.each(Game.objects.filter(pk__in=named) if named else Game.objects.all(), "game")
 
     def players(self, named: list[UUID]) -> Iterator[UUID]:
         sat = Sitter.objects.filter(game__in=named).values("player")
         players = Player.objects.filter(pk__in=sat) if named else Player.objects.all()
-        return self._each(players, "player")
+        return self.each(players, "player")
 
     def say(self, line: str) -> None:
         with tqdm.external_write_mode():
             self.stdout.write(line)
             self.stdout.flush()
 
-    def _each(self, rows: QuerySet[Any], unit: str) -> Iterator[UUID]:
+    def each(self, rows: QuerySet[Any], unit: str) -> Iterator[UUID]:
         total, drawn = rows.count(), bool(self.verbosity) and self.stderr.isatty()
         ids = tqdm(_each_id(rows), total=total, unit=unit, disable=not drawn)
         for done, each in enumerate(ids, start=1):

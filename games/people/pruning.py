@@ -16,7 +16,7 @@ from clubs.moderation import sanctions
 from common.db import write_transaction
 from common.db.retention import give_way, remove
 from games.hooks import PersonalData, tell
-from games.models import Event
+from games.models import Event, Pack
 
 GUEST_LIFE = timedelta(days=30)
 #: Few, because the database reads every game's `creator` for each one, and moves wait on SQLite.
@@ -94,3 +94,5 @@ def _named_in_logs() -> Iterator[UUID]:
         # A damaged log is for the audit to find.
         with suppress(TypeError, ValueError, AttributeError):
             yield UUID(player_id)
+    for players in Pack.objects.values_list("players", flat=True).iterator():
+        yield from map(UUID, players)

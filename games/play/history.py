@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
+import orjson
 from django.db.models import F, Prefetch, QuerySet
 
 from clubs.models import Player
@@ -58,9 +59,9 @@ def table_at(table: Table, version: int) -> Table:
         detail = f"This game's versions run from 1 to {latest}."
         raise invalid("version", detail, "no_such_version", min=1, max=latest)
     version = max(version, _HOST_SEATED)
-    # The events of one command share their time, and there are never many.
-    rows = log.rows(game_id, upto=min(version + 20, latest))
     with reading(game_id):
+        # The events of one command share their time, and there are never many.
+        rows = log.rows(game_id, upto=min(version + 20, latest))
         rows = [row for row in rows if row.seq <= version or row.at == rows[version - 1].at]
         then = Game(id=game_id, club_id=table.game.club_id, log_hash=rows[-1].hash)
         state = replay(row.event() for row in rows)
@@ -85,4 +86,6 @@ def record_of(table: Table) -> Json:
     if not table.state.over:
         raise Problem("game_not_over", "The record shows every card, so it waits for the end.")
     names = {seat: table.names[each.player] or None for seat, each in table.state.people.items()}
-    return build_record(str(table.game.pk), names, log.stored_events(table.game.pk))
+    with reading(table.game.pk):
+        events = log.as_json(log.each_stored(table.game.pk, table.state.version))
+    return build_record(str(table.game.pk), names, ()) | {"events": orjson.Fragment(events)}

@@ -18,7 +18,8 @@ from games.hooks import Projection
 from games.models import FIGURES, Game
 from games.repair.mismatch import projection_fault
 from games.store import projection, results, triggers
-from games.store.log import turn_of
+from games.store.log import packed, turn_of
+from games.store.packs import DamagedPack
 from games.store.table import UNREADABLE
 
 Paced = Callable[[Iterable[Json]], Iterable[Json]]
@@ -134,5 +135,10 @@ def stored_log(game_id: UUID) -> Iterator[Json]:
             if turn != turn_of(data):
                 raise AuditFailure(seq, "Its turn column is not the turn in its data.")
             place += 1
+        for event in packed(game_id) if place == 1 else ():
+            yield event
+            place += 1
+    except DamagedPack as damage:
+        raise AuditFailure(place, str(damage)) from None
     except UNREADABLE:
         raise AuditFailure(place, "The stored event cannot be read.") from None

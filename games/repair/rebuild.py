@@ -4,19 +4,22 @@ The work is done without a lock, and only what differs is written, so that play 
 """
 
 from collections.abc import Collection
+from contextlib import suppress
+from datetime import datetime
 from uuid import UUID
 
 from common.db import write_transaction
 from games.audit.form import AuditFailure, read_chain
 from games.engine.evolve import replay
 from games.engine.state import State
-from games.models import Event, Game, Result, Standing, Voiding
+from games.models import Event, Game, Pack, Result, Standing, Voiding
 from games.play.plans import sweep_at
 from games.repair.audit import stored_log
 from games.repair.mismatch import projection_fault
 from games.store import projection, results
 from games.store.append import write_sitters
 from games.store.loading import lock
+from games.store.packs import DamagedPack, unpack
 from games.store.table import UNREADABLE
 
 
@@ -45,10 +48,14 @@ def rebuild_game(game_id: UUID, *, accept_log: bool = False) -> bool:
 def games_without_results(game_ids: Collection[UUID]) -> list[UUID]:
     """Those that are over, in the order that they ended, which is what their results must keep."""
     games = Game.objects.filter(pk__in=game_ids) if game_ids else Game.objects.all()
-    endings = Event.objects.filter(
-        game__in=games.filter(result=None), type__in=("game_finished", "game_abandoned")
-    )
-    return list(endings.order_by("at").values_list("game", flat=True))
+    games = games.filter(result=None)
+    rows = Event.objects.filter(game__in=games, type__in=("game_finished", "game_abandoned"))
+    ended = dict(rows.values_list("game", "at"))
+    for pack in Pack.objects.filter(game__in=games).iterator(chunk_size=100):
+        with suppress(DamagedPack):
+            *_, last = unpack(pack)
+            ended[pack.game_id] = datetime.fromisoformat(last["at"])
+    return sorted(ended, key=ended.__getitem__)
 
 
 def rebuild_standings(player_id: UUID) -> None:

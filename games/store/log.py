@@ -1,7 +1,11 @@
-"""Read a game's events."""
+"""Read a game's events, from its rows or its pack.
+
+The rows go in the commit that brings the pack. So a reader that tries them first misses nothing.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from operator import attrgetter
 from typing import NamedTuple
@@ -10,14 +14,17 @@ from uuid import UUID
 import msgspec
 import orjson
 from django.db import connection
+from django.db.models import Q
 
 from common.db import sql
 from games import models
 from games.engine.events import Event, Json, stored_form, to_millis
 from games.engine.facts import FACTS
+from games.store import packs
 from games.store.table import reading
 
 _LAST_SEQ = 2**31 - 1
+_PAGE = 2000
 # One lookup in the index for each span, whatever either planner guesses about their number.
 _SELECT = {
     "postgresql": """SELECT event.* FROM json_to_recordset(%s) AS span(id uuid, low int, high int),
@@ -54,6 +61,11 @@ class EventRow(NamedTuple):
     data: str
     hash: str
 
+    @classmethod
+    def of(cls, stored: Json) -> "EventRow":
+        at, data = datetime.fromisoformat(stored["at"]), orjson.dumps(stored["data"]).decode()
+        return cls(stored["seq"], stored["type"], at, data, stored["hash"])
+
     def event(self) -> Event:
         return Event(self.seq, self._millis, msgspec.json.decode(self.data, type=FACTS[self.type]))
 
@@ -81,15 +93,73 @@ def stored_events(game_id: UUID, *, upto: int = _LAST_SEQ) -> list[Json]:
 def encoded_events(game_id: UUID) -> str:
     """`stored_events` as JSON. The database writes it, which leaves this process free for moves."""
     [(text,)] = sql.read(_ENCODED[connection.vendor], [game_id])
-    return text or "[]"
+    if text and text != "[]":
+        return str(text)
+    with reading(game_id):
+        return as_json(packed(game_id)).decode()
+
+
+def as_json(stored: Iterable[Json]) -> bytes:
+    """One at a time, since the events of a long game take ten times the room of their text."""
+    text = bytearray(b"[")
+    for event in stored:
+        text += orjson.dumps(event) + b","
+    text[-1:] = b"]" if len(text) > 1 else b"[]"
+    return bytes(text)
+
+
+def each_stored(game_id: UUID, version: int) -> Iterator[Json]:
+    """`stored_events` by pages, so that a long log takes little memory and blocks no move."""
+    for after in range(0, version, _PAGE):
+        upto = after + _PAGE if after + _PAGE < version else _LAST_SEQ
+        page = rows_in([Span(game_id, after, upto)])[game_id]
+        if not page and models.Pack.objects.filter(game=game_id).exists():
+            yield from packed(game_id, after=after)
+            return
+        yield from (row.stored() for row in page)
 
 
 def rows(game_id: UUID, *, after: int = 0, upto: int = _LAST_SEQ) -> list[EventRow]:
-    return rows_in([Span(game_id, after, upto)])[game_id]
+    if after >= upto:
+        return []
+    return rows_in([Span(game_id, after, upto)])[game_id] or [
+        EventRow.of(event) for event in packed(game_id, after=after, upto=upto)
+    ]
+
+
+def packed(game_id: UUID, *, after: int = 0, upto: int | None = None) -> Iterator[Json]:
+    """Nothing, if the game has no pack."""
+    for pack in models.Pack.objects.filter(game=game_id):
+        yield from packs.unpack(pack, after=after, upto=upto)
+
+
+def types(game_id: UUID, *, upto: int = _LAST_SEQ) -> dict[int, str]:
+    """Each event's type by its `seq`, as far as a damaged log can be read."""
+    unpacked = models.Event.objects.filter(game=game_id, seq__lte=upto).order_by("seq")
+    found = dict(unpacked.values_list("seq", "type"))
+    with suppress(packs.DamagedPack):
+        for event in () if found else packed(game_id, upto=upto):
+            found[event["seq"]] = event["type"]
+    return found
+
+
+def openings(games: Q) -> Iterator[tuple[UUID, object]]:
+    """The data of these games' first events. `games` names its fields from `game`."""
+    yield from models.Event.objects.filter(games, seq=1).values_list("game", "data")
+    for pack in models.Pack.objects.filter(games).iterator(chunk_size=100):
+        with suppress(packs.DamagedPack):  # which is for that game's own audit to find
+            yield pack.game_id, next(packs.unpack(pack, upto=1))["data"]
+
+
+def has_hash(game_id: UUID, digest: str) -> bool:
+    if models.Event.objects.filter(game=game_id, hash=digest).exists():
+        return True
+    with reading(game_id):
+        return any(event["hash"] == digest for event in packed(game_id))
 
 
 def rows_in(spans: Sequence[Span]) -> defaultdict[UUID, list[EventRow]]:
-    """The events in any of the spans, by game and in order."""
+    """The events in any of the spans, by game and in order. A packed game has none here."""
     found: defaultdict[UUID, list[EventRow]] = defaultdict(list)
     wanted = [{"id": game_id.hex, "low": after, "high": upto} for game_id, after, upto in spans]
     if wanted:
@@ -108,4 +178,8 @@ def turn_of(data: Json) -> int | None:
 def move_at(game_id: UUID, turn: int) -> tuple[int, Json] | None:
     """The `seq` and the data of the move that has this turn number."""
     moves = models.Event.objects.filter(game=game_id, turn=turn)
-    return next(iter(moves.values_list("seq", "data")), None)
+    for seq, data in moves.values_list("seq", "data"):
+        return seq, data
+    with reading(game_id):
+        found = (event for event in packed(game_id) if turn_of(event["data"]) == turn)
+        return next(((event["seq"], event["data"]) for event in found), None)

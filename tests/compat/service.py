@@ -49,6 +49,13 @@ class Service:
             with closing(sqlite3.connect(self.sqlite_file)) as database:
                 database.executescript(script)
 
+    def count(self, rows):
+        url = self.database_url
+        with closing(
+            psycopg.connect(url) if url else sqlite3.connect(self.sqlite_file)
+        ) as database:
+            return database.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+
     def serve(self):
         return WebProcess("serve", self.folder, dict(self.env), self.program)
 

@@ -1,5 +1,6 @@
 """Whatever a release stored opens whole in today's code, and its games go on."""
 
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
@@ -10,7 +11,7 @@ from tests.compat.release import RELEASES
 from tests.compat.upgrade import upgraded
 from tests.support.client import Caller
 from tests.support.operator import follow
-from tests.support.play import eventually, is_over
+from tests.support.play import eventually, game_id, is_over
 
 pytestmark = [pytest.mark.slow, pytest.mark.twice]
 
@@ -32,7 +33,7 @@ def upgrade(request, tmp_path_factory):
         upgrade.first_answers = upgrade.broken_answers(upgrade.recorded)
         upgrade.first_audit = upgrade.service.run("audit")
         key = upgrade.service.run("key", "add", "reader").splitlines()[0]
-        operator = Caller(upgrade.server.nobody.http, key)
+        operator = upgrade.operator = Caller(upgrade.server.nobody.http, key)
         upgrade.first_games = operator.all_of("/service/games", status="finished,abandoned")
         upgrade.first_feed = follow(operator)[0]
         yield upgrade
@@ -158,20 +159,25 @@ def test_the_record_of_a_game_that_spans_the_upgrade_verifies(upgrade, last_view
     assert upgrade.service.run("verify", file).strip() == last_views["solo_mid_trick"]["log_hash"]
 
 
-def test_after_play_the_audit_passes_and_a_rebuild_changes_no_answer(upgrade, last_views):
-    # Events, replays and records come straight from the log, which a rebuild only reads.
-    questions = [
-        question
-        for question in upgrade.recorded
-        if question["method"] == "GET"
-        and not any(part in question["path"] for part in ("/events", "/replay", "/record"))
-    ]
+def test_after_play_neither_packing_nor_a_rebuild_changes_an_answer(upgrade, last_views):
+    service = upgrade.service
+    questions = [question for question in upgrade.recorded if question["method"] == "GET"]
     before = [
         question | {"answer": answer}
         for question, answer in zip(questions, upgrade.ask(questions), strict=True)
     ]
-    assert "none failed" in upgrade.service.run("audit")
+    feed = follow(upgrade.operator, events=True)[0]
 
-    upgrade.service.run("rebuild")
+    command = [*service.program, "pack", "--older-than=0"]
+    with subprocess.Popen(command, env=service.env, cwd=service.folder) as killed:
+        eventually(lambda: service.count("games_pack"))
+        killed.kill()
+    assert not service.run("pack", "--older-than=0").startswith("Packed 0")
+    # Moves that were owed go on by themselves, so those games may end at any time.
+    over = ", ".join(f"'{game_id(each['path']).hex}'" for each in upgrade.games.values())
+    assert service.count(f"games_event WHERE game_id IN ({over})") == 0
+    assert "none failed" in service.run("audit")
+    service.run("rebuild")
 
     assert upgrade.broken_answers(before) == []
+    assert follow(upgrade.operator, events=True)[0][: len(feed)] == feed

@@ -128,6 +128,17 @@ def test_the_manuals_restore_works_within_one_cluster(postgres, serve, tmp_path)
     with pytest.raises(psycopg.errors.InsufficientPrivilege):
         run_sql(as_runtime, "DELETE FROM games_event")
 
+    # As after an upgrade, or a grant on all tables.
+    run_sql(restored, "GRANT ALL ON games_pack TO spades_runtime")
+    forgery = "INSERT INTO games_pack SELECT id, 1, '', '[]' FROM games_game"
+    with pytest.raises(psycopg.errors.IntegrityConstraintViolation):
+        run_sql(as_runtime, forgery)
+    assert "owner can pack" in manage("pack", env=env | {"DATABASE_URL": as_runtime}).stderr
+    assert manage("migrate", env=env | {"DATABASE_URL": restored}).returncode == 0
+    with pytest.raises(psycopg.errors.InsufficientPrivilege):
+        run_sql(as_runtime, forgery)
+    run_sql(as_runtime, "SELECT * FROM games_pack")
+
 
 @pytest.mark.once
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs Linux")

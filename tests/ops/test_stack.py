@@ -221,6 +221,8 @@ def test_a_web_process_loads_the_expert_when_it_is_first_asked(stack):
         "UPDATE games_event SET type = 'x'",
         "ALTER TABLE games_event DISABLE TRIGGER USER",
         "DROP TABLE games_event",
+        "INSERT INTO games_pack SELECT * FROM games_pack",
+        "DELETE FROM games_pack",
     ],
 )
 def test_the_runtime_role_cannot_touch_the_log(stack, statement):

@@ -47,9 +47,9 @@ def moves_of(game, **where):
 
 @contextmanager
 def triggers_lifted():
-    table = f" ON {triggers.TABLE}" if connection.vendor == "postgresql" else ""
     with connection.cursor() as cursor:
-        for name in triggers.TRIGGERS[connection.vendor]:
+        for name, trigger in triggers.TRIGGERS[connection.vendor].items():
+            table = f" ON {trigger.table}" if connection.vendor == "postgresql" else ""
             cursor.execute(f"DROP TRIGGER IF EXISTS {name}{table}")
     try:
         yield

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import timedelta
 from itertools import product
 from math import ceil
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from common.problems import Problem
@@ -16,6 +17,8 @@ from games.engine.forfeits import forfeiters
 from games.engine.seats import TEAMS, Seat
 from games.features.queue.models import Ticket
 from games.models import Event
+from games.store import log
+from games.store.packs import DamagedPack
 from games.store.table import Table
 
 DAY = timedelta(hours=24)
@@ -45,15 +48,17 @@ def check_forfeits(player_id: UUID) -> None:
 
 def have_met_too_often(players: Mapping[Seat, UUID]) -> bool:
     """Whether two of these opponents have played each other in a day's share of rated games."""
+    cards = Event.objects.filter(game=OuterRef("game"), type="card_played", data__by="player")
     recent = Ticket.objects.filter(
-        Exists(Event.objects.filter(game=OuterRef("game"), type="card_played", data__by="player")),
+        Exists(cards) | Q(game__pack__isnull=False),
         player__in=players.values(),
         game_is_rated=True,
         closed_at__gt=timezone.now() - DAY,
     )
     games: dict[UUID | None, dict[str, list[UUID]]] = defaultdict(lambda: {t: [] for t in TEAMS})
-    for game_id, team, player_id in recent.values_list("game", "team", "player"):
-        games[game_id][team].append(player_id)
+    for game_id, team, player, pack in recent.values_list("game", "team", "player", "game__pack"):
+        if pack is None or _a_person_played(pack):
+            games[game_id][team].append(player)
     meetings = Counter(
         frozenset(two) for teams in games.values() for two in product(*teams.values())
     )
@@ -61,3 +66,10 @@ def have_met_too_often(players: Mapping[Seat, UUID]) -> bool:
         meetings[frozenset((players[one], players[other]))] >= MOST_MEETINGS
         for one, other in product(*TEAMS.values())
     )
+
+
+def _a_person_played(packed_game: UUID) -> bool:
+    with suppress(DamagedPack):
+        cards = (each["data"] for each in log.packed(packed_game) if each["type"] == "card_played")
+        return any(card["by"] == "player" for card in cards)
+    return True

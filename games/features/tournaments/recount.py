@@ -17,7 +17,7 @@ from games.features.tournaments.models import (
     Tournament,
 )
 from games.features.tournaments.results import Result
-from games.models import Event
+from games.store import log
 
 
 def concerned(game_ids: Collection[UUID]) -> QuerySet[Tournament]:
@@ -66,12 +66,9 @@ def _wrong_deals(tournament: Tournament) -> Iterator[UUID]:
         game: boards.get(deal) for game, deal in tournament.attempts.values_list("game", "deal")
     }
     deals |= {board.par_game_id: board for board in boards.values() if board.par_game_id}
-    firsts = Event.objects.filter(
-        Q(game__in=tournament.attempts.values("game"))
-        | Q(game__in=tournament.boards.values("par_game")),
-        seq=1,
-    )
-    for game_id, data in firsts.filter(game__set_aside=False).values_list("game", "data"):
+    played = Q(game__in=tournament.attempts.values("game"))
+    theirs = (played | Q(game__in=tournament.boards.values("par_game"))) & Q(game__set_aside=False)
+    for game_id, data in log.openings(theirs):
         if board := deals.get(game_id):
             due = {"commitment": board.commitment, "first_dealer": board.dealer}
             if not (isinstance(data, dict) and due.items() <= data.items()):

@@ -1,11 +1,14 @@
 """Nobody is matched who cannot come, and nobody loses their place by a game never played."""
 
+from datetime import timedelta
+
 import pytest
 
 from clubs.models import Player
 from games.features.queue.matcher import run_pass
 from games.people import staff
 from games.play.tables import end_game
+from games.repair import packing
 from tests.features.queue.test_queue import alone_with_bots
 from tests.features.ratings.rated import by_seat, play, under_way
 from tests.support.play import game_id, work
@@ -146,13 +149,16 @@ def test_one_who_gives_a_reservation_up_is_not_sent_back(ada, bo, clock):
     assert status_of(bo) == "matched"
 
 
-def test_only_games_that_were_played_count_as_meetings(nobody):
+@pytest.mark.parametrize("packed", [False, True])
+def test_only_games_that_were_played_count_as_meetings(nobody, packed):
     four = registered(nobody, 4)
     for quitter in four[:3]:
         quitter.post(f"{rated_game(four, pairs=2)}/leave")
 
     seen = []
     for _ in range(4):
+        for over in packing.due(timedelta(days=-1)) if packed else ():
+            packing.store(packing.make_pack(over.pk))
         game = rated_game(four, pairs=2)
         play(game, under_way)
         end_game(game_id=game_id(game))
