@@ -2,13 +2,13 @@
 
 import asyncio
 from contextlib import closing
-from typing import Any
 
 import orjson
 
 from benchmarks.speed import seating
 from benchmarks.speed.meter import figure
 from benchmarks.speed.options import Options
+from benchmarks.speed.players import applied
 from benchmarks.speed.service import Service, release_source
 from benchmarks.speed.wire import Wire
 from tests.support.play import is_over, my_turn, plain_move
@@ -43,7 +43,7 @@ async def _play(port: int, lean: bool, hands: int, pace: str) -> float:
         while not is_over(view):
             name, data = await heard.get()
             if name in (b"view", b"changes"):
-                view = _applied(view, orjson.loads(data))
+                view = applied(view, orjson.loads(data))
                 if my_turn(view) and view["turn"]["number"] > turn:
                     turn, (route, body) = view["turn"]["number"], plain_move(view)
                     await asyncio.sleep(0.1)
@@ -53,9 +53,3 @@ async def _play(port: int, lean: bool, hands: int, pace: str) -> float:
         return (wire.bytes_read + stream.bytes_read) / (
             len(view["scoresheet"]) * seating.MOVES_IN_A_HAND
         )
-
-
-def _applied(old: Any, new: Any) -> Any:
-    if isinstance(old, dict) and isinstance(new, dict):
-        return old | {name: _applied(old.get(name), value) for name, value in new.items()}
-    return new

@@ -47,25 +47,29 @@ async def against_the_release(options: Options) -> None:
         Service(options.folder, source=release_source()) as release,
     ):
         for what, kind in (("Duo tables", seating.duo), ("tables of four", seating.four)):
-            median_ratio(f"a move at {what}", await take_turns(ours, release, kind, options))
+            costs = await take_turns([(ours, True), (ours, False), (release, False)], kind, options)
+            for place, clients in enumerate(("lean clients", "whole views")):
+                median_ratio(f"a move at {what}, {clients}", [(c[place], c[-1]) for c in costs])
 
 
 async def take_turns(
-    one: Service, other: Service, kind: Kind, options: Options
-) -> list[tuple[float, float]]:
-    """The CPU a move of each, round by round, after a round to warm up."""
+    sides: list[tuple[Service, bool]], kind: Kind, options: Options
+) -> list[list[float]]:
+    """Each side's CPU a move, round by round, after one to warm up. True is for lean clients."""
     tables, rounds = options.size((20, 7), quick=(2, 1))
     costs = []
     for _ in range(1 + rounds):
-        first, second = [await first_hand(side, kind, tables) for side in (one, other)]
-        note(f"{first} against {second}")
-        costs.append((first.cpu_ms, second.cpu_ms))
+        each = [await first_hand(side, kind, tables, lean=lean) for side, lean in sides]
+        note(" against ".join(map(str, each)))
+        costs.append([cost.cpu_ms for cost in each])
     return costs[1:]
 
 
-async def first_hand(service: Service, kind: Kind, count: int, hands: int = 1) -> Cost:
+async def first_hand(
+    service: Service, kind: Kind, count: int, hands: int = 1, *, lean: bool = False
+) -> Cost:
     tables = await seating.open_tables(service.port, kind, count)
-    async with Crowd(service.port, tables) as crowd:
+    async with Crowd(service.port, tables, lean=lean) as crowd:
         await service.settle(0.1)
         cost = Cost(service)
         await cost.all_of(crowd.play(hands * MOVES_IN_A_HAND))
@@ -77,9 +81,9 @@ async def _profile(service: Service, name: str, kind: Kind, tables: int, hands: 
         raise Skipped("--profile needs py-spy on PATH.")
     KEPT.mkdir(parents=True, exist_ok=True)
     stacks = KEPT / f"{name}.stacks"
-    record = ["py-spy", "record", "--gil", "--nonblocking", "--rate=250", "--format=raw"]
+    record = ["py-spy", "record", "--gil", "--rate=200", "--format=raw"]
     with subprocess.Popen([*record, f"--output={stacks}", f"--pid={service.pids[name]}"]) as spy:
         try:
-            note(f"this code: {await first_hand(service, kind, tables, hands)}")
+            note(f"this code: {await first_hand(service, kind, tables, hands, lean=True)}")
         finally:
             spy.send_signal(signal.SIGINT)

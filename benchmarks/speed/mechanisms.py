@@ -12,5 +12,5 @@ async def without_each(options: Options) -> None:
     async with Service(options.folder) as whole:
         for name in options.size([*SWITCHES], quick=[*SWITCHES][:1]):
             async with Service(options.folder, without=name) as lacking:
-                costs = await take_turns(lacking, whole, seating.duo, options)
+                costs = await take_turns([(lacking, False), (whole, False)], seating.duo, options)
             median_ratio(f"without {name}", costs)

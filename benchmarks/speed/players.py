@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
 import orjson
 
@@ -24,11 +24,19 @@ class Tally:
     bot_gaps: list[float] = field(default_factory=list)  # from the move before to a bot's
 
 
+def applied(old: Any, new: Any) -> Any:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {name: applied(old.get(name), value) for name, value in new.items()}
+    return new
+
+
 class Crowd:
     """Everyone at some tables. They follow their streams from the start, and move once told to."""
 
-    def __init__(self, port: int, tables: list[Seated], think: float = 0) -> None:
-        self.think = think
+    def __init__(
+        self, port: int, tables: list[Seated], think: float = 0, lean: bool = False
+    ) -> None:
+        self.think, self.lean = think, lean
         self.tally = Tally()
         self._players = [
             Player(self, port, table.path, token, counts=token == table.tokens[0])
@@ -82,7 +90,9 @@ class Player:
         self._last_move_at: float | None = None
 
     async def sit(self) -> None:
-        await self._stream.follow(f"{self._path}/stream", self._heard)
+        lean = self._crowd.lean
+        self._wire.headers = "Prefer: return=minimal\r\n" * lean
+        await self._stream.follow(f"{self._path}/stream{'?views=changes' * lean}", self._heard)
 
     def leave(self) -> None:
         self._stream.close()
@@ -135,8 +145,8 @@ class Player:
         return True
 
     def _heard(self, name: bytes, data: bytes) -> None:
-        if name == b"view":
-            self._view = orjson.loads(data)
+        if name in (b"view", b"changes"):
+            self._view = applied(self._view if name == b"changes" else None, orjson.loads(data))
             self._changed.set()
         elif not name and b'"by"' in data:
             event = orjson.loads(data)

@@ -26,7 +26,7 @@ class Wire(asyncio.Protocol):
         self.port, self.token = port, token
         #: More header lines for each request.
         self.headers = ""
-        self.bytes_read = 0
+        self.bytes_read = self.retry_after = 0
         self._transport: asyncio.Transport | None = None
         self._heard: Callable[[bytes, bytes], None] | None = None
 
@@ -83,6 +83,10 @@ class Wire(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         self.bytes_read += len(data)
         self._parser.feed_data(data)
+
+    def on_header(self, name: bytes, value: bytes) -> None:
+        if name == b"retry-after":
+            self.retry_after = int(value)
 
     def on_body(self, chunk: bytes) -> None:
         self._body += chunk

@@ -32,7 +32,7 @@ class PageQuery(Shape):
 
 class BaseRoute(APIView):
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]
-    #: A route that does heavy work names the threads that it runs on.
+    #: The threads that it runs on, unless it is a light request.
     pool: Pool | None = None
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -78,9 +78,13 @@ class BaseRoute(APIView):
 
 
 def client_address(request: HttpRequest) -> str:
+    meta = request.META
+    return address_of(meta.get("REMOTE_ADDR", ""), meta.get("HTTP_X_FORWARDED_FOR", ""))
+
+
+def address_of(peer: str, forwarded_for: str) -> str:
     """Who to count a request against. X-Forwarded-For is believed only as far as our proxies go."""
-    peer: str = request.META.get("REMOTE_ADDR", "")
-    hops = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+    hops = forwarded_for.split(",")
     forwarded = hops[-settings.PROXY_COUNT] if 0 < settings.PROXY_COUNT <= len(hops) else ""
     return _household(forwarded.strip()) or _household(peer) or peer
 

@@ -12,6 +12,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
 from clubs.api.base import Route
 from clubs.membership.clubs import membership_of
+from common import pools
 from common.api import minimal
 from common.api.base import BaseRoute
 from common.api.openapi import Json, operation, page_of
@@ -55,6 +56,7 @@ class GamesRoute(TableRoute):
         games = listed_games(None if "club" in filters else self.player, **filters)
         return page_of_games(self, games, self.player.pk)
 
+    @pools.on(pools.NEW_GAMES)
     @game_creation(
         "create_game",
         body=inputs.NewGame,
@@ -102,6 +104,8 @@ class GameRoute(TableRoute):
 
 
 class EventsRoute(Route):
+    pool = pools.EVENTS
+
     @operation(
         "list_events", answer=EventPage, parameters=[inputs.EventsQuery], errors=["not_found"]
     )

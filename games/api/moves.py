@@ -70,6 +70,8 @@ class PlaysRoute(_MoveRoute):
 
 
 class CutRoute(TableRoute):
+    pool = pools.AT_TABLES
+
     @view_operation(
         "cut_deck",
         body=inputs.NewCut,
@@ -82,6 +84,8 @@ class CutRoute(TableRoute):
 
 
 class SayRoute(TableRoute):
+    pool = pools.AT_TABLES
+
     @view_operation(
         "say_phrase",
         body=inputs.NewPhrase,
@@ -94,6 +98,8 @@ class SayRoute(TableRoute):
 
 
 class ResumeRoute(TableRoute):
+    pool = pools.AT_TABLES
+
     @view_operation("resume_game", errors=AT_THE_TABLE)
     def post(self, game_id: UUID) -> Json:
         """Come back after being marked away. A paused game carries on."""
@@ -101,6 +107,8 @@ class ResumeRoute(TableRoute):
 
 
 class LeaveRoute(TableRoute):
+    pool = pools.AT_TABLES
+
     @view_operation("leave_game", errors=AT_THE_TABLE)
     def post(self, game_id: UUID) -> Json:
         """Give up your seat or reservation. A game with nobody left in it is abandoned."""

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.serializers import CharField, IntegerField
 
 from clubs.api.authentication import BearerAuthentication, StreamTicketAuthentication
-from common import limits, open_files
+from common import limits, open_files, pools
 from common.api.base import BaseRoute
 from common.api.fields import Choice
 from common.api.openapi import Handler, operation
@@ -83,6 +83,7 @@ def stream(route: BaseRoute, feed: Feed, cap: limits.Cap) -> StreamingHttpRespon
 
 
 class StreamRoute(TableRoute):
+    pool = pools.STREAMS
     authentication_classes = (BearerAuthentication, StreamTicketAuthentication)
 
     @property

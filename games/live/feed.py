@@ -49,6 +49,11 @@ class Feed:
     def has_news(self) -> bool:
         return self.closed or bool(self._outbox)
 
+    @property
+    def can_wait(self) -> bool:
+        """Whether no turn depends on its next news."""
+        return False
+
     def send(self, name: str, data: Json) -> None:
         self._outbox.append(b"event: %b\ndata: %b\n\n" % (name.encode(), orjson.dumps(data)))
 

@@ -107,6 +107,10 @@ class GameFeed(Feed):
         feed.catch_up(News(table, after, rows))
         return feed
 
+    @property
+    def can_wait(self) -> bool:
+        return self.behind or self.watching_from is not None or not self.reader.needs_a_club
+
     def wanted(self, table: Table) -> Span:
         return Span(
             self.topic, self.after, min(table.state.version, self.after + EVENTS_IN_A_BATCH)

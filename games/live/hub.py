@@ -2,15 +2,18 @@
 
 import asyncio
 import threading
+import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from math import inf
 from typing import Protocol
 from uuid import UUID
 
 from django.conf import settings
 
+from common import strain
 from common.db import outages
 from games import metrics, notify
 from games.live import subscriber
@@ -25,6 +28,9 @@ POLL_SLICE = 250
 GATHER_SECONDS = 0.015
 #: It gathers twice as long while this many feeds have news at once.
 BUSY_FEEDS = 8
+#: Beside the players' feeds, a read takes this many that only watch. One that is catching up
+#: counts as many.
+OTHERS_IN_A_READ, CATCHING_UP = 100, 50
 
 
 class Outlet(Protocol):
@@ -41,6 +47,10 @@ class Hub:
         self._open = 0
         self._counting = threading.Lock()
         self._changed: set[Feed] = set()
+        #: Changed feeds that can wait, in the order that they are read.
+        self._later: dict[Feed, None] = {}
+        #: When the oldest change came: of those that wait, and of those that are being read.
+        self._changed_at = self._in_hand_since = inf
         self._sending: dict[Feed, asyncio.Task[None]] = {}
         self._wake = asyncio.Event()
         self._reader = ThreadPoolExecutor(1, thread_name_prefix="streams")
@@ -52,6 +62,10 @@ class Hub:
 
     def streams_of(self, player_id: UUID) -> int:
         return self._by_player[player_id]
+
+    def waiting_for(self) -> float:
+        """The seconds for which a player's news has waited to be sent."""
+        return max(0, time.monotonic() - min(self._changed_at, self._in_hand_since))
 
     def count(self, player_id: UUID, change: int) -> None:
         """From any thread: a stream counts from its view on, so a burst cannot pass the cap."""
@@ -75,6 +89,7 @@ class Hub:
     def remove(self, feed: Feed) -> None:
         del self._outlets[feed]
         self._changed.discard(feed)
+        self._later.pop(feed, None)
         if sending := self._sending.pop(feed, None):
             sending.cancel()
         topic = str(feed.topic)
@@ -99,7 +114,7 @@ class Hub:
                 await self._outlets[feed].write(b"", more=False)
                 return
             del self._sending[feed]
-            if feed.behind or feed in self._changed:
+            if feed.behind or feed in self._changed or feed in self._later:
                 self._mark({feed})
 
         self._sending[feed] = asyncio.create_task(send())
@@ -118,7 +133,12 @@ class Hub:
                 self._mark(feeds)
 
     def _mark(self, feeds: set[Feed]) -> None:
-        self._changed |= feeds
+        for feed in feeds:
+            if feed.can_wait:
+                self._later[feed] = None
+            else:
+                self._changed.add(feed)
+        self._changed_at = min(self._changed_at, time.monotonic())
         self._wake.set()
 
     async def _pump(self) -> None:
@@ -132,18 +152,35 @@ class Hub:
                 await self._read_changed()
             everyone = list(self._outlets)
             for start in range(0, len(everyone), POLL_SLICE):
-                await self._read(everyone[start : start + POLL_SLICE], polling=True)
+                feeds = everyone[start : start + POLL_SLICE]
+                await self._read([feed for feed in feeds if feed not in self._later], polling=True)
                 await self._read_changed()
 
     async def _read_changed(self) -> None:
         self._wake.clear()
-        ready = self._changed.difference(self._sending)
-        self._changed -= ready
-        if ready:
-            clock = asyncio.get_running_loop().time
-            next_read = clock() + GATHER_SECONDS * (2 if len(ready) >= BUSY_FEEDS else 1)
+        players = self._changed.difference(self._sending)
+        self._changed -= players
+        since, self._changed_at = self._changed_at, inf
+        if ready := players.union(self._next_others()):
+            self._in_hand_since = since
+            next_read = time.monotonic() + GATHER_SECONDS * (2 if len(ready) >= BUSY_FEEDS else 1)
             await self._read(list(ready), polling=False)
-            await asyncio.sleep(next_read - clock())
+            strain.note_wait(max(0, time.monotonic() - since), len(players))
+            self._in_hand_since = inf
+            await asyncio.sleep(next_read - time.monotonic())
+
+    def _next_others(self) -> list[Feed]:
+        taken, room = [], OTHERS_IN_A_READ
+        for feed in self._later:
+            if room <= 0:
+                self._wake.set()
+                break
+            if feed not in self._sending:
+                taken.append(feed)
+                room -= CATCHING_UP if feed.behind else 1
+        for feed in taken:
+            del self._later[feed]
+        return taken
 
     async def _read(self, feeds: list[Feed], *, polling: bool) -> None:
         feeds = [feed for feed in feeds if feed in self._outlets and feed not in self._sending]

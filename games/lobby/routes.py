@@ -4,6 +4,7 @@ from uuid import UUID
 
 from clubs.api.base import Route
 from clubs.api.creation import creation
+from common import pools
 from common.api.openapi import Json, operation, page_of
 from games.api.base import AT_THE_TABLE, TableRoute, game_creation, view_operation
 from games.api.games import CREATING
@@ -83,6 +84,7 @@ def _rematch_digest(route: Route) -> str:
 
 
 class RematchRoute(TableRoute):
+    pool = pools.NEW_GAMES
     tag = "games"
 
     @game_creation(

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from common import limits
+from common import limits, pools
 from common.api.openapi import Json, operation
 from games.api.base import AT_THE_TABLE, TableRoute, view_operation
 from games.lobby import tables
@@ -55,6 +55,8 @@ class StartRoute(_Route):
 
 
 class ReadyRoute(_Route):
+    pool = pools.AT_TABLES
+
     @view_operation("be_ready", errors=[*AT_THE_TABLE, "wrong_phase"])
     def post(self, game_id: UUID) -> Json:
         """Say that you are here. An arranged table is dealt to once all its people have."""

@@ -1,12 +1,15 @@
 """Packs, and triggers that let a packed game's events go."""
 
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
+from django.db.migrations.exceptions import IrreversibleError
 
 from games.store import triggers
 
 
-def replace_triggers(apps, schema_editor):
+def replace_triggers(apps: Any, schema_editor: Any) -> None:
     """In this migration's transaction, so the log is never without them."""
     if schema_editor.connection.vendor == "postgresql":
         schema_editor.execute("DROP FUNCTION IF EXISTS games_event_refuse CASCADE")
@@ -15,10 +18,10 @@ def replace_triggers(apps, schema_editor):
     triggers.install(schema_editor.connection.alias)
 
 
-def drop_triggers(apps, schema_editor):
+def drop_triggers(apps: Any, schema_editor: Any) -> None:
     """An older version's `migrate` puts its own back."""
     if apps.get_model("games", "Pack").objects.exists():
-        raise migrations.exceptions.IrreversibleError("Going back would lose the packed games.")
+        raise IrreversibleError("Going back would lose the packed games.")
     on_table = " ON games_event" if schema_editor.connection.vendor == "postgresql" else ""
     for name in ("games_event_no_delete", "games_event_not_after_pack"):
         schema_editor.execute(f"DROP TRIGGER IF EXISTS {name}{on_table}")

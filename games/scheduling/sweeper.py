@@ -19,6 +19,7 @@ from common import roll_call
 from common.db import sql
 from common.jobs import runner
 from common.jobs.leader import Leader
+from common.models import Process
 from games.engine.events import to_millis
 from games.models import Game
 from games.play.plans import LEAD_MILLIS
@@ -120,6 +121,14 @@ def longest_wait() -> float:
     now = timezone.now()
     oldest = Game.objects.filter(overdue(0)).aggregate(oldest=Min("due_at"))["oldest"]
     return max(0.0, (now - (oldest or now)).total_seconds())
+
+
+def workers_are_behind(accounts: int) -> bool:
+    """Whether the bots of this many accounts are late, though a worker is running."""
+    late = Game.objects.filter(sweep_at__lte=timezone.now() - timedelta(seconds=1), deadline=None)
+    whose = {creator or game for game, creator in late.values_list("pk", "creator")[:500]}
+    workers = Process.objects.filter(roll_call.alive(), part="worker")
+    return len(whose) >= accounts and workers.exists()
 
 
 def _hand_over(game_ids: list[UUID], now: int) -> None:

@@ -59,7 +59,7 @@ def _begin_a_spell() -> None:
 
 
 def interrupt() -> None:
-    """For a leap of the service's time, which may be too short to leave a gap."""
+    """For trouble that leaves no gap, such as late streams or a leap of the service's time."""
     with write_transaction():
         Uptime.objects.update(since=timezone.now())
 

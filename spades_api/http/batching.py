@@ -7,6 +7,7 @@ a transaction, is given back to be run again alone.
 
 import asyncio
 import logging
+import time
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from functools import partial
@@ -15,6 +16,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from clubs.accounts import accounts
+from common import strain
 from common.db import batch, outages, refresh_connection
 from games.live.asgi import Scope
 from games.store import append, loading
@@ -53,12 +55,15 @@ class Batcher:
         return (await asyncio.shield(answers))[place]
 
     async def _run(self, moves: list[Move]) -> list[Answer | None]:
+        began = time.monotonic()
         if not self._turn.locked():
             await asyncio.sleep(GATHER_SECONDS)
         async with self._turn:
             if self._gathering and self._gathering[0] is moves:
                 self._gathering = None
-            return await asyncio.wrap_future(self._thread.submit(answer_together, moves))
+            answers = await asyncio.wrap_future(self._thread.submit(answer_together, moves))
+        strain.note_wait(time.monotonic() - began, len(moves))
+        return answers
 
 
 def answer_together(moves: Sequence[Move]) -> list[Answer | None]:

@@ -1,4 +1,5 @@
 from clubs.api.base import Route
+from common import pools
 from common.api.openapi import Json, operation
 from games.features.queue import tickets
 from games.features.queue.shapes import LeavingQuery, NewQueueTicket, QueueTicket, show_ticket
@@ -7,6 +8,7 @@ from games.features.queue.shapes import LeavingQuery, NewQueueTicket, QueueTicke
 class QueueRoute(Route):
     tag = "queue"
 
+    @pools.on(pools.NEW_GAMES)
     @operation(
         "join_queue",
         body=NewQueueTicket,

@@ -9,6 +9,7 @@ from clubs.api.base import Route
 from clubs.api.creation import creation
 from clubs.membership.clubs import membership_of
 from clubs.models import Player
+from common import pools
 from common.api.base import MAX_PAGE_SIZE, PageQuery
 from common.api.openapi import operation, page_of
 from common.api.pages import bad_cursor
@@ -97,6 +98,7 @@ class TournamentRoute(_TournamentsRoute):
 
 
 class PlayRoute(TableRoute):
+    pool = pools.NEW_GAMES
     tag = "tournaments"
 
     @view_operation("play_board", errors=["not_found", "tournament_not_open", "no_boards_left"])

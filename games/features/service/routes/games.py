@@ -134,6 +134,7 @@ class GamesRoute(_GameRoute):
         metadata.attach(page["results"], by="id")
         return page
 
+    @pools.on(pools.NEW_GAMES)
     @writing(
         "arrange_game",
         body=NewArrangedGame,
@@ -159,6 +160,8 @@ class GameRoute(_GameRoute):
 
 
 class EventsRoute(_GameRoute):
+    pool = pools.EVENTS
+
     @reading(
         "watch_events", answer=EventPage, parameters=[inputs.EventsQuery], errors=["not_found"]
     )
@@ -168,6 +171,8 @@ class EventsRoute(_GameRoute):
 
 
 class StreamRoute(_GameRoute):
+    pool = pools.STREAMS
+
     @streams.game_stream_operation("watch_stream", "forbidden")
     def get(self, game_id: UUID) -> StreamingHttpResponse:
         """The game's stream, as a spectator gets it."""
