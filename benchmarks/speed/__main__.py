@@ -23,6 +23,8 @@ MEASURES = {
     "release": "flat_out.against_the_release",
     "mechanisms": "mechanisms.without_each",
     "live": "live_tables.on_postgres",
+    "overload": "overload.far_too_many_tables",
+    "memory": "overload.memory_over_time",
     "embedded": "live_tables.embedded",
     "streams": "quiet_server.idle_streams",
     "late": "late_in_a_game.late_in_a_game",

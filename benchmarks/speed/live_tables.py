@@ -20,8 +20,8 @@ MOST_DELAY_MS, MOST_LATENESS_MS = 100, 250
 class Search:
     """Double the tables until they are too many, then bisect to within a tenth."""
 
-    def __init__(self, name: str, service: Service, first: int) -> None:
-        self.name, self.service, self.first = name, service, first
+    def __init__(self, name: str, service: Service, first: int, lean: bool = False) -> None:
+        self.name, self.service, self.first, self.lean = name, service, first, lean
         self.carried, self.too_many = 0, math.inf
         self._tables: list[Seated] = []
 
@@ -52,7 +52,7 @@ class Search:
         duos = await seating.open_tables(port, seating.duo, pairs, **LIVE)
         self._tables += [table for pair in zip(solos, duos, strict=True) for table in pair]
 
-        async with Crowd(port, self._tables[:count], THINK_SECONDS) as crowd:
+        async with Crowd(port, self._tables[:count], THINK_SECONDS, self.lean) as crowd:
 
             async def moves() -> int:
                 await asyncio.sleep(seconds)
@@ -72,7 +72,8 @@ async def _against_the_release(layout: Layout, first: int, options: Options) -> 
         Service(options.folder, layout, release_source()) as release,
         Service(options.folder, layout) as service,
     ):
-        ours, theirs = Search("this code", service, 2 * first), Search("release", release, first)
+        ours = Search("this code", service, first, lean=True)
+        theirs = Search("release", release, first)
         while searching := [search for search in (ours, theirs) if not search.done]:
             for search in searching:
                 await search.step(seconds)
@@ -83,5 +84,5 @@ async def _against_the_release(layout: Layout, first: int, options: Options) -> 
         figure("against the release", f"{ours.carried / theirs.carried:.2f} x")
 
 
-on_postgres = partial(_against_the_release, "full", 80)
-embedded = partial(_against_the_release, "embedded", 60)
+on_postgres = partial(_against_the_release, "full", 160)
+embedded = partial(_against_the_release, "embedded", 120)

@@ -19,6 +19,7 @@ from benchmarks.speed.wire import Json, Refused, Wire
 class Tally:
     moves: int = 0
     refusals: int = 0
+    timeouts: int = 0
     waits: list[float] = field(default_factory=list)  # from sending a move to its answer
     delays: list[float] = field(default_factory=list)  # from a move to its arrival on a stream
     bot_gaps: list[float] = field(default_factory=list)  # from the move before to a bot's
@@ -106,6 +107,8 @@ class Player:
             self._changed.clear()
             view = self._view
             turn = view["turn"]
+            if turn is None:
+                continue
             if turn["number"] > last_turn:
                 return
             if turn["seat"] == view["you"]["seat"] and turn["number"] > answered:
@@ -119,7 +122,8 @@ class Player:
         if self._asked_at:
             tally.waits.append(now - self._asked_at)
         tally.delays += [now - sent for sent in self._sent.values()]
-        if self._last_move_at and self._view["seats"][self._view["turn"]["seat"]]["bot"]:
+        turn = self._view["turn"]
+        if self._last_move_at and turn and self._view["seats"][turn["seat"]]["bot"]:
             tally.bot_gaps.append(now - self._last_move_at)
 
     async def _move(self, view: Json) -> None:
@@ -139,9 +143,9 @@ class Player:
         try:
             await self._wire.call("POST", f"{self._path}/{route}", body)
         except Refused as refusal:
-            if refusal.status != 503:
+            if refusal.status != 503 and "stale_turn" not in str(refusal):
                 raise
-            return False
+            return refusal.status != 503
         return True
 
     def _heard(self, name: bytes, data: bytes) -> None:
@@ -157,6 +161,7 @@ class Player:
         # A player's own move is timed from the moment of sending it.
         tally.delays.append(time.time() - self._sent.pop(move["turn"], at))
         tally.moves += self._counts
+        tally.timeouts += self._counts and move["by"] == "timeout"
         if move["by"] == "bot" and self._last_move_at:
             tally.bot_gaps.append(at - self._last_move_at)
         self._last_move_at = at

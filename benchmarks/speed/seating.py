@@ -21,6 +21,7 @@ MOVES_IN_A_HAND = 56
 class Seated(NamedTuple):
     path: str
     tokens: list[str]
+    invite: str | None = None
 
 
 Kind = Callable[..., Awaitable[Seated]]
@@ -52,16 +53,17 @@ async def solo(wire: Wire, token: str | None = None, **settings: Any) -> Seated:
     return Seated(f"/games/{view['id']}", [wire.token])
 
 
-async def duo(wire: Wire, **settings: Any) -> Seated:
+async def duo(wire: Wire, accept: bool = True, **settings: Any) -> Seated:
     partner = await guest(wire)
     club = await wire.post("/clubs", name="Benchmark")
     host = await guest(wire)
     await wire.post("/clubs/join", code=club["join_code"])
-    path, _ = await solo(wire, host["token"], mode="duo", club=club["id"], **settings)
+    path = (await solo(wire, host["token"], mode="duo", club=club["id"], **settings)).path
     invite = await wire.post(f"{path}/invites", player=partner["player"]["id"])
     wire.token = partner["token"]
-    await wire.post(f"/invites/{invite['id']}/accept")
-    return Seated(path, [host["token"], partner["token"]])
+    if accept:
+        await wire.post(f"/invites/{invite['id']}/accept")
+    return Seated(path, [host["token"], partner["token"]], invite["id"])
 
 
 async def four(wire: Wire, **settings: Any) -> Seated:

@@ -46,13 +46,7 @@ class SeatView:
 
 
 def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
-    hand, deck = state.dealt, state.rules.deck
-    cards = tuple(deck.sorted(hand.cards[seat], order)) if seat in hand.seen else None
-    legal: list[Card] = []
-    if cards and state.to_move == seat and hand.phase == "playing":
-        legal = legal_cards(
-            state.rules, cards, [play.card for play in hand.trick], hand.spades_broken
-        )
+    hand, cards = state.dealt, _cards_seen(state, seat, order)
     return SeatView(
         seat=seat,
         rules=state.rules,
@@ -60,8 +54,8 @@ def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
         dealer=hand.dealer,
         cards=cards,
         legal_bids=legal_bids(state, seat),
-        legal_cards=tuple(legal),
-        pass_count=hand.passes_due[0].size if hand.passes_due and state.to_move == seat else 0,
+        legal_cards=tuple(_legal_cards(state, seat, cards)),
+        pass_count=_pass_count(state, seat),
         bids=hand.bids,
         passes=tuple(each for each in hand.passes if each.seat in (seat, partner_of(seat))),
         played=hand.played,
@@ -73,6 +67,23 @@ def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
         hand_number=hand.number,
         last_hand=state.last_hand,
     )
+
+
+def _cards_seen(state: State, seat: Seat, order: Order) -> tuple[Card, ...] | None:
+    if state.hand is None or seat not in state.hand.seen:
+        return None
+    return tuple(state.rules.deck.sorted(state.hand.cards[seat], order))
+
+
+def _legal_cards(state: State, seat: Seat, cards: tuple[Card, ...] | None) -> list[Card]:
+    if not (cards and state.to_move == seat and (hand := state.dealt).phase == "playing"):
+        return []
+    return legal_cards(state.rules, cards, [play.card for play in hand.trick], hand.spades_broken)
+
+
+def _pass_count(state: State, seat: Seat) -> int:
+    due = state.dealt.passes_due if state.to_move == seat else ()
+    return due[0].size if due else 0
 
 
 def table_view(
@@ -179,15 +190,13 @@ def show_you(state: State, seat: Seat | None, order: Order) -> shown.You | None:
     """The only part of the view that differs between viewers."""
     if seat is None:
         return None
-    view = seat_view(state, seat, order) if state.hand else None
-    cards = view.cards if view else None
-    bidding = state.phase == "bidding"
+    cards, bidding = _cards_seen(state, seat, order), state.phase == "bidding"
     return {
         "seat": seat,
         "cards": None if cards is None else list(cards),
-        "legal_bids": list(view.legal_bids) if view else [],
-        "pass_count": view.pass_count if view else 0,
-        "legal_cards": list(view.legal_cards) if view else [],
+        "legal_bids": list(legal_bids(state, seat)) if bidding else [],
+        "pass_count": _pass_count(state, seat),
+        "legal_cards": _legal_cards(state, seat, cards),
         "can_bid_blind": bidding and not why_no_blind_nil(state, seat),
         "can_cut": state.terms.may_cut and not (state.over or seat in state.cuts),
         "sure_tricks": sure_tricks(state.rules.deck, cards) if bidding and cards else None,

@@ -15,10 +15,12 @@ def changes(old: Json, new: Json) -> Json:
         raise FieldLost
     changed = {}
     for name, value in new.items():
+        was = old.get(name)
         # As JSON, since Python holds 1 equal to true, and a scoresheet is already encoded.
-        if name not in old or dumps(old[name]) != dumps(value):
-            if not (isinstance(value, dict) and isinstance(old.get(name), dict)):
-                changed[name] = value
-            elif inner := changes(old[name], value):
-                changed[name] = inner
+        if name in old and (was is value or dumps(was) == dumps(value)):
+            continue
+        if not (isinstance(value, dict) and isinstance(was, dict)):
+            changed[name] = value
+        elif inner := changes(was, value):
+            changed[name] = inner
     return changed

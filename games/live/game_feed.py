@@ -58,6 +58,7 @@ class News:
         with reading(table.game.pk):
             events = [row.event() for seq, row in by_seq.items() if seq > after]
         self._events = [(event, as_message(redact(event, None))) for event in events]
+        self._compared: tuple[Json | None, Json] = None, {}
 
     def messages(self, viewer: UUID) -> Iterator[tuple[int, bytes]]:
         for event, public in self._events:
@@ -66,13 +67,19 @@ class News:
             else:
                 yield event.seq, public
 
-    def view(self, viewer: UUID, order: Order) -> Json:
+    def you(self, viewer: UUID, order: Order) -> Json:
         state = self.table.state
-        return self._spectators_view | {"you": show_you(state, state.seat_of(str(viewer)), order)}
+        return {"you": show_you(state, state.seat_of(str(viewer)), order)}
 
     @cached_property
-    def _spectators_view(self) -> Json:
+    def shared_view(self) -> Json:
         return bare_view(self.table, _NOBODY, "suit")
+
+    def shared_changes(self, since: Json) -> Json:
+        """Most readers hold the very same earlier view."""
+        if since is not self._compared[0]:
+            self._compared = since, changes(since, self.shared_view)
+        return self._compared[1]
 
 
 class GameFeed(Feed):
@@ -84,8 +91,8 @@ class GameFeed(Feed):
         #: Of the event at `after`. If the log has another there, it is another history.
         self.log_hash: str | None = None
         self.order, self.views = order, views
-        #: The last view that the reader has, if they are sent its changes.
-        self._theirs: Json | None = None
+        #: The reader's last view, if they are sent its changes: the shared part, and their own.
+        self._theirs: tuple[Json, Json] | None = None
         self.version = table.state.version
         #: Set for a reader who has no place at the table, and so needs to be in this club.
         self.watching_from: UUID | None = None
@@ -150,18 +157,20 @@ class GameFeed(Feed):
                 return
             if (state.version, fields) != self._shown:
                 self._shown, self.revision = (state.version, fields), fields["revision"]
-                self._send_view(news.view(self.reader.id, self.order) | fields)
+                self._send_view(news, news.you(self.reader.id, self.order) | fields)
         if state.over:
             self.send("end", {"version": state.version, "status": state.status})
             self.closed = True
 
-    def _send_view(self, view: Json) -> None:
-        name, data = "view", view
-        if self._theirs:
+    def _send_view(self, news: News, own: Json) -> None:
+        held, self._theirs = (
+            self._theirs,
+            (news.shared_view, own) if self.views == "changes" else None,
+        )
+        if held:
             with suppress(FieldLost):
-                name, data = "changes", changes(self._theirs, view)
-        self._theirs = view if self.views == "changes" else None
-        self.send(name, data)
+                return self.send("changes", news.shared_changes(held[0]) | changes(held[1], own))
+        return self.send("view", news.shared_view | own)
 
 
 def fill_game_feeds(feeds: Sequence[GameFeed]) -> None:

@@ -92,8 +92,9 @@ def write(writes: list[Write]) -> list[Write]:
         return [each for each in writes if _write_one(each)]
 
 
-def write_sitters(game_id: UUID, state: State) -> None:
-    models.Sitter.objects.filter(game=game_id).delete()
+def write_sitters(game_id: UUID, state: State, *, is_new: bool = False) -> None:
+    if not is_new:
+        models.Sitter.objects.filter(game=game_id).delete()
     rows = projection.sitters(state)
     models.Sitter.objects.bulk_create(models.Sitter(game_id=game_id, **row) for row in rows)
 
@@ -121,11 +122,11 @@ def _is_milestone(table: Table) -> bool:
 
 def _write_milestone(one: Write, at_milestone: Callable[[Table], None]) -> list[Write]:
     game, state = one.table.game, one.table.state
-    if game._state.adding:
+    if is_new := game._state.adding:
         vars(game).update(projection.fixed_columns(state))
         game.save(force_insert=True)
     if written := write([one]):
-        write_sitters(game.pk, state)
+        write_sitters(game.pk, state, is_new=is_new)
         results.record(game, state)
         at_milestone(one.table)
     return written

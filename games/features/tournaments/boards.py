@@ -2,6 +2,7 @@
 
 import secrets
 from functools import lru_cache
+from typing import Any
 from uuid import UUID
 
 from django.db.models import F, QuerySet
@@ -37,13 +38,12 @@ def play(*, tournament_id: UUID, player: Player) -> Table:
     """The player's unfinished board, or else their next."""
     with write_transaction():
         player = lock_player(player)
-        found = schedule.find(tournament_id, player)
-        theirs = Attempt.objects.filter(entrant__tournament=tournament_id, entrant__player=player)
-        theirs = theirs.select_related("entrant").annotate(lost=F("game__set_aside"))
-        last = theirs.order_by("entrant__number", "board").last()
-        before = readable(last.pk, player) if last and not last.lost else None
-        if before and not before.state.over and not found.cancelled_at:
-            return before
+        last, before = _last_attempt(tournament_id, player), None
+        if last:
+            found = schedule.find(tournament_id, player)
+            before = None if last.lost else readable(last.pk, player)
+            if before and not before.state.over and not found.cancelled_at:
+                return before
 
         # Checked under the lock, so that the close finds every board that was begun.
         tournament = schedule.find(tournament_id, player, lock=True)
@@ -53,13 +53,22 @@ def play(*, tournament_id: UUID, player: Player) -> Table:
         if last and (player.guest or not last.entrant.as_guest):
             entrant, number = last.entrant, last.board + 1
         else:
-            entrant, number = enter(tournament, player), 1
+            entrant, number = enter(tournament, player, again=last is not None), 1
         board = _draw(tournament, entrant, number)
         table = new_game(board, player)
         table.perform(creation(board, before.state.settings.pace if before else Settings.pace))
         tables.take_seat(table, "south", player, capped=False)
         begin(entrant, board, table)
         return table
+
+
+def _last_attempt(tournament_id: UUID, player: Player) -> Any:
+    """A newcomer costs one plain query, since many of them come at once."""
+    entries = Entrant.objects.filter(tournament=tournament_id, player=player)
+    if not entries.exists():
+        return None
+    theirs = Attempt.objects.filter(entrant__in=entries).annotate(lost=F("game__set_aside"))
+    return theirs.select_related("entrant").order_by("entrant__number", "board").last()
 
 
 def _check_open(tournament: Tournament) -> None:
@@ -74,16 +83,12 @@ def _check_open(tournament: Tournament) -> None:
     raise Problem("tournament_not_open", detail)
 
 
-def enter(tournament: Tournament, player: Player) -> Entrant:
-    """The caller holds the tournament's lock."""
+def enter(tournament: Tournament, player: Player, *, again: bool = False) -> Entrant:
+    """The caller holds the tournament's lock. `again` is for a guest who has since registered."""
     latest = tournament.entrants.order_by("number").values_list("number", flat=True).last()
-    tournament.entered += not tournament.entrants.filter(player=player).exists()
+    tournament.entered += not again
     tournament.ranked += not player.guest
     tournament.save(update_fields=["entered", "ranked"])
-    # Where their deals are certain, par starts on them all, so as to be there before they are.
-    if player.guest or tournament.sets == 1:
-        their_set = GUESTS_SET if player.guest else FIRST_SET
-        _ask_for_par(tournament, tournament.boards.filter(set_number=their_set))
     return tournament.entrants.create(
         player=player,
         number=0 if latest is None else latest + 1,
@@ -97,9 +102,13 @@ def _draw(tournament: Tournament, entrant: Entrant, number: int) -> Board:
     if number > tournament.board_count:
         raise Problem("no_boards_left", "You have had every board of this tournament.")
     drawn = GUESTS_SET if entrant.as_guest else FIRST_SET + secrets.randbelow(tournament.sets)
-    board = tournament.boards.filter(set_number=drawn, number=number)
-    _ask_for_par(tournament, board)
-    return board.get()
+    board = tournament.boards.get(set_number=drawn, number=number)
+    if board.par_asked_at is None:
+        # Where their deals are certain, par starts on them all, so as to be there before they are.
+        certain = entrant.as_guest or tournament.sets == 1
+        deals = tournament.boards.filter(set_number=drawn)
+        _ask_for_par(tournament, deals if certain else deals.filter(number=number))
+    return board
 
 
 def _ask_for_par(tournament: Tournament, deals: QuerySet[Board]) -> None:
