@@ -13,8 +13,13 @@ from tests.support.server import Server
 pytestmark = pytest.mark.once
 
 GAME = f"/api/v1/games/{uuid4()}"
+WATCHED = GAME.replace("/games", "/service/games")
 PATHS = {
-    pools.LIGHT: ["/", "/api/v1/auth/guest", GAME, f"{GAME}/leave", f"{GAME}/stream", "/x/healthz"],
+    pools.LIGHT: ["/", "/api/v1/auth/guest", GAME, "/api/v1/games", "/api/v1/queue", "/x/healthz"],
+    pools.AT_TABLES: [f"{GAME}/{name}" for name in ("cut", "say", "resume", "leave", "ready")],
+    pools.NEW_GAMES: [f"{GAME}/rematch", f"/api/v1/tournaments/{uuid4()}/play"],
+    pools.STREAMS: [f"{GAME}/stream", "/api/v1/me/stream", f"{WATCHED}/stream"],
+    pools.EVENTS: [f"{GAME}/events", f"{WATCHED}/events"],
     pools.MOVES: [f"{GAME}/{name}" for name in ("look", "bids", "passes", "plays")],
     pools.PASSWORDS: [f"/api/v1/auth/{name}" for name in ("register", "login", "password")],
     pools.IDENTITIES: ["/api/v1/auth/oidc", "/api/v1/me/identities"],
@@ -30,7 +35,12 @@ PATHS = {
 
 @pytest.mark.parametrize("pool", PATHS, ids=lambda pool: pool.what)
 def test_a_route_has_its_pool_with_a_trailing_slash_or_without(pool):
-    assert {route_of(path + end)[0] for path in PATHS[pool] for end in ("", "/")} == {pool}
+    assert {route_of("GET", path + end)[0] for path in PATHS[pool] for end in ("", "/")} == {pool}
+
+
+@pytest.mark.parametrize("path", ["games", "queue", "service/games"])
+def test_a_post_that_opens_a_game_has_a_pool_of_its_own(path):
+    assert route_of("POST", f"/api/v1/{path}")[0] is pools.NEW_GAMES
 
 
 @pytest.fixture(scope="module")
@@ -80,6 +90,7 @@ def test_a_full_pool_refuses_the_rest_and_holds_up_nothing_else(serve):
             hold.unlink()
 
     assert sorted(each.result().status_code for each in sent) == [201] * room + [503] * 3
-    assert (refused.json()["code"], refused.headers["Retry-After"]) == ("unavailable", "5")
+    assert refused.json()["reason_code"] == "busy"
+    assert 5 <= int(refused.headers["Retry-After"]) <= 15
     assert refused.headers["Access-Control-Allow-Origin"] == "*"
     assert register(99).status_code == 201
