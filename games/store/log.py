@@ -21,7 +21,7 @@ from games import models
 from games.engine.events import Event, Json, stored_form, to_millis
 from games.engine.facts import FACTS
 from games.store import packs
-from games.store.table import reading
+from games.store.table import DamagedGame, reading
 
 _LAST_SEQ = 2**31 - 1
 _PAGE = 2000
@@ -95,8 +95,11 @@ def encoded_events(game_id: UUID) -> str:
     [(text,)] = sql.read(_ENCODED[connection.vendor], [game_id])
     if text and text != "[]":
         return str(text)
-    with reading(game_id):
-        return as_json(packed(game_id)).decode()
+    try:
+        with reading(game_id):
+            return as_json(packed(game_id)).decode()
+    except DamagedGame:  # which is logged. Like lost rows, it must not stop a list of games
+        return "[]"
 
 
 def as_json(stored: Iterable[Json]) -> bytes:

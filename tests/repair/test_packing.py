@@ -172,8 +172,8 @@ def test_a_pack_is_append_only_and_frees_only_its_own_games_rows(ada):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_damaged_pack_stops_only_its_own_game(ada, root):
-    game, other = ended(ada), ended(ada)
+def test_a_damaged_pack_stops_only_its_own_game(nobody, ada, root):
+    game, other, operator = ended(ada), ended(ada), with_key(nobody)
     for each in (game, other):
         packing.store(packing.make_pack(game_id(each)))
     row = Pack.objects.filter(game=game_id(game))
@@ -189,7 +189,9 @@ def test_a_damaged_pack_stops_only_its_own_game(ada, root):
             assert ada.reason("GET", f"{game}/{route}") == (503, "damaged")
         for page in ("change", "replay"):
             assert root.get(f"/admin/games/game/{game_id(game)}/{page}/").status_code == 200
-        assert ada.get(f"{other}/record")["events"]
+        whole = ada.get(f"{other}/record")["events"]
+        assert [each["events"] for each in follow(operator, events=True)[0]] == [[], whole]
+        assert ada.get("/me/export")["games"]
 
 
 @pytest.mark.once
