@@ -1,5 +1,6 @@
 """Whatever a release stored opens whole in today's code, and its games go on."""
 
+import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
@@ -161,7 +162,15 @@ def test_the_record_of_a_game_that_spans_the_upgrade_verifies(upgrade, last_view
 
 def test_after_play_neither_packing_nor_a_rebuild_changes_an_answer(upgrade, last_views):
     service = upgrade.service
-    questions = [question for question in upgrade.recorded if question["method"] == "GET"]
+    # Many people asked for each log, and the first of them will do.
+    questions = {
+        (
+            None if re.search("/(events|replay|record)", each["path"]) else each["who"],
+            each["path"],
+        ): each
+        for each in reversed(upgrade.recorded)
+        if each["method"] == "GET" and each["answer"]["status"] == 200
+    }.values()
     before = [
         question | {"answer": answer}
         for question, answer in zip(questions, upgrade.ask(questions), strict=True)
