@@ -43,7 +43,7 @@ class TableRoute(Route):
     def initial(self, *args: Any, **kwargs: Any) -> None:
         super().initial(*args, **kwargs)
         # Read before the handler runs, or a bad `?sort=` would refuse a move that was made.
-        asked = "sort" in self.request.query_params
+        asked = self.request.META.get("QUERY_STRING") and "sort" in self.request.query_params
         self.order: Order = self.query(ViewQuery)["sort"] if asked else "suit"
 
     def view(self, table: Table) -> Json:

@@ -12,6 +12,7 @@ FAIR_MILLIS = 10_000
 
 #: Why the server gives a game up.
 Ending = Literal["no_partner", "no_show", "idle"]
+_ENDINGS = get_args(Ending)
 
 
 class Due(NamedTuple):
@@ -22,7 +23,7 @@ class Due(NamedTuple):
 
     @property
     def is_move(self) -> bool:
-        return self.what not in get_args(Ending)
+        return self.what not in _ENDINGS
 
     @property
     def at_bots_pace(self) -> bool:

@@ -5,7 +5,9 @@ thread and database connection are free, and the stream costs only a socket and 
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Mapping, MutableMapping
+from contextlib import suppress
 from typing import Any
 
 from games.live.feed import Feed
@@ -45,8 +47,7 @@ class _Response:
     def __init__(self, scope: Scope, send: Send) -> None:
         self._scope, self._send = scope, send
         self.is_stream = False
-        #: It has a deadline only while a batch is being written.
-        self._stall = asyncio.timeout(None)
+        self._writing_since: float | None = None
 
     async def relay(self, message: Message) -> None:
         """Pass on Django's answer, without ending it if it is a stream."""
@@ -64,19 +65,20 @@ class _Response:
         """Wait until the hub ends the response, or the reader hangs up or stalls."""
         hub.add(feed, self)
         try:
-            async with self._stall:
-                while (await receive())["type"] != "http.disconnect":
-                    pass
-        except TimeoutError:
-            return  # the server closes a response that was left unfinished
+            # The server closes a response that was left unfinished.
+            while (patience := self._patience()) > 0:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(patience):
+                        if (await receive())["type"] == "http.disconnect":
+                            return
         finally:
             hub.remove(feed)
 
     async def write(self, batch: bytes, more: bool = True) -> None:
-        self._give_up_at(asyncio.get_running_loop().time() + STALLED_SECONDS)
+        self._writing_since = time.monotonic()  # a timer for each write would cost more than it
         await self._send({"type": "http.response.body", "body": batch, "more_body": more})
-        self._give_up_at(None)
+        self._writing_since = None
 
-    def _give_up_at(self, when: float | None) -> None:
-        if not self._stall.expired():
-            self._stall.reschedule(when)
+    def _patience(self) -> float:
+        since = self._writing_since
+        return STALLED_SECONDS - (0 if since is None else time.monotonic() - since)

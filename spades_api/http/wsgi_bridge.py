@@ -8,9 +8,10 @@ from io import BytesIO
 from typing import Any
 
 from a2wsgi.wsgi import build_environ
+from django.core.cache import close_caches
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.signals import request_finished, request_started
-from django.db import close_old_connections, connection
+from django.db import close_old_connections, connection, reset_queries
 
 from games.live.asgi import Message
 
@@ -21,6 +22,9 @@ _handler: Any = WSGIHandler()
 # The middleware does this once a request, with `refresh_connection`.
 for _signal in (request_started, request_finished):
     _signal.disconnect(close_old_connections)
+# No queries are kept outside DEBUG, and no cache is used.
+request_started.disconnect(reset_queries)
+request_finished.disconnect(close_caches)
 
 
 def handle(scope: Any, body: bytes, disconnect: bool = False) -> Answer:
