@@ -75,7 +75,7 @@ class _Response:
             hub.remove(feed)
 
     async def write(self, batch: bytes, more: bool = True) -> None:
-        self._writing_since = time.monotonic()  # a timer for each write would cost more than it
+        self._writing_since = time.monotonic()  # cheaper than a timer for each write
         await self._send({"type": "http.response.body", "body": batch, "more_body": more})
         self._writing_since = None
 

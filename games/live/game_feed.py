@@ -163,10 +163,8 @@ class GameFeed(Feed):
             self.closed = True
 
     def _send_view(self, news: News, own: Json) -> None:
-        held, self._theirs = (
-            self._theirs,
-            (news.shared_view, own) if self.views == "changes" else None,
-        )
+        held = self._theirs
+        self._theirs = (news.shared_view, own) if self.views == "changes" else None
         if held:
             with suppress(FieldLost):
                 return self.send("changes", news.shared_changes(held[0]) | changes(held[1], own))

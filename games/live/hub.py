@@ -28,9 +28,10 @@ POLL_SLICE = 250
 GATHER_SECONDS = 0.015
 #: It gathers twice as long while this many feeds have news at once.
 BUSY_FEEDS = 8
-#: Beside the players' feeds, a read takes this many that only watch. One that is catching up
-#: counts as many.
-OTHERS_IN_A_READ, CATCHING_UP = 100, 50
+#: Beside the players' feeds, a read takes this many that only watch.
+OTHERS_IN_A_READ = 100
+#: A feed that is catching up takes the room of this many.
+CATCHING_UP = 50
 
 
 class Outlet(Protocol):

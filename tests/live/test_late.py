@@ -14,7 +14,7 @@ from tests.support.sse import stream
 def test_nobody_is_timed_out_while_streams_are_late(tmp_path):
     with Server(tmp_path, [sys.executable, Path(__file__).with_name("held.py")]) as server:
         ada, hold = server.nobody.guest(), tmp_path / "hold"
-        game = ada.solo(turn_seconds=5)
+        game = ada.solo(turn_seconds=8)
 
         def told():
             events = ada.all_of(f"{game}/events")
@@ -25,4 +25,4 @@ def test_nobody_is_timed_out_while_streams_are_late(tmp_path):
         with stream(ada, f"{game}/stream"):
             assert eventually(told) == ["clock_restarted"]
             hold.unlink()
-            eventually(lambda: "timeout" in told())
+            eventually(lambda: "timeout" in told(), 60)

@@ -173,6 +173,7 @@ def test_a_players_stream_is_read_before_most_who_only_watch(monkeypatch, settin
         await asyncio.to_thread(done.wait, 60)
 
     monkeypatch.setattr(hub, "fill", fill)
+    monkeypatch.setattr(hub, "POLL_SECONDS", 3600)
     monkeypatch.setattr(hub, "outages", SimpleNamespace(guarded=lambda work: work()))
     monkeypatch.setattr(hub.notify, "local_listeners", [])
     run(story())
