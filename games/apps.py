@@ -29,7 +29,7 @@ def _add_chores() -> None:
     from games.repair import rounds
     from games.scheduling import sweeper
 
-    audit_next = partial(rounds.audit_next, behind=lambda: sweeper.longest_wait() > 0.25)
+    audit_next = partial(rounds.audit_next, behind=sweeper.keeps_tables_waiting)
     CHORES.extend([Job(audit_next, seconds=2), Job(days.count_unsettled, seconds=60)])
     metrics.READINGS[metrics.FAILED_AUDITS] = lambda: Game.objects.filter(FAILED_AUDIT).count()
     metrics.READINGS[metrics.UNAUDITED_GAMES] = lambda: Game.objects.filter(UNAUDITED).count()

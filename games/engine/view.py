@@ -194,7 +194,7 @@ def show_you(state: State, seat: Seat | None, order: Order) -> shown.You | None:
     return {
         "seat": seat,
         "cards": None if cards is None else list(cards),
-        "legal_bids": list(legal_bids(state, seat)) if bidding else [],
+        "legal_bids": list(legal_bids(state, seat)),
         "pass_count": _pass_count(state, seat),
         "legal_cards": _legal_cards(state, seat, cards),
         "can_bid_blind": bidding and not why_no_blind_nil(state, seat),

@@ -123,6 +123,11 @@ def longest_wait() -> float:
     return max(0.0, (now - (oldest or now)).total_seconds())
 
 
+def keeps_tables_waiting() -> bool:
+    """Whether background work should give way."""
+    return longest_wait() > 0.25
+
+
 def workers_are_behind(accounts: int) -> bool:
     """Whether the bots of this many accounts are late, though a worker is running."""
     late = Game.objects.filter(sweep_at__lte=timezone.now() - timedelta(seconds=1), deadline=None)

@@ -13,7 +13,7 @@ from games.engine.events import Json
 from games.models import Pack
 
 FORMAT = 1
-#: Part of the format. A reader starts and stops at a kept hash, so a page costs only its own part.
+#: Part of the format. A reader starts and stops at a kept hash, so it hashes only its own part.
 HASH_EVERY = 200
 
 
@@ -48,7 +48,7 @@ def _chained(previous: str, lines: Sequence[bytes]) -> list[Json]:
     events = [orjson.loads(line) for line in lines]
     kept = events[-1].pop("hash")
     for event in events:
-        # `chain_hash` at a third of its cost. Packing proves that the two agree on this log.
+        # A quicker `chain_hash`. Packing proves that the two agree on this log.
         text = previous.encode() + orjson.dumps(event, option=orjson.OPT_SORT_KEYS)
         previous = event["hash"] = sha256(text).hexdigest()
     if previous != kept:

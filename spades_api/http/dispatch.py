@@ -30,7 +30,7 @@ _PROBES = {"/healthz": pools.LIVENESS, "/readyz": pools.PROBES, "/metrics": pool
 _USUAL_PATH = 200
 
 _batched: Counter[object] = Counter()
-#: One in each pass of the loop, which so takes in a crowd without a rival for Python's lock.
+#: Refusals go one at a time, so that they do not slow the loop while it takes in a crowd.
 _refusal = asyncio.Lock()
 _refusing = ThreadPoolExecutor(1, thread_name_prefix="refusals")
 

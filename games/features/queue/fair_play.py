@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import timedelta
+from functools import cache
 from itertools import product
 from math import ceil
 from uuid import UUID
@@ -56,8 +57,9 @@ def have_met_too_often(players: Mapping[Seat, UUID]) -> bool:
         closed_at__gt=timezone.now() - DAY,
     )
     games: dict[UUID | None, dict[str, list[UUID]]] = defaultdict(lambda: {t: [] for t in TEAMS})
+    was_played = cache(_a_person_played)  # several of the tickets are for one game
     for game_id, team, player, pack in recent.values_list("game", "team", "player", "game__pack"):
-        if pack is None or _a_person_played(pack):
+        if pack is None or was_played(pack):
             games[game_id][team].append(player)
     meetings = Counter(
         frozenset(two) for teams in games.values() for two in product(*teams.values())

@@ -78,4 +78,4 @@ class Command(GamesCommand):
 def _give_way(worked: float) -> None:
     """It works half the time beside play, and a tenth while the tables are kept waiting."""
     if uptime.current() and Game.objects.exclude(sweep_at=None).exists():
-        time.sleep(worked * (REST if sweeper.longest_wait() > 0.25 else 1))
+        time.sleep(worked * (REST if sweeper.keeps_tables_waiting() else 1))
