@@ -42,6 +42,7 @@ REASONS: dict[str, tuple[str, ...]] = {
     "only_nil_is_blind": ("Only 0 tricks can be bid blind.",),
     "preset_not_rated": ("A rated game cannot have that preset.", "choices"),
     "time_passed": ("The time must be in the future.",),
+    "ends_before_start": ("`to` must be later than `from`.",),
     "yourself": ("You named yourself, where it must be another player.",),
     "player_not_in_game": ("The player has had no seat in that game.",),
     "invalid": ("No other reason fits.",),

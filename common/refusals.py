@@ -25,7 +25,7 @@ REFUSALS: dict[str, tuple[str, ...]] = {
     "needs_role": ("It takes a higher role in the club.", "role"),
     "banned": ("The player is banned from the club.",),
     "host_not_a_member": ("The host has left the table's club.",),
-    "stranger": ("You share no club or past game with that player.",),
+    "stranger": ("That player is no friend, clubmate or past tablemate of yours.",),
     # Tables.
     "not_host": ("Only the host may do that.",),
     "not_invited": ("Only the invited player may do that.",),

@@ -33,7 +33,7 @@ def register(kind: Kind) -> Kind:
 
 class InGame(Role, Protocol):
     def at_milestone(self, table: Table) -> None:
-        """In the transaction that appends a change of sitters or of status, or a forfeit.
+        """In the transaction that appends a change of sitters or status, an absence or a forfeit.
 
         `table.game.status` is still the old one, and empty for a game that is being opened.
         """
@@ -98,6 +98,11 @@ class Rater(Role, Protocol):
         """Whether this stranger's forfeit of a new rated game would cost the player nothing."""
 
 
+class Acquainter(Role, Protocol):
+    def acquaints(self, host_id: UUID, player_id: UUID) -> bool:
+        """Whether the host may invite this player, though they share no club or past game."""
+
+
 class Partings(Role, Protocol):
     """Each runs in the transaction of the change, with the players that it names locked."""
 
@@ -150,9 +155,12 @@ class Notice(NamedTuple):
 
     player_id: UUID
     name: str
-    data: Json  # with its `id` and `status`
+    id: str
+    data: Json  # with its `status`
     #: None while it is open. A new stream starts with the open ones.
     closed_at: datetime | None
+    #: It may go without closing, and the player is not told. Otherwise only a restore does that.
+    may_vanish: bool = False
 
 
 class Notifier(Role, Protocol):

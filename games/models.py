@@ -155,6 +155,38 @@ class Uptime(models.Model):
         return f"Up since {self.since}"
 
 
+class Streamer(models.Model):
+    """A web process that holds streams: see `games.live.presence`."""
+
+    id = models.UUIDField(primary_key=True)
+    seen_at = models.DateTimeField()
+    reports = models.BigIntegerField()  # so far, by which it notices that the database went back
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Streamer {str(self.id)[:8]}"
+
+
+class Presence(models.Model):
+    """A player has a stream open on one web process, or had within the last minute."""
+
+    pk = models.CompositePrimaryKey("player_id", "streamer")
+    player_id = models.UUIDField()
+    streamer = models.ForeignKey(Streamer, models.CASCADE, related_name="+")
+    left_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [
+            models.Index(fields=["left_at"], condition=Q(left_at__isnull=False), name="lately_left")
+        ]
+
+    def __str__(self) -> str:
+        return f"Presence of {self.player_id}"
+
+
 class Day(models.Model):
     """What one day in UTC came to, so that the admin's first page need not count it."""
 
@@ -272,6 +304,7 @@ class GameFigures(Figures):
     mode = models.CharField(max_length=8, choices=_choices(OpenMode))
     bot_level = models.CharField(max_length=32)
     counted_at = models.DateTimeField()  # when the game finished, or the player left it
+    people_only = models.BooleanField(default=False, db_default=False)  # up to then
 
     class Meta:
         default_permissions = ()

@@ -108,6 +108,8 @@ INSTALLED_APPS = [
     "games.features.ratings",
     "games.features.webhooks",
     "games.features.tournaments",
+    "games.features.leagues",
+    "games.features.friends",
     "games.features.service",
     "games.browser",
     "clubs",

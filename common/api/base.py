@@ -1,12 +1,13 @@
 """What every route shares: checked input and cursor pages."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from ipaddress import IPv6Network, ip_address
 from typing import Any, cast
 
 from django.conf import settings
+from django.core import signing
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from rest_framework import serializers
@@ -16,7 +17,7 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from common.api.fields import Body, Shape
-from common.api.pages import Row, page_after
+from common.api.pages import Row, bad_cursor, page_after
 from common.api.reasons import with_reasons
 from common.pools import Pool
 
@@ -71,6 +72,20 @@ class BaseRoute(APIView):
         found, cursor = page_after(rows, order, query.get("cursor"), size, name)
         more = self.link("cursor", cursor) if cursor else None
         return {"results": [show(row) for row in found], "next": more}
+
+    def page_by_place(
+        self, rows_from: Callable[[int, int], Sequence[Any]], show: Callable[[Any], Any]
+    ) -> dict[str, Any]:
+        """A page of standings. `rows_from(start, count)` gives up to `count` rows."""
+        query, signer = self.query(PageQuery), signing.Signer(salt="cursor standings")
+        try:
+            start = int(signer.unsign(query["cursor"])) if query.get("cursor") else 0
+        except signing.BadSignature:
+            raise bad_cursor() from None
+        size = min(query["limit"], MAX_PAGE_SIZE)
+        found = rows_from(start, size + 1)
+        more = self.link("cursor", signer.sign(str(start + size))) if found[size:] else None
+        return {"results": [show(row) for row in found[:size]], "next": more}
 
     def link(self, name: str, value: str | int) -> str:
         """This request's URL, with another value for one parameter."""

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from typing import Any
 
 import orjson
@@ -115,6 +115,22 @@ class Time(serializers.DateTimeField):
             self.fail("invalid")
         moment = super().to_internal_value(value.strip().upper())
         return moment.replace(microsecond=moment.microsecond // 1000 * 1000)
+
+
+class TimeOrDay(Time):
+    """For a query string. A day stands for its start in UTC, or with `day_ends` for its end."""
+
+    def __init__(self, *, day_ends: bool = False, **options: Any) -> None:
+        super().__init__(**options)
+        self.day_ends = day_ends
+
+    def to_internal_value(self, value: Any) -> datetime:
+        # The + of an offset that was not escaped arrives as a space.
+        text = re.sub(r"(:[\d.]+) (\d\d(:?\d\d)?)$", r"\1+\2", value.strip())
+        moment = super().to_internal_value(text)
+        if self.day_ends and re.fullmatch(r"\d{4}-\d\d-\d\d", text) and moment.date() < date.max:
+            return moment + timedelta(days=1)
+        return moment
 
 
 def validate_name(name: str) -> None:

@@ -1,5 +1,7 @@
 """What the pages of games, invites and reports share."""
 
+import json
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest
@@ -24,3 +26,8 @@ class ReadOnlyAdmin(NamedHistory, ServiceAdmin):
 def game_link(game_id: UUID | None) -> str:
     """It costs no query."""
     return link_to(Game(pk=game_id))
+
+
+def options_in_words(options: dict[str, Any]) -> str:
+    """The rule options that an organiser chose."""
+    return ", ".join(f"{name}: {json.dumps(value)}" for name, value in options.items()) or "None"

@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 
 from common.api.base import PageQuery
-from common.api.fields import Body, Boolean, Choice, Id, Integer, Shape, Text
+from common.api.fields import Body, Boolean, Choice, Id, Integer, Shape, Text, TimeOrDay
 from common.problems import invalid
 from common.reasons import because
 from games.api.rules import RuleOptions, chosen_rules, strict_field
@@ -19,7 +19,7 @@ from games.engine.facts import Phrase
 from games.engine.forms import CUT_TEXT
 from games.engine.presets import PRESETS
 from games.engine.rules import TRICKS_PER_HAND
-from games.engine.settings import MODES, Mode, OpenMode, Pace, Settings, TurnSeconds
+from games.engine.settings import MODES, InviteSeconds, Mode, OpenMode, Pace, Settings, TurnSeconds
 
 SHARED_TURN_SECONDS = 30
 MAX_EVENTS = 1000
@@ -59,6 +59,12 @@ class NewGame(Body):
         allow_null=True,
         help_text=f"Null is no clock, which Duo refuses. If left out, solo has none, and the "
         f"others {SHARED_TURN_SECONDS} seconds.",
+    )
+    invite_seconds = strict_field(
+        type_info(InviteSeconds),
+        required=False,
+        allow_null=True,
+        help_text="How long its invites last. If left out, the server's default.",
     )
     hints = Boolean(required=False, help_text="If left out, true in solo and Duo alone.")
     preset = Choice(list(PRESETS), required=False, help_text="`standard`, if left out.")
@@ -156,6 +162,24 @@ class FiguresQuery(Shape):
         required=False,
         help_text="Only games that were finished or left in this many days up to now.",
     )
+    people_only = serializers.BooleanField(
+        default=False, help_text="Only games that had four people throughout."
+    )
+
+    def get_fields(self) -> dict[str, Any]:  # `from` is a word of Python's
+        since = TimeOrDay(required=False, help_text="Only from this time or day on.")
+        until = TimeOrDay(
+            day_ends=True,
+            required=False,
+            help_text="Only before this time, or up to this day's end.",
+        )
+        return super().get_fields() | {"from": since, "to": until}
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        since, until = attrs.pop("from", None), attrs.pop("to", None)
+        if since and until and until <= since:
+            raise invalid("to", "Must be later than `from`.", "ends_before_start")
+        return attrs | {"since": since, "until": until}
 
 
 class EventsQuery(Shape):

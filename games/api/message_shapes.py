@@ -38,7 +38,7 @@ class StreamEnd(Shape):
 
 
 class NewTable(Shape):
-    """A table that the queue or the operator has seated you at."""
+    """A table that the queue, a league or the operator has seated you at."""
 
     game = UUIDField()
 

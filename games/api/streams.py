@@ -104,7 +104,7 @@ class GameStreamRoute(StreamRoute):
 class PlayerStreamRoute(StreamRoute):
     @operation("stream_me", also={(200, EVENT_STREAM): player_stream()})
     def get(self) -> StreamingHttpResponse:
-        """Hear `invite`, `ticket`, `table` and `your_turn`, starting with those pending."""
+        """Hear `invite`, `ticket`, `friend`, `table` and `your_turn`, from those pending on."""
         feed = PlayerFeed(self.reader)
         feed.beat()
         fill_player_feeds([feed])

@@ -206,6 +206,8 @@ def _check_creation(first: Event) -> None:
         raise AuditFailure(1, "Only a table is matched or arranged, and only such a one is rated.")
     if first.data.ready_seconds and not arranged:
         raise AuditFailure(1, "Only an arranged table waits for its people to be ready.")
+    if first.data.fixed_pairs and (first.data.rated or not first.data.ready_seconds):
+        raise AuditFailure(1, "Only an unrated table that waits for its people has fixed pairs.")
     if first.data.pairs and not first.data.rated:
         raise AuditFailure(1, "Only a rated game names the teams that queued together.")
     if first.data.forfeit_after < 0 or (first.data.forfeit_after and not first.data.rated):

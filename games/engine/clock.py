@@ -66,7 +66,8 @@ def wait_for_people(state: State) -> Wait:
     if state.to_move is None and settings.ready_seconds:
         return Wait(state.created_at, settings.ready_seconds * 1000, "no_show")
     if state.to_move is None:
-        return Wait(state.created_at, policy.wait_for_company, "no_partner")
+        for_invites = (settings.invite_seconds or 0) * 1000
+        return Wait(state.created_at, policy.wait_for_company + for_invites, "no_partner")
     if state.paused and (settings.queued or settings.rated):
         return Wait(state.turn_started_at, policy.wait_when_strangers_pause, "idle")
     millis = policy.wait_on_a_shared_deal if state.terms.shared_deal else policy.wait_for_a_move

@@ -73,8 +73,11 @@ class Draft:
             self.add(facts.SeatForfeited(seat, reason))
 
     def finish_if_team_is_gone(self, seat: Seat) -> None:
-        """`seat` has just forfeited or left. If its partner has forfeited too, the others win."""
-        if partner_of(seat) in self.state.forfeits:
+        """`seat` has just forfeited or left. If its partner is gone too, the others win."""
+        state, partner = self.state, partner_of(seat)
+        if partner in state.forfeits or (
+            state.settings.fixed_pairs and partner not in state.present
+        ):
             self.add(facts.GameFinished(team_of(left_of(seat)), "forfeit"))
 
     def _score_hand(self) -> None:

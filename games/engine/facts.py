@@ -30,7 +30,7 @@ from games.engine.forms import (
 from games.engine.rules import Bid
 from games.engine.scoring import FinishReason, TeamScore
 from games.engine.seats import Seat, Team
-from games.engine.settings import Mode, Pace, ReadySeconds, Settings, TurnSeconds
+from games.engine.settings import InviteSeconds, Mode, Pace, ReadySeconds, Settings, TurnSeconds
 
 By = Literal["player", "bot", "timeout", "away"]
 #: Why a tournament stops one of its boards.
@@ -90,6 +90,12 @@ class GameCreated(Fact, frozen=True):
         Annotated[tuple[Seat, ...], described("If rated, whom a partner's forfeit cannot cost.")]
     ] = ()
     policy_version: Public[Annotated[int, described("Left out if 1.")]] = 1
+    invite_seconds: Public[
+        Annotated[InviteSeconds | None, described("If chosen, how long its invites last.")]
+    ] = None
+    fixed_pairs: Public[
+        Annotated[bool, described("A pair loses once both have left. Left out if false.")]
+    ] = False
 
     @property
     def settings(self) -> Settings:

@@ -13,7 +13,9 @@ from games.engine.seats import SEATS, Seat, Team
 OpenMode = Literal["solo", "duo", "table"]
 Mode = Literal[OpenMode, "duplicate"]
 Pace = Literal["normal", "fast", "instant"]
-TurnSeconds = Annotated[int, Meta(ge=1, le=86_400)]
+LONGEST_TURN = 7 * 86_400
+TurnSeconds = Annotated[int, Meta(ge=1, le=LONGEST_TURN)]
+InviteSeconds = Annotated[int, Meta(ge=1, le=7 * 86_400)]
 ReadySeconds = Annotated[int, Meta(ge=10, le=14 * 86_400)]
 
 
@@ -51,10 +53,13 @@ class Settings:
     bot_level: str = "expert"
     pace: Pace = "normal"
     turn_seconds: TurnSeconds | None = None
+    invite_seconds: InviteSeconds | None = None  # None for the server's default
     hints: bool = True
     queued: bool = False  # matched by the queue
     arranged: bool = False  # its people were given their seats, and keep them
     ready_seconds: ReadySeconds | None = None  # of an arranged game: it waits for all to be ready
+    #: Of an arranged game between two pairs: one loses once both its people have left.
+    fixed_pairs: bool = False
     rated: bool = False
     pairs: tuple[Team, ...] = ()  # of a rated game: the teams whose partners queued together
     #: Of a rated game: this many moves made for a player are a forfeit. See `forfeits` for 0.

@@ -100,12 +100,13 @@ class TableView(Outline):
     bot_level: LevelName
     pace: Pace
     turn_seconds: int | None
+    invite_seconds: Annotated[int | None, described("Null if invites last the server's default.")]
     hints: bool
     rated: bool
     forfeits: Annotated[list[Forfeit], described("Those of a rated game, in order.")]
     locked: Annotated[bool, described("The host has shut the table to newcomers.")]
     host: Annotated[Player | None, described("Null in a game that was matched or arranged.")]
-    arranged: Annotated[bool, described("Its people were given their seats by the operator.")]
+    arranged: Annotated[bool, described("Its people were given their seats, as in a league.")]
     ready_by: Annotated[Time | None, described("While it waits for its people to be ready.")]
     end_reason: Annotated[str | None, described("The `reason` of the last event, once over.")]
     phase: Phase | None

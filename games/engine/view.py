@@ -97,6 +97,7 @@ def table_view(
         "bot_level": settings.bot_level,
         "pace": settings.pace,
         "turn_seconds": settings.turn_seconds,
+        "invite_seconds": settings.invite_seconds,
         "hints": settings.hints,
         "rated": settings.rated,
         "rules": dict(vars(state.rules)),

@@ -45,6 +45,7 @@ class Hub:
         self._outlets: dict[Feed, Outlet] = {}
         self._by_topic: dict[str, set[Feed]] = defaultdict(set)
         self._by_player: Counter[UUID] = Counter()
+        self._comers_and_goers: set[UUID] = set()
         self._open = 0
         self._counting = threading.Lock()
         self._changed: set[Feed] = set()
@@ -64,6 +65,16 @@ class Hub:
     def streams_of(self, player_id: UUID) -> int:
         return self._by_player[player_id]
 
+    def readers(self) -> set[UUID]:
+        with self._counting:
+            return set(self._by_player)
+
+    def take_comers_and_goers(self) -> set[UUID]:
+        """Those who have opened their first stream or closed their last, since the last call."""
+        with self._counting:
+            taken, self._comers_and_goers = self._comers_and_goers, set()
+        return taken
+
     def waiting_for(self) -> float:
         """The seconds for which a player's news has waited to be sent."""
         return max(0, time.monotonic() - min(self._changed_at, self._in_hand_since))
@@ -73,6 +84,8 @@ class Hub:
         with self._counting:
             self._open += change
             self._by_player[player_id] += change
+            if self._by_player[player_id] in (0, change):
+                self._comers_and_goers.add(player_id)
             if not self._by_player[player_id]:
                 del self._by_player[player_id]
         metrics.OPEN_STREAMS.inc(change)

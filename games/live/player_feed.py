@@ -30,14 +30,14 @@ class PlayerFeed(Feed):
         if self._is_lost(notices, turns):
             self.send("reset", {"version": None})
             self._statuses, self._tables, self._turns = None, [], {}
-        self._open = {data["id"] for _, _, data, closed_at in notices if closed_at is None}
+        self._open = {each.id for each in notices if not (each.closed_at or each.may_vanish)}
         known, self._statuses = self._statuses, {}
-        for _, name, data, closed_at in notices:
+        for _, name, key, data, closed_at, _ in notices:
             if closed_at and closed_at < self.read_at - _SLACK:
                 continue
             # A ticket can be matched again, in another game, between two reads.
-            status = self._statuses[data["id"]] = (data["status"], data.get("game"))
-            if closed_at is None if known is None else status != known.get(data["id"]):
+            status = self._statuses[key] = (data["status"], data.get("game"))
+            if closed_at is None if known is None else status != known.get(key):
                 self.send(name, data)
         for game_id in tables:
             if game_id not in self._tables:
@@ -50,7 +50,7 @@ class PlayerFeed(Feed):
 
     def _is_lost(self, notices: Sequence[Notice], turns: dict[UUID, int]) -> bool:
         """Only a restore makes an open notice vanish without closing, or a turn's number fall."""
-        vanished = self._open.difference(data["id"] for _, _, data, _ in notices)
+        vanished = self._open.difference(each.id for each in notices)
         return bool(vanished) or any(
             turn < self._turns.get(game, 0) for game, turn in turns.items()
         )

@@ -1,6 +1,6 @@
-"""Opening a table whose seats are already given out, as the queue and the operator do."""
+"""Opening a table whose seats are already given out, as the queue, leagues and the operator do."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from uuid import UUID
 
@@ -27,16 +27,27 @@ FORFEIT_AFTER = 14
 
 def arrange(game: Game, settings: Settings, seats: Mapping[Seat, Player]) -> Table:
     """Bots get the other seats. The caller has locked the players, and knows that they may sit."""
+    open_tables([table := seated(game, settings, seats)])
+    return table
+
+
+def seated(game: Game, settings: Settings, seats: Mapping[Seat, Player]) -> Table:
+    """The first half of `arrange`, which writes nothing."""
     game.labels[ARRANGED] = True
     table = tables.new_table(game, settings)
     for seat, player in seats.items():
         tables.take_seat(table, seat, player, capped=False)
     if not settings.ready_seconds:
         table.perform(Start())
-    save([table])
-    notify.changed(*(player.pk for player in seats.values()))
-    tell("game.opened", opening_of(table) | {"ready_seconds": settings.ready_seconds})
     return table
+
+
+def open_tables(new: Sequence[Table]) -> None:
+    save(new)
+    for table in new:
+        notify.changed(*map(UUID, table.names))
+        wait = {"ready_seconds": table.state.settings.ready_seconds}
+        tell("game.opened", opening_of(table) | wait)
 
 
 def check_rated(preset: str) -> None:

@@ -108,8 +108,9 @@ class Lobby(hooks.InGame, hooks.InView, hooks.Partings, hooks.PersonalData, hook
         for invite in recent.shown().order_by("created_at"):
             shown = show_invite(invite)
             lapsed_at = None if shown["status"] == InviteStatus.PENDING else invite.expires_at
+            closed_at = invite.closed_at or lapsed_at
             for player_id in (invite.host_id, invite.player_id):
-                yield hooks.Notice(player_id, "invite", shown, invite.closed_at or lapsed_at)
+                yield hooks.Notice(player_id, "invite", shown["id"], shown, closed_at)
 
 
 def _sent(table: Table) -> list[Invite]:

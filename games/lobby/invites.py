@@ -16,14 +16,17 @@ from common.db import write_transaction
 from common.problems import Problem, invalid, not_found
 from games import notify
 from games.engine.codec import encode_rules
+from games.engine.events import to_datetime
 from games.engine.seats import Seat
-from games.hooks import tell
+from games.engine.state import State
+from games.hooks import Acquainter, tell
 from games.lobby import seating
 from games.lobby.holds import close_all, mark, open_invites
 from games.lobby.models import Invite, InviteQuerySet, InviteStatus
 from games.models import Sitter
 from games.play.access import is_party, readable, require_host
 from games.play.changes import locked
+from games.scheduling import uptime
 from games.store.loading import lock
 from games.store.table import Table
 
@@ -138,12 +141,20 @@ def offer_seat(
         rules=encode_rules(state.rules)[1],
         turn_seconds=state.settings.turn_seconds or 0,
         created_at=now,
-        expires_at=now + timedelta(seconds=settings.INVITE_SECONDS),
+        expires_at=_expiry(state, now),
     )
     ids = {"invite": invite.pk, "game": game.pk, "host": host.pk, "player": player_id}
     told = {name: str(each) for name, each in ids.items()}
     tell("invite.created", told | {"expires_at": show_time(invite.expires_at)})
     return invite
+
+
+def _expiry(state: State, now: datetime) -> datetime:
+    if not (chosen := state.settings.invite_seconds):
+        return now + timedelta(seconds=settings.INVITE_SECONDS)
+    # One that is sent days after the table was opened ends with the table.
+    [closing] = uptime.ends_of_waits([state])
+    return min(now + timedelta(seconds=chosen), to_datetime(closing))
 
 
 def _is_open(invite: Invite, status: InviteStatus) -> bool:
@@ -165,7 +176,10 @@ def _require_acquaintance(host: Player, player_id: UUID) -> None:
     games = Sitter.objects.filter(player=host, reserved=False).values("game")
     tablemate = Sitter.objects.filter(player=player_id, reserved=False, game__in=games)
     known = clubmate.exists() or tablemate.exists()
+    known = known or any(each.acquaints(host.pk, player_id) for each in Acquainter.all())
     if not (known and Player.objects.filter(pk=player_id, erased_at=None).exists()):
         raise Problem(
-            "not_a_member", "You share no club or past game with that player.", "stranger"
+            "not_a_member",
+            "That player is no friend, clubmate or past tablemate of yours.",
+            "stranger",
         )

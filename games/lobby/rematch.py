@@ -63,7 +63,7 @@ def _join_the_one_opened(old: Table, player: Player) -> Table | None:
 
 def _open(old: Table, host: Player, company: set[UUID]) -> Table:
     was = old.state.settings
-    hosted = replace(was, queued=False, arranged=False, ready_seconds=None)
+    hosted = replace(was, queued=False, arranged=False, ready_seconds=None, fixed_pairs=False)
     settings = replace(hosted, rated=False, pairs=(), forfeit_after=0, covered=())
     expected_rated = was.rated or "unrated_reason" in old.game.labels
     labels = {"unrated_reason": "rematch"} if expected_rated else {}

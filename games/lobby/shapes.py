@@ -25,7 +25,7 @@ from games.store.table import Table
 
 class NewInvite(Body):
     player = Id(
-        help_text="In Duo, a member of the club. At a `table`, a clubmate or past tablemate."
+        help_text="In Duo, a member of the club. At a `table`, a friend, clubmate or tablemate."
     )
     seat = Choice(SEATS, required=False, help_text="The first free one, if left out.")
 

@@ -3,7 +3,7 @@
 Unfiltered, they are read from the standings. A filter sums the games that it keeps.
 """
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
@@ -18,10 +18,24 @@ from games.models import FIGURES, Figures, Standing
 RANKING = ("-total_wins", "total_games", "pk")
 
 
-def only(*, mode: str = "", bot_level: str = "", days: int = 0) -> dict[str, Any]:
+def only(
+    *,
+    mode: str = "",
+    bot_level: str = "",
+    days: int = 0,
+    since: datetime | None = None,
+    until: datetime | None = None,
+    people_only: bool = False,
+) -> dict[str, Any]:
     """A filter, as lookups on GameFigures."""
-    since = days and timezone.now() - timedelta(days=days)
-    lookups = {"mode": mode, "bot_level": bot_level, "counted_at__gte": since}
+    starts = [since, days and timezone.now() - timedelta(days=days)]
+    lookups = {
+        "mode": mode,
+        "bot_level": bot_level,
+        "people_only": people_only,
+        "counted_at__gte": max((each for each in starts if each), default=None),
+        "counted_at__lt": until,
+    }
     return {lookup: value for lookup, value in lookups.items() if value}
 
 

@@ -10,7 +10,7 @@ from functools import cache
 from uuid import UUID
 
 from common.db import outages, write_transaction
-from games.engine.clock import Due, next_due, wait_for_people
+from games.engine.clock import Due, next_due
 from games.engine.commands import Abandon, Move, RestartClock
 from games.engine.events import to_datetime
 from games.engine.state import State
@@ -85,7 +85,7 @@ def _may_abandon(table: Table, at: int, spell: Uptime | None) -> bool:
     # An outage is on record only once it is over.
     if spell is None or spell.seen_at < to_datetime(at) - uptime.GAP:
         return False
-    end = uptime.end_of(wait_for_people(table.state))
+    [end] = uptime.ends_of_waits([table.state])
     if at < end:
         with write_transaction():
             unchanged = Game.objects.filter(pk=table.game.pk, version=table.game.version)

@@ -4,6 +4,7 @@ Each web process reports about once a second, by a write on the threads that tak
 the reports means that there was no web process, or that the database took no writes.
 """
 
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from uuid import UUID
 
@@ -14,8 +15,9 @@ from django.utils import timezone
 
 from common.db import outages, write_transaction
 from common.models import Outage
-from games.engine.clock import FAIR_MILLIS, Wait
+from games.engine.clock import FAIR_MILLIS, wait_for_people
 from games.engine.events import to_datetime, to_millis
+from games.engine.state import State
 from games.models import Game, Uptime
 from games.store.table import Table
 
@@ -23,6 +25,8 @@ REPORT_EVERY = timedelta(seconds=1)
 #: No report for this long is an outage.
 GAP = timedelta(seconds=2.5)
 _LEAST_WAIT = timedelta(milliseconds=50)
+#: Or in a league that allows days to get ready, each deploy would put every match off by as long.
+_AFRESH_MILLIS = 3_600_000
 _OUTAGES_KEPT = timedelta(days=365)
 
 # These write nothing, but wait for a lock on the tables just as a move would.
@@ -97,12 +101,23 @@ def covers(spell: Uptime, table: Table, deadline: int) -> bool:
     return spell.since <= start and not locked.exists()
 
 
-def end_of(wait: Wait) -> int:
-    """When a wait is over, if only the time in which the service was up counts."""
+def ends_of_waits(states: Sequence[State]) -> list[int]:
+    """When each game's wait for people is over, if only the time that the service was up counts."""
+    if not states:
+        return []
+    earliest = to_datetime(min(wait_for_people(state).since for state in states))
+    since = Outage.objects.filter(game_id=None, ended_at__gt=earliest).order_by("began_at")
+    return [_end_of_wait(state, since) for state in states]
+
+
+def _end_of_wait(state: State, down: Iterable[Outage]) -> int:
+    wait = wait_for_people(state)
+    # Fixed pairs lose if they are not ready, so they get their time afresh.
+    afresh = state.settings.fixed_pairs and wait.what == "no_show"
+    least = min(wait.millis, _AFRESH_MILLIS) if afresh else 0
     counted, end = wait.since, wait.due.at
-    since = Outage.objects.filter(game_id=None, ended_at__gt=to_datetime(wait.since))
-    for outage in since.order_by("began_at"):
+    for outage in down:
         began, ended = max(counted, to_millis(outage.began_at)), to_millis(outage.ended_at)
         if began < min(end, ended):
-            counted, end = ended, end + ended - began
+            counted, end = ended, ended + max(end - began, least)
     return end

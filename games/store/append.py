@@ -23,7 +23,8 @@ from games.store.table import Table
 
 #: These events, and any change of status, also change rows other than the game's own.
 _MILESTONES = (
-    facts.SeatTaken | facts.SeatReserved | facts.SeatFreed | facts.SeatLeft | facts.SeatForfeited
+    *(facts.SeatTaken, facts.SeatReserved, facts.SeatFreed),
+    *(facts.SeatAway, facts.SeatLeft, facts.SeatForfeited),
 )
 
 _INSERT = "INSERT INTO games_event (game_id, seq, type, at, data, hash, turn)"

@@ -12,7 +12,7 @@ from games.engine.events import to_datetime
 from games.engine.forfeits import forfeiters, is_covered
 from games.engine.presets import preset_of
 from games.engine.seating import came
-from games.engine.seats import team_of
+from games.engine.seats import SEATS, team_of
 from games.engine.snapshot import from_snapshot, scoresheet_text, to_snapshot
 from games.engine.state import Sitter, State
 from games.engine.view import show_teams, show_turn
@@ -134,8 +134,16 @@ def figures(state: State) -> dict[UUID, Columns]:
             "mode": state.settings.mode,
             "bot_level": state.settings.bot_level,
             "counted_at": to_datetime(at),
+            "people_only": _among_people(state, sitter),
         }
     return found
+
+
+def _among_people(state: State, sitter: Sitter) -> bool:
+    """Whether the same four people sat from the first deal to the end, or until this one left."""
+    dealt = state.scoresheet[0]["dealt_seq"] if state.scoresheet else state.dealt.dealt_seq
+    last = (sitter.until_seq or state.version + 1) - 1
+    return sum(each.sat_at(dealt) and each.sat_at(last) for each in state.sitters) == len(SEATS)
 
 
 def _figures(state: State, sitter: Sitter) -> Counter[str]:

@@ -3,7 +3,9 @@
 import logging
 import os
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.core.management import CommandError
@@ -17,6 +19,8 @@ from common.db.postgresql import standby
 from common.jobs import runner
 from common.jobs.runner import Job
 from common.models import Clock
+from games.live import presence
+from games.live.hub import hub
 from games.scheduling import uptime
 from spades_api.processes import databases
 
@@ -58,7 +62,8 @@ def _set_clock_once(**signal: Any) -> None:
 def _watch_for_ever() -> None:
     standby.may_try.set(True)
     jobs = [Job(_stop_on_another_schema, SCHEMA_EVERY_SECONDS), Job(_look, EVERY_SECONDS)]
-    jobs.append(Job(_answer_the_roll_call, EVERY_SECONDS))
+    for writing in (roll_call.answer, presence.Reporter(hub).report):
+        jobs.append(Job(partial(_while_commits_go_through, writing), EVERY_SECONDS))
     runner.run(jobs, stop=threading.Event())
 
 
@@ -70,10 +75,10 @@ def _stop_on_another_schema() -> None:
         os._exit(1)
 
 
-def _answer_the_roll_call() -> None:
+def _while_commits_go_through(writing: Callable[[], None]) -> None:
     """Only just after a commit, since one that hung here would keep `_look` from noticing."""
     if _seconds_since_a_commit() < 2 * EVERY_SECONDS:
-        roll_call.answer()
+        writing()
 
 
 def _look() -> None:

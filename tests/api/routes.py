@@ -41,6 +41,18 @@ def a_tournament(world):
     return {"club": world["club"], "name": "Cup", "opens_at": in_days(1), "closes_at": in_days(2)}
 
 
+def a_league(world):
+    return {"club": world["club"], "name": "Cup", "format": "swiss"}
+
+
+def _a_pair(world):
+    return {"players": [world["owner"], world["partner"]], "name": "Nil Desperandum"}
+
+
+def _a_ruling(world):
+    return {"winner": world.match["pairs"][0], "reason": "Agreed"}
+
+
 def _a_link(world):
     return {"id_token": world.id_token(), "password": PASSWORD}
 
@@ -118,6 +130,20 @@ ROUTES = [
     Row("POST", "/tournaments/{tournament}/play", 200, 200, 404),
     Row("GET", "/tournaments/{tournament}/standings", 200, 200, 404),
     Row("GET", "/tournaments/{begun}/boards/{board}", 200, 403, 404),
+    Row("GET", "/me/friends", 200, 200, 200),
+    Row("PUT", "/me/friends/{partner}", 204, 204, 204),
+    Row("DELETE", "/me/friends/{partner}", 204, 204, 204),
+    Row("GET", "/leagues", 200, 200, 200),
+    Row("POST", "/leagues", 201, 403, 422, body=a_league),
+    Row("GET", "/leagues/{league}", 200, 200, 404),
+    Row("PATCH", "/leagues/{league}", 200, 403, 404, body={"name": "Plate"}),
+    Row("DELETE", "/leagues/{league}", 204, 403, 404),
+    Row("POST", "/leagues/{league}/pairs", 201, 403, 404, body=_a_pair),
+    Row("PATCH", "/leagues/{league}/pairs/{pair}", 200, 403, 404, body=_a_pair),
+    Row("DELETE", "/leagues/{league}/pairs/{pair}", 204, 403, 404),
+    Row("POST", "/leagues/{league}/rounds", 201, 403, 404, body={"number": 1}),
+    Row("POST", "/leagues/{drawn}/matches/{match}/ruling", 200, 403, 404, body=_a_ruling),
+    Row("GET", "/leagues/{league}/standings", 200, 200, 404),
     Row("GET", "/presets", 200, 200, 200, 200),
     Row("GET", "/games", 200, 200, 200),
     Row("POST", "/games", 201, 201, 422, body=lambda world: {"club": world["club"]}),

@@ -55,7 +55,7 @@ def test_everything_is_optional(ada):
     }
 
 
-@pytest.mark.parametrize(("seconds", "target"), [(1, 100), (86_400, 10_000)])
+@pytest.mark.parametrize(("seconds", "target"), [(1, 100), (604_800, 10_000)])
 def test_every_option_is_kept(ada, club, seconds, target):
     rules = {"deuces": True, "jokers": True, "blind_nil": False, "target_score": target}
     body = {"mode": "duo", "club": club["id"], "bot_level": "casual", "pace": "fast"}
@@ -68,7 +68,7 @@ def test_every_option_is_kept(ada, club, seconds, target):
     ("body", "field"),
     [
         ({"turn_seconds": 0}, "turn_seconds"),
-        ({"turn_seconds": 86_401}, "turn_seconds"),
+        ({"turn_seconds": 604_801}, "turn_seconds"),
         ({"rules": {"target_score": 99}}, "rules.target_score"),
         ({"rules": {"target_score": 10_001}}, "rules.target_score"),
         ({"rules": {"joker": True}}, "rules.joker"),

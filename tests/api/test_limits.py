@@ -15,10 +15,12 @@ from redis import Redis
 from common import limits, redis_link
 from common.api.base import client_address
 from common.problems import Problem
+from games.features.friends import friendships
+from games.features.leagues import organising as of_leagues
 from games.features.queue import tickets
 from games.features.service import hooks as of_keys
 from games.features.tournaments import organising
-from tests.api.routes import a_tournament
+from tests.api.spending import LOGIN, SPENDING
 from tests.api.world import PASSWORD, everything_stored
 from tests.support.operator import with_key
 from tests.support.play import eventually, run_bots
@@ -27,88 +29,11 @@ from tests.support.server import Server
 
 HOMES = {
     name: module
-    for module in (limits, tickets, organising)
+    for module in (limits, tickets, organising, of_leagues, friendships)
     for name, each in vars(module).items()
     if type(each) in (limits.Rate, limits.Cap)
 }
 ALL = {name: getattr(module, name) for name, module in HOMES.items()}
-LOGIN = {"username": "ada", "password": PASSWORD}
-
-
-def guest_or_account(world, n):
-    if n % 2:
-        return world.nobody, "POST", "/auth/guest"
-    return world.nobody, "POST", "/auth/register", LOGIN | {"username": f"eve{n}"}
-
-
-def wrong_code(caller):
-    return caller, "POST", "/clubs/join", {"code": "wrong"}
-
-
-def club_by_founding_or_joining(world, n):
-    if n % 2:
-        return world.outsider, "POST", "/clubs", {"name": "Friday"}
-    return (
-        world.outsider,
-        "POST",
-        "/clubs/join",
-        {"code": world.nobody.guest().found_club()["join_code"]},
-    )
-
-
-def invite(world, n):
-    return world.owner, "POST", f"{world.owner.duo(world.club)}/invites", {"player": world["mate"]}
-
-
-#: A limit's nth request, as a caller and what they send.
-SPENDING = {
-    "SIGN_UPS": guest_or_account,
-    "REGISTRATIONS": lambda w, n: (w.outsider, "POST", "/auth/register", LOGIN),
-    "LOGINS": lambda w, n: (w.nobody, "POST", "/auth/login", LOGIN | {"username": f"eve{n}"}),
-    "PASSWORD_TRIES": lambda w, n: (
-        w.nobody,
-        "POST",
-        "/auth/login",
-        {"username": ["ada", "ADA"][n % 2], "password": "wrong"},
-    ),
-    "MAILS_ASKED_FOR": lambda w, n: (w.nobody, "POST", "/auth/reset", {"email": f"{n}@a.example"}),
-    "MAILS": lambda w, n: (w.nobody, "POST", "/auth/reset", {"email": "ada@example.com"}),
-    "EXPORTS": lambda w, n: (w.owner, "GET", "/me/export"),
-    "IDENTITIES": lambda w, n: (
-        w.owner,
-        "POST",
-        "/me/identities",
-        {"id_token": w.id_token(), "password": PASSWORD},
-    ),
-    "JOINS_BY_ADDRESS": lambda w, n: wrong_code(w.nobody.guest()),
-    "JOINS": lambda w, n: wrong_code(w.outsider),
-    "REQUESTS": lambda w, n: (w.owner, "GET", ["/me", "/games"][n % 2]),
-    "NEW_CLUBS": lambda w, n: (w.owner, "POST", "/clubs", {"name": "Friday"}),
-    "NEW_GAMES": lambda w, n: (w.owner, "POST", ["/games", f"/games/{w['over']}/rematch"][n % 2]),
-    "NEW_INVITES": invite,
-    "NEW_TOURNAMENTS": lambda w, n: (w.owner, "POST", "/tournaments", a_tournament(w)),
-    "SEAT_CHANGES": lambda w, n: (
-        w.owner,
-        "POST",
-        f"/games/{w['shared']}/sit",
-        {"seat": ["east", "west"][n % 2]},
-    ),
-    "REPORTS": lambda w, n: (w.owner, "POST", "/reports", {"player": w["mate"], "reason": "name"}),
-    "BLOCKS": lambda w, n: (w.owner, "PUT", f"/me/blocks/{w.nobody.guest().id}"),
-    "NEW_TICKETS": lambda w, n: (w.owner, "POST", "/queue", {"preset": ["quick", "whiz"][n % 2]}),
-    "HINTS": lambda w, n: (w.owner, "GET", f"/games/{w['playing']}/hint"),
-    "REVIEWS": lambda w, n: (w.owner, "GET", f"/games/{w['scored']}/hands/1/review"),
-    "REPLAYS": lambda w, n: (w.owner, "GET", f"/games/{w['over']}/{['replay', 'record'][n % 2]}"),
-    "CLUBS": club_by_founding_or_joining,
-    "UNFINISHED_GAMES": lambda w, n: (w.owner, "POST", "/games"),
-    "OPEN_INVITES": invite,
-    "PACE_CHANGES": lambda w, n: (
-        w.owner,
-        "PATCH",
-        f"/games/{w['bidding']}",
-        {"pace": ["fast", "normal"][n % 2]},
-    ),
-}
 
 
 @pytest.fixture

@@ -117,6 +117,7 @@ def test_each_kind_of_stream_message_is_sent_as_the_schema_has_it(ada, bo, club)
     for game in (ada.duo(club), ada.table(club=club["id"])[0]):
         ada.post(f"{game}/invites", player=bo.id)
     ada.post("/queue")
+    bo.put(f"/me/friends/{ada.id}")
     with_key(ada, "games").post("/service/games", seats={"south": ada.id}, ready_seconds=60)
     play_until(ada.solo(), [ada], to_bid)
     ada.post(f"{(over := ada.solo())}/leave")

@@ -8,6 +8,7 @@ from django.apps import apps
 from django.db.models import Q
 
 from common.db import sql
+from games import features
 from tests.support.boards import hold, play_board
 from tests.support.mailbox import shared_mailbox
 from tests.support.outbox import send_due
@@ -40,8 +41,8 @@ def _every_table():
     """As SQL, since the ORM would take longer to build these than most tests take."""
     models = [
         model
-        for app in ("clubs", "games", "lobby", "ratings", "service", "tournaments", "webhooks")
-        for model in apps.get_app_config(app).get_models()
+        for app in (*map(apps.get_app_config, ("clubs", "games", "lobby")), *features.installed())
+        for model in app.get_models()
     ]
     # The daily is made by whichever request first asks for it, a GET too.
     dailies = {"Tournament": Q(day__isnull=False), "Board": Q(tournament__day__isnull=False)}
@@ -137,6 +138,24 @@ class World:
     board = "1"
 
     @cached_property
+    def league(self):
+        """It is taking entries, and has two pairs."""
+        return self._league()
+
+    @cached_property
+    def pair(self):
+        return self.league["pairs"][0]
+
+    @cached_property
+    def drawn(self):
+        """A league with one `match` open."""
+        return self.owner.post(f"/leagues/{self._league()['id']}/rounds", number=1)
+
+    @cached_property
+    def match(self):
+        return self.drawn["schedule"][0]["matches"][0]
+
+    @cached_property
     def device(self):
         name = self.owner.player["username"]
         other = self.nobody.post("/auth/login", username=name, password=PASSWORD)
@@ -171,6 +190,16 @@ class World:
         if self.bots is run_bots:  # in process, where there is no worker
             send_due()
         return shared_mailbox().code(email)
+
+    def _league(self):
+        made = self.owner.post("/leagues", club=self["club"], name="Cup", format="knockout")
+        path = f"/leagues/{made['id']}"
+        for _ in range(2):
+            two = [self.nobody.guest("Di") for _ in range(2)]
+            for player in two:
+                player.post("/clubs/join", code=self.club["join_code"])
+            self.owner.post(f"{path}/pairs", players=[each.id for each in two])
+        return self.owner.get(path)
 
     def _solo(self, done):
         game = self.owner.solo(club=self["club"])

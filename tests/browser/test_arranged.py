@@ -18,7 +18,8 @@ def test_a_player_is_called_to_their_table_and_presses_ready(operator, visit):
     tab = visit(ann, "/rules")
     game = arrange(operator, ann, ben, ready_seconds=600)
 
-    tab.group("Your table is ready").get_by_role("link").click()
+    expect(tab.group("Your table is ready")).to_contain_text("It is called off unless")
+    tab.open(game)
 
     expect(tab.group("South")).to_contain_text("Not ready yet")
     expect(tab.group("North")).to_contain_text("North bot✓ Ready")

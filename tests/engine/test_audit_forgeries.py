@@ -26,7 +26,7 @@ def test_resealing_alone_is_no_forgery():
         ("game_created", {"rules_version": 99}, "rules_version is unknown"),
         ("game_created", {"rules_version": True}, "rules_version must be a whole number"),
         ("game_created", {"turn_seconds": None}, "has a turn clock"),
-        ("game_created", {"turn_seconds": 0}, "from 1 to 86400"),
+        ("game_created", {"turn_seconds": 0}, "from 1 to 604800"),
         ("game_created", {"mode": "trio"}, "mode must be one of duo, duplicate, solo, table"),
         ("game_created", {"bot_level": "oracle"}, "bot_level must be one of casual, expert"),
         ("seat_taken", {"seat": "west"}, "seats south then north"),

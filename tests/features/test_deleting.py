@@ -6,6 +6,7 @@ import sqlite3
 import sys
 from contextlib import closing
 from datetime import UTC, datetime
+from itertools import combinations
 
 import httpx
 import pytest
@@ -24,6 +25,7 @@ __all__ = ["browser", "visit"]
 FEATURES = sorted(path.parent.name for path in ROOT.glob("games/features/*/__init__.py"))
 #: For each feature that has them: one of its routes, and one of its controls on the start page.
 SIGNS = {
+    "friends": ("/api/v1/me/friends", "heading", "Friends"),
     "queue": ("/api/v1/queue", "button", "Play now"),
     "ratings": ("/api/v1/leaderboard", "link", "See the leaderboard"),
     "tournaments": ("/api/v1/tournaments", "heading", "Today's deals"),
@@ -46,7 +48,14 @@ def checkout_without(gone, folder):
     return folder
 
 
-@pytest.fixture(params=[*([name] for name in FEATURES), FEATURES], ids="+".join)
+def sets_to_delete():
+    """Each feature has its own two of the five sets, so each runs without each of the others."""
+    twos = dict(zip(FEATURES, combinations(range(5), 2), strict=False))
+    assert list(twos) == FEATURES
+    return [[name for name in FEATURES if number in twos[name]] for number in range(5)]
+
+
+@pytest.fixture(params=[*sets_to_delete(), FEATURES], ids="+".join)
 def gone(request):
     return request.param
 
@@ -97,7 +106,8 @@ def test_the_rest_works_without_it(gone, service, server, visit, tmp_path):
     root = Staff(server.url, "root", CONTENTS["passwords"]["root"])
     for path in ("/admin/", f"{PLAYERS}{ada.id}/change/", f"{GAMES}{game[-36:]}/change/"):
         root.page(path)
-    has_no_games = gone in (["service"], ["webhooks"])
+    assert ("/api/v1/leagues" in paths) == ("leagues" not in gone)
+    has_no_games = not {"queue", "ratings", "tournaments"}.intersection(gone)
     assert "none failed" in service.run("audit", *[game[-36:]] * has_no_games)
     assert "ERROR" not in server.output()
 

@@ -80,7 +80,8 @@ class Queue(
         for ticket in Ticket.objects.filter(recent, player__in=player_ids).order_by("pk"):
             shown = show_ticket(ticket)
             lapsed_at = None if shown["status"] == TicketStatus.WAITING else ticket.expires_at
-            yield hooks.Notice(ticket.player_id, "ticket", shown, ticket.closed_at or lapsed_at)
+            closed_at = ticket.closed_at or lapsed_at
+            yield hooks.Notice(ticket.player_id, "ticket", shown["id"], shown, closed_at)
 
 
 @receiver(post_delete, sender=Token)

@@ -1,6 +1,5 @@
 """Tournaments and their entrants. No page here shows a seed, nor any score until the close."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,7 +18,7 @@ from common.admin.links import link_to, link_to_list
 from common.admin.parts import ROWS, Panel, day
 from common.admin.search import named
 from common.history import Change, because
-from games.admin.base import ReadOnlyAdmin, game_link
+from games.admin.base import ReadOnlyAdmin, game_link, options_in_words
 from games.admin.questions import Why
 from games.features.tournaments import results, secrecy, standings
 from games.features.tournaments.models import (
@@ -56,6 +55,7 @@ class TournamentAdmin(ReadOnlyAdmin):
     )
 
     status_now = column("Status", "status.label")
+    house_rules = column("House rules", "options", options_in_words)
     made_by = column("Made by", "creator", marked)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
@@ -86,10 +86,6 @@ class TournamentAdmin(ReadOnlyAdmin):
             return Q()
         found = named(Tournament.objects.order_by("-created_at"), ["name"], term)[:NAMESAKES]
         return secrecy.games_of(found) if found else Q()
-
-    def house_rules(self, tournament: Tournament) -> str:
-        chosen = (f"{name}: {json.dumps(value)}" for name, value in tournament.options.items())
-        return ", ".join(chosen) or "None"
 
     @admin.display(description="Entrants", ordering="entered")
     def entrant_list(self, tournament: Tournament) -> str:

@@ -1,8 +1,8 @@
 """Tournaments, their standings and their boards."""
 
+from functools import partial
 from uuid import UUID
 
-from django.core import signing
 from django.db.models import Q
 
 from clubs.api.base import Route
@@ -10,9 +10,8 @@ from clubs.api.creation import creation
 from clubs.membership.clubs import membership_of
 from clubs.models import Player
 from common import pools
-from common.api.base import MAX_PAGE_SIZE, PageQuery
+from common.api.base import PageQuery
 from common.api.openapi import operation, page_of
-from common.api.pages import bad_cursor
 from games.api.base import TableRoute, view_operation
 from games.engine.events import Json
 from games.features.tournaments import boards, organising, schedule, secrecy, shapes, standings
@@ -116,22 +115,15 @@ class StandingsRoute(_TournamentsRoute):
     )
     def get(self, tournament_id: UUID) -> Json:
         """The ranked entrants, best first. Equal `percent` gives equal `rank`."""
-        query, tournament = self.query(PageQuery), schedule.find(tournament_id, self.player)
-        # The cursor is a position. The usual one, a sort key, would give a hidden percent away.
-        signer = signing.Signer(salt="cursor standings")
-        try:
-            start = int(signer.unsign(query["cursor"])) if query.get("cursor") else 0
-        except signing.BadSignature:
-            raise bad_cursor() from None
-        size = min(query["limit"], MAX_PAGE_SIZE)
-        found = standings.best(tournament, start, size + 1)
+        tournament = schedule.find(tournament_id, self.player)
         shown = secrecy.sees_others_figures(tournament, self.player)
-        rows = [
-            shapes.show_standing(each, figures=shown or each.player_id == self.player.pk)
-            for each in found[:size]
-        ]
-        more = self.link("cursor", signer.sign(str(start + size))) if found[size:] else None
-        return {"results": rows, "next": more}
+        # The usual cursor, a sort key, would give a hidden percent away.
+        return self.page_by_place(
+            partial(standings.best, tournament),
+            lambda each: shapes.show_standing(
+                each, figures=shown or each.player_id == self.player.pk
+            ),
+        )
 
 
 class BoardRoute(_TournamentsRoute):

@@ -11,14 +11,16 @@ from common.jobs.outbox import CARRIERS
 from common.jobs.runner import JOBS, Job
 from games import hooks
 from games.engine.events import Json
+from games.engine.facts import SeatAway
 from games.features.webhooks import demo, messages, turns
 from games.features.webhooks.carrier import WebhookCarrier
 from games.play.endings import opening_of, result_of
 from games.store.table import Table
 
-hooks.PUBLISHED[:0] = ["game.started", "game.ended", turns.TYPE]
+hooks.PUBLISHED[:0] = ["game.started", "game.ended", turns.TYPE, "seat.away"]
 CARRIERS.append(WebhookCarrier())
 JOBS.extend([Job(turns.Lookout().store_waiting), Job(messages.prune_some, seconds=3600)])
+JOBS.append(Job(turns.Lookout().store_reminders, seconds=15))
 
 
 @hooks.register
@@ -31,6 +33,11 @@ class Webhooks(hooks.InGame, hooks.Listener, hooks.PersonalData, hooks.InDemo):
             return  # par's game, which is nobody's news
         if table.state.hand and table.game.status in ("", "waiting"):
             self.hear("game.started", opening_of(table))
+        for event in table.unsaved:
+            if isinstance(away := event.data, SeatAway):
+                player = table.state.people[away.seat].player
+                whose = {"game": str(table.game.pk), "seat": away.seat, "player": player}
+                self.hear("seat.away", whose)
         if table.state.over and (webhooks := messages.listening_for("game.ended")):
             result = result_of(table.game.pk)
             if table.state.terms.shared_deal:  # others have yet to play this deal

@@ -209,7 +209,9 @@ def test_a_waiting_turn_is_told_of_once(clock, listen, deliver, ada, monkeypatch
     clock.advance(milliseconds=1)
     deliver()
     told = {"game": game[-36:], "turn": turn["number"], "player": ada.id}
-    assert receiver.accepted("turn.waiting") == [told | {"deadline": turn["deadline"]}]
+    assert receiver.accepted("turn.waiting") == [
+        told | {"deadline": turn["deadline"], "connected": False, "reminder": False}
+    ]
 
     ada.post(f"{game}/look")
     for span in ({"seconds": 8}, {"days": 6}, {"days": 2}, {"days": 1}):

@@ -9,6 +9,7 @@ import { profileButton } from "../people/profile.js";
 import { whyUnrated } from "../play/rating.js";
 import { countdown } from "../shell/countdown.js";
 import { openDialog } from "../shell/dialog.js";
+import { from } from "../shell/features.js";
 import { attempt } from "../shell/notices.js";
 import { isMe } from "../shell/own-seat.js";
 import { api } from "../shell/session.js";
@@ -48,7 +49,7 @@ export function createRoom({ id, signal, onSay, onLeave }) {
       await api.create(`${path}/invites`, { ...body, seat });
       dialog.close();
     });
-    const nobody = note("Nobody else shares a club or a past game with you. Send the link instead.");
+    const nobody = note("You have no friend, clubmate or past tablemate to ask. Send the link instead.");
     const title = `Invite to ${capital(seat)}`;
     const dialog = openDialog(title, h("h2", null, title), choices.length ? send : nobody);
   });
@@ -118,8 +119,10 @@ export function createRoom({ id, signal, onSay, onLeave }) {
 const readyMark = (ready) =>
   h("span", { class: ready ? "ready" : "unready" }, ready ? "✓ Ready" : "Not ready yet");
 
-function whenPlayBegins({ arranged, host }) {
-  if (arranged) return "Play begins once everyone is ready. If time runs out, the game is off.";
+function whenPlayBegins(view) {
+  const { arranged, host } = view;
+  const ifLate = from("if late", view)[0] ?? "If time runs out, the game is off.";
+  if (arranged) return `Play begins once everyone is ready. ${ifLate}`;
   const starter = isMe(host) ? "you start" : "the host starts";
   return `Play begins when four people sit, or when ${starter} it with bots in the empty seats.`;
 }

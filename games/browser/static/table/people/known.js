@@ -1,17 +1,20 @@
 // Whom the player knows, and whom they block.
 
 import { nameAmong } from "../draw/words.js";
+import { from } from "../shell/features.js";
 import { isMe } from "../shell/own-seat.js";
 import { api } from "../shell/session.js";
 
-/** The people of the player's latest games and of their clubs, as `[id, name]` for a menu. */
+/** The player's friends, and the people of their latest games and clubs, as `[id, name]`. */
 export async function knownPlayers(options) {
-  const [games, clubs] = await Promise.all([
+  const [games, clubs, ...friends] = await Promise.all([
     api.page("/games?limit=50", options),
     api.all("/clubs", options),
+    ...from("known players", options),
   ]);
   const members = await Promise.all(clubs.map(({ id }) => api.all(`/clubs/${id}/members`, options)));
   const met = [
+    ...friends.flat(),
     ...games.results.flatMap((game) => Object.values(game.players)),
     ...members.flat().map(({ player }) => player),
   ].filter((player) => player?.display_name && !isMe(player));

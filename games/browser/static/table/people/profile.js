@@ -4,6 +4,7 @@ import { avatarOf } from "../draw/avatar.js";
 import { button, fill, h } from "../draw/dom.js";
 import { count, playerName } from "../draw/words.js";
 import { openDialog } from "../shell/dialog.js";
+import { from } from "../shell/features.js";
 import { attempt, sentenceFor } from "../shell/notices.js";
 import { isMe } from "../shell/own-seat.js";
 import { api } from "../shell/session.js";
@@ -29,12 +30,13 @@ export function nameAndTag(player) {
 export async function loadProfile(id, { game, signal }) {
   const options = { signal };
   const [player] = await Promise.all([api.get(`/players/${id}`, options), loadBlocks(options)]);
+  const more = isMe(player) ? [] : await Promise.all(from("profile", player, options));
   const { rating, stats } = player;
   const rated = rating
     ? ["Rating ", h("b", null, ratingName(rating)), `, from ${count(rating.games, "rated game")}.`]
     : "No rated games yet.";
   const line = "rating" in player && h("p", null, rated);
-  return { player, parts: [line, figureList(stats), !isMe(player) && safety(player, game)] };
+  return { player, parts: [line, figureList(stats), more, !isMe(player) && safety(player, game)] };
 }
 
 /** A player's name as a button that opens their profile over the page. */

@@ -49,14 +49,17 @@ function endPanel(view, onRematch) {
   const rating = view.sat && ratingOutcome(view, view.facing);
   // At a table, a rematch is for those who finished the game, if anyone did.
   const mayRematch = view.you || view.mode !== "table" || view.sitters.every(({ left }) => left);
+  const [onward] = from("way on", view);
   return [
     h("h2", { tabindex: -1, "data-first": true }, outcome(view)),
     h("p", null, endingOf(view.end_reason), scores, " ", h("b", null, rating)),
     h(
       "div",
       { class: "row" },
-      view.sat && mayRematch && button("Rematch", onRematch, { class: "primary" }),
-      h("a", { class: "button", href: "#/" }, "New game"),
+      onward ?? [
+        view.sat && mayRematch && button("Rematch", onRematch, { class: "primary" }),
+        h("a", { class: "button", href: "#/" }, "New game"),
+      ],
       h("a", { class: "button", href: `#/replay/${view.id}` }, "Watch the replay"),
     ),
   ];

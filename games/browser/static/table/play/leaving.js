@@ -1,6 +1,7 @@
 // What leaving would do, to ask before it is done.
 
 import { SEATS } from "../draw/words.js";
+import { from } from "../shell/features.js";
 import { isCovered } from "./rating.js";
 
 export function leavingQuestion(view) {
@@ -8,6 +9,8 @@ export function leavingQuestion(view) {
   if (!you) return "Leaving gives up the seat that is kept for you.";
   const stays = (seat) => seat !== you.seat && seats[seat].player && !seats[seat].left;
   const others = SEATS.some(stays);
+  const [special] = from("leaving", view);
+  if (special) return special;
   if (status === "waiting") {
     if (view.arranged) return "Leaving calls this game off for everyone.";
     if (others) return "Leaving frees your seat.";

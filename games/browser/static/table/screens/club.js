@@ -1,5 +1,4 @@
 import { button, fill, h, redraw } from "../draw/dom.js";
-import { nameAmong } from "../draw/words.js";
 import { from } from "../shell/features.js";
 import { createGameList } from "../shell/game-list.js";
 import { attempt, confirmed, report } from "../shell/notices.js";
@@ -7,13 +6,15 @@ import { tableOptions } from "../shell/options.js";
 import { poll } from "../shell/poll.js";
 import { loadPresets } from "../shell/presets.js";
 import { api, session } from "../shell/session.js";
-import { dataTable, figures, heading, note, panel } from "../shell/widgets.js";
+import { heading, note, panel } from "../shell/widgets.js";
+import { createLeaderboard } from "./club-leaderboard.js";
 import { createMembers } from "./club-members.js";
 
 export async function clubScreen(root, { id, signal, fail }) {
   const path = `/clubs/${id}`;
   const options = await tableOptions("duo", { signal });
-  const [name, code, standings] = [h("bdi"), h("div", { class: "stack" }), h("div")];
+  const [name, code] = [h("bdi"), h("div", { class: "stack" })];
+  const leaderboard = createLeaderboard(path, { signal });
   const none = note("Nobody has played here yet. Invite a member to start.");
   const games = createGameList(`/games?club=${id}&limit=10`, { signal, none });
   const panels = from("club panels", id, await loadPresets({ signal }), { signal });
@@ -42,10 +43,10 @@ export async function clubScreen(root, { id, signal, fail }) {
   async function refresh() {
     const question = (asked += 1);
     const club = await api.get(path, { signal });
-    const [rows, bans, leaders] = await Promise.all([
+    const [rows, bans] = await Promise.all([
       api.all(`${path}/members`, { signal }),
       club.role === "member" ? [] : api.all(`${path}/bans`, { signal }),
-      api.all(`${path}/leaderboard`, { signal }),
+      leaderboard.refresh(),
       games.refresh(),
       ...panels.map((each) => each.refresh(club)),
     ]);
@@ -53,7 +54,6 @@ export async function clubScreen(root, { id, signal, fail }) {
     if (question !== asked) return;
     redraw(name, [club.name], () => club.name);
     redraw(code, [club.join_code], () => club.join_code && joinCode(club.join_code, renew));
-    redraw(standings, leaders, () => leaderboard(leaders));
     members.draw(club, rows, bans);
   }
 
@@ -70,7 +70,7 @@ export async function clubScreen(root, { id, signal, fail }) {
       panel("Your next table", options.element),
     ),
     panels.map((each) => each.element),
-    panel("Leaderboard", standings),
+    leaderboard.element,
     panel("Games", games.element),
     members.banned,
     h("div", { class: "row" }, button("Leave club", leave)),
@@ -87,13 +87,4 @@ function joinCode(code, renew) {
       button("New code", renew, { "data-key": "renew" }),
     ),
   ];
-}
-
-function leaderboard(standings) {
-  if (!standings.length) return note("The first finished game starts the leaderboard.");
-  const players = standings.map(({ player }) => player);
-  const link = (player) => h("a", { href: `#/player/${player.id}` }, nameAmong(player, players));
-  const row = (stats) => [link(stats.player), ...figures(stats).map(([, value]) => value)];
-  const columns = ["Player", ...figures().map(([label]) => label)];
-  return h("div", { class: "wide" }, dataTable("Leaderboard", columns, standings.map(row)));
 }

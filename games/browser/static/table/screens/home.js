@@ -1,19 +1,22 @@
 import { cardArt } from "../draw/cards.js";
 import { button, fill, h } from "../draw/dom.js";
 import { from } from "../shell/features.js";
-import { gameRows } from "../shell/game-list.js";
-import { attempt, report } from "../shell/notices.js";
+import { attempt } from "../shell/notices.js";
 import { tableOptions } from "../shell/options.js";
 import { loadPresets } from "../shell/presets.js";
 import { api, ensurePlayer, session, takesGuests } from "../shell/session.js";
 import { field, form, heading, note, panel } from "../shell/widgets.js";
+import { unfinishedGames } from "./unfinished.js";
 
 const FAN = ["TS", "JD", "QC", "KH", "AS"];
-const MOST_GAMES = 5;
 
 export async function homeScreen(root, { signal }) {
   const options = await tableOptions("table", { signal });
-  const [presets, guests] = await Promise.all([loadPresets({ signal }), takesGuests()]);
+  const [presets, guests, unfinished] = await Promise.all([
+    loadPresets({ signal }),
+    takesGuests(),
+    session.player && unfinishedGames({ signal }),
+  ]);
   signal.throwIfAborted();
   const open = attempt(async (mode) => {
     await ensurePlayer();
@@ -44,14 +47,7 @@ export async function homeScreen(root, { signal }) {
   );
   const others = h("div", { class: "columns" }, codePanel(), duoPanel());
   const welcome = h("section", { class: "welcome baize" }, pitch, ownTable);
-  fill(root, welcome, from("home panels", { signal }), others, from("links", "home"));
-  if (!session.player) return;
-  api.all("/games?status=active,waiting", { signal }).then((unfinished) => {
-    const seated = unfinished.filter((game) => game.your_seat);
-    if (!seated.length) return;
-    const more = seated.length > MOST_GAMES && h("a", { href: "#/history" }, "All your games");
-    others.before(panel("Carry on playing", gameRows(seated.slice(0, MOST_GAMES)), more));
-  }, report);
+  fill(root, unfinished, welcome, from("home panels", { signal, options }), others, from("links", "home"));
 }
 
 function codePanel() {

@@ -12,6 +12,7 @@ export function createGameList(path, { signal, none }) {
   return createPagedList(path, { signal, none, summarize: summaryOf, draw: summaryRows });
 }
 
+export const isYourTurn = (game) => game.turn?.seat === game.your_seat;
 export const gameRows = (games) => summaryRows(games.map(summaryOf));
 
 function summaryRows(summaries) {
@@ -25,12 +26,14 @@ function summaryOf(game) {
   const mine = sitters.find(({ player }) => player.id === session.player?.id)?.seat;
   const players = [...new Map(sitters.map(({ player }) => [player.id, player])).values()];
   const scores = teamsFrom(mine ?? "south").map((team) => game.teams[team].score);
+  const deadline = isYourTurn(game) && game.turn.deadline;
+  const when = deadline ? `Move by ${timeName(deadline)}` : timeName(game.created_at);
   return {
     href: `#/${over ? "replay" : "game"}/${game.id}`,
     badge: standing(game, mine),
     mode: capital(game.mode),
     names: listOf(players.map((player) => nameAmong(player, players))),
-    terms: `${timeName(game.created_at)} · ${rulesSummary(game.rules, game.mode)}`,
+    terms: `${when} · ${rulesSummary(game.rules, game.mode)}`,
     figure: scores.join(" to "),
   };
 }
@@ -48,5 +51,5 @@ function standing(game, mine) {
   }
   if (game.status !== "active") return [capital(game.status)];
   if (!game.your_seat) return ["Watch"];
-  return game.turn?.seat === game.your_seat ? ["Your turn", true] : ["Playing"];
+  return isYourTurn(game) ? ["Your turn", true] : ["Playing"];
 }

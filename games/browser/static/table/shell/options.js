@@ -19,13 +19,18 @@ const HINTS = [
   [false, "Off"],
   [true, "On"],
 ];
-const CLOCKS = [
+export const CLOCKS = [
   [15, "15 s"],
   [30, "30 s"],
   [60, "1 min"],
   [300, "5 min"],
+  [3600, "1 hour"],
   [86400, "1 day"],
+  [3 * 86400, "3 days"],
+  [7 * 86400, "7 days"],
 ];
+/** A game on a clock this long is played over days. */
+export const SLOW_SECONDS = 3600;
 
 /**
  * `shared` is the mode for playing with others, `duo` or `table`. `settings(mode)` gives the body
@@ -98,6 +103,8 @@ export async function tableOptions(shared, { signal }) {
     const clocks = { duo: chosen.turn_seconds ?? USUAL.turn_seconds, table: chosen.turn_seconds };
     return {
       mode,
+      // Whoever is asked to a slow game has as long to answer as they would have to move.
+      ...(clocks[mode] >= SLOW_SECONDS && { invite_seconds: clocks[mode] }),
       bot_level: chosen.bot_level,
       pace: recall("pace", "normal"),
       turn_seconds: clocks[mode] ?? null,

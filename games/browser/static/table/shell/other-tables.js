@@ -3,6 +3,10 @@
 import { button, h } from "../draw/dom.js";
 import { SEATS, clockName, listOf, seatName } from "../draw/words.js";
 import { removeBanner, showBanner } from "./banners.js";
+import { secondsUntil } from "./countdown.js";
+import { from } from "./features.js";
+import { attempt } from "./notices.js";
+import { SLOW_SECONDS } from "./options.js";
 import { api } from "./session.js";
 
 /** The server takes a moment to play a timeout. */
@@ -40,10 +44,19 @@ export async function checkTable(id, acceptedBy = null) {
     headline: call.name,
     onTime: () => setTimeout(() => called.has(id) && checkTable(id), TIMEOUT_LAG_MS),
     actions: [
-      h("a", { class: "button primary", href: `#/game/${id}` }, "Go to the table"),
+      call.awaited
+        ? button("I'm ready", attempt(() => sitDown(id)), { class: "primary" })
+        : h("a", { class: "button primary", href: `#/game/${id}` }, "Go to the table"),
       button("Dismiss", () => forget(id)),
     ],
   });
+}
+
+/** Say that the player is ready, and show the table. It says so if the game is off. */
+export async function sitDown(id) {
+  const unlessOver = (error) => error.code === "game_over" || Promise.reject(error);
+  await api.post(`/games/${id}/ready`, {}, { repeatable: true }).catch(unlessOver);
+  location.hash = `#/game/${id}`;
 }
 
 export function recheckTables() {
@@ -59,12 +72,15 @@ function forget(id) {
   removeBanner(id);
 }
 
-function callToArranged({ status, seats, you, hand_number, ready_by: until }) {
+const ifLate = (view) => from("if late", view)[0] ?? "It is called off unless you come in time.";
+
+function callToArranged(view) {
+  const { status, seats, you, hand_number, ready_by: until } = view;
   const name = "Your table is ready";
   const { bid, ready } = seats[you.seat];
   if (status === "active") return hand_number === 1 && !bid && { name, detail: "The cards are dealt." };
   const awaited = status === "waiting" && !ready;
-  return awaited && { name, detail: "It is called off unless you come in time.", until };
+  return awaited && { name, detail: ifLate(view), until, awaited };
 }
 
 function callTo(view) {
@@ -78,6 +94,8 @@ function callTo(view) {
   }
   const detail = `After ${clockName(turn_seconds)}, a bot moves for you.`;
   if (called.get(id)) return { name: `${called.get(id)} accepted your invite`, detail, until };
+  // A slow game is on the start page, and calls only once time is short.
+  if (turn_seconds >= SLOW_SECONDS && !(until && secondsUntil(until) < turn_seconds / 5)) return null;
   if (until) return { name: `Your turn in your ${game}`, detail, until };
   return called.has(id) && { name: `Your ${game} is going on`, detail };
 }

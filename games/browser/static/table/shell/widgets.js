@@ -11,6 +11,13 @@ export function panel(title, ...children) {
   return h("section", { class: "panel", "aria-label": title }, h("h2", null, title), children);
 }
 
+/** A closed section whose form is made when it is opened. */
+export function folded(summary, makeForm) {
+  const details = h("details", null, h("summary", null, summary));
+  details.addEventListener("toggle", () => details.append(makeForm()), { once: true });
+  return h("div", { class: "options" }, details);
+}
+
 export function note(...children) {
   return h("p", { class: "note" }, children);
 }

@@ -3,20 +3,13 @@
 import { button, h, redraw } from "../draw/dom.js";
 import { attempt, confirmed } from "../shell/notices.js";
 import { loadPresets } from "../shell/presets.js";
-import { ruleFields } from "../shell/rule-fields.js";
+import { rulesChoice } from "../shell/rules-choice.js";
 import { api } from "../shell/session.js";
-import { field, form, labelled, note, panel, select } from "../shell/widgets.js";
+import { field, folded, form, note, panel } from "../shell/widgets.js";
 
 const WEEK_MS = 7 * 24 * 3600 * 1000;
 /** A board is one hand from 0 to 0, so the options about a long game are not offered. */
 const LONG_GAME = /^(blind_nil|bag_|target_score|losing_score|max_hands)/;
-
-/** A closed section whose form is made when it is opened. */
-function folded(summary, makeForm) {
-  const details = h("details", null, h("summary", null, summary));
-  details.addEventListener("toggle", () => details.append(makeForm()), { once: true });
-  return h("div", { class: "options" }, details);
-}
 
 export function tournamentMaker(club, presets) {
   const usual = { boards: 6, preset: "standard", closes_at: Date.now() + WEEK_MS };
@@ -74,7 +67,7 @@ export async function createOrganiser({ id, club }, { signal, onChange }) {
 }
 
 function tournamentForm(action, was, presets, submit) {
-  const rules = rulesChoice(was, presets);
+  const rules = rulesChoice(was, presets, { of: "boards", leftOut: LONG_GAME });
   const time = { type: "datetime-local", max: "9999-01-01T00:00" };
   const opens = was.status === "upcoming" ? localTime(was.opens_at) : null;
   const fields = h(
@@ -96,43 +89,6 @@ function tournamentForm(action, was, presets, submit) {
       closes_at: new Date(typed.closes_at).toISOString(),
     }),
   );
-}
-
-/** `asked()` gives the preset and what differs from it, or nothing if neither was touched. */
-function rulesChoice(was, presets) {
-  const named = presets.map(({ id, name }) => [id, name]);
-  const menu = select(named, was.preset, { onchange: takePreset });
-  const base = () => presets.find(({ id }) => id === menu.value).rules;
-  const chosen = { ...(was.rules ?? base()) };
-  let touched = false;
-
-  function choose(changes) {
-    Object.assign(chosen, changes);
-    touched = true;
-  }
-  const all = ruleFields((name, value) => choose({ [name]: value }), "board-");
-  const fields = [...all.values()].filter(({ name }) => !LONG_GAME.test(name));
-  const show = () => fields.forEach((each) => each.show(chosen[each.name]));
-
-  function takePreset() {
-    choose(base());
-    show();
-  }
-
-  function asked() {
-    const changed = fields.filter(({ name }) => chosen[name] !== base()[name]);
-    const rules = Object.fromEntries(changed.map(({ name }) => [name, chosen[name]]));
-    // Options with no control here may have been chosen through the API.
-    const before = Object.entries((menu.value === was.preset && was.rules) || {});
-    const kept = Object.fromEntries(before.filter(([name]) => LONG_GAME.test(name)));
-    return touched ? { preset: menu.value, rules: { ...kept, ...rules } } : {};
-  }
-
-  show();
-  const controls = fields.map((each) => each.element);
-  const summary = h("summary", null, "House rules of the boards");
-  const more = h("details", null, summary, h("div", null, controls));
-  return { preset: labelled("Rules of the boards", menu), more, asked };
 }
 
 /** As a `datetime-local` field holds it. */

@@ -1,0 +1,1 @@
+"""Friends, and which of them are online."""

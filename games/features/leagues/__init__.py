@@ -1,0 +1,1 @@
+"""A club's competitions between fixed pairs: knockout, round robin and Swiss."""
