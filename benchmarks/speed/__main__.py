@@ -36,6 +36,8 @@ MEASURES = {
     "bursts": "bursts.beside_bursts",
     "rushes": "rushes.beside_rushes",
     "daily": "rushes.entering_the_daily",
+    "league": "club_life.a_swiss_round",
+    "presence": "club_life.presence",
     "storage": "storage.bytes_a_game",
     "bytes": "downloads.bytes_a_move",
     "admin": "first_page.the_admin",

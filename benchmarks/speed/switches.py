@@ -41,6 +41,11 @@ def _small_savings():
     _switch("spades_api.http.page_middleware.API", ())
 
 
+def _presence_and_friends():
+    _switch("games.live.presence.Reporter.report", lambda reporter: None)
+    _switch("games.features.friends.hooks.Friends.notices", lambda *asked: ())
+
+
 SWITCHES = {
     "batches of moves": _batches_of_moves,
     "batches of bots": _batches_of_bots,
@@ -52,5 +57,5 @@ SWITCHES = {
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "spades_api.settings"
     django.setup()
-    SWITCHES[sys.argv.pop(1)]()
+    (SWITCHES | {"presence and friends": _presence_and_friends})[sys.argv.pop(1)]()
     main()
