@@ -3,11 +3,12 @@ HOST = 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
 GENERATORS := .venv/generators
+AXE := .venv/axe
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 INSTALL := $(PIP) install -c constraints.txt
 export NUMBA_CACHE_DIR ?= $(CURDIR)/.venv/numba
 
-.PHONY: run test lint docs bench chaos kernel generators
+.PHONY: run test lint docs bench chaos kernel generators axe
 
 run: .venv/has-service
 	@exec $(BIN)/spades-api serve --host $(HOST) --port $(PORT)
@@ -43,6 +44,14 @@ $(GENERATORS)/installed: $(wildcard examples/*/*.txt examples/typescript/package
 	$(PIP) --python $(GENERATORS) install -r examples/python/requirements.txt -r examples/backend/requirements.txt
 	cp examples/typescript/package.json examples/typescript/.npmrc $(GENERATORS)
 	cd $(GENERATORS) && npm install --engine-strict
+	@touch $@
+
+# What the browser's accessibility test needs.
+axe: $(AXE)/installed
+
+$(AXE)/installed: tests/browser/package.json | $(BIN)/python
+	mkdir -p $(AXE) && cp $< examples/typescript/.npmrc $(AXE)
+	cd $(AXE) && npm install
 	@touch $@
 
 # The pinned numpy and numba have no wheels for a later Python.

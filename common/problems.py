@@ -41,6 +41,7 @@ CODES: dict[str, tuple[int, str]] = {
     "card_not_allowed": (422, "The rules do not allow that card"),
     "blind_nil_unavailable": (422, "Blind Nil is not available"),
     "bid_not_allowed": (422, "The rules do not allow that bid"),
+    "claim_not_certain": (422, "The claim is not certain"),
     "wrong_pass_count": (422, "The wrong number of cards to pass"),
     "not_a_member": (422, "Not a member of the club"),
     "idempotency_key_reused": (422, "The idempotency key was used for another request"),

@@ -36,6 +36,7 @@ REASONS: dict[str, tuple[str, ...]] = {
     "bad_cut": ("A cut is 1 to 64 lower-case hex digits.",),
     "no_such_version": ("The game has no such version.", "min", "max"),
     "rules_conflict": ("The two options cannot have these values together.", "options"),
+    "not_in_this_mode": ("The option does not go with that `mode`.",),
     "duo_needs_club": ("A Duo table needs a club.",),
     "duo_needs_clock": ("A Duo table needs a turn clock.",),
     "duo_partner_sits_north": ("In Duo the partner's seat is North.",),

@@ -40,6 +40,7 @@ REFUSALS: dict[str, tuple[str, ...]] = {
     "no_code": ("The table is not one that people join by a code.",),
     "seats_fixed": ("The seats at an arranged table cannot be changed.",),
     "alone": ("Nobody else is at the table.",),
+    "too_early_to_concede": ("A rated game needs this many hands scored first.", "hands"),
     "no_hints": ("The table plays without hints.",),
     "shared_deal": ("That cannot be done with a tournament's board.",),
     "not_in_rematch": ("The rematch is for the others who finished the game.",),

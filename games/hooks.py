@@ -13,6 +13,7 @@ from django.db.models import Q, QuerySet
 
 from clubs.models import Club, Player
 from games.engine.events import Json
+from games.engine.settings import Settings
 from games.models import Game, Voiding
 from games.store.table import Table
 
@@ -75,6 +76,18 @@ class InProfile(Role, Protocol):
     def profile_fields(self, player: Player) -> Json: ...
 
 
+class Opener(Role, Protocol):
+    """Adds a mode to `POST /games`."""
+
+    mode: str
+
+    def option_schema(self) -> dict[str, Any]:
+        """The serializer fields of the options that only this mode takes."""
+
+    def settings_for(self, *, settings: Settings, club_id: UUID | None, options: Json) -> Settings:
+        """Check a request, and complete its settings. The same request gives the same settings."""
+
+
 class Dealer(Role, Protocol):
     """Gives one deal to several games, and so says who may see them."""
 
@@ -93,6 +106,9 @@ class Dealer(Role, Protocol):
 
 class Rater(Role, Protocol):
     def rating_of(self, player_id: UUID) -> int: ...
+
+    def changes_of(self, player_id: UUID, game_ids: Any) -> dict[UUID, int]:
+        """What each of these games, a list or a query, did to the player's rating."""
 
     def covers(self, player_id: UUID, partner_id: UUID) -> bool:
         """Whether this stranger's forfeit of a new rated game would cost the player nothing."""

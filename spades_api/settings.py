@@ -110,6 +110,7 @@ INSTALLED_APPS = [
     "games.features.tournaments",
     "games.features.leagues",
     "games.features.friends",
+    "games.features.practice",
     "games.features.service",
     "games.browser",
     "clubs",

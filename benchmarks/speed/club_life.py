@@ -1,16 +1,23 @@
 """What a large league's draw costs other tables, and what presence costs idle streams."""
 
 import asyncio
+import re
 import time
 from contextlib import ExitStack, closing
 
+import httpx
+
 from benchmarks.speed import seating
 from benchmarks.speed.meter import figure, median_ratio, note, percentile
+from benchmarks.speed.mob import Ask, rush
 from benchmarks.speed.options import Options
 from benchmarks.speed.players import Crowd
 from benchmarks.speed.quiet_server import hold_streams
 from benchmarks.speed.service import Service
 from benchmarks.speed.wire import Wire
+
+_TOKEN = "for-the-benchmark-alone"
+_METRICS = {"SPADES_METRICS_TOKEN": _TOKEN}
 
 
 async def a_swiss_round(options: Options) -> None:
@@ -66,13 +73,20 @@ async def presence(options: Options) -> None:
     """Both sides hold their streams at once, so that they share the machine's moods."""
     count, spells, seconds = options.size((10_000, 9, 10), quick=(20, 1, 1))
     async with (
-        Service(options.folder, "web alone") as ours,
-        Service(options.folder, "web alone", without="presence and friends") as bare,
+        Service(options.folder, "web alone", **_METRICS) as ours,
+        Service(options.folder, "web alone", without="presence and friends", **_METRICS) as bare,
     ):
+        own, theirs = [
+            await seating.open_tables(side.port, seating.solo, count // 2) for side in (ours, bare)
+        ]
+        # One process may not open enough files to hold both sides' streams.
+        paths = [(t.tokens[0], path) for t in theirs for path in (f"{t.path}/stream", "/me/stream")]
+        asks = [Ask(token, "GET", path) for token, path in paths]
         with ExitStack() as held:
-            for side in (ours, bare):
-                tables = await seating.open_tables(side.port, seating.solo, count // 2)
-                await hold_streams(held, side.port, tables)
+            await hold_streams(held, ours.port, own)
+            holding = asyncio.create_task(rush(bare.port, asks, stay=(spells + 4) * seconds))
+            while await _open_streams(bare) < count:
+                await asyncio.sleep(seconds / 5)
             await asyncio.sleep(seconds)
             costs = []
             for _ in range(spells):
@@ -81,4 +95,13 @@ async def presence(options: Options) -> None:
                 used = [side.cpu() - was for side, was in zip((ours, bare), before, strict=True)]
                 costs.append(tuple(each.total() / seconds / 1e4 for each in used))
                 note("{:.1f}% of a core against {:.1f}%".format(*costs[-1]))
+            assert await _open_streams(ours) == await _open_streams(bare) == count
+            await holding
     median_ratio(f"{count:,} idle streams, against no presence and no friends", costs)
+
+
+async def _open_streams(service: Service) -> int:
+    headers = {"Authorization": f"Bearer {_TOKEN}"}
+    async with httpx.AsyncClient(headers=headers, trust_env=False, timeout=60) as client:
+        metrics = (await client.get(f"http://127.0.0.1:{service.port}/metrics")).text
+    return int(float(re.search(r"^spades_open_streams (.+)$", metrics, re.MULTILINE)[1]))

@@ -71,7 +71,8 @@ def add_member(*, club_id: UUID, player: Player, by: Player | None = None) -> Me
             _make_room(player)
         with _changing(club_id, by=None) as club:
             if club.bans.filter(player=player).exists():
-                raise Problem("forbidden", "This player is banned from the club.", "banned")
+                who = "You are" if by == player else "This player is"
+                raise Problem("forbidden", f"{who} banned from the club.", "banned")
             member, is_new = Membership.objects.get_or_create(club=club, player=player)
             if is_new:
                 _record(club_id, by, "Joined with the code.")

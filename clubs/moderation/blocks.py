@@ -48,7 +48,8 @@ def refuse_if_between(player_id: UUID, others: Collection[UUID | str], *, asker:
     if asker in blockers:
         raise Problem("forbidden", "A block of yours keeps you apart.", "blocked")
     if blockers:
-        raise Problem("forbidden", "These players cannot be seated together.", "not_welcome")
+        who = "You" if asker == player_id else "That player"
+        raise Problem("forbidden", f"{who} cannot be seated there.", "not_welcome")
 
 
 def _between(player_id: UUID, others: Collection[UUID | str]) -> QuerySet[Block]:

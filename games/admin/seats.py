@@ -32,6 +32,7 @@ def seat_rows(
         for sitter, start, end in zip(spells, starts, [*starts[1:], len(events) + 1], strict=True):
             by = Counter(move["data"].get("by") for move in moves if start <= move["seq"] < end)
             row = {"seat": seat, "team": TEAM_NAMES[team_of(seat)], "bot": shown["bot"]}
+            by["player" if sitter else "bot"] += by["claim"]
             row["moves"] = [by[mover] for mover in _MOVERS]
             if sitter:
                 row |= {"player": marked(people[sitter.player]), "away": sitter.away}

@@ -16,6 +16,8 @@ _ENDINGS = {
     "losing_score": "A team fell to the losing score",
     "max_hands": "The last hand was played",
     "forfeit": "Both players of one team gave the game up",
+    "conceded": "The other team conceded",
+    "replaced": "Its player took a move back, in a new game",
     "everyone_left": "Everybody left",
     "no_partner": "No partner came",
     "no_show": "A player was not ready, left or timed out before the first card",
@@ -40,6 +42,8 @@ _OF_A_SEAT = {
     "seat_ready": "{who} is ready",
     "seat_back": "{who} is back",
     "seat_left": "{who} leaves the game",
+    "claimed": "{who} claims the rest, and the hand is played out",
+    "concession_offered": "{who} offers to concede",
     "said": "{who} says “{phrase}”",
     "deck_cut": "{who} cuts the next deal with {text}",
     "clock_restarted": "The server could not take moves, so the clock starts afresh for {who}",
@@ -198,7 +202,7 @@ def _in_words(kind: str, data: Json, seating: Seating) -> str:
             )
         case "hand_dealt":
             cut = f"cut with {data['cut']}" if data["cut"] else "uncut"
-            return f"{data['dealer'].title()} deals, {cut}"
+            return f"{data['dealer'].title()} deals, {cut}" + ", as chosen" * ("chosen" in data)
         case "hand_scored":
             teams = [(name, data["teams"][team]) for team, name in TEAM_NAMES.items()]
             return "; ".join(f"{name} {got['points']:+}, to {got['score']}" for name, got in teams)

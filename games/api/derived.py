@@ -58,7 +58,9 @@ def _named(name: str, fields: dict[str, Any]) -> type[Shape]:
     return _shapes[name]
 
 
-def _field(form: Any, *, kind: str = "", name: str = "", **options: Any) -> Any:
+def _field(
+    form: Any, *, kind: str = "", name: str = "", partial: bool = False, **options: Any
+) -> Any:
     origin, parts = get_origin(form), get_args(form)
     if origin is Annotated:
         for meta in (part for part in parts if isinstance(part, Meta)):
@@ -80,7 +82,8 @@ def _field(form: Any, *, kind: str = "", name: str = "", **options: Any) -> Any:
             return type(item)(many=True, **options)
         return serializers.ListField(child=item, **options)
     if origin is dict:
-        return _named(name, {key: _field(parts[1]) for key in get_args(parts[0])})(**options)
+        fields = {key: _field(parts[1], required=not partial) for key in get_args(parts[0])}
+        return _named(name, fields)(**options)
     return (_PLAIN.get(form) or shape_of(form))(**options)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from hashlib import blake2b, sha256
 from uuid import UUID
 
+import msgspec
 import orjson
 from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase
@@ -25,7 +26,7 @@ from games.models import Game
 from games.play import moves, tables
 from games.play.access import readable
 from games.play.history import listed_games
-from games.play.rendering import show_event, show_summary, show_view
+from games.play.rendering import rating_changes, show_event, show_summary, show_view
 from games.store import log
 from games.store.table import Table
 
@@ -37,7 +38,8 @@ def _settings_digest(route: Route) -> str:
     body, usual = route.body(inputs.NewGame), vars(Settings())
     asked = {name: value for name, value in vars(body["settings"]).items() if value != usual[name]}
     asked["rules"] = body["settings"].rules.chosen
-    return sha256(orjson.dumps([asked, body["club_id"]], option=orjson.OPT_SORT_KEYS)).hexdigest()
+    text = orjson.dumps([asked, body["club_id"]], msgspec.to_builtins, orjson.OPT_SORT_KEYS)
+    return sha256(text).hexdigest()
 
 
 class GamesRoute(TableRoute):
@@ -127,9 +129,11 @@ def page_of_events(route: BaseRoute, viewer: UUID, load: Callable[[], Table]) ->
 
 
 def page_of_games(route: BaseRoute, games: QuerySet[Game], viewer: UUID) -> Json:
-    return route.page(
-        games,
-        lambda game: show_summary(game, list(game.sitters.all()), viewer),
-        order=("-listed_at", "-listed_id"),
-        name="games.Game -created_at -id",
-    )
+    order, name = ("-listed_at", "-listed_id"), "games.Game -created_at -id"
+    page = route.page(games, lambda game: game, order=order, name=name)
+    changes = rating_changes(viewer, [game.pk for game in page["results"] if game.rated])
+    page["results"] = [
+        show_summary(game, list(game.sitters.all()), viewer, changes.get(game.pk))
+        for game in page["results"]
+    ]
+    return page

@@ -20,6 +20,7 @@ from games.engine.forms import CUT_TEXT
 from games.engine.presets import PRESETS
 from games.engine.rules import TRICKS_PER_HAND
 from games.engine.settings import MODES, InviteSeconds, Mode, OpenMode, Pace, Settings, TurnSeconds
+from games.hooks import Opener
 
 SHARED_TURN_SECONDS = 30
 MAX_EVENTS = 1000
@@ -48,8 +49,9 @@ class WordList(serializers.ListField):
         return [self.child.run_validation(word) for word in dict.fromkeys(words) if word]
 
 
-class NewGame(Body):
-    mode = Choice(get_args(OpenMode), default=Settings.mode)
+class GameOptions(Body):
+    """What every way of opening a game takes. A subclass adds `mode`."""
+
     club = Id(default=None, allow_null=True, help_text="Duo needs one. Its members may watch.")
     bot_level = Choice(list(LEVELS), default=Settings.bot_level)
     pace = Choice(get_args(Pace), default=Settings.pace)
@@ -75,12 +77,40 @@ class NewGame(Body):
         rules = chosen_rules(attrs.pop("rules", {}), attrs.pop("preset", "standard"))
         if attrs["mode"] == "duo" and club_id is None:
             raise invalid("club", "A Duo table needs a club.", "duo_needs_club")
-        attrs.setdefault("turn_seconds", None if attrs["mode"] == "solo" else SHARED_TURN_SECONDS)
+        alone = len(MODES[attrs["mode"]].seats) == 1
+        attrs.setdefault("turn_seconds", None if alone else SHARED_TURN_SECONDS)
         if MODES[attrs["mode"]].needs_clock and attrs["turn_seconds"] is None:
             detail = f"Duo needs a clock. Leave this out for {SHARED_TURN_SECONDS} seconds."
             raise invalid("turn_seconds", detail, "duo_needs_clock")
         attrs.setdefault("hints", attrs["mode"] != "table")
         return {"club_id": club_id, "settings": Settings(**attrs, rules=rules)}
+
+
+def modes_to_open() -> list[str]:
+    return [*get_args(OpenMode), *(opener.mode for opener in Opener.all())]
+
+
+class NewGame(GameOptions):
+    def get_fields(self) -> dict[str, Any]:
+        fields = {"mode": Choice(modes_to_open(), default=Settings.mode), **super().get_fields()}
+        for opener in Opener.all():
+            fields |= opener.option_schema()
+        return fields
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        more = {name: attrs.pop(name) for name in [*attrs] if name not in _OF_ANY_GAME}
+        asked = super().validate(attrs)
+        for opener in Opener.all():
+            own = {name: more[name] for name in opener.option_schema() if name in more}
+            if opener.mode == attrs["mode"]:
+                asked["settings"] = opener.settings_for(**asked, options=own)
+            elif own:
+                detail = f"That is only for the mode {opener.mode}."
+                raise invalid(next(iter(own)), detail, "not_in_this_mode")
+        return asked
+
+
+_OF_ANY_GAME = {"mode", *GameOptions().fields}
 
 
 class PaceChange(Body):
@@ -90,6 +120,14 @@ class PaceChange(Body):
 
 class NewLook(Body):
     hand_number = _seen_number("`hand_number`")
+
+
+class NewConcession(NewLook):
+    pass
+
+
+class NewClaim(Body):
+    turn = _seen_number("`turn.number`")
 
 
 class NewBid(Body):

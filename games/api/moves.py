@@ -69,6 +69,34 @@ class PlaysRoute(_MoveRoute):
         return self.view(moves.play(table=self.table, player=self.player, **body))
 
 
+class ClaimRoute(TableRoute):
+    pool = pools.AT_TABLES
+
+    @view_operation(
+        "claim_the_rest",
+        body=inputs.NewClaim,
+        errors=[*_A_MOVE, "claim_not_certain"],
+        example={"turn": 45},
+    )
+    def post(self, game_id: UUID, body: Json) -> Json:
+        """Take every trick that is left, when `you.can_claim`. With `turn`, a repeat is safe."""
+        return self.view(moves.claim(table=self.table, player=self.player, **body))
+
+
+class ConcedeRoute(TableRoute):
+    pool = pools.AT_TABLES
+
+    @view_operation(
+        "concede_game",
+        body=inputs.NewConcession,
+        errors=[*AT_THE_TABLE, "stale_turn", "wrong_phase"],
+        example={"hand_number": 4},
+    )
+    def post(self, game_id: UUID, body: Json) -> Json:
+        """Offer the game. It is lost once all your team's people have, within one hand."""
+        return self.view(moves.concede(table=self.table, player=self.player, **body))
+
+
 class CutRoute(TableRoute):
     pool = pools.AT_TABLES
 

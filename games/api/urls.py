@@ -7,6 +7,8 @@ of_a_game = [
     path("bids", moves.BidsRoute.as_view()),
     path("passes", moves.PassesRoute.as_view()),
     path("look", moves.LookRoute.as_view()),
+    path("claim", moves.ClaimRoute.as_view()),
+    path("concede", moves.ConcedeRoute.as_view()),
     path("cut", moves.CutRoute.as_view()),
     path("say", moves.SayRoute.as_view()),
     path("resume", moves.ResumeRoute.as_view()),

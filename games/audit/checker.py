@@ -6,13 +6,12 @@ from typing import Any, get_args
 
 from games.audit.form import AuditFailure, Link, read_chain
 from games.audit.match import check_match
+from games.audit.setup import check_setup
 from games.engine import commands, facts
 from games.engine.clock import next_due, wait_for_people
 from games.engine.commands import Command, Refusal
 from games.engine.decide import decide
 from games.engine.events import Event
-from games.engine.seats import team_of
-from games.engine.settings import MODES
 from games.engine.state import State
 
 __all__ = ["AuditFailure", "Audited", "audit_log"]
@@ -30,6 +29,7 @@ _BREACHES = {
     "spades_not_broken": "The seat leads a spade before spades are broken.",
     "card_not_allowed": "The table's rules do not allow that card.",
     "blind_nil_unavailable": "Blind Nil is not open to the seat.",
+    "claim_not_certain": "The seat is not sure of every trick that is left.",
     "already_cut": "The seat has already cut this deal.",
 }
 
@@ -102,7 +102,7 @@ def _play_again(state: State, links: Sequence[Link]) -> State:
     if written[0].at <= state.at:
         raise AuditFailure(written[0].seq, "Its time is not later than that of the event before.")
     cause = _cause(written)
-    _check_setup(state, cause)
+    check_setup(state, cause)
     if _lacks_its_bid(state, written):
         raise _missing(written[-1].seq + 1, "bid_made")
     _check_server_step(state, cause)
@@ -121,7 +121,7 @@ def _cause(written: Sequence[Event]) -> Event:
     """The event that says which command it was."""
     for event in written:
         if event.type not in _PRELUDES:
-            return event if isinstance(event.data, facts.MoveMade) else written[0]
+            return event if isinstance(event.data, facts.MoveMade | facts.Claimed) else written[0]
     return written[0]
 
 
@@ -143,6 +143,10 @@ def _command(cause: Event) -> Command:
             return commands.MakeBid(fact.seat, fact.bid, by=fact.by)
         case facts.CardsPassed():
             return commands.PassCards(fact.seat, fact.cards, by=fact.by)
+        case facts.Claimed():
+            return commands.Claim(fact.seat)
+        case facts.ConcessionOffered():
+            return commands.Concede(fact.seat)
         case facts.HandSeen():
             return commands.Look(fact.seat)
         case facts.GameCreated():
@@ -178,45 +182,6 @@ def _command(cause: Event) -> Command:
     raise AuditFailure(cause.seq, f"No {cause.type} is due here.")
 
 
-def _check_setup(state: State, cause: Event) -> None:
-    """The engine takes any settings and seating; a server offers only those of its modes."""
-    if not state.version:
-        _check_creation(cause)
-    elif isinstance(cause.data, facts.SeatTaken):
-        terms, mode = state.terms, state.settings.mode
-        in_order = (*state.people, cause.data.seat) == terms.seats[: len(state.people) + 1]
-        if not (terms.open_seating or in_order):
-            seating = " then ".join(terms.seats)
-            raise AuditFailure(cause.seq, f"A {mode} game seats {seating}, and nobody else.")
-    elif not state.people and not state.terms.bots_alone:
-        raise AuditFailure(cause.seq, "The host must take a seat before anything else happens.")
-
-
-def _check_creation(first: Event) -> None:
-    if not isinstance(first.data, facts.GameCreated):
-        raise AuditFailure(1, "A log starts with game_created.")
-    mode, queued, arranged = first.data.mode, first.data.queued, first.data.arranged
-    terms = MODES[mode]
-    if terms.shared_deal:
-        if first.data.turn_seconds or first.data.hints or first.data.rules.get("max_hands") != 1:
-            raise AuditFailure(1, f"A {mode} game is one hand, with no clock and no hints.")
-    elif (terms.needs_clock or queued or first.data.rated) and first.data.turn_seconds is None:
-        raise AuditFailure(1, "A game of Duo, a rated one or one from the queue has a turn clock.")
-    if queued + arranged > terms.open_seating or (first.data.rated and not (queued or arranged)):
-        raise AuditFailure(1, "Only a table is matched or arranged, and only such a one is rated.")
-    if first.data.ready_seconds and not arranged:
-        raise AuditFailure(1, "Only an arranged table waits for its people to be ready.")
-    if first.data.fixed_pairs and (first.data.rated or not first.data.ready_seconds):
-        raise AuditFailure(1, "Only an unrated table that waits for its people has fixed pairs.")
-    if first.data.pairs and not first.data.rated:
-        raise AuditFailure(1, "Only a rated game names the teams that queued together.")
-    if first.data.forfeit_after < 0 or (first.data.forfeit_after and not first.data.rated):
-        raise AuditFailure(1, "Only a rated game is forfeited, and after one missed move or more.")
-    paired = any(team_of(seat) in first.data.pairs for seat in first.data.covered)
-    if first.data.covered and (paired or not first.data.forfeit_after):
-        raise AuditFailure(1, "Only a stranger's partner in a rated game is covered.")
-
-
 def _check_server_step(state: State, cause: Event) -> None:
     """The engine leaves it to the server to say when time is up."""
     fact = cause.data
@@ -226,7 +191,8 @@ def _check_server_step(state: State, cause: Event) -> None:
         _check_due(state, cause, "idle")
     elif isinstance(fact, facts.GameAbandoned):
         by_its_dealer = state.terms.shared_deal and fact.reason in get_args(facts.BoardStopped)
-        if fact.reason != "ended_by_admin" and not by_its_dealer:
+        by_its_player = state.terms.staged and fact.reason == "replaced"
+        if fact.reason != "ended_by_admin" and not (by_its_dealer or by_its_player):
             _check_due(state, cause, fact.reason)
 
 

@@ -104,6 +104,22 @@ class PlayCard:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """Take every trick that is left, which must be certain."""
+
+    seat: Seat
+    turn: int | None = None
+
+
+@dataclass(frozen=True)
+class Concede:
+    """Offer the game to the other team."""
+
+    seat: Seat
+    hand_number: int | None = None
+
+
+@dataclass(frozen=True)
 class Cut:
     seat: Seat
     text: str
@@ -137,4 +153,5 @@ class Abandon:
 
 Move = MakeBid | PassCards | PlayCard
 _Seating = TakeSeat | ReserveSeat | FreeSeat | Start | Ready | ChangeLock | Resume | Leave
-Command = CreateGame | _Seating | Look | Move | Cut | Say | ChangePace | RestartClock | Abandon
+_FromASeat = Look | Move | Claim | Concede | Cut | Say
+Command = CreateGame | _Seating | _FromASeat | ChangePace | RestartClock | Abandon

@@ -13,6 +13,7 @@ from games.engine.draft import Draft
 from games.engine.events import Event
 from games.engine.forfeits import first_away
 from games.engine.forms import CUT_TEXT
+from games.engine.shortcuts import why_no_concession
 from games.engine.state import State
 
 
@@ -65,6 +66,16 @@ def _cut(draft: Draft, command: commands.Cut) -> None:
     if not re.fullmatch(CUT_TEXT, command.text):
         raise Refusal("invalid", "A cut is 1 to 64 lower-case hex digits.")
     draft.add(facts.DeckCut(command.seat, command.text))
+
+
+def _concede(draft: Draft, command: commands.Concede) -> None:
+    _check_hand_number(draft.state, command.hand_number)
+    seating.check_present(draft.state, command.seat)
+    if refusal := why_no_concession(draft.state):
+        raise refusal
+    if command.seat not in draft.state.conceding:
+        draft.add(facts.ConcessionOffered(command.seat))
+        draft.finish_if_conceded(command.seat)
 
 
 def _say(draft: Draft, command: commands.Say) -> None:
@@ -123,6 +134,8 @@ _DECIDERS: dict[type, Callable[[Draft, Any], None]] = {
     commands.MakeBid: moves.make_bid,
     commands.PassCards: moves.pass_cards,
     commands.PlayCard: moves.play_card,
+    commands.Claim: moves.claim,
+    commands.Concede: _concede,
     commands.Cut: _cut,
     commands.ChangePace: _change_pace,
     commands.Resume: seating.resume,

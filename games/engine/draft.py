@@ -33,7 +33,12 @@ class Draft:
             self.add(facts.SeatTaken(seat, reservation.player))
         state, next_seed = self.state, self.chance.seed()
         cut, dealer = ",".join(state.cuts.values()), state.next_dealer
-        hands = deal(state.rules.deck, seed=state.next_seed, cut=cut, dealer=dealer)
+        settings = state.settings
+        chosen = (
+            settings.deals[state.hand_number] if state.hand_number < len(settings.deals) else {}
+        )
+        seed = f"{settings.dice}:{state.hands_dealt + 1}" if settings.dice else state.next_seed
+        hands = deal(state.rules.deck, seed=seed, cut=cut, dealer=dealer, chosen=chosen)
         self.add(
             facts.HandDealt(
                 hand_number=state.hand_number + 1,
@@ -43,6 +48,7 @@ class Draft:
                 hands={seat: tuple(cards) for seat, cards in hands.items()},
                 next_seed=next_seed,
                 salt=self.chance.salt(),
+                chosen=bool(settings.dice) or any(chosen.values()),
             )
         )
         for seat in clockwise_from(left_of(dealer)):
@@ -57,7 +63,7 @@ class Draft:
         self._score_hand()
         if self.state.terms.one_hand:
             self.add(facts.GameFinished(leader(self.state.scores), "max_hands"))
-        elif over := ending(self.state.rules, self.state.scores, self.hand.number):
+        elif over := ending(self.state.rules, self.state.scores, self.state.hands_dealt):
             self.add(facts.GameFinished(*over))
         elif self.hand.number >= self.state.policy.most_hands:
             self.abandon("hand_limit")
@@ -79,6 +85,12 @@ class Draft:
             state.settings.fixed_pairs and partner not in state.present
         ):
             self.add(facts.GameFinished(team_of(left_of(seat)), "forfeit"))
+
+    def finish_if_conceded(self, seat: Seat) -> None:
+        """If everyone who is left of this seat's team has offered the game, the others win."""
+        staying = self.state.present.keys() & TEAMS[team_of(seat)]
+        if staying and staying.issubset(self.state.conceding) and not self.state.over:
+            self.add(facts.GameFinished(team_of(left_of(seat)), "conceded"))
 
     def _score_hand(self) -> None:
         hand, scores, bags = self.hand, self.state.scores, self.state.bags

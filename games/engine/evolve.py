@@ -74,6 +74,10 @@ def _changes(state: State, event: Event) -> Changes:
             return _sitter(state, seat, away=False, **leaving)
         case facts.SeatForfeited(seat, why):
             return {"forfeits": {**state.forfeits, seat: why}}
+        case facts.Claimed(seat=seat):
+            return {"person_moved_at": at} | _sitter(state, seat, timeouts=0, has_moved=True)
+        case facts.ConcessionOffered(seat):
+            return {"conceding": (*state.conceding, seat)}
         case facts.LockChanged(locked):
             return {"locked": locked}
         case facts.DeckCut(seat, text):
@@ -133,6 +137,7 @@ def _hand_dealt(state: State, fact: facts.HandDealt, seq: int, at: int) -> Chang
         "next_dealer": left_of(hand.dealer),
         "next_seed": fact.next_seed,
         "cuts": {},
+        "conceding": (),
         "phrases": {},
         "pace_changes": 0,
         "turn_started_at": at,
@@ -199,7 +204,7 @@ def _moved(state: State, move: facts.MoveMade, at: int) -> Changes:
     if move.by == "player":
         changes["person_moved_at"] = at
         return changes | _sitter(state, move.seat, timeouts=0, has_moved=True)
-    if move.by == "bot":
+    if move.by in ("bot", "claim"):
         return changes
     sitter = state.present[move.seat]
     timeouts, missed = sitter.timeouts + (move.by == "timeout"), sitter.moves_missed + 1

@@ -26,17 +26,26 @@ from games.engine.forms import (
     Tricks,
     described,
     named,
+    some_of,
 )
 from games.engine.rules import Bid
 from games.engine.scoring import FinishReason, TeamScore
 from games.engine.seats import Seat, Team
 from games.engine.settings import InviteSeconds, Mode, Pace, ReadySeconds, Settings, TurnSeconds
+from games.engine.staging import ChosenDeal, Opening
 
-By = Literal["player", "bot", "timeout", "away"]
+By = Literal["player", "bot", "timeout", "away", "claim"]
 #: Why a tournament stops one of its boards.
 BoardStopped = Literal["tournament_closed", "tournament_cancelled", "removed_from_club"]
 AbandonReason = Literal[
-    "everyone_left", "no_partner", "idle", "hand_limit", "ended_by_admin", "no_show", BoardStopped
+    "everyone_left",
+    "no_partner",
+    "idle",
+    "hand_limit",
+    "ended_by_admin",
+    "no_show",
+    "replaced",
+    BoardStopped,
 ]
 ForfeitReason = Literal["left", "missed_moves", "idle", "timed_out", "never_came"]
 Phrase = Literal["hello", "good_luck", "well_played", "thanks", "sorry", "oops"]
@@ -96,6 +105,12 @@ class GameCreated(Fact, frozen=True):
     fixed_pairs: Public[
         Annotated[bool, described("A pair loses once both have left. Left out if false.")]
     ] = False
+    opening: Public[Annotated[Opening | None, described("Of a practice game.")]] = None
+    deals: Annotated[
+        tuple[Annotated[ChosenDeal, some_of("ChosenDeal")], ...],
+        described("The cards that were chosen for a practice game's first hands."),
+    ] = ()
+    dice: Annotated[str, described("The SHA-256 of a practice game's `seed`, if it has one.")] = ""
 
     @property
     def settings(self) -> Settings:
@@ -165,6 +180,9 @@ class HandDealt(Fact, frozen=True):
     hands: Annotated[dict[Seat, Cards], named("Hands")]
     next_seed: Hex256
     salt: Salt
+    chosen: Public[
+        Annotated[bool, described("The cards do not follow from the seed. Left out if false.")]
+    ] = False
 
 
 class HandSeen(Fact, frozen=True):
@@ -209,6 +227,15 @@ class CardPlayed(Fact, frozen=True):
     by: Public[By]
 
 
+class Claimed(Fact, frozen=True):
+    turn: Public[int]
+    seat: Public[Seat]
+
+
+class ConcessionOffered(Fact, frozen=True):
+    seat: Public[Seat]
+
+
 class TrickWon(Fact, frozen=True):
     seat: Public[Seat]
 
@@ -232,7 +259,7 @@ class PaceChanged(Fact, frozen=True):
 
 
 class GameFinished(Fact, frozen=True):
-    winner: Public[Annotated[Team | None, described("Null only if a tournament's board is tied.")]]
+    winner: Public[Annotated[Team | None, described("Null only if a board or a retry is tied.")]]
     reason: Public[Annotated[FinishReason, OPEN_LIST]]
 
 

@@ -49,5 +49,10 @@ def named(name: str) -> Meta:
     return Meta(extra={"name": name})
 
 
+def some_of(name: str) -> Meta:
+    """Like `named`, for an object that may leave any seat out."""
+    return Meta(extra={"name": name, "partial": True})
+
+
 def described(text: str) -> Meta:
     return Meta(description=text)

@@ -1,4 +1,4 @@
-"""Decide a bid, a pass or a card. One function a command, guards first."""
+"""Decide a bid, a pass, a card or a claim. One function a command, guards first."""
 
 from games.engine import commands, facts, seating
 from games.engine.bidding import legal_bids, list_bids, why_no_blind_nil
@@ -8,8 +8,9 @@ from games.engine.draft import Draft
 from games.engine.forfeits import moves_to_forfeit
 from games.engine.rules import TRICKS_PER_HAND
 from games.engine.seats import SEATS, Seat, partner_of
+from games.engine.shortcuts import can_claim
 from games.engine.state import Phase, State
-from games.engine.tricks import demand_on, winning_play
+from games.engine.tricks import demand_on, legal_cards, winning_play
 
 _NEEDS = {"bidding": "a bid", "passing": "a pass", "playing": "a card"}
 
@@ -54,12 +55,34 @@ def play_card(draft: Draft, command: commands.PlayCard) -> None:
     _check_card(draft, seat, card)
 
     _welcome_back(draft, command)
-    draft.add(facts.CardPlayed(draft.state.turn_number, seat, card, command.by))
-    if len(draft.hand.trick) == len(SEATS):
-        draft.add(facts.TrickWon(winning_play(draft.state.rules.deck, draft.hand.trick).seat))
+    _lay(draft, card, command.by)
     _count_missed(draft, command)
     if not (draft.state.over or any(draft.hand.cards.values())):
         draft.finish_hand()
+
+
+def claim(draft: Draft, command: commands.Claim) -> None:
+    seat = command.seat
+    _check_move(draft, as_a_card := commands.PlayCard(seat, "", command.turn), "playing")
+    if not can_claim(draft.state, seat):
+        detail = "You can claim only on lead, with two cards or more, when no trick can be lost."
+        raise Refusal("claim_not_certain", detail)
+
+    _welcome_back(draft, as_a_card)
+    draft.add(facts.Claimed(draft.state.turn_number, seat))
+    rules = draft.state.rules
+    while held := draft.hand.cards[draft.hand.to_move]:
+        # The claimer leads trumps first and from the top, and the others follow low.
+        trick = [play.card for play in draft.hand.trick]
+        legal = legal_cards(rules, rules.deck.sorted(held), trick, draft.hand.spades_broken)
+        _lay(draft, legal[-1 if trick else 0], "claim")
+    draft.finish_hand()
+
+
+def _lay(draft: Draft, card: Card, by: facts.By) -> None:
+    draft.add(facts.CardPlayed(draft.state.turn_number, draft.hand.to_move, card, by))
+    if len(draft.hand.trick) == len(SEATS):
+        draft.add(facts.TrickWon(winning_play(draft.state.rules.deck, draft.hand.trick).seat))
 
 
 def _welcome_back(draft: Draft, move: Move) -> None:

@@ -49,7 +49,7 @@ class Rules:
         says={
             "whiz": "you bid the number of your spades or Nil",
             "mirror": "you bid the number of your spades",
-            "suicide": "one partner must bid Nil",
+            "suicide": "one partner must bid Nil and the other at least 4",
         },
         needs={"blind_nil": False, "min_contract": 0},
     )] = "free"
@@ -138,9 +138,10 @@ class Rules:
         for name, value in self.chosen.items():
             for other, needed in OPTIONS[name].needs.items():
                 if getattr(self, other) != needed:
-                    subject = f"{name} {value}" if isinstance(value, str) else name
-                    why = "needs" if needed else "has no"
-                    return Contradiction((name, other), f"The option {subject} {why} {other}.")
+                    subject = value.title() if isinstance(value, str) else OPTIONS[name].label
+                    why = "needs" if needed else "cannot go with"
+                    detail = f"“{subject}” {why} “{OPTIONS[other].label}”."
+                    return Contradiction((name, other), detail)
         return None
 
 

@@ -14,7 +14,7 @@ BLIND_NIL_FACTOR = 2
 #: For `ten_for_200`.
 BIG_CONTRACT, BIG_CONTRACT_POINTS = 10, 200
 
-FinishReason = Literal["target_reached", "losing_score", "max_hands", "forfeit"]
+FinishReason = Literal["target_reached", "losing_score", "max_hands", "forfeit", "conceded"]
 
 
 class TeamScore(Struct, frozen=True):

@@ -104,6 +104,7 @@ def leave(draft: Draft, command: commands.Leave) -> None:
         draft.abandon("everyone_left")
     else:
         draft.finish_if_team_is_gone(command.seat)
+        draft.finish_if_conceded(command.seat)
 
 
 def change_lock(draft: Draft, command: commands.ChangeLock) -> None:

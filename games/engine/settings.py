@@ -8,10 +8,11 @@ from msgspec import Meta
 from games.engine.policy import POLICY_VERSION
 from games.engine.rules import Rules
 from games.engine.seats import SEATS, Seat, Team
+from games.engine.staging import ChosenDeal, Opening
 
 #: What anyone can open. A game of any other mode is opened by a feature.
 OpenMode = Literal["solo", "duo", "table"]
-Mode = Literal[OpenMode, "duplicate"]
+Mode = Literal[OpenMode, "duplicate", "practice"]
 Pace = Literal["normal", "fast", "instant"]
 LONGEST_TURN = 7 * 86_400
 TurnSeconds = Annotated[int, Meta(ge=1, le=LONGEST_TURN)]
@@ -35,6 +36,8 @@ class Terms(NamedTuple):
     #: Others play this deal too. So it has no hints, clock, rematch or figures, its bots answer
     #: the same moves in the same way, and whoever dealt it may stop it.
     shared_deal: bool = False
+    #: Its cards and its start may be chosen. So it counts in no figures, and may be replaced.
+    staged: bool = False
 
 
 #: Stored games name their mode, so an entry is never renamed, changed or removed.
@@ -43,6 +46,7 @@ MODES: dict[Mode, Terms] = {
     "duo": Terms(("south", "north"), needs_clock=True),
     "table": Terms(SEATS, open_seating=True),
     "duplicate": Terms(("south",), may_cut=False, one_hand=True, bots_alone=True, shared_deal=True),
+    "practice": Terms(("south",), staged=True),
 }
 
 
@@ -66,6 +70,18 @@ class Settings:
     forfeit_after: int = 0
     covered: tuple[Seat, ...] = ()  # of a rated game: those whom a partner's forfeit cannot cost
     policy_version: int = POLICY_VERSION
+    # Of a staged game.
+    opening: Opening | None = None
+    deals: tuple[ChosenDeal, ...] = field(default=(), repr=False)  # of its first hands
+    #: Whatever else is left to chance follows from this, if it has one.
+    dice: str = field(default="", repr=False)
+
+    @property
+    def terms(self) -> Terms:
+        terms, opening = MODES[self.mode], self.opening
+        if opening is None:
+            return terms
+        return terms._replace(seats=(opening.seat,), one_hand=opening.retry_of is not None)
 
     @property
     def hosted(self) -> bool:

@@ -33,6 +33,7 @@ class SeatState(TypedDict):
     ready: Annotated[bool | None, described("Null unless the table asks for it. A bot is ready.")]
     reserved_for: Annotated[Player | None, described("Who takes this seat at the next deal.")]
     bot: bool
+    conceding: Annotated[bool, described("Its person has offered the game since the deal.")]
     away: bool
     left: bool
     card_count: int
@@ -76,6 +77,8 @@ class You(TypedDict):
     cards: Annotated[list[CardName] | None, described("Null while face down.")]
     can_bid_blind: bool
     can_cut: bool
+    can_claim: Annotated[bool, described("You are on lead, and sure of every trick that is left.")]
+    can_concede: bool
     sure_tricks: Annotated[int | None, described("While bidding with cards face up.")]
     moves_to_forfeit: Annotated[
         int | None, described("In a rated game, how many more moves made for you forfeit it.")
@@ -86,6 +89,7 @@ class Outline(TypedDict):
     """What a view and a row of a list of games both hold."""
 
     mode: Mode
+    rated: bool
     status: Status
     rules: Annotated[Json, of_kind("every rule")]
     version: Annotated[int, described("The `seq` of the last event.")]
@@ -102,7 +106,6 @@ class TableView(Outline):
     turn_seconds: int | None
     invite_seconds: Annotated[int | None, described("Null if invites last the server's default.")]
     hints: bool
-    rated: bool
     forfeits: Annotated[list[Forfeit], described("Those of a rated game, in order.")]
     locked: Annotated[bool, described("The host has shut the table to newcomers.")]
     host: Annotated[Player | None, described("Null in a game that was matched or arranged.")]

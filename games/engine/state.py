@@ -11,7 +11,7 @@ from games.engine.passing import Pass, PassDue
 from games.engine.policy import POLICIES, Policy
 from games.engine.rules import Bid, Play, Rules
 from games.engine.seats import SEATS, TEAMS, Seat, Team
-from games.engine.settings import MODES, Settings, Terms
+from games.engine.settings import Settings, Terms
 
 Status = Literal["waiting", "active", "finished", "abandoned"]
 Phase = Literal["bidding", "passing", "playing"]
@@ -87,6 +87,7 @@ class State:
     locked: bool = False  # by the host, against newcomers
     forfeits: Mapping[Seat, ForfeitReason] = field(default_factory=dict)  # in log order
     phrases: Mapping[str, int] = field(default_factory=dict)  # by player, since the deal
+    conceding: tuple[Seat, ...] = ()  # since the deal
     next_dealer: Seat = "south"
     next_seed: str = field(default="", repr=False)
     cuts: Mapping[Seat, str] = field(default_factory=dict)  # of the next deal, in log order
@@ -109,7 +110,7 @@ class State:
 
     @property
     def terms(self) -> Terms:
-        return MODES[self.settings.mode]
+        return self.settings.terms
 
     @property
     def policy(self) -> Policy:
@@ -129,6 +130,12 @@ class State:
     @property
     def hand_number(self) -> int:
         return self.hand.number if self.hand else 0
+
+    @property
+    def hands_dealt(self) -> int:
+        """With those that a staged game takes as played before it."""
+        opening = self.settings.opening
+        return self.hand_number + (opening.hands_before if opening else 0)
 
     @property
     def to_move(self) -> Seat | None:
@@ -188,5 +195,7 @@ class State:
 
     def _totals(self, figure: str) -> dict[Team, int]:
         if not self.scoresheet:
-            return dict.fromkeys(TEAMS, 0)
+            opening = self.settings.opening
+            start = opening and (opening.scores if figure == "score" else opening.bags)
+            return {team: start[team] if start else 0 for team in TEAMS}
         return {team: self.scoresheet[-1]["teams"][team][figure] for team in TEAMS}

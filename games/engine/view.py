@@ -17,6 +17,7 @@ from games.engine.passing import Pass
 from games.engine.rules import Bid, Play, Rules
 from games.engine.scoring import contract_tricks
 from games.engine.seats import SEATS, TEAMS, Seat, Team, partner_of
+from games.engine.shortcuts import can_claim, why_no_concession
 from games.engine.state import Phase, PlayedHand, State
 from games.engine.tricks import legal_cards, sure_tricks
 
@@ -64,7 +65,7 @@ def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
         spades_broken=hand.spades_broken,
         scores=state.scores,
         bags=state.bags,
-        hand_number=hand.number,
+        hand_number=state.hands_dealt,
         last_hand=state.last_hand,
     )
 
@@ -160,6 +161,7 @@ def _seat(state: State, seat: Seat, players: Mapping[str, Json]) -> shown.SeatSt
         "reserved_for": players[reservation.player] if reservation else None,
         "away": person.away if person else False,
         "left": left,
+        "conceding": seat in state.conceding and not left,
         "card_count": len(hand.cards[seat]) if hand else 0,
         "bid": asdict(bid) if bid else None,
         "tricks_won": hand.tricks_won[seat] if hand else 0,
@@ -200,6 +202,8 @@ def show_you(state: State, seat: Seat | None, order: Order) -> shown.You | None:
         "legal_cards": _legal_cards(state, seat, cards),
         "can_bid_blind": bidding and not why_no_blind_nil(state, seat),
         "can_cut": state.terms.may_cut and not (state.over or seat in state.cuts),
+        "can_claim": can_claim(state, seat),
+        "can_concede": not (state.over or seat in state.conceding or why_no_concession(state)),
         "sure_tricks": sure_tricks(state.rules.deck, cards) if bidding and cards else None,
         "moves_to_forfeit": moves_to_forfeit(state, seat),
     }

@@ -44,7 +44,7 @@ class Lobby(hooks.InGame, hooks.InView, hooks.Partings, hooks.PersonalData, hook
             held = [each for each in sent if each.status_now == InviteStatus.PENDING]
             return _while_waiting(table, viewer, sent, held)
         fields = _fields(table, viewer, [], table.game.labels.get("invite_changes", 0))
-        ended_with_others = state.over and state.settings.mode != "solo"
+        ended_with_others = state.over and len(state.terms.seats) > 1
         if ended_with_others and (opened := Rematch.objects.filter(of=table.game.pk).first()):
             fields["rematch"] = str(opened.game_id)
             fields["revision"] += opened.number

@@ -69,7 +69,7 @@ def _open(old: Table, host: Player, company: set[UUID]) -> Table:
     labels = {"unrated_reason": "rematch"} if expected_rated else {}
     seat, others = _seats(old.state, str(host.pk))
     table = tables.open_table(Game(club_id=old.game.club_id, labels=labels), host, settings, seat)
-    if settings.mode == "solo":
+    if len(settings.terms.seats) == 1:
         return table
     if not Rematch.objects.filter(of=old.game).update(game=table.game, number=F("number") + 1):
         Rematch.objects.create(of=old.game, game=table.game)
@@ -87,7 +87,7 @@ def _seats(old: State, host: str) -> tuple[Seat, dict[Seat, str]]:
     """The host's seat, and whom to invite to the others."""
     if old.settings.mode != "table":
         partners = [each.player for each in old.sitters if each.player != host]
-        return "south", {"north": partners[0]} if partners else {}
+        return old.terms.seats[0], {"north": partners[0]} if partners else {}
     others = {seat: each.player for seat, each in old.present.items() if each.player != host}
     return next(each.seat for each in old.sitters if each.player == host), others
 

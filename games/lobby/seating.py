@@ -55,7 +55,8 @@ def check_welcome(table: Table, player_id: UUID, *, by: UUID | None = None) -> N
     if game.club_id and not is_member(player_id, game.club_id):
         raise Problem("not_a_member", "Only members of this table's club can sit at it.")
     if Removal.objects.filter(game=game.pk, player=player_id).exists():
-        raise Problem("forbidden", "The host has removed this player from this table.", "removed")
+        whom = "that player" if by else "you"
+        raise Problem("forbidden", f"The host has removed {whom} from this table.", "removed")
     # An invite holds a seat as a reservation does, or whoever came first would shut the other out.
     invited = open_invites(game.pk).values_list("player", flat=True)
     blocks.refuse_if_between(player_id, [*state.holders.values(), *invited], asker=by or player_id)

@@ -18,7 +18,7 @@ from games.models import FIGURES, Game, Sitter
 from games.play.access import games_of
 from games.play.figures import stats_of
 from games.play.history import with_sitters
-from games.play.rendering import show_summary
+from games.play.rendering import rating_changes, show_summary
 from games.store import log
 from games.store.table import DamagedGame
 
@@ -96,6 +96,7 @@ def _company(player: Player) -> Json:
 
 def _games(player: Player) -> Iterator[orjson.Fragment]:
     """Each is encoded at once, since a long history would take ten times the memory as objects."""
+    changes = rating_changes(player.pk, games_of(player).values("pk"))
     for game in with_sitters(games_of(player)).order_by("created_at").iterator(100):
         sitters = list(game.sitters.all())
         spells = [each for each in sitters if each.player_id == player.pk and not each.reserved]
@@ -106,7 +107,8 @@ def _games(player: Player) -> Iterator[orjson.Fragment]:
             ],
             "events": _own_events(game, spells) if game.ended_at else None,
         }
-        yield orjson.Fragment(orjson.dumps(show_summary(game, sitters, player.pk) | own))
+        summary = show_summary(game, sitters, player.pk, changes.get(game.pk))
+        yield orjson.Fragment(orjson.dumps(summary | own))
 
 
 def _own_events(game: Game, spells: list[Sitter]) -> list[Json] | None:

@@ -44,14 +44,7 @@ def hint(table: Table, player: Player) -> Json:
 
 def review(table: Table, player: Player, hand_number: int) -> Json:
     """Each move that the player made in a scored hand, beside the expert's."""
-    if not table.state.has_sat(str(player.pk)):
-        raise Problem(
-            "forbidden", "You are watching this game: you made no moves to review.", "watching"
-        )
-    if not (table.state.settings.hints or table.state.over):
-        raise Problem(
-            "forbidden", "This table plays without hints: reviews wait for the end.", "no_hints"
-        )
+    require_looking_back(table, player)
     _require_a_review(table, hand_number)
     limits.REVIEWS.spend(player.pk)
     moves = [
@@ -60,6 +53,18 @@ def review(table: Table, player: Player, hand_number: int) -> Json:
         if (move.seat, move.by) == (before.seat_of(str(player.pk)), "player")
     ]
     return {"hand_number": hand_number, "moves": moves}
+
+
+def require_looking_back(table: Table, player: Player) -> None:
+    """Whether the player may go over this game's scored hands with the expert."""
+    if not table.state.has_sat(str(player.pk)):
+        raise Problem(
+            "forbidden", "You are watching this game: you made no moves to review.", "watching"
+        )
+    if not (table.state.settings.hints or table.state.over):
+        raise Problem(
+            "forbidden", "This table plays without hints: reviews wait for the end.", "no_hints"
+        )
 
 
 def review_of_a_seat(table: Table, seat: Seat, hand_number: int) -> Json:

@@ -7,7 +7,7 @@ from clubs.models import Player
 from common import limits
 from games.engine import commands
 from games.engine.cards import Card
-from games.engine.commands import Command, Move
+from games.engine.commands import Command
 from games.engine.facts import Phrase
 from games.engine.rules import Bid
 from games.engine.seats import Seat
@@ -40,6 +40,19 @@ def pass_cards(
     return _move(
         table, player, turn, what, lambda seat: commands.PassCards(seat, tuple(cards), turn)
     )
+
+
+def claim(*, table: Table, player: Player, turn: int | None = None) -> Table:
+    return _move(table, player, turn, {"by": "claim"}, lambda seat: commands.Claim(seat, turn))
+
+
+def concede(*, table: Table, player: Player, hand_number: int | None = None) -> Table:
+    def act(table: Table) -> None:
+        seat = require_seat(table, player)
+        if not (table.state.end_reason == "conceded" and seat in table.state.conceding):
+            table.perform(commands.Concede(seat, hand_number))
+
+    return change(table, act)
 
 
 def look(*, table: Table, player: Player, hand_number: int | None = None) -> Table:
@@ -99,7 +112,7 @@ def _move(
     player: Player,
     turn: int | None,
     what: dict[str, Any],
-    move: Callable[[Seat], Move],
+    move: Callable[[Seat], Command],
 ) -> Table:
     def act(table: Table) -> None:
         if not _already_made(table, player, turn, what):
@@ -116,7 +129,7 @@ def _already_made(table: Table, player: Player, turn: int | None, what: dict[str
     if found is None:
         return False
     seq, made = found
-    theirs = made["by"] == "player" and made["seat"] == table.state.seat_of(str(player.pk), seq)
+    theirs = made["seat"] == table.state.seat_of(str(player.pk), seq)
     if "cards" in made:  # a pass is the same in any order
         made["cards"].sort()
-    return theirs and what.items() <= made.items()
+    return theirs and ({"by": "player"} | what).items() <= made.items()

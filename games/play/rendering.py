@@ -16,7 +16,7 @@ from games.engine.rules import Rules
 from games.engine.seats import SEATS, Seat
 from games.engine.state import State
 from games.engine.view import show_sitter, table_view
-from games.hooks import InView
+from games.hooks import InView, Rater
 from games.models import Game
 from games.store.table import Table
 
@@ -28,6 +28,7 @@ class GameSummary(shown.Outline):
     created_at: Time
     players: Annotated[dict[Seat, shown.Player | None], named("Players")]
     your_seat: Annotated[Seat | None, described("Null if you only watch, or left.")]
+    rating_change: Annotated[int | None, described("What it did to your rating, if anything.")]
 
 
 class GameView(shown.TableView):
@@ -82,7 +83,15 @@ def joined(table: Table, parts: Iterable[Json]) -> Json:
     return fields
 
 
-def show_summary(game: Game, sitters: Sequence[Any], viewer: UUID) -> Json:
+def rating_changes(player_id: UUID, game_ids: Any) -> dict[UUID, int]:
+    """`game_ids` is a list or a query."""
+    raters = Rater.all()
+    return raters[0].changes_of(player_id, game_ids) if raters and game_ids != [] else {}
+
+
+def show_summary(
+    game: Game, sitters: Sequence[Any], viewer: UUID, rating_change: int | None = None
+) -> Json:
     """From the rows alone, so a list decodes no state and a damaged game does not break it."""
     sitters = [each for each in sitters if not each.reserved]
     held = (each.seat for each in sitters if each.player_id == viewer and not each.until_seq)
@@ -106,6 +115,8 @@ def show_summary(game: Game, sitters: Sequence[Any], viewer: UUID) -> Json:
             for each in sitters
         ],
         "your_seat": next(held, None),
+        "rated": game.rated,
+        "rating_change": rating_change,
     }
     return {**summary}
 

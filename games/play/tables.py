@@ -43,7 +43,8 @@ def open_table(game: Game, host: Player, settings: Settings, seat: Seat = "south
 def new_table(game: Game, settings: Settings) -> Table:
     """Not yet saved, and with nobody at it."""
     table = Table(game, State(), {})
-    table.perform(CreateGame(settings, first_dealer=secrets.choice(SEATS)))
+    chosen = settings.opening and settings.opening.dealer
+    table.perform(CreateGame(settings, first_dealer=chosen or secrets.choice(SEATS)))
     return table
 
 

@@ -39,6 +39,8 @@ def think(game_id: UUID, state: State) -> tuple[Move, State]:
     """A legal move for the seat on turn, and a scratch copy of the state after it."""
     if state.terms.shared_deal:
         return _think_on_a_shared_deal(game_id, state)
+    if state.settings.dice:
+        return _think_by_the_dice(state)
     name: str = state.settings.bot_level
     while (fallback := levels.LEVELS[name].fallback) is not None:
         if name in _warming_up:
@@ -106,6 +108,16 @@ def _think_on_a_shared_deal(game_id: UUID, state: State) -> tuple[Move, State]:
         raise NotReady
     secret = next(filter(None, (dealer.bot_secret(game_id) for dealer in Dealer.all())), None)
     return _try_out(levels.expert_for_points(), state, secret and f"{secret}:{state.turn_number}")
+
+
+def _think_by_the_dice(state: State) -> tuple[Move, State]:
+    """The same moves get the same answers, even after an undo, which numbers the turns afresh."""
+    settings, hand = state.settings, state.dealt
+    if settings.bot_level in _warming_up:
+        raise NotReady
+    moves = len(hand.bids) + len(hand.passes) + len(hand.played) + len(hand.trick)
+    seed = f"{settings.dice}:{state.hands_dealt}:{moves}"
+    return _try_out(levels.bot_for(settings.bot_level), state, seed)
 
 
 def _try_out(bot: Bot, state: State, seed: str | None = None, **more: Bot) -> tuple[Move, State]:

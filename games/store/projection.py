@@ -117,9 +117,9 @@ def figures(state: State) -> dict[UUID, Columns]:
 
     It counts for those who are in it when it finishes, and as left for those who have gone.
     One who ends it by following a partner who forfeited has only lost it.
-    A tournament's board counts for nobody.
+    A tournament's board counts for nobody, and nor does practice.
     """
-    if state.terms.shared_deal:
+    if state.terms.shared_deal or state.terms.staged:
         return {}
     found: dict[UUID, Columns] = {}
     latest = {each.player: each for each in sorted(state.sitters, key=lambda each: each.from_seq)}

@@ -11,6 +11,7 @@ from common.api.fields import Body
 from common.problems import CODES
 from common.reasons import REASONS
 from games.api.examples import examples
+from games.api.inputs import modes_to_open
 from games.bots.advice import differences
 from games.engine import cards, seats, settings, state
 from games.engine.presets import PRESETS
@@ -25,7 +26,7 @@ ENUMS = {
     "GameStatus": get_args(state.Status),
     "InviteStatus": InviteStatus.values,
     "Mode": get_args(settings.Mode),
-    "OpenMode": get_args(settings.OpenMode),
+    "OpenMode": modes_to_open(),
     "PresetId": tuple(PRESETS),
     "AdviceCode": get_args(differences.Code),
     "AdviceCause": get_args(differences.Cause),

@@ -62,6 +62,12 @@ SPENDING = {
     "NEW_GAMES": lambda w, n: (w.owner, "POST", ["/games", f"/games/{w['over']}/rematch"][n % 2]),
     "NEW_INVITES": invite,
     "NEW_TOURNAMENTS": lambda w, n: (w.owner, "POST", "/tournaments", a_tournament(w)),
+    "UNDOS": lambda w, n: (
+        w.owner,
+        "POST",
+        f"/games/{w.without('practised')['practised']}/retry",
+        {"turn": 1},
+    ),
     "NEW_LEAGUES": lambda w, n: (w.owner, "POST", "/leagues", a_league(w)),
     "CHANGES": lambda w, n: (w.owner, "PATCH", f"/leagues/{w['league']}", {"name": f"Cup {n}"}),
     "NEW_REQUESTS": friend_request,

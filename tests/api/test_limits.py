@@ -17,6 +17,7 @@ from common.api.base import client_address
 from common.problems import Problem
 from games.features.friends import friendships
 from games.features.leagues import organising as of_leagues
+from games.features.practice import retrying
 from games.features.queue import tickets
 from games.features.service import hooks as of_keys
 from games.features.tournaments import organising
@@ -29,7 +30,7 @@ from tests.support.server import Server
 
 HOMES = {
     name: module
-    for module in (limits, tickets, organising, of_leagues, friendships)
+    for module in (limits, tickets, organising, of_leagues, friendships, retrying)
     for name, each in vars(module).items()
     if type(each) in (limits.Rate, limits.Cap)
 }

@@ -121,6 +121,11 @@ class World:
         return self._solo(lambda view: view["scoresheet"])
 
     @cached_property
+    def practised(self):
+        """The owner has made its first move."""
+        return self.owner.post(f"{self.owner.solo(mode='practice', dealer='east')}/bids", tricks=3)
+
+    @cached_property
     def over(self):
         return self.owner.post(f"{self.owner.solo(club=self['club'])}/leave")
 

@@ -37,6 +37,13 @@ class Tab:
         self.page.goto(f"/#{route.replace('/games/', '/game/')}" if route else "/")
         return self
 
+    def another_window(self, route):
+        """Of the same browser, so it shares this one's storage and connections."""
+        return Tab(self.page.context.new_page(), self.server).open(route)
+
+    def card(self, card):
+        return self.hand.locator(f"[data-card='{card}']")
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
@@ -90,7 +97,7 @@ class Tab:
     def play_a_card(self):
         card = self.playable.first.get_attribute("data-card")
         self.playable.first.click()
-        expect(self.hand.locator(f"[data-card='{card}']")).to_have_count(0)
+        expect(self.card(card)).to_have_count(0)
         return card
 
     def expect_to_show(self, view):

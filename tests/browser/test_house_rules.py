@@ -9,9 +9,10 @@ from django.core.management import call_command
 from playwright.sync_api import expect
 
 from games.engine.presets import choose_rules
+from tests.browser.deals import dealt
 from tests.browser.tab import advance, cards_of, events_of
 from tests.browser.test_layout import OVERFLOWING, SIZES, boxes, overlap
-from tests.support.play import eventually, my_turn
+from tests.support.play import my_turn
 
 SUICIDE = (
     "Suicide to 500, where one partner must bid Nil, Nil is worth 100, a Nil swaps 2 cards with "
@@ -26,17 +27,11 @@ def to_pass(view):
 
 def passing_back(player, **rules):
     """A game in which the partner's Nil has passed the player four cards, and its view."""
-
-    def deal():
-        game = player.solo(rules={"bidding": "suicide", "nil_pass": 4, **rules})
-        view = advance(game, [player], my_turn)
-        if view["you"]["legal_bids"] == [0]:
-            player.post(f"{game}/leave")
-            return None
-        player.post(f"{game}/bids", tricks=4)
-        return game, advance(game, [player], to_pass)
-
-    return eventually(deal)
+    weak = {"north": "3S 2H 3H 4H 5H 3C 4C 5C 6C 3D 4D 5D 6D"}
+    game = dealt(player, weak, dealer="south", rules={"bidding": "suicide", "nil_pass": 4, **rules})
+    advance(game, [player], my_turn)
+    player.post(f"{game}/bids", tricks=4)
+    return game, advance(game, [player], to_pass)
 
 
 @pytest.mark.slow

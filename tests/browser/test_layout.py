@@ -82,7 +82,7 @@ def test_the_ways_to_play_and_a_waiting_table_fit_the_window(visit, server):
     server.nobody.guest("W" * 30).post(f"/tables/{code}/join", seat="west")
     tab = visit(wide)
     screens = {
-        "/": ("Play now", [".play-now button", ".own-table > .row"]),
+        "/": ("Play now", [".pitch .button", ".way button:not([hidden])"]),
         game: ("Start", [".share", ".chair", ".room .stack button"]),
     }
     for route, (landmark, parts) in screens.items():

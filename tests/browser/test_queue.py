@@ -19,7 +19,7 @@ def test_a_wait_is_shown_renewed_and_cancelled_and_then_ends_at_a_table(visit, s
 
     # Until Bo names Ada too, no match can come.
     tab.page.get_by_label("Rated").uncheck()
-    tab.page.get_by_label("Rules").select_option("whiz")
+    tab.page.get_by_role("combobox", name="Game").select_option("whiz")
     tab.page.get_by_label("Partner").select_option(label="Bo")
     tab.button("Play now").click()
     expect(tab.main.get_by_role("timer")).to_have_text(re.compile(r"^0:\d\d$"))

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.engine.rules import Rules
+from tests.browser.deals import dealt
 from tests.browser.tab import advance, cards_of, events_of, from_the_expert, mid_trick, to_play
 from tests.support.play import eventually, is_over, my_turn
 
@@ -101,12 +102,8 @@ def test_the_options_reach_the_table_and_blind_nil_is_bid_unseen(visit):
 
 
 def test_promoted_cards_sit_with_the_trumps_and_say_so(visit, ada):
-    def deal():
-        game = ada.solo(rules={"deuces": True, "jokers": True, "blind_nil": False})
-        cards = ada.get(game)["you"]["cards"]
-        return "2H" in cards and (game, cards)
-
-    game, cards = eventually(deal)
+    game = dealt(ada, {"south": "LJ 2H 2S AS"}, rules={"deuces": True, "jokers": True})
+    cards = ada.get(game)["you"]["cards"]
     tab = visit(ada, game)
     expect(tab.button("2 of hearts, trump")).to_be_visible()
     promoted = [card for card in cards if card in ("BJ", "LJ", "2S", "2H")]

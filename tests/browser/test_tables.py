@@ -40,7 +40,7 @@ def test_four_browsers_meet_by_a_link_play_a_hand_and_all_reach_one_rematch(visi
         page = tabs[view["turn"]["seat"]].page
         choices = "[data-bid='3']" if view["phase"] == "bidding" else ".hand button"
         with page.expect_response(re.compile("/(bids|plays)$")) as answer:
-            page.locator(f"{choices}:enabled").first.press("Enter")
+            page.locator(f"{choices}:not([aria-disabled])").first.press("Enter")
         assert answer.value.status == 204
         view = ada.get(game)
 

@@ -52,20 +52,20 @@ def test_an_admin_makes_a_tournament_plays_it_and_sees_how_it_went(visit, server
     own, par = (
         f"{points:+}".replace("+0", "0") for points in (board["you"]["score"], board["par"])
     )
-    chart = tab.page.get_by_role("img", name=f"You {own}. Par {par}. Field of 1")
+    chart = tab.page.get_by_role("img", name=f"You {own}. The expert {par}. 1 entrant")
     expect(chart).to_be_visible()
     tab.link("Review").click()
     expect(chart).to_be_visible()
     expect(tab.page.get_by_role("list", name="Your moves").get_by_role("listitem")).to_have_count(
         14
     )
-    tab.link("How par played it").click()
+    tab.link("How the expert played it").click()
     expect(tab.main).to_contain_text("Par on board 1")
     expect(tab.page).to_have_url(re.compile(board["par_game"]))
     tab.link("Back to the tournament").click()
     tab.link(name).click()
     percent = ada.get(f"/tournaments/{made['id']}")["you"]["percent"]
-    expect(tab.region("Standings")).to_contain_text(f"1. {username} (you)1{percent:.2f}%")
+    expect(tab.region("Standings")).to_contain_text(f"1. {username} (you)1{round(percent, 1):g}%")
 
     member = visit(bo, f"/club/{club['id']}")
     expect(member.region("Tournaments")).to_contain_text(name)

@@ -50,7 +50,16 @@ VARIANTS = {
     "both": {"deuces": True, "jokers": True},
 }
 STANDARD, DEUCES, JOKERS, BOTH = (Rules(**options).deck for options in VARIANTS.values())
-MATCH = ("queued", "rated", "pairs", "forfeit_after", "covered", "policy_version")
+MATCH = (
+    "queued",
+    "rated",
+    "pairs",
+    "forfeit_after",
+    "covered",
+    "policy_version",
+    "opening",
+    "deals",
+)
 NIL, BLIND_NIL = Bid(0), Bid(0, blind=True)
 
 
@@ -78,7 +87,7 @@ class Table:
         self.rng = Random(seed)
         self.chance = RandomChance(Random(f"chance {seed}"))
         self.state, self.events, self.now = State(), [], START
-        seconds = turn_seconds or (None if mode == "solo" else 30)
+        seconds = turn_seconds or (None if mode in ("solo", "practice") else 30)
         match = {name: rules.pop(name) for name in MATCH if name in rules}
         settings = Settings(mode, Rules(**rules), "casual", "normal", seconds, **match)
         self.do(CreateGame(settings, dealer), after=0)

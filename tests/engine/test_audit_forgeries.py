@@ -27,7 +27,11 @@ def test_resealing_alone_is_no_forgery():
         ("game_created", {"rules_version": True}, "rules_version must be a whole number"),
         ("game_created", {"turn_seconds": None}, "has a turn clock"),
         ("game_created", {"turn_seconds": 0}, "from 1 to 604800"),
-        ("game_created", {"mode": "trio"}, "mode must be one of duo, duplicate, solo, table"),
+        (
+            "game_created",
+            {"mode": "trio"},
+            "mode must be one of duo, duplicate, practice, solo, table",
+        ),
         ("game_created", {"bot_level": "oracle"}, "bot_level must be one of casual, expert"),
         ("seat_taken", {"seat": "west"}, "seats south then north"),
         ("seat_taken", {"player": "Ada"}, "must be a UUID"),

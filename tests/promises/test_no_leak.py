@@ -176,6 +176,8 @@ def probes(game, state, club_id, viewer_id):
         ("cut", {"text": "c0ffee"}),
         ("invites", {"player": viewer_id}),
         *((route, None) for route in ("look", "resume", "leave", "rematch", "start", "ready")),
+        *((route, None) for route in ("claim", "concede")),
+        *(("retry", {"turn": number}) for number in (turn - 1, turn)),
         ("say", {"phrase": "hello"}),
         ("sit", {"seat": "west"}),
     ]
@@ -208,6 +210,8 @@ def observe(scene, method, path, body):
         view = answer.json()
         view["you"] |= dict.fromkeys(["cards", "legal_cards", "sure_tricks"])
         return answer.status_code, headers | {"content-length": None}, view | {"log_hash": None}
+    if answer.is_success and path.endswith("/retry"):  # a new game, with its own id and salts
+        return answer.status_code, headers, answer.json() | {"id": None, "log_hash": None}
     if answer.is_success and path.endswith("/passes"):  # its event has a new salt
         return answer.status_code, headers, answer.json() | {"log_hash": None}
     return answer.status_code, headers, answer.text

@@ -123,7 +123,7 @@ def _drop_proposals(league: League, players: Sequence[UUID], *, but: Pair) -> No
 def _check_free(league: League, players: Sequence[UUID]) -> None:
     for player_id in players:
         if not is_member(player_id, league.club_id):
-            raise Problem("not_a_member", f"Player {player_id} is not a member of the club.")
+            raise Problem("not_a_member", "Both players must be members of the club.")
         player = access.may_play(league).filter(pk=player_id).first()
         if player is None:
             raise invalid("players", "One of them cannot play at present.", "cannot_play")

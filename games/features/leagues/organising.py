@@ -47,7 +47,7 @@ def change(*, by: Player, league_id: UUID, **options: Any) -> League:
         if changed != {"name"}:
             access.require_not_over(league)
         if changed.difference(ALWAYS_OPEN):
-            access.require_entering(league, "only `name`, `ready_seconds` and `advance` can change")
+            access.require_entering(league, "the format, the rules and the clock are fixed")
             league.rounds = None if "format" in changed else league.rounds
         vars(league).update(options)
         if league.status == Status.ENTERING:

@@ -94,9 +94,7 @@ def _close_entries(league: League) -> None:
         raise Problem("too_few_pairs", f"A league needs two pairs or more, and has {count}.")
     league.rounds = league.rounds or draws.usual_rounds(league.format, count)
     if league.format == Format.SWISS and league.rounds > (most := draws.most_swiss_rounds(count)):
-        detail = (
-            f"With {count} pairs, `rounds` can be {most} at most. Lower it, or enter more pairs."
-        )
+        detail = f"{count} pairs can play {most} rounds at most. Choose fewer, or enter more pairs."
         raise Problem("too_many_rounds", detail)
     league.status = Status.PLAYING
 

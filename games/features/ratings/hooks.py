@@ -99,6 +99,10 @@ class Ratings(
     def rating_of(self, player_id: UUID) -> int:
         return (ledger.skill_of(player_id) or Skill()).value
 
+    def changes_of(self, player_id: UUID, game_ids: Any) -> dict[UUID, int]:
+        theirs = RatingChange.objects.filter(player=player_id, game__in=game_ids, game__void=False)
+        return dict(theirs.values_list("game", "change"))
+
     def covers(self, player_id: UUID, partner_id: UUID) -> bool:
         return not ledger.has_been_spared(player_id, partner_id)
 

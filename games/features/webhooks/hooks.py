@@ -14,6 +14,7 @@ from games.engine.events import Json
 from games.engine.facts import SeatAway
 from games.features.webhooks import demo, messages, turns
 from games.features.webhooks.carrier import WebhookCarrier
+from games.play.access import is_sealed
 from games.play.endings import opening_of, result_of
 from games.store.table import Table
 
@@ -40,7 +41,8 @@ class Webhooks(hooks.InGame, hooks.Listener, hooks.PersonalData, hooks.InDemo):
                 self.hear("seat.away", whose)
         if table.state.over and (webhooks := messages.listening_for("game.ended")):
             result = result_of(table.game.pk)
-            if table.state.terms.shared_deal:  # others have yet to play this deal
+            # Others have yet to play this deal.
+            if table.state.terms.shared_deal or is_sealed(table.game):
                 result |= dict.fromkeys(("winner", "scores", "log_hash"))
             messages.store(webhooks, "game.ended", result)
 

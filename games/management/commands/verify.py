@@ -31,6 +31,8 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot read {file!r}: {error.strerror}.") from None
         except (UnreadableRecord, AuditFailure) as error:
             raise CommandError(str(error)) from None
+        if audited.state.settings.deals or audited.state.settings.dice:
+            self.stderr.write("This is a practice game, whose deals were chosen.", str)
         self.stdout.write(audited.last_hash)
 
 

@@ -28,7 +28,8 @@ PLAY_ON = """
 setInterval(() => {
   const named = (words) => [...document.querySelectorAll(".dock button:enabled")]
     .find((each) => each.textContent.startsWith(words) && each.ariaDisabled !== "true");
-  (named("Look") ?? named("3") ?? document.querySelector(".hand button:enabled"))?.click();
+  const card = document.querySelector(".hand button:not([aria-disabled])");
+  (named("Look") ?? named("3") ?? card)?.click();
 }, 150);
 """
 

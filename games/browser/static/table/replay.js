@@ -8,7 +8,7 @@ import { describe, seatName } from "./draw/words.js";
 
 const MOVES = ["bid_made", "cards_passed", "card_played"];
 const STOPS = ["hand_dealt", ...MOVES, "game_finished", "game_abandoned"];
-const SEQUELS = ["trick_won", "hand_scored", "clock_restarted"];
+const SEQUELS = ["trick_won", "hand_scored", "clock_restarted", "claimed", "concession_offered"];
 
 // Which steps each stride may land on.
 const STRIDES = {

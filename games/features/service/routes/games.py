@@ -42,7 +42,7 @@ SeatedIds = type(
 )
 
 
-class NewArrangedGame(inputs.NewGame):
+class NewArrangedGame(inputs.GameOptions):
     mode = Choice(["table"], default="table")
     seats = SeatedIds(help_text="Each person's id. The other seats get bots.")
     rated = Boolean(default=False, help_text="For four registered people, and a rated preset.")

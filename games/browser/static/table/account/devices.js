@@ -28,7 +28,7 @@ export function deviceList({ signal }) {
   }
 
   refresh().catch(report);
-  return panel("Devices", list);
+  return { element: panel("Devices", list), refresh };
 }
 
 /** Identities are linked in an app, so this shows only once there is one. */

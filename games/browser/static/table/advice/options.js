@@ -61,7 +61,7 @@ function columnsOf({ options, reason_code: code, reason_params: params }, you) {
     return chances(`${whose} nil`, "Chance that it is made", params.seat === seat ? [code] : [], of);
   };
   const rare = [
-    chances("Set them", "Chance that the opponents fail", ["set_opponents"], (o) => o.set_chance),
+    chances("They fail", "Chance that the opponents fail", ["set_opponents"], (o) => o.set_chance),
     bags("Bags", "Your team's expected bags", "bags", (o) => o.expected_bags),
     bags("Their bags", "The opponents' bags", "opponent_bags", (o) => o.expected_opponent_bags),
   ];

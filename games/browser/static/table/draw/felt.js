@@ -2,7 +2,7 @@
 
 import { avatarOf } from "./avatar.js";
 import { cardBack, cardFace } from "./cards.js";
-import { h, redraw, spoken } from "./dom.js";
+import { button, h, redraw, spoken } from "./dom.js";
 import {
   SEATS,
   bidName,
@@ -31,8 +31,8 @@ export function atEachPlace(kind, attributes) {
   return Object.fromEntries(PLACES.map((place) => [place, element(place)]));
 }
 
-/** `extras` are more elements to lay on the felt. */
-export function createFelt(...extras) {
+/** `extras` are more elements to lay on the felt. `onName(player, name)` hears of a press on a name. */
+export function createFelt({ extras = [], onName = null } = {}) {
   const tallies = ["ours", "theirs"].map((side) => h("div", { class: `tally ${side}` }));
   const seats = atEachPlace("seat", { role: "group" });
   const spots = atEachPlace("spot");
@@ -45,7 +45,7 @@ export function createFelt(...extras) {
     teamsFrom(nearSeat(view)).forEach((team, index) => drawTally(tallies[index], view, team));
     for (const seat of SEATS) {
       const place = placeOf(view, seat);
-      drawSeat(seats[place], view, seat, hands[seat], said[seat]);
+      drawSeat(seats[place], view, seat, hands[seat], said[seat], onName);
       drawSpot(spots[place], view, seat);
     }
     trick.dataset.taker = view.taker ? placeOf(view, view.taker) : "";
@@ -66,7 +66,7 @@ function drawTally(element, view, team) {
   ]);
 }
 
-function drawSeat(element, view, seat, cards, saying) {
+function drawSeat(element, view, seat, cards, saying, onName) {
   const state = view.seats[seat];
   const [dealer, toMove] = [view.dealer === seat, view.turn?.seat === seat];
   const mine = view.you?.seat === seat;
@@ -74,6 +74,7 @@ function drawSeat(element, view, seat, cards, saying) {
   const absence = (state.left && "Left") || (state.away && "Away");
   const tag = (state.reserved_for && "Reserved") || absence || (partner && "Partner");
   const name = seatName(view, seat);
+  const named = { class: "name", title: name };
   element.setAttribute("aria-label", capital(seat));
   element.classList.toggle("to-move", toMove);
   element.classList.toggle("taker", view.taker === seat);
@@ -83,7 +84,9 @@ function drawSeat(element, view, seat, cards, saying) {
     h(
       "div",
       { class: "plate" },
-      h("span", { class: "name", title: name }, nameParts(view, seat)),
+      onName && !mine && state.player?.display_name
+        ? button(nameParts(view, seat), () => onName(state.player, name), { ...named, "data-key": "name" })
+        : h("span", named, nameParts(view, seat)),
       saying && h("span", { class: "bubble" }, saying),
       h(
         "span",

@@ -11,7 +11,7 @@ export function withEvent(view, { type, data }) {
   const next = { ...structuredClone(view), turn: null };
   const seat = next.seats[data.seat];
   const team = next.teams[teamOf(data.seat)];
-  if (next.you) Object.assign(next.you, { legal_bids: [], legal_cards: [], pass_count: 0 });
+  if (next.you) Object.assign(next.you, { legal_bids: [], legal_cards: [], pass_count: 0, can_claim: false });
   if (view.taker) Object.assign(next, { trick: [], taker: null });
 
   if (type === "bid_made") {

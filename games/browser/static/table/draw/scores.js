@@ -1,6 +1,7 @@
 // The score sheet. The server does the scoring; this only says where the points came from.
 
 import { h, redraw, tableHead, tableRow } from "./dom.js";
+import { isOneHand } from "./table-rules.js";
 import {
   TEAMS,
   bidName,
@@ -35,13 +36,10 @@ function sheet(view) {
   const hands = view.scoresheet.map((hand) =>
     row(hand.hand_number, (team) => handCell(view, hand, team)),
   );
-  const blank = view.tournament
-    ? `${boardName(view)}: one hand, for as many more points than East–West as you can.`
-    : `First to ${view.rules.target_score}. No hand is scored yet.`;
   return [
     h("caption", null, "Scores"),
     tableHead(columns),
-    h("tbody", null, hands.length ? hands : h("tr", null, h("td", { colspan: 3 }, part(blank)))),
+    h("tbody", null, hands.length ? hands : h("tr", null, h("td", { colspan: 3 }, part(aimOf(view))))),
     h(
       "tfoot",
       null,
@@ -49,6 +47,13 @@ function sheet(view) {
       row("Bags", (team) => view.teams[team].bags),
     ),
   ];
+}
+
+function aimOf(view) {
+  const { max_hands: most, target_score: target } = view.rules;
+  if (view.tournament) return `${boardName(view)}: one hand, for as many more points than East–West as you can.`;
+  if (isOneHand(view) || most === 1) return "One hand, and the higher score wins.";
+  return `First to ${target}${most ? `, or the higher score after ${most} hands` : ""}. No hand is scored yet.`;
 }
 
 function handCell(view, hand, team) {

@@ -14,21 +14,23 @@ function ownOptions(rules) {
 
 const gameName = ({ bidding }) => (bidding === "free" ? "Spades" : capital(bidding));
 
+/** Of a view or a row of a list: whether it stops after a hand, whatever the score. */
+export const isOneHand = ({ mode, practice }) => mode === "duplicate" || Boolean(practice?.retry_of);
+
 /** All of the rules, as one sentence. */
-export function rulesSentence(rules, mode) {
-  const oneHand = mode === "duplicate";
+export function rulesSentence(rules, oneHand = false) {
   const clauses = ownOptions(rules)
     .filter(({ subject }) => !(oneHand && subject === "ending"))
     .map(({ name, says }) => says[rules[name]] ?? says["*"])
     .filter(Boolean)
     .map((clause) => clause.replace(/\{(\w+)\}/g, (_, name) => rules[name]));
   const game = gameName(rules);
-  const opening = oneHand ? `One hand of ${game} for points` : `${game} to ${rules.target_score}`;
+  const opening = oneHand ? `One hand of ${game}` : `${game} to ${rules.target_score}`;
   return `${opening}, where ${listOf(clauses)}.`;
 }
 
 /** Just enough to tell the games in a list apart. */
-export function rulesSummary(rules, mode) {
+export function rulesSummary(rules, oneHand = false) {
   const deck = ownOptions(rules).filter((each) => each.subject === "deck" && isChosen(rules, each));
   const length = [
     `to ${rules.target_score}`,
@@ -37,7 +39,7 @@ export function rulesSummary(rules, mode) {
   const parts = [
     rules.bidding !== "free" && gameName(rules),
     deck.map(({ label }) => label),
-    mode === "duplicate" ? "one hand" : length,
+    oneHand || rules.max_hands === 1 ? "one hand" : length,
   ];
   return capital(parts.flat().filter(Boolean).join(", "));
 }

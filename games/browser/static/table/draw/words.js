@@ -13,7 +13,7 @@ export const PHRASES = {
 };
 
 const RANKS = { T: "10", J: "Jack", Q: "Queen", K: "King", A: "Ace" };
-const SUITS = { S: "spades", H: "hearts", C: "clubs", D: "diamonds" };
+export const SUITS = { S: "spades", H: "hearts", C: "clubs", D: "diamonds" };
 const JOKERS = { BJ: "Big joker", LJ: "Little joker" };
 const FORCED = { timeout: " (time ran out)", away: " (while away)" };
 /** The events that need only say who did them. */
@@ -25,6 +25,8 @@ const DEEDS = {
   seat_ready: "pressed Ready",
   seat_left: "left the table",
   seat_forfeited: "forfeited the game",
+  claimed: "claimed the rest of the tricks",
+  concession_offered: "offered to concede the game",
 };
 const TIME_UNITS = { day: 86400, hour: 3600, minute: 60, second: 1 };
 const ENDINGS = {
@@ -32,6 +34,8 @@ const ENDINGS = {
   losing_score: "A team fell to the losing score.",
   max_hands: "The last hand was played.",
   forfeit: "Both players of one team gave the game up.",
+  conceded: "One team conceded.",
+  replaced: "A move was taken back, in a new game.",
   everyone_left: "Everyone left the table.",
   no_partner: "No partner came.",
   no_show: "A player was not ready, left or ran out of time before the first card.",
@@ -67,6 +71,11 @@ export function cardName(card) {
 }
 
 export const cardNames = (cards) => listOf(cards.map((card) => `the ${cardName(card)}`));
+
+/** The suit that a card plays as. */
+export const suitOf = (card, trumps) => (trumps.includes(card) ? "S" : card[1]);
+
+export const modeName = (mode) => (mode === "duplicate" ? "Tournament hand" : capital(mode));
 
 export function bidName({ tricks, blind }) {
   if (blind) return "Blind Nil";
@@ -122,9 +131,9 @@ export function teamName(view, team) {
   return team.split("_").map(capital).join("–");
 }
 
-/** "Board 2", or "Par on board 2" for the game in which the expert sits South too. */
+/** "Board 2", or "The expert on board 2" for the game in which the expert sits South too. */
 export function boardName({ tournament, seats }) {
-  return `${seats.south.player ? "Board" : "Par on board"} ${tournament.board}`;
+  return `${seats.south.player ? "Board" : "The expert on board"} ${tournament.board}`;
 }
 
 export function outcome(view, winner = view.winner) {

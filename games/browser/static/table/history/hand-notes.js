@@ -1,7 +1,8 @@
 // Looking back at a scored hand: the expert's review of your moves, and the check of its deal.
 
 import { button, fill, h, redraw } from "../draw/dom.js";
-import { cardNames, nearSeat } from "../draw/words.js";
+import { cardNames } from "../draw/words.js";
+import { from } from "../shell/features.js";
 import { announce, report } from "../shell/notices.js";
 import { api } from "../shell/session.js";
 import { labelled, note, panel } from "../shell/widgets.js";
@@ -23,7 +24,9 @@ export function createHandNotes({ signal, onMove, onReview }) {
   const review = button("Review my play", openReview);
   const check = button("Check this deal", () => ask("Dealing it again…", checked));
   const close = button("Close", clear, { hidden: true });
-  const controls = h("div", { class: "row" }, labelled("Hand", picker), review, check, close);
+  const added = from("scored hand", () => ({ view, hand: Number(picker.value) }));
+  const buttons = [review, check, added.map((each) => each.element), close];
+  const controls = h("div", { class: "row" }, labelled("Hand", picker), buttons);
   const element = panel("Look back", controls, result);
   element.classList.add("hand-notes");
 
@@ -50,13 +53,15 @@ export function createHandNotes({ signal, onMove, onReview }) {
   }
 
   async function reviewed(hand, options) {
-    const moves = await reviewedMoves(view.id, hand, options);
+    const moves = await reviewedMoves(view, hand, options);
     onReview(hand, moves);
-    return reviewOf(moves, nearSeat(view), onMove);
+    return reviewOf(moves, view, onMove);
   }
 
   async function checked(hand, options) {
     const events = await api.all(`/games/${view.id}/events?limit=1000`, options);
+    const { chosen } = events.find(({ type, data }) => type === "hand_dealt" && data.hand_number === hand).data;
+    if (chosen) return note(`Hand ${hand} was chosen for practice, so there is no shuffle to check.`);
     return verdictOf(await checkDeal(events, hand, view.trumps), hand);
   }
 
@@ -71,6 +76,7 @@ export function createHandNotes({ signal, onMove, onReview }) {
     const hands = view.scoresheet.map((row) => row.hand_number);
     element.hidden = hands.length === 0;
     review.hidden = !view.sat || (!view.hints && view.status === "active");
+    for (const each of added) each.draw(view);
     // A newly scored hand does not take away what is being read.
     const chosen = request ? Number(picker.value) : hands.at(-1);
     const option = (hand) => h("option", { selected: hand === chosen }, hand);

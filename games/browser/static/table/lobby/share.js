@@ -8,8 +8,8 @@ export function shareTable(code) {
   return h("div", { class: "share" }, copyable("code", code), copyable("link", link));
 }
 
-function copyable(what, text) {
-  const shown = h("output", { class: `clipped table-${what}`, "aria-label": `Table ${what}` }, text);
+export function copyable(what, text, of = "Table") {
+  const shown = h("output", { class: `clipped table-${what}`, "aria-label": `${of} ${what}` }, text);
   async function copy() {
     try {
       await navigator.clipboard.writeText(text);

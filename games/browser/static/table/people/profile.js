@@ -39,14 +39,17 @@ export async function loadProfile(id, { game, signal }) {
   return { player, parts: [line, figureList(stats), more, !isMe(player) && safety(player, game)] };
 }
 
-/** A player's name as a button that opens their profile over the page. */
-export function profileButton(player, name, { game, signal }) {
+/** Show a player's profile over the page. */
+export async function openProfile(player, name, { game, signal }) {
+  const { parts } = await loadProfile(player.id, { game, signal });
+  // The focus starts on the heading, so that one Enter too many blocks nobody.
+  openDialog(name, h("h2", { tabindex: -1, autofocus: true }, nameAndTag(player)), parts);
+}
+
+/** A player's name as a button that opens their profile. */
+export function profileButton(player, name, options) {
   if (!player.display_name) return h("bdi", null, name);
-  const open = attempt(async () => {
-    const { parts } = await loadProfile(player.id, { game, signal });
-    // The focus starts on the heading, so that one Enter too many blocks nobody.
-    openDialog(name, h("h2", { tabindex: -1, autofocus: true }, nameAndTag(player)), parts);
-  });
+  const open = attempt(() => openProfile(player, name, options));
   return button([avatarOf(player), h("bdi", null, name)], open, { class: "link", "data-key": player.id });
 }
 

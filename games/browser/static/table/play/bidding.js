@@ -2,7 +2,7 @@
 
 import { button, h } from "../draw/dom.js";
 import { bidName } from "../draw/words.js";
-import { arrowKeys } from "./focus.js";
+import { arrowKeys, setUsable } from "./focus.js";
 
 const BIDS = Array.from({ length: 14 }, (_, tricks) => ({ tricks, blind: false }));
 
@@ -11,7 +11,7 @@ export function updateBids(panel, you, { onTurn, hint }) {
   for (const each of panel.querySelectorAll("[data-bid]")) {
     const { bid } = each.dataset;
     const legal = bid === "blind" ? you.can_bid_blind : you.legal_bids.includes(Number(bid));
-    each.disabled = !onTurn || !legal;
+    setUsable(each, onTurn && legal);
     each.classList.toggle("hinted", Boolean(hint?.bid) && bidName(hint.bid) === each.textContent);
   }
 }

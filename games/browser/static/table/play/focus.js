@@ -2,6 +2,14 @@
 
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
+/** A card or a bid that can be chosen now. A dimmed one stays a button, so that it can say why. */
+export const USABLE = 'button:enabled:not([aria-disabled="true"])';
+
+export function setUsable(control, usable) {
+  control.ariaDisabled = usable ? null : "true";
+  control.tabIndex = usable ? 0 : -1;
+}
+
 let pointing = false;
 addEventListener("pointerdown", () => (pointing = true), { capture: true });
 addEventListener("keydown", () => (pointing = false), { capture: true });
@@ -14,7 +22,7 @@ export function arrowKeys(press) {
   // A held Enter would play the next card too, the moment that the turn came back.
   if (press.repeat && press.key === "Enter") press.preventDefault();
   if (press.altKey || press.ctrlKey || press.metaKey) return;
-  const buttons = [...press.currentTarget.querySelectorAll("button:enabled")];
+  const buttons = [...press.currentTarget.querySelectorAll(USABLE)];
   const way = ARROWS[press.key];
   if (!way || !buttons.length) return;
   press.preventDefault();
@@ -30,7 +38,7 @@ export function arrowsLeadBack(felt, signal) {
     // Up and Down scroll the page, except at the table.
     const sideways = ["ArrowLeft", "ArrowRight"].includes(press.key);
     if (!ARROWS[press.key] || !(sideways || press.target.closest(".table"))) return;
-    const choices = [...felt.querySelectorAll("button:enabled")];
+    const choices = [...felt.querySelectorAll(`:is(.dock, .hand) ${USABLE}`)];
     const hinted = choices.find((each) => each.classList.contains("hinted"));
     const choice = hinted ?? choices.at(Math.min(ARROWS[press.key], 0));
     if (!choice) return;

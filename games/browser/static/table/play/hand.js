@@ -1,9 +1,9 @@
-// The player's own cards: one button each, enabled when the server says that it may be played
+// The player's own cards: one button each, dimmed unless the server says that it may be played
 // or that cards are to be passed.
 
 import { cardArt, cardBack, cardLabel } from "../draw/cards.js";
 import { button, h, redraw } from "../draw/dom.js";
-import { arrowKeys } from "./focus.js";
+import { arrowKeys, setUsable } from "./focus.js";
 
 /** The style sheet's hand has room for this many, and closes up for more. */
 const DEALT = 13;
@@ -47,10 +47,13 @@ export function createHand(onPick) {
     element.classList.toggle("passing", passing);
     element.classList.toggle("on-turn", legal.length > 0);
     for (const [card, each] of buttons) {
-      each.disabled = Boolean(sent) || !legal.includes(card);
+      const hinted = (hint?.cards ?? [hint?.card]).includes(card);
+      const given = Boolean(received?.data.cards.includes(card));
+      setUsable(each, !sent && legal.includes(card));
       each.classList.toggle("sent", sent?.card === card);
-      each.classList.toggle("hinted", (hint?.cards ?? [hint?.card]).includes(card));
-      each.classList.toggle("received", Boolean(received?.data.cards.includes(card)));
+      each.classList.toggle("hinted", hinted);
+      each.classList.toggle("received", given);
+      each.ariaDescription = (hinted && "The hint") || (given && "From your partner") || null;
       each.ariaPressed = passing ? chosen.includes(card) : null;
     }
   }

@@ -21,8 +21,8 @@ export function leavingQuestion(view) {
   if (others && code) return "A bot will take your seat, and the game counts as one that you left.";
   if (others) return "A bot will take your seat for the rest of the game.";
   if (mode === "duplicate") {
-    return "Leaving uses this board up, with no matchpoints. To finish it later, close the page.";
+    return "Leaving uses this board up, and it counts as your worst. To finish it later, close the page.";
   }
-  if (mode === "solo") return "Leaving ends this game. To finish it later, just close the page.";
+  if (mode === "solo" || mode === "practice") return "Leaving ends this game. To finish it later, just close the page.";
   return "You are the last person here, so leaving ends this game.";
 }

@@ -49,9 +49,10 @@ export function openGame(id, { signal, onView, onEarlierEvents, onReset, onRefus
     wanted: () => !over,
     // The tab's title is how a player who looked elsewhere learns that their clock is running.
     evenHidden: () => Boolean(latest?.turn_seconds && (latest.you || reservedSeat(latest))),
-    open(streamSignal) {
+    open(streamSignal, heard) {
       const events = [];
       const onMessage = (name, data) => {
+        heard();
         if (name === "event") events.push(data);
         if (name === "view") receive(data, events.splice(0));
         if (name === "end") over = true;
@@ -89,6 +90,8 @@ export function openGame(id, { signal, onView, onEarlierEvents, onReset, onRefus
     bid: (view, bid) => expectNews(api.move(view, "bids", bid, lean)),
     pass: (view, cards) => expectNews(api.move(view, "passes", { cards }, lean)),
     play: (view, card) => expectNews(api.move(view, "plays", { card }, lean)),
+    claim: (view) => expectNews(api.move(view, "claim", {}, lean)),
+    concede: (view) => post("concede", { hand_number: view.hand_number }),
     look: (view) => post("look", { hand_number: view.hand_number }),
     cut: (view, text) => post("cut", { text, hand_number: view.hand_number }),
     resume: () => post("resume"),

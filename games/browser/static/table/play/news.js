@@ -15,6 +15,7 @@ import {
 import { reservedSeat } from "../shell/own-seat.js";
 import { passToMe } from "./passing.js";
 import { ratingWarning } from "./rating.js";
+import { concessionNews } from "./shortcuts.js";
 
 /** The one thing most worth saying now, or null. `events` are the game's latest, oldest first. */
 export function newsOf(view, events) {
@@ -40,7 +41,7 @@ export function newsOf(view, events) {
     return `${seatName(view, theirs.data.seat)} ran out of time, so a bot ${moveName(theirs)}.`;
   }
   // The warning comes first, since a small screen cuts the rest off.
-  return [me && ratingWarning(view), ...sentences, ...standIns(view)].filter(Boolean).join(" ") || null;
+  return [me && ratingWarning(view), concessionNews(view), ...sentences, ...standIns(view)].filter(Boolean).join(" ") || null;
 }
 
 /** `move` is the last that a bot made for the player since they acted, if there is one. */

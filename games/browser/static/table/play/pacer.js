@@ -41,8 +41,8 @@ function framesBetween(before, events, after) {
   };
 
   for (const [index, event] of events.entries()) {
-    // Only a view can show the hands after a deal or a pass.
-    if (!view || ["hand_dealt", "cards_passed"].includes(event.type)) break;
+    // Only a view can show the hands after a deal or a pass. A claim is made to save time.
+    if (!view || ["hand_dealt", "cards_passed", "claimed"].includes(event.type)) break;
     view = withEvent(view, event);
     const later = events.slice(index + 1);
     if (event.type === "trick_won") {

@@ -1,11 +1,13 @@
 // The words under the table: whose move it is, their clock, and then a hint or the table's news.
 
 import { glance } from "../advice/options.js";
+import { explained } from "../advice/explained.js";
 import { h, redraw } from "../draw/dom.js";
 import { count, seatName } from "../draw/words.js";
 import { URGENT_SECONDS, countdown, secondsUntil } from "../shell/countdown.js";
 import { announce } from "../shell/notices.js";
 import { setTitle } from "../shell/title.js";
+import { chime } from "./chime.js";
 
 const VERBS = { bidding: "bid", passing: "pass" };
 
@@ -20,25 +22,32 @@ export function createPrompt({ signal, onOptions }) {
   let announced = null;
   let warning;
 
-  function draw(view, { hint, news }) {
+  function draw(view, { hint, news, refusal }) {
     const mine = isMyTurn(view) && !isAway(view);
-    const [text, deadline] = [sentence(view), view.turn?.deadline];
+    const [parts, deadline] = [[sentence(view)].flat(), view.turn?.deadline];
+    const text = parts.map((part) => part.name ?? part).join("");
     redraw(line, [text, deadline], () => [
-      h("span", null, text),
+      h("span", null, parts.map((part) => (part.name ? h("bdi", { class: "clipped" }, part.name) : part))),
       " ",
       deadline && countdown(deadline, "Turn clock"),
     ]);
-    redraw(advice, [hint, news], () => (hint ? [glance(hint, onOptions), hint.reason] : news));
-    advice.classList.toggle("news", !hint);
+    const hinted = hint && !refusal;
+    redraw(advice, [hint, news, refusal], () =>
+      hinted ? [glance(hint, onOptions), explained(hint.reason)] : (refusal ?? news),
+    );
+    advice.classList.toggle("news", !hinted);
     line.classList.toggle("mine", mine);
     setTitle(mine ? "Your turn" : "Table");
     if (!mine) clearTimeout(warning);
-    else if (announced !== `${view.turn.number} ${deadline}`) callToMove(view, text);
+    if (!view.turn || announced === `${view.turn.number} ${deadline}`) return;
+    announced = `${view.turn.number} ${deadline}`;
+    // A bot moves before its turn could be read out, and its move says whose it was.
+    if (!view.seats[view.turn.seat].bot) announce(text);
+    if (mine) callToMove(view);
   }
 
-  function callToMove({ turn }, text) {
-    announced = `${turn.number} ${turn.deadline}`;
-    announce(text);
+  function callToMove({ turn }) {
+    chime();
     clearTimeout(warning);
     const calm = turn.deadline ? secondsUntil(turn.deadline) - URGENT_SECONDS : 0;
     const warn = () => announce(`${count(URGENT_SECONDS, "second")} left.`);
@@ -49,6 +58,7 @@ export function createPrompt({ signal, onOptions }) {
   return { elements: [line, advice], draw };
 }
 
+/** A name is a part of its own, so that a long one is cut short and the rest is not. */
 function sentence(view) {
   const { turn, taker, you } = view;
   if (view.status === "waiting") return "The cards are dealt when a partner sits down.";
@@ -56,9 +66,9 @@ function sentence(view) {
   if (view.paused) return "Everyone is away, so the game is paused.";
   if (isAway(view)) return "You are away, and a bot is playing for you.";
   if (taker === you?.seat && taker) return "You take the trick.";
-  if (taker) return `${seatName(view, taker)} takes the trick.`;
+  if (taker) return [{ name: seatName(view, taker) }, " takes the trick."];
   if (!turn) return "";
   const verb = VERBS[view.phase] ?? (view.trick.length ? "play" : "lead");
   if (isMyTurn(view)) return `Your turn to ${verb}.`;
-  return `${you ? "" : "You are watching. "}${seatName(view, turn.seat)} to ${verb}.`;
+  return [you ? "" : "You are watching. ", { name: seatName(view, turn.seat) }, ` to ${verb}.`];
 }

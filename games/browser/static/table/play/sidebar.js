@@ -1,19 +1,21 @@
 // Beside the table: a hint's options, the scores, the last trick, a look back, the people, and the way out.
 
 import { optionsTable } from "../advice/options.js";
-import { cardFace } from "../draw/cards.js";
 import { button, h, redraw } from "../draw/dom.js";
+import { pastTrick, playedBy } from "../draw/past-trick.js";
 import { createScores } from "../draw/scores.js";
-import { rulesSentence } from "../draw/table-rules.js";
-import { capital, clockName, seatName } from "../draw/words.js";
+import { isOneHand, rulesSentence } from "../draw/table-rules.js";
+import { capital, clockName } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
 import { createLock } from "../lobby/hosting.js";
 import { shareTable } from "../lobby/share.js";
 import { createPeople } from "../people/at-table.js";
 import { reservedSeat } from "../shell/own-seat.js";
 import { note, panel } from "../shell/widgets.js";
+import { soundSwitch } from "./chime.js";
+import { concessionNews } from "./shortcuts.js";
 
-export function createSidebar({ id, signal, onCut, onLeave }) {
+export function createSidebar({ id, signal, onCut, onConcede, onLeave }) {
   const scores = createScores();
   // The browser's history holds which review is open, so that Back returns to it.
   const notes = createHandNotes({
@@ -28,11 +30,14 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
   const why = "Mix your own randomness into the next deal, so that the server cannot choose it";
   const cut = button("Cut the deck", onCut, { title: why });
   const leave = button("Leave table", onLeave);
+  const concede = button("Concede", onConcede);
+  const offers = h("p", { class: "offers" });
   const replay = h("a", { href: `#/replay/${id}` }, "Replay");
   const [people, share] = [createPeople({ signal }), h("div", { class: "stack" })];
   const lock = createLock(id);
-  const controls = h("div", { class: "row" }, cut, lock.element, leave, replay);
-  const table = panel("This table", about, share, controls);
+  const controls = h("div", { class: "row" }, cut, lock.element, concede, leave, replay);
+  const sound = soundSwitch();
+  const table = panel("This table", about, share, sound, offers, controls);
   const bars = h("div");
   const options = panel("What the expert weighed", bars);
   const panels = [options, scores.element, lastTrick, notes.element, people.element, table];
@@ -53,9 +58,8 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
     if (reopen) notes.review(reopen).then(() => notes.element.scrollIntoView({ block: "nearest" }));
     reopen = null;
     lastTrick.hidden = !view.last_trick;
-    redraw(trick, [view.last_trick], () =>
-      view.last_trick?.cards.map((play) => played(view, play)),
-    );
+    const last = view.last_trick;
+    redraw(trick, [last], () => last && pastTrick(last, view.trumps, (seat) => playedBy(view, seat, last.hand_number)));
     const code = Object.values(view.seats).some(({ bot }) => bot) && !view.locked && view.code;
     redraw(share, [code], () => code && [note("A friend can take a bot's seat:"), shareTable(code)]);
     const facts = [view.rated ? "Rated" : `${capital(view.bot_level)} bots`];
@@ -63,21 +67,17 @@ export function createSidebar({ id, signal, onCut, onLeave }) {
     if (view.locked) facts.push("Locked");
     if (view.turn_seconds) facts.push(`${clockName(view.turn_seconds)} a turn`);
     if (view.phase === "playing") facts.push(`Spades ${view.spades_broken ? "" : "not "}broken`);
-    const rules = rulesSentence(view.rules, view.mode);
+    const rules = rulesSentence(view.rules, isOneHand(view));
     redraw(about, facts, () => [note(rules), note(facts.join(" · "))]);
     lock.draw(view);
     cut.disabled = !view.you?.can_cut;
     const seated = view.you && ["waiting", "active"].includes(view.status);
-    cut.hidden = !seated || view.mode === "duplicate";
+    cut.hidden = !seated || ["duplicate", "practice"].includes(view.mode);
+    concede.hidden = !view.you?.can_concede;
+    offers.textContent = (view.status === "active" && concessionNews(view)) || "";
+    offers.hidden = !offers.textContent;
+    sound.hidden = !seated;
     leave.hidden = !seated && !reservedSeat(view);
   }
   return { element, draw, showOptions };
-}
-
-function played(view, { seat, card }) {
-  const won = seat === view.last_trick.winner;
-  const name = seat === view.you?.seat ? "You" : seatName(view, seat);
-  const who = h("bdi", { class: "clipped" }, name);
-  const caption = h("small", null, who, won && h("b", null, " won"));
-  return h("div", { class: won ? "stack won" : "stack" }, cardFace(card, view.trumps), caption);
 }

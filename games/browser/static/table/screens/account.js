@@ -10,6 +10,13 @@ import { attempt, confirmed, notify, patiently } from "../shell/notices.js";
 import { api, serverOffers, session, setPlayer, signIn } from "../shell/session.js";
 import { field, form, heading, note, panel } from "../shell/widgets.js";
 
+/** Where the player was before this page, which signing in goes back to. */
+let cameFrom = "#/";
+addEventListener("hashchange", ({ oldURL }) => {
+  const { hash } = new URL(oldURL);
+  if (!/^#\/(account|reset|confirm|enter)\b/.test(hash)) cameFrom = hash || "#/";
+});
+
 /** With `stay`, this stands in for a page that needs a player, and signing in opens that page. */
 export async function accountScreen(root, { stay = false, signal }) {
   const { sign_in: ways } = await serverOffers();
@@ -19,7 +26,7 @@ export async function accountScreen(root, { stay = false, signal }) {
     await signIn(route, body);
     notify(`You are signed in as ${session.player.display_name}.`);
     // A busy server may answer after the player has gone elsewhere.
-    if (location.hash === "#/account") location.hash = "#/clubs";
+    if (location.hash === "#/account") location.hash = cameFrom;
   }
 
   const registered = player && !player.guest;
@@ -41,8 +48,9 @@ export async function accountScreen(root, { stay = false, signal }) {
 }
 
 function waysIn(player, passwords, { signal }) {
-  const byPassword = passwords && player.username && [passwordPanel(), ifMailIsOn(emailPanel(player))];
-  return [byPassword, deviceList({ signal }), identityList(player, { signal })];
+  const devices = deviceList({ signal });
+  const byPassword = passwords && player.username && [passwordPanel(devices.refresh), ifMailIsOn(emailPanel(player))];
+  return [byPassword, devices.element, identityList(player, { signal })];
 }
 
 function namePanel(enter, passwords) {
@@ -96,7 +104,7 @@ function entryPanels(guest, enter) {
   ];
 }
 
-function passwordPanel() {
+function passwordPanel(onChange) {
   const fields = [
     password("Old password", "old_password", "current"),
     password("New password", "new_password", "new"),
@@ -105,6 +113,7 @@ function passwordPanel() {
     await patiently((options) => api.post("/auth/password", body, options));
     change.reset();
     notify("Your password is changed, and your other devices are signed out.");
+    await onChange();
   });
   return panel("Security", change);
 }

@@ -1,4 +1,5 @@
 import { button, fill, h, redraw } from "../draw/dom.js";
+import { openDialog } from "../shell/dialog.js";
 import { from } from "../shell/features.js";
 import { createGameList } from "../shell/game-list.js";
 import { attempt, confirmed, report } from "../shell/notices.js";
@@ -6,7 +7,7 @@ import { tableOptions } from "../shell/options.js";
 import { poll } from "../shell/poll.js";
 import { loadPresets } from "../shell/presets.js";
 import { api, session } from "../shell/session.js";
-import { heading, note, panel } from "../shell/widgets.js";
+import { field, form, heading, note, panel } from "../shell/widgets.js";
 import { createLeaderboard } from "./club-leaderboard.js";
 import { createMembers } from "./club-members.js";
 
@@ -31,6 +32,16 @@ export async function clubScreen(root, { id, signal, fail }) {
     await api.post(`${path}/join-code`);
     await refresh();
   });
+  function askForAName() {
+    const named = field("Club name", "name", { maxlength: 64, value: name.textContent });
+    const save = form("Save name", named, async (body) => {
+      await api.patch(path, body);
+      dialog.close();
+      await refresh();
+    });
+    const dialog = openDialog("Rename club", h("h2", null, "Rename club"), save);
+  }
+  const rename = button("Rename club", askForAName);
   const leave = attempt(async () => {
     const last = (await api.all(`${path}/members`, { signal })).length === 1;
     const warning = last ? " You are its last member, so the club will close for good." : "";
@@ -54,6 +65,7 @@ export async function clubScreen(root, { id, signal, fail }) {
     if (question !== asked) return;
     redraw(name, [club.name], () => club.name);
     redraw(code, [club.join_code], () => club.join_code && joinCode(club.join_code, renew));
+    rename.hidden = club.role === "member";
     members.draw(club, rows, bans);
   }
 
@@ -73,7 +85,7 @@ export async function clubScreen(root, { id, signal, fail }) {
     leaderboard.element,
     panel("Games", games.element),
     members.banned,
-    h("div", { class: "row" }, button("Leave club", leave)),
+    h("div", { class: "row" }, rename, button("Leave club", leave)),
   );
 }
 

@@ -1,6 +1,6 @@
 import { fill, h } from "../draw/dom.js";
-import { rulesSentence, rulesSummary } from "../draw/table-rules.js";
-import { boardName, capital, nearSeat, outcome } from "../draw/words.js";
+import { isOneHand, rulesSentence, rulesSummary } from "../draw/table-rules.js";
+import { boardName, modeName, outcome } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
 import { createComment } from "../history/review.js";
 import { createPeople } from "../people/at-table.js";
@@ -41,7 +41,7 @@ export async function replayScreen(root, { id, details: [start, mode], signal })
   let version = /^\d+$/.test(start) ? Number(start) : null;
   let reviewed = [];
   const stage = h("div");
-  const comment = createComment(nearSeat(view), (seq) => replay.goTo(seq));
+  const comment = createComment(view, (seq) => replay.goTo(seq));
   const notes = createHandNotes({
     signal,
     onMove(seq) {
@@ -54,14 +54,14 @@ export async function replayScreen(root, { id, details: [start, mode], signal })
     },
   });
   const over = ["finished", "abandoned"].includes(view.status);
-  const kind = view.tournament ? boardName(view) : capital(view.mode);
+  const kind = view.tournament ? boardName(view) : modeName(view.mode);
   fill(
     root,
     h(
       "div",
       { class: "row title" },
       heading("Replay"),
-      note(`${kind} · ${rulesSummary(view.rules, view.mode)} · `, over && `${outcome(view)}.`),
+      note(`${kind} · ${rulesSummary(view.rules, isOneHand(view))} · `, over && `${outcome(view)}.`),
       !over && h("a", { href: `#/game/${id}` }, "Back to the table"),
       from("replay links", view),
     ),
@@ -69,7 +69,7 @@ export async function replayScreen(root, { id, details: [start, mode], signal })
     stage,
     notes.element,
     people.element,
-    panel("Rules", note(rulesSentence(view.rules, view.mode))),
+    panel("Rules", note(rulesSentence(view.rules, isOneHand(view)))),
   );
 
   // Browsers throttle a page that rewrites its address at every step of a held key.

@@ -1,15 +1,17 @@
 // Lists of games, for the start page, the history and a club.
 
 import { h } from "../draw/dom.js";
-import { rulesSummary } from "../draw/table-rules.js";
-import { SEATS, capital, listOf, nameAmong, teamOf, teamsFrom, timeName } from "../draw/words.js";
+import { isOneHand, rulesSummary } from "../draw/table-rules.js";
+import { SEATS, capital, listOf, modeName, nameAmong, signed, teamOf, teamsFrom, timeName } from "../draw/words.js";
 import { createPagedList } from "./paged-list.js";
 import { session } from "./session.js";
 import { linkList } from "./widgets.js";
 
 /** The games at `path`, a page at a time, or else `none`. `refresh()` gives how many it shows. */
 export function createGameList(path, { signal, none }) {
-  return createPagedList(path, { signal, none, summarize: summaryOf, draw: summaryRows });
+  // Each undo and each lesson leaves a game behind that nobody wants to see again.
+  const keep = ({ mode, status }) => mode !== "practice" || status !== "abandoned";
+  return createPagedList(path, { signal, none, keep, summarize: summaryOf, draw: summaryRows });
 }
 
 export const isYourTurn = (game) => game.turn?.seat === game.your_seat;
@@ -28,12 +30,14 @@ function summaryOf(game) {
   const scores = teamsFrom(mine ?? "south").map((team) => game.teams[team].score);
   const deadline = isYourTurn(game) && game.turn.deadline;
   const when = deadline ? `Move by ${timeName(deadline)}` : timeName(game.created_at);
+  const change = game.rating_change === null ? "" : ` ${signed(game.rating_change)}`;
+  const rated = game.rated ? `Rated${change} · ` : "";
   return {
     href: `#/${over ? "replay" : "game"}/${game.id}`,
     badge: standing(game, mine),
-    mode: capital(game.mode),
+    mode: modeName(game.mode),
     names: listOf(players.map((player) => nameAmong(player, players))),
-    terms: `${when} · ${rulesSummary(game.rules, game.mode)}`,
+    terms: `${when} · ${rated}${rulesSummary(game.rules, isOneHand(game))}`,
     figure: scores.join(" to "),
   };
 }
@@ -45,8 +49,8 @@ function standing(game, mine) {
   if (game.status === "finished") {
     // In solo and Duo the people are all on South's team. At a table they may be on both.
     if (!mine && game.mode === "table") return ["Finished"];
-    // A board is played against par and the field, whichever team made more.
-    if (game.mode === "duplicate") return ["Finished"];
+    // A board is played against the field, whichever team made more, and practice counts for nothing.
+    if (["duplicate", "practice"].includes(game.mode)) return ["Finished"];
     return game.winner === teamOf(mine ?? "south") ? ["Won", true] : ["Lost"];
   }
   if (game.status !== "active") return [capital(game.status)];

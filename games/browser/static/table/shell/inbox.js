@@ -18,6 +18,8 @@ const TO_HOST = { declined: "declined your invite", expired: "did not answer in 
 const received = new Set();
 let sent = new Set(recall("sent", []));
 let { token } = api;
+/** The messages of the latest connection, if it was only a look. */
+let pending = new Set();
 
 /** Fires `turn`, with the id of a game that waits for the player as its `detail`. */
 export const inbox = new EventTarget();
@@ -26,8 +28,13 @@ const stream = keepStream({
   wanted: () => Boolean(api.token) && !session.suspension,
   // A host or one who queues is likely to wait in another tab, where the title calls them back.
   evenHidden: () => sent.size > 0 || from("waiting").length > 0,
-  open(signal) {
+  open(signal, heard) {
+    const before = pending;
+    pending = new Set();
     const onMessage = (name, data) => {
+      const message = JSON.stringify([name, data]);
+      // Each look starts with all that is pending, which is no news the second time.
+      if (heard() && pending.add(message) && before.has(message)) return;
       if (name === "invite") receive(data);
       if (name === "your_turn") hearTurn(data.game);
       if (name === "table") checkTable(data.game);

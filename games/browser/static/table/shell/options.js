@@ -2,15 +2,17 @@
 
 import { fill, h } from "../draw/dom.js";
 import { rulesSentence } from "../draw/table-rules.js";
-import { listOf } from "../draw/words.js";
 import { report } from "./notices.js";
 import { loadPresets } from "./presets.js";
 import { ruleFields } from "./rule-fields.js";
+import { faultIn, setRule } from "./rule-needs.js";
 import { recall, remember } from "./storage.js";
 import { labelled, select } from "./widgets.js";
 
-const USUAL = { bot_level: "expert", turn_seconds: 30, hints: false };
+const USUAL = { preset: "standard", bot_level: "expert", turn_seconds: 30, hints: false };
 const CUSTOM = "custom";
+/** The house rules that most people ask for, which are always in view. */
+const IN_VIEW = ["deuces", "jokers"];
 const LEVELS = [
   ["casual", "Casual"],
   ["expert", "Expert"],
@@ -34,62 +36,52 @@ export const SLOW_SECONDS = 3600;
 
 /**
  * `shared` is the mode for playing with others, `duo` or `table`. `settings(mode)` gives the body
- * for `POST /games`, and `refused(error)` shows why that failed.
+ * for `POST /games`, and `refused(error)` shows why that or the request failed. `preset()` gives
+ * the preset that the rules start from, and whether they are `changed` from it.
  */
 export async function tableOptions(shared, { signal }) {
   const presets = await loadPresets({ signal });
   const chosen = { ...USUAL, ...presets[0].rules, ...recall("options") };
-  const fields = ruleFields((name, value) => choose({ [name]: value }));
+  const fields = ruleFields((name, value) => choose({}, setRule(chosen, name, value), name));
   const rules = () => Object.fromEntries([...fields.keys()].map((name) => [name, chosen[name]]));
 
   const named = presets.map(({ id, name }) => [id, name]);
-  const preset = select([...named, [CUSTOM, "Your own"]], null, { onchange: takePreset });
+  const game = select([...named, [CUSTOM, "Your own"]], null, { onchange: takePreset });
   const sentence = h("p", { class: "note table-rules" });
+  const effect = h("p", { class: "effect", role: "status" });
   const problem = h("p", { class: "problem", role: "alert" });
-  const controls = [...fields.values()].map((field) => field.element);
-  const more = h("details", null, h("summary", null, "House rules"), h("div", null, controls));
+  const controls = (inView) =>
+    [...fields.values()].filter(({ name }) => IN_VIEW.includes(name) === inView).map(({ element }) => element);
+  const more = h("details", null, h("summary", null, "House rules"), h("div", null, controls(false)));
 
-  function choose(changes) {
-    remember("options", Object.assign(chosen, changes));
-    describeChoice();
+  /** `typing` names the field that the player is in, which is left as they have it. */
+  function choose(changes, consequence = "", typing = null) {
+    Object.assign(chosen, changes);
+    const exact = presets.find((each) => [...fields.keys()].every((key) => each.rules[key] === chosen[key]));
+    chosen.preset = exact?.id ?? chosen.preset;
+    game.value = exact?.id ?? CUSTOM;
+    remember("options", chosen);
+    for (const [name, field] of fields) {
+      if (name !== typing) field.show(chosen[name]);
+      field.input.ariaInvalid = null;
+    }
+    fill(sentence, faultIn(chosen)?.sentence ?? rulesSentence(chosen));
+    fill(effect, consequence);
+    fill(problem);
   }
 
   function takePreset() {
-    const found = presets.find(({ id }) => id === preset.value);
-    if (!found) return void (more.open = true);
-    choose(found.rules);
-    fillFields();
-  }
-
-  function fillFields() {
-    for (const [name, field] of fields) field.show(chosen[name]);
-  }
-
-  function describeChoice() {
-    const isChosen = (each) => [...fields.keys()].every((key) => each.rules[key] === chosen[key]);
-    preset.value = presets.find(isChosen)?.id ?? CUSTOM;
-    const blank = [...fields.values()].some(
-      ({ name, input }) => chosen[name] === "" || (chosen[name] === null && !input.placeholder),
-    );
-    fill(sentence, blank ? "A house rule needs a number." : rulesSentence(chosen));
-    fill(problem);
-    for (const { input } of fields.values()) input.ariaInvalid = null;
+    const found = presets.find(({ id }) => id === game.value);
+    if (found) choose(found.rules);
+    else more.open = true;
   }
 
   function refused(error) {
-    const faults = (error.errors ?? [])
-      .map(({ field, detail }) => ({ field: fields.get(field.replace("rules.", "")), detail }))
-      .filter(({ field }) => field);
-    if (!faults.length) return report(error);
-    // A contradiction comes once for each of its two options.
-    const say = (detail) => {
-      const labels = faults.filter((each) => each.detail === detail).map((each) => each.field.label);
-      return `${listOf(labels)}: ${detail}`;
-    };
-    fill(problem, [...new Set(faults.map(({ detail }) => detail))].map(say).join(" "));
-    for (const { field } of faults) field.input.ariaInvalid = true;
-    more.open = true;
-    faults[0].field.input.focus({ preventScroll: true });
+    const { input } = fields.get(error.cause) ?? {};
+    if (!input) return report(error);
+    fill(problem, error.message);
+    input.ariaInvalid = more.open = true;
+    input.focus({ preventScroll: true });
     problem.scrollIntoView({ block: "nearest" });
   }
 
@@ -100,6 +92,8 @@ export async function tableOptions(shared, { signal }) {
   }
 
   function settings(mode) {
+    const fault = faultIn(chosen);
+    if (fault) throw new Error(fault.sentence, { cause: fault.name });
     const clocks = { duo: chosen.turn_seconds ?? USUAL.turn_seconds, table: chosen.turn_seconds };
     return {
       mode,
@@ -113,23 +107,26 @@ export async function tableOptions(shared, { signal }) {
     };
   }
 
-  const menus = [menu("bot_level", "Bot level", LEVELS)];
-  if (shared === "duo") menus.push(menu("turn_seconds", "Turn clock", CLOCKS));
-  const withFriends = shared === "table" && [
-    menu("turn_seconds", "Clock with friends", [...CLOCKS, [null, "None"]]),
-    menu("hints", "Hints with friends", HINTS),
-  ];
+  const withOthers =
+    shared === "duo"
+      ? menu("turn_seconds", "Turn clock", CLOCKS)
+      : [
+          menu("turn_seconds", "Clock with friends", [...CLOCKS, [null, "None"]]),
+          menu("hints", "Hints with friends", HINTS),
+        ];
   // The sentence is last, so that as it grows it moves no control.
   const element = h(
     "div",
     { class: "options", role: "group", "aria-label": "Table options" },
-    h("div", { class: "row" }, labelled("Game", preset), menus),
-    withFriends && h("div", { class: "row" }, withFriends),
+    h("div", { class: "row" }, labelled("Game", game), menu("bot_level", "Bot level", LEVELS)),
+    h("div", { class: "row switches" }, controls(true)),
+    h("div", { class: "row" }, withOthers),
     more,
+    effect,
     problem,
     sentence,
   );
-  fillFields();
-  describeChoice();
-  return { element, settings, refused };
+  const preset = () => ({ ...(presets.find(({ id }) => id === chosen.preset) ?? presets[0]), changed: game.value === CUSTOM });
+  choose({});
+  return { element, settings, refused, preset };
 }

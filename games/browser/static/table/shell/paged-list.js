@@ -5,10 +5,10 @@ import { attempt } from "./notices.js";
 import { api } from "./session.js";
 
 /**
- * `draw(rows)` shows the rows at `path`, each as `summarize` gives it, and `none` stands in for an
- * empty list. `refresh()` loads as many as are on show, and gives how many that is.
+ * `draw(rows)` shows the rows at `path` that it should `keep`, each as `summarize` gives it. `none`
+ * stands in for an empty list. `refresh()` loads as many as are on show, and gives how many that is.
  */
-export function createPagedList(path, { signal, draw, none, summarize = (row) => row }) {
+export function createPagedList(path, { signal, draw, none, keep = () => true, summarize = (row) => row }) {
   const element = h("div", { class: "games" });
   let rows = [];
   let next = null;
@@ -21,9 +21,9 @@ export function createPagedList(path, { signal, draw, none, summarize = (row) =>
 
   async function load(earlier, from, atLeast) {
     const page = await api.page(from, { signal });
-    const loaded = earlier.concat(page.results.map(summarize));
+    const loaded = earlier.concat(page.results.filter(keep).map(summarize));
     // "Show more" may have lengthened the list while this page was on its way.
-    const wanted = Math.max(atLeast, rows.length);
+    const wanted = Math.max(atLeast, rows.length, 1);
     if (page.next && loaded.length < wanted) return load(loaded, page.next, atLeast);
     [rows, next] = [loaded, page.next];
     redraw(element, [rows, Boolean(next)], () =>

@@ -2,6 +2,7 @@
 
 import { h } from "../draw/dom.js";
 import { ruleFields } from "./rule-fields.js";
+import { faultIn, setRule } from "./rule-needs.js";
 import { labelled, select } from "./widgets.js";
 
 /**
@@ -19,9 +20,16 @@ export function rulesChoice(was, presets, { of, leftOut = /^$/ }) {
     Object.assign(chosen, changes);
     touched = true;
   }
-  const all = ruleFields((name, value) => choose({ [name]: value }), `${of}-`);
+  const all = ruleFields(edit, `${of}-`);
+  const effect = h("p", { class: "effect", role: "status" });
   const fields = [...all.values()].filter(({ name }) => !leftOut.test(name));
   const show = () => fields.forEach((each) => each.show(chosen[each.name]));
+
+  function edit(name, value) {
+    effect.textContent = setRule(chosen, name, value);
+    touched = true;
+    for (const each of fields) if (each.name !== name) each.show(chosen[each.name]);
+  }
 
   function takePreset() {
     choose(base());
@@ -29,6 +37,8 @@ export function rulesChoice(was, presets, { of, leftOut = /^$/ }) {
   }
 
   function asked() {
+    const fault = faultIn(chosen);
+    if (fault) throw new Error(fault.sentence);
     const changed = fields.filter(({ name }) => chosen[name] !== base()[name]);
     const rules = Object.fromEntries(changed.map(({ name }) => [name, chosen[name]]));
     // Options with no control here may have been chosen through the API.
@@ -40,6 +50,6 @@ export function rulesChoice(was, presets, { of, leftOut = /^$/ }) {
   show();
   const controls = fields.map((each) => each.element);
   const summary = h("summary", null, `House rules of the ${of}`);
-  const more = h("details", null, summary, h("div", null, controls));
+  const more = h("details", null, summary, h("div", null, controls), effect);
   return { preset: labelled(`Rules of the ${of}`, menu), more, asked };
 }

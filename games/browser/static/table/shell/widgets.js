@@ -18,6 +18,11 @@ export function folded(summary, makeForm) {
   return h("div", { class: "options" }, details);
 }
 
+/** One of the start page's ways to play: its buttons, and a few words under them. */
+export function way(controls, words) {
+  return h("div", { class: "way" }, controls, h("small", null, words));
+}
+
 export function note(...children) {
   return h("p", { class: "note" }, children);
 }
@@ -42,8 +47,11 @@ export function form(action, fields, submit) {
   const send = attempt(
     () => submit(Object.fromEntries(new FormData(element))),
     (error) => {
-      fill(problem, sentenceFor(error));
-      element.elements[error.errors?.[0]?.field]?.focus();
+      const control = element.elements[error.errors?.[0]?.field];
+      // The server says "this field", and the player knows it by its label.
+      const label = control?.labels?.[0]?.firstChild.textContent;
+      fill(problem, sentenceFor(error).replace(/\bthis (field|value)\b/gi, (words) => (label ? `“${label}”` : words)));
+      control?.focus();
     },
   );
   const onsubmit = (event) => {

@@ -3,7 +3,7 @@ import { refreshInbox } from "../shell/inbox.js";
 import { playNow } from "./play-now.js";
 import { hearTicket, queue, renewTicket, returnToQueue, setTicket } from "./queue.js";
 
-offer("home pitch", playNow);
+offer("home ways", playNow);
 offer("waiting", () => queue.ticket);
 offer("another player", () => setTicket(null));
 offer("game over", (view) => view.end_reason === "no_show" && returnToQueue(view));

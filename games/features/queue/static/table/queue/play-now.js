@@ -7,13 +7,12 @@ import { from } from "../shell/features.js";
 import { attempt, report, sentenceFor } from "../shell/notices.js";
 import { ensurePlayer, session } from "../shell/session.js";
 import { recall, remember } from "../shell/storage.js";
-import { labelled, select } from "../shell/widgets.js";
+import { labelled, select, way } from "../shell/widgets.js";
 import { joinQueue, leaveQueue, queue, showingQueue, waitingSince } from "./queue.js";
 
-export function playNow(presets, { signal }) {
+/** The game is the one chosen in `options`, less any house rules, which strangers cannot agree on. */
+export function playNow({ signal, options }) {
   const usual = recall("queue", {});
-  const names = presets.map(({ id, name }) => [id, name]);
-  const preset = select(names, usual.preset);
   const friend = select([["", "Anyone"]], "");
   const mayRate = from("rated play").length > 0;
   const checked = Boolean(mayRate && usual.rated && session.player && !session.player.guest);
@@ -21,22 +20,25 @@ export function playNow(presets, { signal }) {
   const status = h("p", { class: "wait", role: "status" });
   const problem = h("p", { class: "problem", role: "alert" });
   const clock = h("span");
+  const waiting = h("div", { class: "row waiting" }, clock, status);
 
   const join = attempt(
     async () => {
       fill(problem);
       await ensurePlayer();
-      const wishes = { preset: preset.value, rated: rated.checked };
+      const wishes = { preset: options.preset().id, rated: rated.checked };
       await joinQueue({ ...wishes, with: friend.value || null });
       remember("queue", wishes);
     },
     (error) => {
       const register = h("a", { href: "#/account" }, "Register");
-      fill(problem, sentenceFor(error), " ", error.code === "registration_required" && register);
+      const unrated = error.errors?.[0]?.reason_code === "preset_not_rated";
+      const sentence = unrated ? "A rated game is Standard or Quick." : sentenceFor(error);
+      fill(problem, sentence, " ", error.code === "registration_required" && register);
     },
   );
-  const play = button("Play now", join, { class: "primary large" });
-  const cancel = button("Cancel", leaveQueue, { class: "large" });
+  const play = button("Play now", join);
+  const cancel = button("Cancel", leaveQueue);
 
   function addFriends(choices) {
     const known = [...friend.options].map(({ value }) => value);
@@ -50,33 +52,27 @@ export function playNow(presets, { signal }) {
     const focused = [play, cancel].includes(document.activeElement);
     [play.hidden, cancel.hidden] = [Boolean(ticket), !ticket];
     if (focused) (ticket ? cancel : play).focus();
-    for (const control of [preset, friend, rated]) control.disabled = Boolean(ticket);
-    if (ticket) {
-      [preset.value, rated.checked, friend.value] = [ticket.preset, ticket.rated, ticket.with ?? ""];
-    }
+    for (const control of [friend, rated]) control.disabled = Boolean(ticket);
+    if (ticket) [rated.checked, friend.value] = [ticket.rated, ticket.with ?? ""];
+    waiting.hidden = !ticket;
     redraw(clock, [ticket?.id], () => ticket && stopwatch(waitingSince(), "Time waited"));
-    redraw(status, [ticket?.id], () => ticket && waitSentence(ticket));
+    redraw(status, [ticket?.id], () => ticket && [waitSentence(ticket), withoutHouseRules(options.preset())]);
   }
 
   if (session.player) knownPlayers({ signal }).then(addFriends, report);
   queue.addEventListener("change", draw, { signal });
   showingQueue(signal);
   draw();
-  return h(
-    "div",
-    { class: "stack play-now", role: "group", "aria-label": "Find players" },
-    h("div", { class: "row" }, labelled("Rules", preset), labelled("Partner", friend)),
-    h(
-      "div",
-      { class: "row go" },
-      mayRate && h("div", { class: "toggle" }, rated, h("label", { for: "rated" }, "Rated")),
-      play,
-      cancel,
-    ),
-    h("div", { class: "row waiting" }, clock, status),
-    problem,
-  );
+  const ratedSwitch = mayRate && h("div", { class: "toggle" }, rated, h("label", { for: "rated" }, "Rated"));
+  const named = { class: "row play-now", role: "group", "aria-label": "For Play now" };
+  return {
+    way: way([play, cancel], "With strangers"),
+    status: [waiting, problem],
+    options: h("div", named, labelled("Partner for Play now", friend), ratedSwitch),
+  };
 }
+
+const withoutHouseRules = ({ name, changed }) => changed && ` It is ${name}, without your house rules.`;
 
 function waitSentence({ rated, with: partner }) {
   if (partner) return "Your partner must pick you too, with the same options.";

@@ -14,15 +14,18 @@ import { playButton, titleOf } from "./entry.js";
 
 const UNPLAYED = "Nobody finished this deal.";
 const link = (href, text) => h("a", { class: "button", href, "data-key": href }, text);
-const parLink = ({ par_game: game }) => game && link(`#/replay/${game}`, "How par played it");
+const parLink = ({ par_game: game }) => game && link(`#/replay/${game}`, "How the expert played it");
+
+/** A tie is half. */
+const beaten = ({ matchpoints, top }) => `${matchpoints / 2} of ${top / 2}`;
 
 function verdict({ you, par, scores }, { status }) {
   if (par === null && status !== "open") return you || scores.length ? null : note(UNPLAYED);
-  if (par === null) return note("Par, the expert's score in the same seat, is still being played.");
+  if (par === null) return note("The expert bot is still playing this hand in your seat.");
   if (!you) return null;
   const margin = you.score - par;
   const against = margin ? `${Math.abs(margin)} ${margin > 0 ? "above" : "below"}` : "Level with";
-  return h("p", null, `${against} par, and ${you.matchpoints} of ${you.top} matchpoints.`);
+  return h("p", null, `${against} the expert bot. You beat ${beaten(you)} scores.`);
 }
 
 /** Give `show` the board's results, and again until they have a par. */
@@ -78,8 +81,8 @@ export async function boardScreen(root, { id, details: [number, set], signal }) 
   const field = createPlayerTable(path, {
     signal,
     name: "Results",
-    columns: ["Score", "Matchpoints", "Game"],
-    cells: (row) => [signed(row.score), `${row.matchpoints} of ${row.top}`, replay(row)],
+    columns: ["Score", "Scores beaten", "Game"],
+    cells: (row) => [signed(row.score), beaten(row), replay(row)],
     none: "Nobody ranked has finished this deal.",
   });
   let own;

@@ -51,7 +51,7 @@ export function scoreChart({ you, par, scores }) {
     svg("line", { x1: 0, x2: "100%", y1: AXIS, y2: AXIS }),
     high > low && [end(0, "start", low), end("100%", "end", high)],
   );
-  const names = ["You", "Par", "Field"].map((name) => h("span", null, name));
+  const names = ["You", "Expert", "Others"].map((name) => h("span", null, name));
   const label = inWords(you, par, scores, size(scores));
   return h("div", { class: "chart", role: "img", "aria-label": label }, names, plot);
 }
@@ -60,8 +60,8 @@ function inWords(you, par, scores, entrants) {
   const range = () => `${signed(scores[0].score)} to ${signed(scores.at(-1).score)}`;
   return [
     you && `You ${signed(you.score)}.`,
-    par === null ? "Par is being played." : `Par ${signed(par)}.`,
-    entrants > 0 && `Field of ${entrants}, from ${range()}.`,
+    par === null ? "The expert is still playing." : `The expert ${signed(par)}.`,
+    entrants > 0 && `${count(entrants, "entrant")}, from ${range()}.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -9,7 +9,7 @@ import { note } from "../shell/widgets.js";
 const days = new Intl.DateTimeFormat(undefined, { dateStyle: "full", timeZone: "UTC" });
 
 export const titleOf = ({ day, name }) => (day ? days.format(new Date(day)) : name);
-export const percentOf = ({ percent }) => (percent === null ? "–" : `${percent.toFixed(2)}%`);
+export const percentOf = ({ percent }) => (percent === null ? "–" : `${Number(percent.toFixed(1))}%`);
 export const againstPar = ({ against_par: points }) => (points === null ? "–" : signed(points));
 
 /** A board's results, or its tournament where they may be closed to the player. */
@@ -50,9 +50,11 @@ export function standingNote({ you, boards, ranked, status }) {
   if (status === "cancelled") return h("p", null, "It was cancelled, so nobody is ranked.");
   if (!you) return status === "closed" ? null : guestNote();
   const place = you.rank ? `Rank ${you.rank} of ${ranked}` : "Unranked";
-  const par = you.against_par === null ? "" : `, ${againstPar(you)} against par`;
-  const figures = `${percentOf(you)}${par}, after ${you.played} of ${count(boards, "board")}`;
-  const line = h("p", null, h("b", null, `${place}. `), `${figures}.`);
+  const lead = you.against_par;
+  const expert = lead ? `${count(Math.abs(lead), "point")} ${lead > 0 ? "ahead of" : "behind"}` : "level with";
+  const beaten = `you have beaten ${percentOf(you)} of the scores made with the same cards`;
+  const figures = you.played ? `${beaten}${lead === null ? "" : `, and are ${expert} the expert bot`}` : "you have no score yet";
+  const line = h("p", null, h("b", null, `${place}. `), `After ${you.played} of ${count(boards, "board")}, ${figures}.`);
   return [line, status === "open" && guestNote()];
 }
 

@@ -19,9 +19,9 @@ import {
 import { createOrganiser } from "./organising.js";
 
 const SCORING =
-  "On each board you meet the ranked entrants who had the same deal. " +
-  "You get 2 matchpoints for each one you beat, and 1 for each you tie. " +
-  "Par, the expert's score in your seat, counts as an entrant. " +
+  "A board is one hand, which others play with the same cards. " +
+  "You are ranked by the share of their scores that you beat, and a tie counts as half. " +
+  "The expert bot plays your seat too, and counts as one of them. " +
   "Others' figures show once you have no ranked boards left. " +
   "A board begun before the close has ten minutes more.";
 const OUTCOMES = { playing: "In play", left: "Left", stopped: "Not finished" };
@@ -32,7 +32,7 @@ export async function tournamentScreen(root, { id, signal, fail }) {
   const standings = createPlayerTable(`${path}/standings`, {
     signal,
     name: "Standings",
-    columns: ["Boards", "Percent", "Against par"],
+    columns: ["Boards", "Scores beaten", "Points on the expert"],
     cells: (row) => [row.played, percentOf(row), againstPar(row)],
     none: "Nobody is ranked.",
   });
@@ -50,7 +50,7 @@ export async function tournamentScreen(root, { id, signal, fail }) {
       h("ol", { class: "rows" }, boards),
     ]);
     redraw(title, [tournament.name], () => titleOf(tournament));
-    redraw(rules, tournament.rules, () => rulesSentence(tournament.rules, "duplicate"));
+    redraw(rules, tournament.rules, () => rulesSentence(tournament.rules, true));
     organiser?.draw(tournament);
   }
 

@@ -1,0 +1,1 @@
+"""Practice: solo games on chosen deals, playing a hand again, undo, and the lessons."""

@@ -1,0 +1,35 @@
+"""axe-core finds nothing on any screen."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.browser.tour import tour
+
+AXE = Path(sys.prefix) / "axe/node_modules/axe-core/axe.min.js"
+FIND = """async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}"""
+SCREENS = """async () => Object.keys((await import("/static/table/shell/features.js")).SCREENS)"""
+
+pytestmark = pytest.mark.skipif(not AXE.exists(), reason="Needs `make axe`.")
+
+
+def findings(page):
+    if page.evaluate("typeof axe") == "undefined":
+        page.evaluate(AXE.read_text())
+    return page.evaluate(FIND)
+
+
+def test_no_screen_breaks_a_rule(visit, server, username):
+    found, seen = {}, set()
+    for label, tab in tour(visit, server, username):
+        seen.add(tab.page.url.partition("#/")[2].split("?")[0].split("/")[0])
+        found |= dict.fromkeys(findings(tab.page), label)
+
+    assert found == {}
+    assert seen == set(tab.page.evaluate(SCREENS))
+    tab.main.evaluate("(main) => main.append(document.createElement('button'))")
+    assert findings(tab.page) == ["button-name: <button></button>"]
