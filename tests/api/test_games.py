@@ -45,6 +45,8 @@ def test_everything_is_optional(ada):
     assert view["you"] == {
         "legal_bids": list(range(14)) if view["turn"]["seat"] == "south" else [],
         "pass_count": 0,
+        "can_claim": False,
+        "can_concede": True,
         "seat": "south",
         "cards": None,
         "legal_cards": [],

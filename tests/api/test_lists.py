@@ -24,6 +24,8 @@ def test_a_row_is_a_summary_of_the_view(ada, bo, cy, club):
     assert row == {name: view[name] for name in shared} | {
         "created_at": bo.all_of(f"{game}/events")[0]["at"],
         "ended_at": None,
+        "rated": False,
+        "rating_change": None,
         "void": False,
         "players": dict.fromkeys(view["seats"])
         | {each["seat"]: each["player"] for each in view["sitters"]},

@@ -89,13 +89,15 @@ def test_every_field_of_an_answer_is_required_and_every_request_is_closed():
         (name, field)
         for name, node in shapes.items()
         for field in node.get("properties", ())
-        if "additionalProperties" not in node and field not in node["required"]
+        if "additionalProperties" not in node and field not in node.get("required", ())
     }
     # A stored event never gains the fields that came after it.
-    as_stored = ("StoredRules", "GameCreatedData", "GameCreatedStoredEventData")
+    as_stored = ("StoredRules", "GameCreatedData", "GameCreatedStoredEventData", "ChosenDeal")
     assert {each for each in optional if each[0] not in as_stored} == {
         ("Problem", "errors"),
         ("Result", "events"),
+        ("HandDealtData", "chosen"),
+        ("HandDealtStoredEventData", "chosen"),
     }
     assert shapes["RoleChange"]["required"] == ["role"]
 

@@ -132,7 +132,7 @@ IMPOSSIBLE = [
     (position(preset="bridge"), "`preset`: 'bridge'"),
     (position(rules={"joker": True}), "'joker' is not an option"),
     (position(rules={"nil_pass": 5}), "<= 4 - at `$.nil_pass`"),
-    (position(preset="whiz", rules={"blind_nil": True}), "whiz has no blind_nil"),
+    (position(preset="whiz", rules={"blind_nil": True}), "“Whiz” cannot go with “Blind Nil”"),
     (position(without("AS", plus="1S")), "'1S' is not a card"),
     (position(without("AS", plus="BJ")), "BJ is not in the deck"),
     (position(rules={"jokers": True}), "2D is not in the deck"),

@@ -1,6 +1,7 @@
 """axe-core finds nothing on any screen."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -24,8 +25,9 @@ def findings(page):
 
 
 def test_no_screen_breaks_a_rule(visit, server, username):
+    """The page's own policy would refuse the styles with which axe measures."""
     found, seen = {}, set()
-    for label, tab in tour(visit, server, username):
+    for label, tab in tour(partial(visit, bypass_csp=True), server, username):
         seen.add(tab.page.url.partition("#/")[2].split("?")[0].split("/")[0])
         found |= dict.fromkeys(findings(tab.page), label)
 

@@ -11,7 +11,8 @@ CLOCK = re.compile(r"^\d:\d\d$")
 
 def test_two_friends_meet_in_a_club_and_play_a_hand(visit, username):
     host, friend = visit(), visit()
-    host.link("Sign in").click()
+    host.link("Play Duo").click()
+    host.link("Sign in").first.click()
     host.submit("Register", Username=username, Password=PASSWORD, Display_name="Ada")
     host.submit("Found club", Club_name="Tuesday Spades")
     code = host.page.get_by_role("status", name="Join code").inner_text()

@@ -22,6 +22,13 @@ def past(server):
     return player, game
 
 
+def every_move(tab):
+    tab.page.get_by_text("All your moves").click()
+    rows = tab.page.get_by_role("list", name="Your moves").get_by_role("listitem")
+    expect(rows).to_have_count(14)
+    return rows
+
+
 def replay_of(game):
     return game.replace("games", "replay")
 
@@ -64,15 +71,17 @@ def test_a_review_lists_each_move_and_leads_to_it(visit, past):
     tab = visit(player, replay_of(game))
     moves = from_the_expert(player, f"{game}/hands/1/review")["moves"]
     tab.button("Review my play").click()
-    rows = tab.page.get_by_role("list", name="Your moves").get_by_role("listitem")
-    expect(rows).to_have_count(14)
+    rows = every_move(tab)
     for row, move in zip(rows.all(), moves, strict=True):
         agreed = move["expert"] == {part: move[part] for part in ("bid", "card", "cards")}
-        expect(row).to_contain_text(
-            "As the expert would" if agreed else move["comparison"]["reason"]
-        )
-        expect(row.get_by_role("table", name="Moves weighed")).to_have_count(0 if agreed else 1)
-    rows.nth(5).get_by_role("button").click()
+        verdict = "Expert: " if move["points_lost"] >= 2 else "As good as the expert's"
+        expect(row).to_contain_text("As the expert would" if agreed else verdict)
+    worst = sorted((m for m in moves if m["points_lost"] >= 2), key=lambda m: -m["points_lost"])[:3]
+    mattered = tab.page.get_by_role("list", name="Moves that mattered").get_by_role("listitem")
+    for row, move in zip(mattered.all(), worst, strict=True):
+        expect(row).to_contain_text(move["comparison"]["reason"])
+        expect(row.get_by_role("group").get_by_role("img")).to_have_count(4 * bool(move["card"]))
+    rows.nth(5).get_by_role("button").first.click()
     expect(tab.group("Trick").locator(f"[data-card='{moves[5]['card']}']")).to_be_visible()
 
 
@@ -86,8 +95,7 @@ def test_a_reviewed_move_opens_beside_its_comment_and_back_returns_to_the_review
     tab.button("Review my play").click()
     expect(tab.region("Look back")).to_contain_text("The server is busy.")
     tab.page.unroute("**/review")
-    links = tab.page.get_by_role("list", name="Your moves").get_by_role("button")
-    links.nth(5).click()
+    every_move(tab).nth(5).get_by_role("button").first.click()
 
     def expect_beside(move):
         comment = tab.region("Review")
@@ -115,7 +123,7 @@ def test_a_reviewed_move_opens_beside_its_comment_and_back_returns_to_the_review
 
     tab.page.go_back()
     expect(tab.button("Rematch")).to_be_visible()
-    expect(links).to_have_count(14)
+    every_move(tab)
     expect(hand).to_have_value("1")
 
 

@@ -15,8 +15,8 @@ from tests.browser.test_layout import OVERFLOWING, SIZES, boxes, overlap
 from tests.support.play import my_turn
 
 SUICIDE = (
-    "Suicide to 500, where one partner must bid Nil, Nil is worth 100, a Nil swaps 2 cards with "
-    "their partner, 10 bags cost 100, a score of -200 loses and the game "
+    "Suicide to 500, where one partner must bid Nil and the other at least 4, Nil is worth 100, "
+    "a Nil swaps 2 cards with their partner, 10 bags cost 100, a score of -200 loses and the game "
     "ends after 1 hand."
 )
 
@@ -27,7 +27,7 @@ def to_pass(view):
 
 def passing_back(player, **rules):
     """A game in which the partner's Nil has passed the player four cards, and its view."""
-    weak = {"north": "3S 2H 3H 4H 5H 3C 4C 5C 6C 3D 4D 5D 6D"}
+    weak = {"north": "3S 3H 4H 5H 6H 3C 4C 5C 6C 3D 4D 5D 6D"}
     game = dealt(player, weak, dealer="south", rules={"bidding": "suicide", "nil_pass": 4, **rules})
     advance(game, [player], my_turn)
     player.post(f"{game}/bids", tricks=4)
@@ -144,17 +144,11 @@ def test_a_refused_choice_is_said_beside_the_options_and_an_invite_says_its_rule
     expect(options).to_contain_text("Spades to 300, where")
     options.get_by_role("combobox", name="Game").select_option(label="Whiz")
     options.get_by_text("House rules").click()
-    options.get_by_role("checkbox", name="Blind Nil").check()
+    options.get_by_label("Points for Nil").fill("")
     host.button("Invite Bo").click()
-    expect(options.get_by_role("alert")).to_have_text(
-        "Bidding and Blind Nil: The option bidding whiz has no blind_nil."
-    )
-    expect(options.locator("[aria-invalid=true]")).to_have_count(2)
-
-    options.get_by_role("checkbox", name="Blind Nil").uncheck()
-    options.get_by_label("Points for Nil").fill("5")
-    host.button("Invite Bo").click()
-    expect(options.get_by_role("alert")).to_contain_text("Points for Nil: ")
+    needs = "“Points for Nil” needs a whole number from 10 to 500."
+    expect(options.get_by_role("alert")).to_have_text(needs)
+    expect(options.locator("[aria-invalid=true]")).to_have_count(1)
     options.get_by_label("Points for Nil").fill("50")
     must_trump = options.get_by_role("checkbox", name="Must trump")
     expect(must_trump).to_have_accessible_description(re.compile("must play a spade"))

@@ -80,12 +80,13 @@ def test_the_ways_to_play_and_a_waiting_table_fit_the_window(visit, server):
     wide = server.nobody.guest("W" * 30)
     game, code = wide.table()
     server.nobody.guest("W" * 30).post(f"/tables/{code}/join", seat="west")
-    tab = visit(wide)
+    tabs = {"/": visit(), game: visit(wide)}
     screens = {
         "/": ("Play now", [".pitch .button", ".way button:not([hidden])"]),
         game: ("Start", [".share", ".chair", ".room .stack button"]),
     }
     for route, (landmark, parts) in screens.items():
+        tab = tabs[route]
         expect(tab.open(route).button(landmark)).to_be_visible()
         for width, height in SIZES[:3]:
             tab.page.set_viewport_size({"width": width, "height": height})

@@ -46,7 +46,7 @@ def test_a_newcomer_takes_all_five_lessons_and_ends_at_a_first_game(visit):
         expect(coach).to_contain_text(f"Lesson {number}: {name}")
         for step, (wrong, why, right) in enumerate(moves, start=1):
             expect(coach).to_contain_text(f"{step} of {len(moves)}")
-            expect(tab.playable.first.or_(tab.group("Your bid"))).to_be_visible()
+            expect(tab.group("South")).to_contain_text("To move")
             choose(tab, wrong)
             expect(coach).to_contain_text(why)
             expect(tab.spoken).to_contain_text(why)

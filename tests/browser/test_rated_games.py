@@ -22,7 +22,7 @@ def under_way(game, players):
 
 def queue_in(tab):
     tab.page.get_by_label("Rated").check()
-    tab.page.get_by_label("Rules").select_option("quick")
+    tab.page.get_by_role("combobox", name="Game").select_option("quick")
     tab.button("Play now").click()
 
 

@@ -96,7 +96,7 @@ def _club_life(tab, ada, club, others):
             board: "the expert bot",
             f"/board/{event[-36:]}/1": "Results",
             f"/tournament/{event[-36:]}": "Scores beaten",
-            "/tournaments": "Past",
+            "/tournaments": "Winter Cup",
             f"/league/{league}": "0 of 4 ready",
             f"/club/{club['id']}": "Leaderboard",
             "/clubs": "Your clubs",

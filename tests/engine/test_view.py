@@ -20,6 +20,7 @@ def test_the_view_of_a_hand_in_play():
         "contract_tricks": 1,
     }
     assert view["seats"]["east"] == {
+        "conceding": False,
         "reserved_for": None,
         "player": None,
         "ready": None,

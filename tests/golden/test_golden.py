@@ -27,6 +27,8 @@ LATER_EVENTS = {
     "seat_forfeited",
     "lock_changed",
     "seat_ready",
+    "claimed",
+    "concession_offered",
     "clock_restarted",
     "cards_passed",
     "said",

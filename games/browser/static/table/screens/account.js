@@ -12,7 +12,7 @@ import { field, form, heading, note, panel } from "../shell/widgets.js";
 
 /** Where the player was before this page, which signing in goes back to. */
 let cameFrom = "#/";
-addEventListener("hashchange", ({ oldURL }) => {
+addEventListener("hashchange", ({ oldURL = location.href }) => {
   const { hash } = new URL(oldURL);
   if (!/^#\/(account|reset|confirm|enter)\b/.test(hash)) cameFrom = hash || "#/";
 });
