@@ -59,10 +59,21 @@ class Holding(Shape):
     kings = IntegerField(help_text="Outside the trumps.")
 
 
+class Idea(Shape):
+    """The fact at the table that a reason begins with. Null where unused."""
+
+    code = CharField(help_text="A list that will grow.")
+    seat = shapes.one_of(Seat, allow_null=True)
+    suit = CharField(allow_null=True, help_text="Such as `clubs`.")
+    card = shapes.card(allow_null=True)
+    number = IntegerField(allow_null=True)
+
+
 class AdviceParams(Shape):
     """With `reason_code` and the expert's move, all that the reason says. Null where unused."""
 
     tactic = shapes.one_of(Tactic)
+    idea = Idea(allow_null=True)
     other = BidOrCard(allow_null=True, help_text="The move that it is compared with.")
     value = FloatField(allow_null=True, help_text="The deciding figure after the expert's move.")
     other_value = FloatField(allow_null=True, help_text="The same figure after `other`.")

@@ -19,7 +19,6 @@ from rest_framework import serializers
 
 from clubs.api.shapes import Player, SeatedPlayer
 from common.api.fields import Shape
-from games.bots.levels import LEVELS
 from games.engine import rules
 from games.engine.cards import ALL_CARDS
 from games.engine.codec import options_of
@@ -92,7 +91,9 @@ def _of_kind(kind: str, words: tuple[str, ...], options: dict[str, Any]) -> Any:
         case "card":
             return serializers.ChoiceField(ALL_CARDS, **options)
         case "level":
-            return serializers.ChoiceField(list(LEVELS), **options)
+            return serializers.CharField(
+                **{"help_text": "A bot level, as in `GET /bot-levels`."} | options
+            )
         case "uuid":
             return serializers.UUIDField(**options)
         case "time":

@@ -9,6 +9,7 @@ from clubs.models import Player
 from games.api.rules import show_options, show_preset
 from games.audit.record import build_record
 from games.bots.advice.explaining import NO_PARAMS, show_move
+from games.bots.advice.ideas import Idea
 from games.bots.advice.wording import sentence
 from games.bots.players.casual import Casual
 from games.bots.turn import take_turn
@@ -78,7 +79,14 @@ def _game_in_play() -> tuple[Table, list[Event]]:
 
 def _advice() -> dict[str, Json]:
     best, made = show_move("QH"), show_move("4H")
-    params = {"tactic": "win", "other": made, "value": 0.84, "other_value": 0.71, "gain": 14.5}
+    params: Json = {
+        "tactic": "win",
+        "other": made,
+        "value": 0.84,
+        "other_value": 0.71,
+        "gain": 14.5,
+    }
+    params["idea"] = Idea("we_need", number=2)._asdict()
     reason = {
         "reason": sentence(best, "contract", params),
         "reason_code": "contract",

@@ -54,6 +54,12 @@ class GameOptions(Body):
 
     club = Id(default=None, allow_null=True, help_text="Duo needs one. Its members may watch.")
     bot_level = Choice(list(LEVELS), default=Settings.bot_level)
+    partner_level = Choice(
+        list(LEVELS),
+        required=False,
+        allow_null=True,
+        help_text="For a bot whose partner is a person. If left out, `bot_level`.",
+    )
     pace = Choice(get_args(Pace), default=Settings.pace)
     turn_seconds = strict_field(
         type_info(TurnSeconds),
@@ -83,6 +89,8 @@ class GameOptions(Body):
             detail = f"Duo needs a clock. Leave this out for {SHARED_TURN_SECONDS} seconds."
             raise invalid("turn_seconds", detail, "duo_needs_clock")
         attrs.setdefault("hints", attrs["mode"] != "table")
+        if attrs.get("partner_level") == attrs["bot_level"]:
+            del attrs["partner_level"]
         return {"club_id": club_id, "settings": Settings(**attrs, rules=rules)}
 
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from games.api import account, advice, games, history, moves, presets, reports, streams
+from games.api import account, advice, games, history, levels, moves, presets, reports, streams
 
 of_a_game = [
     path("plays", moves.PlaysRoute.as_view()),
@@ -25,6 +25,7 @@ urlpatterns = [
     path("games/<id:game_id>/", include(of_a_game)),
     path("games/<id:game_id>", games.GameRoute.as_view()),
     path("games", games.GamesRoute.as_view()),
+    path("bot-levels", levels.LevelsRoute.as_view()),
     path("presets", presets.PresetsRoute.as_view()),
     path("rule-options", presets.RuleOptionsRoute.as_view()),
     path("reports", reports.ReportsRoute.as_view()),

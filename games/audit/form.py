@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import inspect
 
-from games.bots.levels import LEVELS
 from games.engine.codec import decode_rules, options_of
 from games.engine.events import Event, Json, chain_hash
 from games.engine.facts import FACTS, GameCreated
@@ -132,5 +131,3 @@ def _check_settings(seq: int, created: GameCreated) -> None:
     if created.policy_version not in POLICIES:
         reason = f"Its policy_version is unknown: this program reads up to {POLICY_VERSION}."
         raise AuditFailure(seq, reason)
-    if created.bot_level not in LEVELS:
-        raise AuditFailure(seq, f"In game_created, bot_level must be one of {', '.join(LEVELS)}.")

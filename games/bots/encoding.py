@@ -19,6 +19,7 @@ from games.bots.kernel.setup import BIDDINGS, NEVER, Setup
 from games.engine.cards import JOKERS, SPADES, SUITS, Card, Deck
 from games.engine.rules import Bid, Rules
 from games.engine.seats import SEATS, clockwise_from, left_of
+from games.engine.state import PlayedHand
 from games.engine.view import SeatView
 
 #: A bid, the cards of a pass in the deck's order, or a card.
@@ -79,6 +80,18 @@ def setup_of(view: SeatView) -> Setup:
     )
 
 
+@lru_cache(maxsize=1024)
+def moves_of(rules: Rules, hand: PlayedHand) -> tuple[MoveCode, ...]:
+    """With 0 for each pass."""
+    moves = [encode_bid(bid) for bid in hand.bids]
+    opening = new_scene(setup_for(rules), SEATS.index(left_of(hand.dealer)))
+    scene = reduce(after_bid, moves, opening)
+    while passing(scene):
+        moves.append(0)
+        scene = after_pass(scene, 0)
+    return (*moves, *map(bits_of(rules.deck).__getitem__, hand.cards.split()))
+
+
 class Position:
     """What the seat on turn knows: the hand's moves so far, where they lead, and its own cards."""
 
@@ -105,18 +118,13 @@ class Position:
         #: By the engine, which may know a rule that the kernel does not.
         self.legal = self.encode(view.legal_cards)
 
-    def last_hand(self) -> tuple[Scene, list[MoveCode]]:
-        """The opening and the moves of the hand before, with 0 for each pass. It may have none."""
+    def last_hand(self) -> tuple[Scene, tuple[MoveCode, ...]]:
+        """The opening and the moves of the hand before. It may have none."""
         last = self.view.last_hand
         if last is None:
-            return self.opening, []
+            return self.opening, ()
         opening = new_scene(self.opening.setup, SEATS.index(left_of(last.dealer)))
-        moves = [encode_bid(bid) for bid in last.bids]
-        scene = reduce(after_bid, moves, opening)
-        while passing(scene):
-            moves.append(0)
-            scene = after_pass(scene, 0)
-        return opening, moves + [self._bits[card] for card in last.cards.split()]
+        return opening, moves_of(self.view.rules, last)
 
     def encode(self, cards: Iterable[Card]) -> Cards:
         return sum(self._bits[card] for card in cards)

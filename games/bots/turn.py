@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 from random import Random
-from typing import Protocol
+from typing import Literal, Protocol
 
+from games.bots.encoding import Choice
 from games.bots.players.plain import Plain
 from games.engine.bidding import why_no_blind_nil
 from games.engine.cards import Card
@@ -13,6 +14,16 @@ from games.engine.state import State
 from games.engine.view import SeatView, seat_view
 
 _PLAIN = Plain()
+
+
+class BotFailed(Exception):
+    """A bot in another process gave no move that can be made."""
+
+    def __init__(
+        self, cause: Literal["error", "illegal", "timeout", "unavailable"], why: str
+    ) -> None:
+        super().__init__(why)
+        self.cause = cause
 
 
 class Bot(Protocol):
@@ -27,6 +38,17 @@ class Bot(Protocol):
 
     def play(self, view: SeatView, rng: Random) -> Card:
         """One of the view's legal cards."""
+
+
+def move_of(bot: Bot, view: SeatView, rng: Random) -> Choice | None:
+    """Its answer, unchecked. None is looking at face-down cards."""
+    if view.phase == "playing":
+        return bot.play(view, rng)
+    if view.phase == "passing":
+        return tuple(bot.pass_cards(view, rng))
+    if view.cards is not None:
+        return Bid(bot.bid(view, rng))
+    return Bid(0, blind=True) if bot.bids_blind(view, rng) else None
 
 
 def take_turn(bot: Bot, state: State, rng: Random, last_resort: Bot = _PLAIN) -> Move:

@@ -105,6 +105,9 @@ class GameCreated(Fact, frozen=True):
     fixed_pairs: Public[
         Annotated[bool, described("A pair loses once both have left. Left out if false.")]
     ] = False
+    partner_level: Public[
+        Annotated[LevelName | None, described("If chosen, for a bot whose partner is a person.")]
+    ] = None
     opening: Public[Annotated[Opening | None, described("Of a practice game.")]] = None
     deals: Annotated[
         tuple[Annotated[ChosenDeal, some_of("ChosenDeal")], ...],

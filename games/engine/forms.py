@@ -18,6 +18,7 @@ Public = Annotated[_Value, "public"]
 Private = Annotated[_Value, "private"]
 
 CUT_TEXT = "[0-9a-f]{1,64}"
+LEVEL_NAME = "[a-z][a-z0-9_-]{0,31}"
 
 
 def of_kind(kind: str) -> Meta:
@@ -32,7 +33,8 @@ CardName = Annotated[Card, _text("[2-9TJQKA][SHCD]|[BL]J", "a card", "card")]
 Cards = tuple[CardName, ...]
 CutText = Annotated[str, _text(CUT_TEXT, "1 to 64 lower-case hex digits")]
 Hex256 = Annotated[str, _text("[0-9a-f]{64}", "64 lower-case hex digits")]
-LevelName = Annotated[str, of_kind("level")]
+#: Not one of a list, since a game outlasts the package that its bots came from.
+LevelName = Annotated[str, _text(LEVEL_NAME, "a bot level's name", "level")]
 Id = Annotated[str, of_kind("uuid")]
 Time = Annotated[str, of_kind("time")]
 PlayerId = Annotated[str, _text("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "a UUID", "uuid")]

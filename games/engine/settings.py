@@ -70,6 +70,7 @@ class Settings:
     forfeit_after: int = 0
     covered: tuple[Seat, ...] = ()  # of a rated game: those whom a partner's forfeit cannot cost
     policy_version: int = POLICY_VERSION
+    partner_level: str | None = None  # for a bot whose partner is a person; None for `bot_level`
     # Of a staged game.
     opening: Opening | None = None
     deals: tuple[ChosenDeal, ...] = field(default=(), repr=False)  # of its first hands

@@ -102,6 +102,7 @@ class Outline(TypedDict):
 
 class TableView(Outline):
     bot_level: LevelName
+    partner_level: Annotated[LevelName, described("Of a bot whose partner is a person.")]
     pace: Pace
     turn_seconds: int | None
     invite_seconds: Annotated[int | None, described("Null if invites last the server's default.")]

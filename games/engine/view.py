@@ -24,7 +24,7 @@ from games.engine.tricks import legal_cards, sure_tricks
 
 @dataclass(frozen=True)
 class SeatView:
-    """All that one seat knows of the hand in play and the one before. It is all that a bot gets."""
+    """All that one seat knows of the game and its last two hands. It is all that a bot gets."""
 
     seat: Seat
     rules: Rules
@@ -44,6 +44,7 @@ class SeatView:
     bags: Mapping[Team, int]
     hand_number: int
     last_hand: PlayedHand | None = None
+    scoresheet: tuple[Json, ...] = ()
 
 
 def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
@@ -67,6 +68,7 @@ def seat_view(state: State, seat: Seat, order: Order = "suit") -> SeatView:
         bags=state.bags,
         hand_number=state.hands_dealt,
         last_hand=state.last_hand,
+        scoresheet=state.scoresheet,
     )
 
 
@@ -96,6 +98,7 @@ def table_view(
     return {
         "mode": settings.mode,
         "bot_level": settings.bot_level,
+        "partner_level": settings.partner_level or settings.bot_level,
         "pace": settings.pace,
         "turn_seconds": settings.turn_seconds,
         "invite_seconds": settings.invite_seconds,

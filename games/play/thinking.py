@@ -10,10 +10,11 @@ from uuid import UUID
 
 from games import metrics
 from games.bots import levels
-from games.bots.turn import Bot, take_turn
+from games.bots.turn import Bot, BotFailed, take_turn
 from games.engine.commands import Move
 from games.engine.deal import RandomChance
 from games.engine.decide import decide
+from games.engine.seats import partner_of
 from games.engine.settings import Settings
 from games.engine.state import State
 from games.hooks import Dealer
@@ -32,35 +33,51 @@ class NotReady(Exception):
 
 def thinking_time(settings: Settings) -> int:
     """The milliseconds that a bot's move is stretched to, so that timing reveals no forced card."""
-    return levels.LEVELS[settings.bot_level].thinking_millis.get(settings.pace, 0)
+    names = levels.LEVELS.keys() & {settings.bot_level, settings.partner_level}
+    millis = (levels.LEVELS[name].thinking_millis.get(settings.pace, 0) for name in names)
+    return max(millis, default=0)
 
 
-def think(game_id: UUID, state: State) -> tuple[Move, State]:
+def level_on_turn(state: State) -> str:
+    partners_a_person = partner_of(state.dealt.to_move) in state.present
+    return (partners_a_person and state.settings.partner_level) or state.settings.bot_level
+
+
+def think(game_id: UUID, state: State, *, is_late: bool = False) -> tuple[Move, State]:
     """A legal move for the seat on turn, and a scratch copy of the state after it."""
     if state.terms.shared_deal:
         return _think_on_a_shared_deal(game_id, state)
-    if state.settings.dice:
-        return _think_by_the_dice(state)
-    name: str = state.settings.bot_level
+    name, seed = level_on_turn(state), _seed_by_the_dice(state)
+    if name not in levels.LEVELS:  # its package has been uninstalled
+        metrics.BOT_FALLBACKS.labels("unavailable").inc()
+        name = "casual"
+    if seed and name in _warming_up:
+        raise NotReady
+    if is_late and not seed and (quicker := levels.LEVELS[name].when_late):
+        metrics.BOT_FALLBACKS.labels("late").inc()
+        name = quicker
     while (fallback := levels.LEVELS[name].fallback) is not None:
-        if name in _warming_up:
-            metrics.BOT_FALLBACKS.labels("compiling").inc()
-        else:
-            try:
+        cause, about = "compiling", {"game": str(game_id)}
+        try:
+            if name not in _warming_up:
                 # With no last resort, so that an illegal move is counted as its failure.
-                return _try_out(bot := levels.bot_for(name), state, last_resort=bot)
-            except Exception:
-                logger.exception(
-                    "The %s bot failed; %s moves", name, fallback, extra={"game": str(game_id)}
+                return _try_out(bot := levels.bot_for(name), state, seed, last_resort=bot)
+        except BotFailed as failure:
+            if (cause := failure.cause) != "unavailable":  # which follows a failure that was logged
+                logger.warning(
+                    "The %s bot failed: %s; %s moves", name, failure, fallback, extra=about
                 )
-                metrics.BOT_FALLBACKS.labels("error").inc()
+        except Exception:
+            cause = "error"
+            logger.exception("The %s bot failed; %s moves", name, fallback, extra=about)
+        metrics.BOT_FALLBACKS.labels(cause).inc()
         name = fallback
-    return _try_out(levels.bot_for(name), state)
+    return _try_out(levels.bot_for(name), state, seed)
 
 
 def warm_up() -> threading.Thread:
     """Warm the levels up in the background. Meanwhile their fallbacks move, so no table waits."""
-    names = [name for name, level in levels.LEVELS.items() if level.needs_warm_up]
+    names = [name for name, level in levels.LEVELS.items() if level.searches]
 
     def warm_up_each() -> None:
         for name in names:
@@ -80,7 +97,7 @@ def warm_up() -> threading.Thread:
 
 def warm_up_on_demand() -> None:
     """Put the warm-up off until `is_ready` is first asked."""
-    _warming_up.update(name for name, level in levels.LEVELS.items() if level.needs_warm_up)
+    _warming_up.update(name for name, level in levels.LEVELS.items() if level.searches)
     _put_off.release()
 
 
@@ -110,14 +127,11 @@ def _think_on_a_shared_deal(game_id: UUID, state: State) -> tuple[Move, State]:
     return _try_out(levels.expert_for_points(), state, secret and f"{secret}:{state.turn_number}")
 
 
-def _think_by_the_dice(state: State) -> tuple[Move, State]:
+def _seed_by_the_dice(state: State) -> str | None:
     """The same moves get the same answers, even after an undo, which numbers the turns afresh."""
-    settings, hand = state.settings, state.dealt
-    if settings.bot_level in _warming_up:
-        raise NotReady
+    dice, hand = state.settings.dice, state.dealt
     moves = len(hand.bids) + len(hand.passes) + len(hand.played) + len(hand.trick)
-    seed = f"{settings.dice}:{state.hands_dealt}:{moves}"
-    return _try_out(levels.bot_for(settings.bot_level), state, seed)
+    return f"{dice}:{state.hands_dealt}:{moves}" if dice else None
 
 
 def _try_out(bot: Bot, state: State, seed: str | None = None, **more: Bot) -> tuple[Move, State]:

@@ -30,6 +30,8 @@ LONGEST_RUN = 8
 REST_MILLIS = 10_000
 #: And one that waits for its bot to warm up.
 WARM_UP_REST_MILLIS = 1000
+#: A move that has waited this long for a worker is thought about less, so as to be on time.
+LATE_MILLIS = 120
 
 
 def play_due(game_ids: Collection[UUID], asked_at: int = 0) -> None:
@@ -65,7 +67,7 @@ def _advance(table: Table, at: int, spell: Callable[[], Uptime | None]) -> Plan 
     if plan is None and thinks_ahead(state):
         if at < due.at - LEAD_MILLIS:
             return None
-        moves = _choose(table.game.pk, state)
+        moves = _choose(table.game.pk, state, since=max(state.at, due.at - LEAD_MILLIS))
         return Plan(at + len(moves) * thinking_time(state.settings), moves)
 
     # The log's time can be a little ahead of the clock's: see `perform`.
@@ -75,7 +77,7 @@ def _advance(table: Table, at: int, spell: Callable[[], Uptime | None]) -> Plan 
         if _may_abandon(table, at, spell()):
             table.perform(Abandon(due.what), at)
     elif due.what != "timeout" or _may_time_out(table, due, at, spell()):
-        for move in plan.moves if plan else _choose(table.game.pk, state):
+        for move in plan.moves if plan else _choose(table.game.pk, state, since=due.at):
             table.perform(move, at)
     return None
 
@@ -102,11 +104,11 @@ def _may_time_out(table: Table, due: Due, at: int, spell: Uptime | None) -> bool
     return not table.unsaved
 
 
-def _choose(game_id: UUID, state: State) -> list[Move]:
+def _choose(game_id: UUID, state: State, since: int) -> list[Move]:
     """The move that is due; at `instant` pace, also those after it that wait for nobody."""
     moves, hand_number = [], state.hand_number
     while True:
-        move, state = think(game_id, state)
+        move, state = think(game_id, state, is_late=now() - since > LATE_MILLIS)
         moves.append(move)
         due = next_due(state)
         # A run stops at the deal, which somebody may yet cut.

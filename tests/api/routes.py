@@ -145,6 +145,7 @@ ROUTES = [
     Row("POST", "/leagues/{drawn}/matches/{match}/ruling", 200, 403, 404, body=_a_ruling),
     Row("GET", "/leagues/{league}/standings", 200, 200, 404),
     Row("GET", "/presets", 200, 200, 200, 200),
+    Row("GET", "/bot-levels", 200, 200, 200, 200),
     Row("GET", "/games", 200, 200, 200),
     Row("POST", "/games", 201, 201, 422, body=lambda world: {"club": world["club"]}),
     Row("GET", "/games/{bidding}", 200, 200, 404),

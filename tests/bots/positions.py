@@ -56,6 +56,12 @@ class Erratic:
         return Casual().play(view, rng)
 
 
+def row_with(teams):
+    """A scoresheet row that leaves these totals, and shows nobody's leaning."""
+    bids = {seat: {"tricks": 3, "blind": False} for seat in SEATS}
+    return {"teams": teams, "bids": bids, "tricks_won": dict(zip(SEATS, (4, 3, 3, 3), strict=True))}
+
+
 def one_hand(seed):
     """The states of a hand, and the one after it. Players, rules and score vary by seed."""
     rng = Random(seed)
@@ -75,7 +81,7 @@ def one_hand(seed):
         team: {"score": score, "bags": rng.randrange(rules.bag_limit)}
         for team, score in zip(TEAMS, scores, strict=True)
     }
-    return [replace(state, scoresheet=({"teams": teams},)) for state in states], after
+    return [replace(state, scoresheet=(row_with(teams),)) for state in states], after
 
 
 @cache

@@ -3,17 +3,17 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from io import StringIO
 from random import Random
 
 import pytest
 from django.core.management import CommandError, call_command
-from msgspec.structs import asdict
 
 from games.bots.advice.positions.form import BadPosition, read_position
 from games.bots.advice.positions.replay import view_of
+from games.bots.advice.positions.writing import write_position
 from games.engine.scoring import ending
-from games.engine.seats import clockwise_from, left_of
 from games.engine.view import seat_view
 from games.management.commands import advise
 from games.management.commands.advise import LONGEST_LINE, answer
@@ -43,24 +43,13 @@ def without(*cards, plus=""):
 
 
 def write(view):
-    return {
-        "rules": vars(view.rules),
-        "dealer": view.dealer,
-        "seat": view.seat,
-        "cards": view.cards and list(view.cards),
-        "bids": {seat: asdict(bid) for seat, bid in sorted(view.bids.items())},
-        "passes": {seat: list(cards) for seat, cards in view.passes},
-        "played": [play.card for play in view.played + view.trick],
-        "scores": view.scores,
-        "bags": view.bags,
-        "hand_number": view.hand_number,
-        "last_hand": view.last_hand and write_last_hand(view.last_hand),
-    }
+    return json.loads(write_position(view))
 
 
-def write_last_hand(last):
-    bids = zip(clockwise_from(left_of(last.dealer)), last.bids, strict=True)
-    return {"bids": {seat: asdict(bid) for seat, bid in bids}, "played": last.cards.split()}
+def as_written(view):
+    """A position has only a part of each scoresheet row."""
+    rows = [{part: row[part] for part in ("bids", "tricks_won")} for row in view.scoresheet]
+    return replace(view, scoresheet=tuple(rows))
 
 
 def read(written):
@@ -78,7 +67,7 @@ def real_views():
 
 def test_a_real_position_gives_the_view_that_the_table_gave(real_views):
     for view in real_views:
-        assert read(write(view)) == view
+        assert read(write(view)) == as_written(view)
     assert {view.rules.bidding for view in real_views} == {"free", "whiz", "mirror", "suicide"}
     assert any(view.cards is None for view in real_views)
     assert {len(view.passes) for view in real_views if view.phase == "passing"} == {0, 1}
@@ -91,7 +80,7 @@ def second_hands(count):
 
 def test_the_last_hand_is_read_as_the_table_gave_it():
     views = second_hands(30)
-    assert [read(write(view)) for view in views] == views
+    assert [read(write(view)) for view in views] == list(map(as_written, views))
     assert all(len(view.last_hand.cards.split()) == 52 for view in views)
 
 
@@ -102,6 +91,13 @@ def test_a_last_hand_that_is_short_or_has_a_revoke_is_refused():
         read(written | {"last_hand": last | {"played": last["played"][1:]}})
     with pytest.raises(BadPosition, match=r"`last_hand`: .* but later played"):
         read(written | {"last_hand": last | {"played": last["played"][::-1]}})
+
+
+def test_a_scoresheet_row_that_does_not_add_up_is_refused():
+    written = write(second_hands(1)[0])
+    written["scoresheet"][0]["tricks_won"]["west"] += 1
+    with pytest.raises(BadPosition, match="add up to 13"):
+        read(written)
 
 
 def test_a_position_is_read_as_people_type_it():
@@ -236,7 +232,7 @@ def test_the_expert_can_answer_any_altered_position_that_is_accepted(real_views)
     assert 25 < refused < 175
 
 
-@pytest.mark.parametrize("level", ["casual", "expert"])
+@pytest.mark.parametrize("level", ["beginner", "casual", "expert"])
 def test_each_kind_of_move_is_answered(level):
     def move(written):
         found = answer(json.dumps(written), level, 0)

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from games.bots.arena.match import Match, PlayedGame, parse_side
+from games.bots.arena.match import Match, PlayedGame
 from games.bots.arena.report import as_text, summarise, wilson_interval
+from games.bots.arena.sides import parse_side
 from games.engine.rules import Rules
 
 CASUAL, EXPERT = parse_side("casual"), parse_side("expert")
@@ -65,7 +66,11 @@ def test_the_figures_are_those_of_the_scoresheet():
         },
     }
     game = PlayedGame(
-        ("east_west", "north_south"), "north_south", (row,), ([0.001, 0.002, 0.009], [0.004])
+        ("east_west", "north_south"),
+        "north_south",
+        (row,),
+        ([0.001, 0.002, 0.009], [0.004]),
+        ([], []),
     )
     summary = summarise(Match((EXPERT, CASUAL), games=1, seed=0, rules=SHORT), [game])
     assert summary["win_rate"] == 0
@@ -83,6 +88,8 @@ def test_the_figures_are_those_of_the_scoresheet():
         "mean_ms": 4.0,
         "median_ms": 2,
         "p99_ms": 9,
+        "failures": 0,
+        "first_failure": None,
     }
     assert "1/1 (100.0%)" in as_text(summary)
 
@@ -116,6 +123,9 @@ def test_rules_and_flags_go_on_top_of_the_preset():
     [
         ("wizard casual", "'wizard' is not a side"),
         ("casual expert+casual+casual", "is not a side"),
+        ("exec: casual", "is not a side"),
+        ("exec:./no-such-program casual", "did not start: [Errno 2] No such file"),
+        ("exec:true casual", "exec:true did not start"),
         ("casual casual --games 0", "1 or more"),
         ("casual casual --seed x", "--seed"),
         ("casual", "required: B"),

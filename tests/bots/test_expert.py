@@ -11,7 +11,7 @@ from games.bots.turn import take_turn
 from games.engine.deal import RandomChance
 from games.engine.decide import decide
 from games.engine.seats import SEATS, partner_of
-from tests.bots.positions import states, varied_states, written
+from tests.bots.positions import row_with, states, varied_states, written
 
 
 def with_hidden_cards_moved(state, rng):
@@ -39,7 +39,7 @@ def is_fair(choose):
     )
 
 
-@pytest.mark.parametrize("level", ["casual", "expert"])
+@pytest.mark.parametrize("level", ["beginner", "casual", "expert"])
 def test_moving_the_hidden_cards_never_changes_a_move(level):
     assert is_fair(lambda state, rng: take_turn(bot_for(level), state, rng))
 
@@ -61,7 +61,7 @@ def test_blind_nil_is_decided_without_the_bots_own_cards(level):
         )
         first, second = (
             take_turn(
-                bot_for(level), replace(state, hand=hand, scoresheet=({"teams": teams},)), Random(0)
+                bot_for(level), replace(state, hand=hand, scoresheet=(row_with(teams),)), Random(0)
             )
             for hand in (state.hand, swapped)
         )
@@ -70,7 +70,7 @@ def test_blind_nil_is_decided_without_the_bots_own_cards(level):
     assert decisions == {True, False}
 
 
-@pytest.mark.parametrize("level", ["casual", "expert"])
+@pytest.mark.parametrize("level", ["beginner", "casual", "expert"])
 def test_the_engine_accepts_its_move_after_any_legal_history(level):
     for state in states()[200:500] + varied_states(300):
         move = take_turn(bot_for(level), state, Random(0))

@@ -10,6 +10,7 @@ import pytest
 from games.bots.advice import explaining, wording
 from games.bots.advice.differences import Cause, Code, Risk, best_first
 from games.bots.advice.hints import hint, review_move, show_hint, show_review
+from games.bots.advice.ideas import IdeaCode
 from games.bots.advice.reasons import spoken
 from games.bots.advice.tactics import Tactic, tactic_of
 from games.bots.encoding import Position
@@ -190,12 +191,28 @@ def test_the_largest_difference_is_named_and_a_near_tie_is_passed_over():
     view = written(CARDS, bids="4 3 0 3")
     ace, tie = option("AH", 40, north=0.81), option("AC", 39.5, north=0.8)
     assert reason(view, ace, tie, option("2H", 8, contract=0.78, north=0.64)) == (
-        "Lead the ace of hearts, the highest left: your partner's nil survives 81% of the time,"
-        " against 64% after the 2."
+        "Lead the ace of hearts, the highest left: North has yet to play, and your partner's nil"
+        " survives 81% of the time, against 64% after the 2."
     )
     assert reason(view, ace, tie).endswith(
         ": it is close, and the ace of clubs does about as well."
     )
+
+
+def test_a_gap_that_may_be_luck_is_called_close():
+    def said(*gaps):
+        runs = [option("AH", 10 + gap, contract=0.8 + gap / 100) for gap in gaps]
+        ace = replace(option("AH", 15, contract=0.85), runs=tuple(runs))
+        other = replace(option("AC", 10), runs=(option("AC", 10),) * len(gaps))
+        return reason(written(CARDS, bids="3 3 3 3"), ace, other)
+
+    assert "makes its bid 85% of the time, against 80%" in said(4, 6, 5, 5)
+    assert "it is close" in said(-5, 15, 12, -2)
+
+
+def test_chances_that_differ_by_a_point_or_two_are_not_quoted():
+    options = option("AH", 14, set_them=0.44), option("AC", 10, set_them=0.42)
+    assert "%" not in reason(written(CARDS, bids="3 3 3 3"), *options)
 
 
 def test_a_move_is_not_praised_for_what_its_nearest_rival_does_better():
@@ -208,8 +225,8 @@ def test_a_low_lead_says_what_it_means_for_the_partners_nil():
     low, other = option("2H", 40, contract=0.9, north=0.75), option("3C", 30, north=0.75)
     assert reason(view, low, other).endswith("3 of clubs. Your partner's nil survives 75%.")
     assert reason(view, low, other, option("AH", 28, contract=0.6, north=0.8)) == (
-        "Lead the 2 of hearts: your team makes its bid 90% of the time, against 60% after the ace,"
-        " at some risk to your partner's nil."
+        "Lead the 2 of hearts: you need 4 more tricks, and your team makes its bid 90% of the time,"
+        " against 60% after the ace, at some risk to your partner's nil."
     )
 
 
@@ -265,8 +282,8 @@ def test_a_pass_is_set_against_the_card_that_would_be_kept():
     view = to_pass(CARDS, bids="0 3 4 3", nil_pass=3)
     best, other = ("KS", "9S", "AH"), ("KS", "AH", "AC")
     assert reason(view, option(best, 50, south=0.7), option(other, 10, south=0.5)) == (
-        "Pass the king and 9 of spades and the ace of hearts: your nil survives 70% of the time,"
-        " against 50% if you keep the 9 of spades."
+        "Pass the king and 9 of spades and the ace of hearts: you keep no spade above the 5,"
+        " and your nil survives 70% of the time, against 50% if you keep the 9 of spades."
     )
 
 
@@ -278,6 +295,7 @@ def test_a_level_that_weighs_nothing_has_no_options():
 def test_every_code_has_words_and_is_documented():
     page = (ROOT / "docs" / "advice.md").read_text()
     worded = {*wording.DIFFERENCES, "rule_of_thumb"}, wording.TACTICS, wording.CAUSES, wording.RISKS
-    for codes, words in zip((Code, Tactic, Cause, Risk), worded, strict=True):
+    kinds = Code, Tactic, Cause, Risk, IdeaCode
+    for codes, words in zip(kinds, (*worded, wording.IDEAS), strict=True):
         assert set(get_args(codes)) == set(words)
         assert [code for code in words if f"`{code}`" not in page] == []

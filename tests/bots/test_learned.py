@@ -9,13 +9,13 @@ from games.bots.encoding import Position
 from games.bots.kernel.learned import new_policy, score_moves
 from games.bots.kernel.network import (
     UNITS,
+    WEIGHT_STEP,
     WEIGHTS_FILE,
-    blank_weights,
     load_weights,
     save_weights,
 )
 from games.bots.kernel.stakes import stakes_of
-from games.bots.players import expert
+from games.bots.players import effort, expert
 from games.bots.players.manners import is_low_lead_into_nil, sensible_cards
 from games.bots.training.practice import add_gradient, rows_of
 from tests.bots.positions import views, written
@@ -40,7 +40,7 @@ def test_it_scores_every_legal_card_once_and_only_legal_bids(house):
 
 
 def test_the_compiled_policy_prefers_the_same_card_as_the_python_one(monkeypatch):
-    monkeypatch.setattr(expert, "TRUST", 10**12)  # so that no deal can change its mind
+    monkeypatch.setattr(effort, "TRUST", 10**12)  # so that no deal can change its mind
 
     def free_choice(view):
         position = Position(view)
@@ -60,22 +60,24 @@ def test_the_compiled_policy_prefers_the_same_card_as_the_python_one(monkeypatch
 @pytest.mark.parametrize("phase", ["bidding", "playing"])
 def test_the_trainings_gradient_is_the_slope_of_the_policys_score(phase):
     weights, rows = load_weights(), np.zeros(64, np.int64)
-    nudge = np.random.default_rng(0).normal(0, 1e-4, weights.shape).astype(np.float32)
-    above, below, errors = weights + nudge, weights - nudge, []
+    rng, errors = np.random.default_rng(0), []
     for position in map(Position, views(phase, count=20)):
-        higher, lower = scores(position, above), scores(position, below)
-        move, gradient = next(iter(higher)), blank_weights()
+        move, gradient = next(iter(scores(position, weights))), np.zeros(weights.shape, np.float32)
         used = rows_of.py_func(new_policy(weights), position.scene, position.hand, move, rows)
         add_gradient.py_func(weights, gradient, rows, used, 1.0, np.zeros(UNITS, np.float32))
-        errors.append(abs((higher[move] - lower[move]) / 2 - np.vdot(gradient, nudge)))
-    # A unit that is all but off has no one slope, so a few may differ.
-    assert np.median(errors) < 1e-5
+        # The least step there is, in one weight of each unit that has a slope.
+        row, nudged = rng.choice(rows[:used]), weights.copy()
+        nudged[row] += (gradient[row] != 0) & (weights[row] < 127)
+        rise = scores(position, nudged)[move] - scores(position, weights)[move]
+        assert gradient[row].any()
+        errors.append(abs(rise - WEIGHT_STEP * np.vdot(gradient, nudged - weights)))
+    assert max(errors) < 1e-4
 
 
 def test_the_weights_are_small_and_are_saved_as_they_were_loaded(tmp_path):
     save_weights(load_weights(), tmp_path / "weights.npz")
     assert np.array_equal(load_weights(tmp_path / "weights.npz"), load_weights())
-    assert WEIGHTS_FILE.stat().st_size < 400_000
+    assert WEIGHTS_FILE.stat().st_size < 700_000
 
 
 def stakes(team, bids="3 3 3 3", **score):

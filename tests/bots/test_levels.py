@@ -34,7 +34,7 @@ def test_each_level_names_real_paces_and_fallbacks_that_end(name):
     while fallback := LEVELS[chain[-1]].fallback:
         assert fallback not in chain
         chain.append(fallback)
-    assert not LEVELS[chain[-1]].needs_warm_up
+    assert not LEVELS[chain[-1]].searches
 
 
 @pytest.mark.parametrize(
@@ -52,4 +52,4 @@ def test_a_new_level_plays_in_the_arena_and_is_in_its_help(bold):
 
     _, side = json.loads(out.getvalue())["sides"]
     assert (side["name"], side["set_rate"]) == ("bold", 1)
-    assert "casual, expert, bold" in Command().create_parser("spades-api", "arena").format_help()
+    assert "master, bold" in Command().create_parser("spades-api", "arena").format_help()

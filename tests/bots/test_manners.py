@@ -27,7 +27,7 @@ from tests.bots.positions import (
 )
 
 
-@pytest.fixture(params=["casual", "expert"])
+@pytest.fixture(params=["beginner", "casual", "expert"])
 def bot(request):
     return bot_for(request.param)
 
@@ -94,6 +94,7 @@ def test_it_takes_a_trick_for_a_game_winning_contract_though_that_spares_a_nil(b
     assert tried >= 30
 
 
+@pytest.mark.parametrize("bot", ["casual", "expert"], indirect=True)
 def test_early_in_the_game_it_leaves_that_same_trick_to_the_nil(bot):
     position = {"bids": "3 3 0 4", "trick": "3H 4H 9H"}
     cards = "KS 9S 5S KH 7H 2H AC 9C 5C 3C AD 8D 6D"
@@ -162,7 +163,8 @@ def test_it_adds_only_one_to_a_partners_13_when_nil_is_out_of_the_question(bot):
     assert bot.bid(view, Random(0)) == 1
 
 
-def test_it_bids_blind_only_when_far_behind(bot):
+@pytest.mark.parametrize("bot", ["casual", "expert"], indirect=True)
+def test_with_no_pass_it_bids_blind_only_when_far_behind(bot):
     for scores in [(0, 0), (450, 100), (350, 490), (-150, 0)]:
         assert not bot.bids_blind(written(None, bids="3 5 3", scores=scores), Random(0))
     assert bot.bids_blind(written(None, bids="2 7 2", scores=(290, 450)), Random(0))

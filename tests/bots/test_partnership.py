@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 
-from benchmarks.strength import Watched, is_low_from_an_honour
 from games.bots.advice.positions.form import read_position
 from games.bots.advice.positions.replay import view_of
 from games.bots.encoding import Position
@@ -54,14 +53,24 @@ def leads_beside_a_nil(view):
     return early and on_nil(view, partner_of(view.seat)) and view.rules.deck == Rules().deck
 
 
+def is_low_from_an_honour(view, card):
+    """A 2 to 6 from a suit with a jack or better, which the partner is not known to be out of."""
+    suit, plays = card[1], view.played
+    void = any(
+        play.seat == partner_of(view.seat) and plays[nth - nth % 4].card[1] == suit != play.card[1]
+        for nth, play in enumerate(plays)
+    )
+    honour = any(rank + suit in (view.cards or ()) for rank in "JQKA")
+    return card[0] in "23456" and honour and not void
+
+
 def test_it_seldom_leads_low_into_its_partners_nil():
-    expert = Watched()
+    low_leads = 0
     for view in views("playing", leads_beside_a_nil, count=30):
         position = Position(view)
         for card in view.legal_cards:
             low = is_low_lead_into_nil(position.scene, position.hand, position.code(card))
             assert is_low_from_an_honour(view, card) or not low
         for seed in range(3):
-            expert.play(view, Random(seed))
-    assert expert.leads.total() == 90
-    assert expert.leads[True] <= 4
+            low_leads += is_low_from_an_honour(view, Expert().play(view, Random(seed)))
+    assert low_leads <= 4

@@ -1,6 +1,7 @@
 """A hint written out, with as long a reason as a card gets."""
 
 from games.bots.advice.explaining import NO_PARAMS, show_move
+from games.bots.advice.ideas import Idea
 from games.bots.advice.wording import sentence
 
 
@@ -18,6 +19,7 @@ def option(card, points, contract, nil, bags):
 
 _PARAMS = NO_PARAMS | {
     "tactic": "lead",
+    "idea": Idea("void", "west", "hearts")._asdict(),
     "other": show_move("TH"),
     "value": 0.9,
     "other_value": 0.6,

@@ -1,6 +1,8 @@
 """Which difference between two weighed moves decides for the better one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
+from statistics import stdev
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from games.bots.encoding import Position
@@ -34,14 +36,23 @@ Code = Literal[
 #: What a reason admits to when the better move does it worse.
 Risk = Literal["own_nil", "partner_nil", "contract"]
 
-#: Smaller differences are mostly the luck of the guessed deals.
-CLEAR_POINTS, CLEAR_CHANCE, CLEAR_BAGS = 1.0, 0.01, 0.1
+#: Smaller differences are not worth a player's thought. `CLEAR_WIN` is for what decides the game.
+CLEAR_POINTS, CLEAR_CHANCE, CLEAR_WIN, CLEAR_BAGS = 1.0, 0.03, 0.02, 0.1
+#: A difference within this many standard errors may be the luck of the guessed deals.
+LUCK = 2.2
 #: A move that gives up this many points is explained by the chance of winning, however small.
 SACRIFICE = 5.0
 #: A stake is named as the cause only if it accounts for this share of the gain.
 LEAST_SHARE = 0.25
 #: Stands for a bid that is not yet made, or for "look, then bid".
 AVERAGE_BID = 3
+#: Where an option has each stake but the nils.
+_FIGURES = {
+    "contract": "contract",
+    "set_opponents": "set_them",
+    "bags": "bags",
+    "opponent_bags": "their_bags",
+}
 
 
 class Difference(NamedTuple):
@@ -81,10 +92,12 @@ def difference(position: Position, best: "Option", other: "Option") -> Differenc
     if best.worth <= other.worth:
         return None
     found = _cause(position.view, best, other)
-    if gain >= CLEAR_POINTS:
+    if gain >= CLEAR_POINTS and _is_no_luck(best, other, attrgetter("points")):
         return found or Difference("points", best.points, other.points)
-    if wins >= CLEAR_CHANCE or (wins > 0 and gain <= -SACRIFICE):
-        return Difference("win_chance", best.win, other.win, cause=found.code if found else None)
+    matters = wins >= CLEAR_WIN or (wins > 0 and gain <= -SACRIFICE)
+    if matters and _is_no_luck(best, other, attrgetter("win")):
+        cause, seat = (found.code, found.seat) if found else (None, None)
+        return Difference("win_chance", best.win, other.win, seat, cause=cause)
     return None
 
 
@@ -101,10 +114,18 @@ def gain_over(best: "Option", other: "Option") -> float:
     return round(best.points - other.points, 1)
 
 
+def _is_no_luck(one: "Option", other: "Option", figure: Callable[["Option"], float]) -> bool:
+    gaps = [
+        figure(ours) - figure(theirs) for ours, theirs in zip(one.runs, other.runs, strict=True)
+    ]
+    return not gaps or abs(sum(gaps)) > LUCK * stdev(gaps) * len(gaps) ** 0.5
+
+
 def _clinches(position: Position, best: "Option", other: "Option") -> bool:
     """When the contract would win the game, the expert risks it for no prize in points."""
-    safer = round(best.contract - other.contract, 3) >= CLEAR_CHANCE and best.win >= other.win
-    return safer and position.view.phase == "playing" and contract_wins_game(position.scene)
+    safer = round(best.contract - other.contract, 3) >= CLEAR_WIN and best.win >= other.win
+    decides = position.view.phase == "playing" and contract_wins_game(position.scene)
+    return safer and decides and _is_no_luck(best, other, attrgetter("contract"))
 
 
 def _not_worth_the_worry(position: Position, low: "Option", other: "Option") -> bool:
@@ -143,20 +164,22 @@ def _effects(view: SeatView, best: "Option", other: "Option") -> Iterator[_Effec
         made = (bids.get(each, Bid(AVERAGE_BID)) for each in (one, partner_of(one)))
         return 2 * POINTS_PER_TRICK * sum(bid.tricks for bid in made)
 
-    def effect(
-        stake: Stake, value: float, others: float, price: float, whose: Seat | None = None
-    ) -> Iterator[_Effect]:
+    def effect(stake: Stake, price: float, whose: Seat | None = None) -> Iterator[_Effect]:
+        def figure(option: "Option") -> float:
+            return (option.nils[whose] or 0.0) if whose else getattr(option, _FIGURES[stake])
+
+        value, others = figure(best), figure(other)
         least = CLEAR_BAGS if stake in ("bags", "opponent_bags") else CLEAR_CHANCE
-        if round(abs(value - others), 3) >= least:
+        if round(abs(value - others), 3) >= least and _is_no_luck(best, other, figure):
             yield _Effect((value - others) * price, stake, value, others, whose)
 
     ours: dict[Seat, Stake] = {seat: "own_nil", partner_of(seat): "partner_nil"}
     for bidder, chance in best.nils.items():
-        if chance is not None and (others := other.nils[bidder]) is not None:
+        if chance is not None and other.nils[bidder] is not None:
             price = 2 * nil_stake(rules, bids[bidder]) * (1 if bidder in ours else -1)
-            yield from effect(ours.get(bidder, "break_nil"), chance, others, price, bidder)
-    yield from effect("contract", best.contract, other.contract, swing(seat))
-    yield from effect("set_opponents", best.set_them, other.set_them, swing(left_of(seat)))
+            yield from effect(ours.get(bidder, "break_nil"), price, bidder)
+    yield from effect("contract", swing(seat))
+    yield from effect("set_opponents", swing(left_of(seat)))
     if (bag := rules.bag_penalty / rules.bag_limit - 1) > 0:
-        yield from effect("bags", best.bags, other.bags, -bag)
-        yield from effect("opponent_bags", best.their_bags, other.their_bags, bag)
+        yield from effect("bags", -bag)
+        yield from effect("opponent_bags", bag)

@@ -13,6 +13,7 @@ from games.bots.advice.differences import (
     gain_over,
     misleads,
 )
+from games.bots.advice.ideas import idea_of
 from games.bots.advice.reasons import holding_of, reason_for
 from games.bots.advice.tactics import tactic_of
 from games.bots.advice.wording import sentence
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 NO_PARAMS: Json = dict.fromkeys(
     (
         "tactic",
+        "idea",
         "other",
         "value",
         "other_value",
@@ -123,6 +125,8 @@ def _measured(position: Position, best: "Option", found: Difference, other: "Opt
     leads = position.view.phase == "playing" and not position.view.trick
     if leads and best.nils[partner] and "partner_nil" not in (found.code, found.risk, found.cause):
         figures["partner_nil"] = best.nils[partner]
+    idea = idea_of(position, best.move, other.move, found.cause or found.code, found.seat)
+    figures["idea"] = idea and idea._asdict()
     gain = gain_over(best, other)
     return _reason(position, best.move, **figures, other=show_move(other.move), gain=gain)
 

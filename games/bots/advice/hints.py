@@ -6,21 +6,21 @@ Both see only a `SeatView`, so a move is judged on what its player could know.
 from copy import copy
 from dataclasses import dataclass, replace
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from games.bots.advice import explaining
 from games.bots.advice.differences import AVERAGE_BID, best_first, gain_over
 from games.bots.advice.explaining import Reason, are_equal, show_move
 from games.bots.encoding import Choice, Position
 from games.bots.kernel.bidding import room_to_bid
-from games.bots.levels import bot_for
-from games.bots.turn import Bot
+from games.bots.levels import LEVELS, bot_for
+from games.bots.turn import move_of
 from games.engine.events import Json
 from games.engine.rules import Bid
 from games.engine.view import SeatView
 
 if TYPE_CHECKING:
-    from games.bots.players.expert import Option
+    from games.bots.players.expert import Expert, Option
 
 BLIND_NIL = Bid(0, blind=True)
 
@@ -44,11 +44,11 @@ class MoveReview:
 def hint(view: SeatView, rng: Random, level: str = "expert") -> Hint:
     """The move for the seat on turn. With its cards face down, no move means: look at them."""
     position = Position(view)
-    if level == "expert":
-        options, why = _advise(position, rng)
+    if LEVELS[level].searches:
+        options, why = _advise(position, rng, level)
         move = options[0].move
     else:
-        options, move = [], _move_of(bot_for(level), view, rng)
+        options, move = [], move_of(bot_for(level), view, rng)
         why = explaining.unweighed(position, move)
     return Hint(move, why, tuple(options))
 
@@ -112,12 +112,14 @@ def _show_option(option: "Option") -> Json:
     }
 
 
-def _advise(position: Position, rng: Random) -> tuple[list["Option"], Reason]:
+def _advise(
+    position: Position, rng: Random, level: str = "expert"
+) -> tuple[list["Option"], Reason]:
     """Where the expert's own moves are all alike, one that it rules out shows what is at stake."""
-    options = best_first(position, _weigh(position, rng))
+    options = best_first(position, _weigh(position, rng, level))
     why = explaining.decisive(position, options)
     if why is None and (ruled_out := _ruled_out(position, options)):
-        worse = _weigh_one(position, rng, ruled_out)
+        worse = _weigh_one(position, rng, ruled_out, level)
         if why := explaining.decisive(position, [options[0], worse]):
             options = _with(options, worse)
     return options, why or explaining.undecided(position, options)
@@ -135,12 +137,13 @@ def _ruled_out(position: Position, options: list["Option"]) -> Choice | None:
     return min(cards, key=position.code, default=None)
 
 
-def _weigh(position: Position, rng: Random, also: Choice | None = None) -> list["Option"]:
+def _weigh(
+    position: Position, rng: Random, level: str, also: Choice | None = None
+) -> list["Option"]:
     """Each call has the same deals. Figures are rounded here, so that all that follows agrees."""
-    from games.bots.players.expert import Expert  # imports numba
-
+    expert = replace(cast("Expert", bot_for(level)), for_points=position.endless)
     # The chance of winning is always that of the game as it is.
-    options = Expert(position.endless).weigh(Position(position.view), copy(rng), also)
+    options = expert.weigh(Position(position.view), copy(rng), also)
     return [
         replace(
             option,
@@ -156,23 +159,15 @@ def _weigh(position: Position, rng: Random, also: Choice | None = None) -> list[
     ]
 
 
-def _weigh_one(position: Position, rng: Random, move: Choice | None) -> "Option":
-    return next(option for option in _weigh(position, rng, move) if option.move == move)
+def _weigh_one(
+    position: Position, rng: Random, move: Choice | None, level: str = "expert"
+) -> "Option":
+    return next(option for option in _weigh(position, rng, level, move) if option.move == move)
 
 
 def _with(options: list["Option"], added: "Option") -> list["Option"]:
     """The expert's move stays first."""
     return [options[0], *sorted([*options[1:], added], key=lambda option: -option.worth)]
-
-
-def _move_of(bot: Bot, view: SeatView, rng: Random) -> Choice | None:
-    if view.phase == "playing":
-        return bot.play(view, rng)
-    if view.phase == "passing":
-        return bot.pass_cards(view, rng)
-    if view.cards is not None:
-        return Bid(bot.bid(view, rng))
-    return BLIND_NIL if bot.bids_blind(view, rng) else None
 
 
 def _bid_after_looking(position: Position) -> Bid:

@@ -38,7 +38,9 @@ def spoken(card: Card) -> str:
 
 def _for_bid(position: Position, bid: Bid) -> str:
     if bid.blind:
-        return f"you are {deficit(position.view)} points behind, which is worth the gamble"
+        behind = deficit(position.view)
+        why = f"you are {behind} points behind, which" if behind > 0 else "Blind Nil"
+        return f"{why} is worth the gamble"
     if position.view.cards is None:
         return LOOK_FIRST
     view, room = position.view, room_to_bid(position.scene)

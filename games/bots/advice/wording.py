@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from games.bots.advice.differences import Cause, Code, Risk
+from games.bots.advice.ideas import IdeaCode
 from games.bots.advice.reasons import listed, some, spoken
 from games.bots.advice.tactics import Tactic
 from games.engine.cards import JOKERS, Card
@@ -25,6 +26,24 @@ TACTICS: dict[Tactic, str] = {
     "duck": "Duck with {}",
     "discard": "Discard {}",
     "follow": "Follow with {}",
+}
+IDEAS: dict[IdeaCode, str] = {
+    "void": "{seat} is out of {suit}",
+    "holds_trick": "{seat} holds the trick",
+    "yet_to_play": "{seat} has yet to play",
+    "sheds_high": "it sheds a high card safely",
+    "keeps_low": "it keeps a low card for later",
+    "keeps_top": "it keeps a winner for later",
+    "higher_out": "the others hold {higher}",
+    "none_higher": "no higher one is out",
+    "makes_void": "it leaves you no {suit}",
+    "highest_kept": "you keep no {suit_of_card} above the {rank}",
+    "we_need": "you need {tricks}",
+    "they_need": "they need {tricks}",
+    "bid_made": "your bid is made",
+    "they_made": "their bid is made",
+    "behind": "you are {number} behind",
+    "ahead": "you are {number} ahead",
 }
 _AGAINST = "{value} of the time, against {other_value} {after}"
 DIFFERENCES: dict[Code, str] = {
@@ -75,7 +94,22 @@ def sentence(move: Json, code: Code, params: Json) -> str:
     words = {"seat": params.get("seat", "").title(), **_figures(code, params)}
     if other := params.get("other"):
         words |= _other(move, other)
-    return f"{opening}: {DIFFERENCES[code].format(**words)}{_ending(params)}."
+    idea = f"{_idea(params['idea'])}, and " if "idea" in params else ""
+    return f"{opening}: {idea}{DIFFERENCES[code].format(**words)}{_ending(params)}."
+
+
+def _idea(idea: Json) -> str:
+    number, suit = idea["number"] or 0, idea["suit"] or ""
+    rank, _, suit_of_card = spoken(idea["card"]).partition(" of ") if idea["card"] else ("", "", "")
+    return IDEAS[idea["code"]].format(
+        seat=(idea["seat"] or "").title(),
+        suit=suit,
+        number=number,
+        tricks=some(number, "more trick"),
+        higher=some(number, f"higher {suit.removesuffix('s')}"),
+        rank=rank.removeprefix("the "),
+        suit_of_card=suit_of_card.removesuffix("s") or "trump",
+    )
 
 
 def _ending(params: Json) -> str:

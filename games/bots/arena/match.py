@@ -6,30 +6,14 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
-from random import Random
 from signal import SIG_IGN, SIGINT, signal
-from time import thread_time
 
-from games.bots.levels import LEVELS, bot_for, warm_up
+from games.bots.arena.sides import Side, Watched, bot_of, get_ready
 from games.bots.selfplay import play_game
 from games.bots.turn import Bot
-from games.engine.cards import Card
 from games.engine.events import Json
 from games.engine.rules import Rules
 from games.engine.seats import TEAMS, Seat, Team
-from games.engine.view import SeatView
-
-#: The levels of two partners.
-Side = tuple[str, str]
-
-
-def parse_side(text: str) -> Side:
-    """Read a level's name, or two joined by `+` for mixed partners. Raises ValueError."""
-    levels = text.lower().split("+")
-    if len(levels) > 2 or not set(levels) <= set(LEVELS):
-        known = " or ".join(LEVELS)
-        raise ValueError(f"{text!r} is not a side: give {known}, or two joined by '+'")
-    return levels[0], levels[-1]
 
 
 @dataclass(frozen=True)
@@ -40,6 +24,7 @@ class PlayedGame:
     winner: Team | None
     scoresheet: tuple[Json, ...]
     seconds: tuple[list[float], list[float]]  # of CPU, for each decision that had a choice
+    failures: tuple[list[str], list[str]]  # why, for each move that casual made instead
 
 
 @dataclass(frozen=True)
@@ -64,19 +49,22 @@ class Match:
             pool.shutdown(cancel_futures=True)
 
     def prepare(self) -> None:
-        warm_up({level for side in self.sides for level in side})
+        """Raises BotFailed if a program cannot be started."""
+        for player in dict.fromkeys(player for side in self.sides for player in side):
+            get_ready(player)
 
     def play_one(self, number: int) -> PlayedGame:
         pair, swapped = divmod(number, 2)
         first, second = reversed(TEAMS) if swapped else TEAMS
         seconds: tuple[list[float], list[float]] = ([], [])
+        failures: tuple[list[str], list[str]] = ([], [])
         bots: dict[Seat, Bot] = {
-            seat: Timed(bot_for(level), timings)
-            for team, side, timings in zip((first, second), self.sides, seconds, strict=True)
-            for seat, level in zip(TEAMS[team], side, strict=True)
+            seat: Watched(bot_of(player), seconds[side], failures[side])
+            for side, team in enumerate((first, second))
+            for seat, player in zip(TEAMS[team], self.sides[side], strict=True)
         }
         [end] = deque(play_game(bots, self.rules, self.seed + pair), maxlen=1)
-        return PlayedGame((first, second), end.winner, end.scoresheet, seconds)
+        return PlayedGame((first, second), end.winner, end.scoresheet, seconds, failures)
 
 
 def _start_worker(match: Match) -> None:
@@ -88,41 +76,3 @@ def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-class Timed:
-    """A bot that notes the CPU time of each bid, pass and card that is not forced."""
-
-    def __init__(self, bot: Bot, seconds: list[float]) -> None:
-        self._bot = bot
-        self._seconds = seconds
-        self._face_down = 0.0  # time spent on Blind Nil is part of the bid that follows
-
-    def bids_blind(self, view: SeatView, rng: Random) -> bool:
-        start = thread_time()
-        blind = self._bot.bids_blind(view, rng)
-        if blind:
-            self._seconds.append(thread_time() - start)
-        else:
-            self._face_down = thread_time() - start
-        return blind
-
-    def bid(self, view: SeatView, rng: Random) -> int:
-        start = thread_time()
-        tricks = self._bot.bid(view, rng)
-        if len(view.legal_bids) > 1:
-            self._seconds.append(thread_time() - start + self._face_down)
-        return tricks
-
-    def pass_cards(self, view: SeatView, rng: Random) -> tuple[Card, ...]:
-        start = thread_time()
-        cards = self._bot.pass_cards(view, rng)
-        self._seconds.append(thread_time() - start)
-        return cards
-
-    def play(self, view: SeatView, rng: Random) -> Card:
-        start = thread_time()
-        card = self._bot.play(view, rng)
-        if len(view.legal_cards) > 1:
-            self._seconds.append(thread_time() - start)
-        return card

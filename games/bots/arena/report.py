@@ -45,6 +45,7 @@ def _side(match: Match, played: Sequence[PlayedGame], side: int) -> Json:
     ]
     made = sum(made for _, made in nils)
     seconds = sorted(each for game in played for each in game.seconds[side])
+    failures = [each for game in played for each in game.failures[side]]
     return {
         "name": "+".join(dict.fromkeys(match.sides[side])),
         "wins": sum(game.winner == game.teams[side] for game in played),
@@ -59,6 +60,8 @@ def _side(match: Match, played: Sequence[PlayedGame], side: int) -> Json:
         "mean_ms": round(1000 * sum(seconds) / len(seconds), 3),
         "median_ms": _milliseconds(seconds, 0.5),
         "p99_ms": _milliseconds(seconds, 0.99),
+        "failures": len(failures),
+        "first_failure": failures[0] if failures else None,
     }
 
 
@@ -96,5 +99,15 @@ def as_text(summary: Json) -> str:
         f"{first['name']} won {summary['win_rate']:.1%} of {summary['games']} games"
         f" against {second['name']} (95% interval {low:.1%} to {high:.1%})."
     )
-    rows = [f"{label:<24}{show(first):>20}{show(second):>20}" for label, show in _ROWS.items()]
-    return "\n".join([headline, "", *rows])
+    width = max(20, *(len(side["name"]) + 2 for side in (first, second)))
+    rows = [
+        f"{label:<24}{show(first):>{width}}{show(second):>{width}}" for label, show in _ROWS.items()
+    ]
+    failures = [
+        "\nCasual made {failures} of {name}'s moves. The first time, {first_failure}.".format_map(
+            side
+        )
+        for side in (first, second)
+        if side["failures"]
+    ]
+    return "\n".join([headline, "", *rows, *failures])

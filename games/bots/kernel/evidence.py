@@ -102,7 +102,8 @@ def read_styles(policy: Policy, opening: Scene, moves: Numbers) -> Figures:
     by_rule = np.full(SEAT_COUNT, RULE_PLAYERS)
     evidence = gather(opening, moves, 0, by_rule.copy())
     for seat in range(SEAT_COUNT):
-        thinks, keeps = likelihood(evidence, policy, seat, 0, bid_likelihood(evidence, seat, 0))
+        of_bid = bid_likelihood(evidence, policy, seat, 0)
+        thinks, keeps = likelihood(evidence, policy, seat, 0, of_bid)
         by_rule[seat] += (1 - NEW_STYLES) * (keeps / (thinks + keeps) - RULE_PLAYERS)
     return by_rule
 
@@ -139,7 +140,7 @@ def trumps_fit(evidence: Evidence, seat: int, trumps: int) -> bool:
 
 
 @compilable
-def bid_likelihood(evidence: Evidence, seat: int, hand: Cards) -> Fits:
+def bid_likelihood(evidence: Evidence, policy: Policy, seat: int, hand: Cards) -> Fits:
     """How likely `seat` was to be of each kind and to make its bid, if it now holds `hand`."""
     thinks, by_rule = 1 - evidence.by_rule[seat], evidence.by_rule[seat]
     if not evidence.moves_made[seat]:
@@ -151,7 +152,7 @@ def bid_likelihood(evidence: Evidence, seat: int, hand: Cards) -> Fits:
             fit = KEEPS_HIGHER_RATE ** count(hand & evidence.above_passed)
         else:
             hand, passed = hand ^ evidence.changed_hands, 0  # as it was dealt
-    one, other = bid_fits(scene, hand, bid, passed)
+    one, other = bid_fits(policy, scene, hand, bid, passed)
     return fit * thinks * one, fit * by_rule * other
 
 

@@ -48,7 +48,7 @@ from games.engine.scoring import POINTS_PER_TRICK
 Features = tuple[int, ...]
 
 #: Where each group of features starts within a table. `HEAD` holds the output's weights.
-SITUATION, SUIT, MOVE, HEAD = 0, 17, 25, 31
+SITUATION, SUIT, MOVE, HEAD = 0, 18, 25, 31
 BID_TABLE = (TABLES - 1) * SLOTS_PER_TABLE
 #: What a seat that has yet to speak is expected to bid.
 USUAL_BID = 3
@@ -78,6 +78,7 @@ def play_situation(scene: Scene, hand: Cards, stakes: Numbers) -> Features:
     nils = on_nil(scene, left_of(seat)) + 2 * on_nil(scene, right_of(seat))
     nils += 4 * plays_for_contract(scene, partner_of(seat)) + 8 * plays_for_contract(scene, seat)
     us, them = seat & 1, left_of(seat) & 1
+    has_passed = setup.nil_pass + setup.blind_nil_pass * (scene.auction.blind != 0) > 0
     beat_top = min(count(above(unseen(scene, hand, led), top)), 5) if top & led else 6
     return (
         4 * size + ((holder - seat) & 3) + 16 * (led == TRUMPS),
@@ -93,12 +94,22 @@ def play_situation(scene: Scene, hand: Cards, stakes: Numbers) -> Features:
         _top_cards(scene, hand, TRUMPS),
         _voids(scene, TRUMPS) + 8 * _voids(scene, led),
         nils + 16 * size,
-        4 * (scene.auction.blind != 0) + 8 * setup.bidding,
+        has_passed + 4 * (scene.auction.blind != 0) + 8 * setup.bidding,
         beat_top + 7 * min(count(unseen(scene, hand, led)), 8),
         stakes[us, 0] + LEVELS * stakes[them, 0],
         stakes[us, 1] + LEVELS * stakes[them, 1],
         stakes[us, 2] + LEVELS * stakes[them, 2],
+        _shape(scene, hand, first) + _shape(scene, hand, second) + _shape(scene, hand, third),
     )
+
+
+@compilable
+def _shape(scene: Scene, hand: Cards, suit: Cards) -> int:
+    """Whether a side suit is nearly gone, has a card that must lose, and has the second best."""
+    held, others = hand & suit, unseen(scene, hand, suit)
+    loser = (held != 0) & (count(below(others, lowest(held))) < 2) & (others > lowest(held))
+    second = above(held, highest(others ^ highest(others))) & highest(others) - 1 != 0
+    return (count(held) < 2) + 4 * loser + 16 * second
 
 
 @compilable
@@ -152,7 +163,7 @@ def bid_situation(scene: Scene, hand: Cards) -> Features:
         _bid_heard(scene, partner_of(seat), 2),
         _bid_heard(scene, left_of(seat), 3),
         made + SEAT_COUNT * min(contract(scene, 0) + contract(scene, 1), 15),
-        setup.bidding + 4 * setup.nil_pass,
+        setup.bidding + 4 * setup.nil_pass + 20 * min(setup.blind_nil_pass, 2),
         count(setup.deck & TRUMPS) % 4,
         setup.min_contract + 8 * (made < 2),
         min(setup.nil_points // 50, 4),

@@ -1,12 +1,12 @@
 """How well a guessed hand explains one move of its seat. No move rules a hand out.
 
-Each move has two fits, one for each kind of player: one who thinks, and so bids near the count of
-its hand and mostly plays as the learned policy would, and one who keeps to the rules of thumb.
+Each move has two fits, one for each kind of player: one who thinks, and so mostly bids and plays as
+the learned policy would, and one who keeps to the rules of thumb.
 """
 
 from math import exp
 
-from games.bots.kernel import compilable, uncounted
+from games.bots.kernel import compilable, outlined, uncounted
 from games.bots.kernel.bidding import (
     TRICKS_PER_CARD_PASSED,
     bid_on_count,
@@ -15,7 +15,7 @@ from games.bots.kernel.bidding import (
     room_to_bid,
 )
 from games.bots.kernel.bits import Cards, count, lowest
-from games.bots.kernel.learned import Policy, card_by_thumb, score_cards, to_chances
+from games.bots.kernel.learned import Policy, card_by_thumb, score_bids, score_cards, to_chances
 from games.bots.kernel.scene import BLIND_NIL, NIL, Scene, legal_bids, legal_cards
 from games.bots.kernel.setup import FREE, bids_count_trumps
 
@@ -28,8 +28,13 @@ BID_SPREAD = 0.6
 NIL_SHARPNESS = 2.5
 #: How much worse a nil's hand may be, even after its pass, when it was not chosen for its cards.
 UNCHOSEN_NIL_SLACK = 1.5
-#: The weight of a bid that makes no sense at all, so that no bid can rule out every deal.
-WILD_BID = 0.01
+#: The weight of a wild bid, so that no bid rules out every deal. It falls with each trick from the
+#: count, or a rare strong hand would be drowned by all the ordinary ones that do not fit at all.
+WILD_BID, WILD_FALL = 0.05, 1.6
+#: The weight of a Nil that makes no sense, and of not bidding one that is plain.
+WILD_NIL, MISSED_NIL = 0.001, 0.1
+#: The share of its bids that a player who thinks makes as the policy would, and how surely.
+POLICY_BIDS, BID_SHARPNESS = 0.65, 0.5
 #: A player who thinks is less sure of its cards than the policy is,
 CARD_SHARPNESS = 0.6
 #: and plays these shares of them in other ways.
@@ -38,17 +43,34 @@ RULE_CARDS, RANDOM_CARDS = 0.2, 0.1
 SLIPS = 0.05
 
 
-@compilable
-def bid_fits(scene: Scene, hand: Cards, bid: int, passed: int) -> Fits:
+@outlined
+def bid_fits(policy: Policy, scene: Scene, hand: Cards, bid: int, passed: int) -> Fits:
     """`hand` is as it was dealt, or else as it was after an exchange of `passed` cards."""
-    tricks, margin = estimate(scene, hand), -1.0
-    if bid in (NIL, BLIND_NIL) or scene.setup.bidding != FREE:
-        margin = nil_margin(scene, hand, 0 if passed else scene.setup.nil_pass)
+    leaning = policy.leanings[scene.seat]
+    tricks = estimate(scene, hand) + leaning
+    margin = nil_margin(scene, hand, 0 if passed else scene.setup.nil_pass)
     thinks = _fit_to_count(scene, hand, bid, passed, tricks, margin)
     if passed or bid == BLIND_NIL:
         return thinks, thinks
     by_rule = bid_on_count(scene, hand, tricks, margin) == bid
-    return thinks, by_rule + SLIPS * (thinks - by_rule)
+    keeps = by_rule + SLIPS * (thinks - by_rule)
+    # The policy has no leaning, so it says little of a seat that has one.
+    share = POLICY_BIDS * (1 - 2 * abs(leaning))
+    if share > 0 and scene.setup.bidding == FREE:
+        thinks += share * (_policys_chance(policy, scene, hand, bid, tricks, margin) - thinks)
+    return thinks, keeps
+
+
+@compilable
+def _policys_chance(
+    policy: Policy, scene: Scene, hand: Cards, bid: int, tricks: float, margin: float
+) -> float:
+    size = score_bids(policy, scene, hand, tricks, margin)
+    to_chances(policy, size, BID_SHARPNESS)
+    for nth in range(size):
+        if policy.moves[nth] == bid:
+            return float(policy.scores[nth])
+    return 0.0
 
 
 @compilable
@@ -62,12 +84,13 @@ def _fit_to_count(
     declined = chosen and not passed and scene.setup.bidding != FREE
     if (chosen or passed > 0) if nil else declined:
         chance = 1 / (1 + exp(-NIL_SHARPNESS * (margin if chosen else margin + UNCHOSEN_NIL_SLACK)))
-        fit = WILD_BID / 10 + chance if nil else 1 + 10 * WILD_BID - chance
+        fit = WILD_NIL + chance if nil else 1 + MISSED_NIL - chance
     if nil or bids_count_trumps(scene.setup):
         return fit
     expected = max(least, min(tricks - TRICKS_PER_CARD_PASSED * passed, room_to_bid(scene)))
-    spread = BID_SPREAD + 0.1 * passed
-    return fit * (WILD_BID + exp(-(((bid - expected) / spread) ** 2) / 2)) / (2.5 * spread)
+    spread, error = BID_SPREAD + 0.1 * passed, abs(bid - expected)
+    wild = WILD_BID * exp(-WILD_FALL * error)
+    return fit * (wild + exp(-((error / spread) ** 2) / 2)) / (2.5 * spread)
 
 
 @uncounted

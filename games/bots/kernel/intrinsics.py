@@ -1,6 +1,6 @@
 """Processor instructions for the functions of `bits` and `network` that numba cannot compile.
 
-Sums are made in a fixed order, so a processor's vector width never changes a result.
+The network's sums are of whole numbers, so every processor arrives at the same result.
 """
 
 import operator
@@ -8,12 +8,13 @@ from typing import Any
 
 from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
+from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, models, overload, register_model
 
 from games.bots.kernel import bits, network
-from games.bots.kernel.network import ROWS_PER_SLOT, UNITS, VALUES
+from games.bots.kernel.network import ROWS_PER_SLOT, UNITS, VALUES, WEIGHT_STEP
 
-VECTOR = ir.VectorType(ir.FloatType(), UNITS)
+ROW, VECTOR, PRODUCTS = (ir.VectorType(ir.IntType(width), UNITS) for width in (8, 16, 32))
 
 
 class LayerType(types.Type):
@@ -44,7 +45,7 @@ def _leading_zeros(typing_context: Any, number: Any) -> Any:
 def _sum_rows(typing_context: Any, weights: Any, slot: Any, features: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = context.make_array(weights)(context, builder, arguments[0]).data
-        rows, number = builder.bitcast(data, VECTOR.as_pointer()), arguments[1].type
+        rows, number = builder.bitcast(data, ROW.as_pointer()), arguments[1].type
         first, picked = builder.mul(arguments[1], number(ROWS_PER_SLOT)), []
         for nth, kind in enumerate(features):
             value = builder.extract_value(arguments[2], nth)
@@ -52,9 +53,9 @@ def _sum_rows(typing_context: Any, weights: Any, slot: Any, features: Any) -> An
                 context.cast(builder, value, kind, types.int64), number(VALUES - 1)
             )
             row = builder.add(builder.add(first, value), number(nth * ROWS_PER_SLOT))
-            picked.append(builder.load(builder.gep(rows, [row]), align=4))
+            picked.append(builder.sext(builder.load(builder.gep(rows, [row]), align=1), VECTOR))
         while len(picked) > 1:
-            picked = [*picked[2:], builder.fadd(*picked[:2])]
+            picked = [*picked[2:], builder.add(*picked[:2])]
         return picked[0]
 
     return LAYER(weights, types.int64, features), generate
@@ -63,7 +64,7 @@ def _sum_rows(typing_context: Any, weights: Any, slot: Any, features: Any) -> An
 @intrinsic
 def _add(typing_context: Any, one: Any, other: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.fadd(*arguments)
+        return builder.add(*arguments)
 
     return LAYER(LAYER, LAYER), generate
 
@@ -71,19 +72,14 @@ def _add(typing_context: Any, one: Any, other: Any) -> Any:
 @intrinsic
 def _output(typing_context: Any, hidden: Any, head: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        zero = VECTOR([0.0] * UNITS)
-        active = builder.select(builder.fcmp_ordered(">", arguments[0], zero), arguments[0], zero)
-        terms = builder.fmul(active, arguments[1])
-        while half := terms.type.count // 2:
-            lanes = ir.VectorType(ir.IntType(32), half)
-            low, high = (
-                builder.shuffle_vector(terms, terms, lanes(list(range(start, start + half))))
-                for start in (0, half)
-            )
-            terms = builder.fadd(low, high)
-        return builder.extract_element(terms, ir.IntType(32)(0))
+        zero = VECTOR([0] * UNITS)
+        active = builder.select(builder.icmp_signed(">", arguments[0], zero), arguments[0], zero)
+        terms = builder.mul(builder.sext(active, PRODUCTS), builder.sext(arguments[1], PRODUCTS))
+        kind = ir.FunctionType(PRODUCTS.element, [PRODUCTS])
+        total = get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.add.v{UNITS}i32")
+        return builder.call(total, [terms])
 
-    return types.float32(LAYER, LAYER), generate
+    return types.int32(LAYER, LAYER), generate
 
 
 @overload(bits.count, strict=False)
@@ -103,7 +99,7 @@ def _sum_rows_of(weights: Any, slot: Any, features: Any) -> Any:
 
 @overload(network.output, strict=False, jit_options={"forceinline": True})
 def _output_of(hidden: Any, head: Any) -> Any:
-    return lambda hidden, head: _output(hidden, head)  # type: ignore[call-arg]
+    return lambda hidden, head: _output(hidden, head) * WEIGHT_STEP**2  # type: ignore[call-arg]
 
 
 @overload(operator.add, strict=False, jit_options={"forceinline": True})

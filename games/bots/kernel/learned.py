@@ -3,7 +3,7 @@
 A move's score is the logarithm of how often the policy makes it, give or take a constant.
 """
 
-from math import exp
+from math import exp, floor
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,7 @@ from games.bots.kernel.reading import on_nil, unseen
 from games.bots.kernel.scene import (
     LOOK,
     NIL,
+    SEAT_COUNT,
     MoveCode,
     Scene,
     after_bid,
@@ -67,12 +68,14 @@ class Policy(NamedTuple):
     scores: Figures
     stakes: Numbers  # a row for each team
     stakes_key: Numbers  # of the scene that they were last worked out for
+    leanings: Figures  # the tricks that each seat bids above what its hand is worth
 
 
 @compilable
 def new_policy(weights: Weights) -> Policy:
     moves, stakes = np.zeros(MOST_MOVES, np.int64), np.zeros((2, 3), np.int64)
-    return Policy(weights, moves, np.zeros(MOST_MOVES), stakes, np.zeros(1, np.int64))
+    scores, leanings = np.zeros(MOST_MOVES), np.zeros(SEAT_COUNT)
+    return Policy(weights, moves, scores, stakes, np.zeros(1, np.int64), leanings)
 
 
 @uncounted
@@ -131,7 +134,9 @@ def score_moves(policy: Policy, scene: Scene, hand: Cards) -> int:
     """Score the bids or the cards, whichever are due."""
     if bidding(scene):
         margin = nil_margin(scene, hand, scene.setup.nil_pass)
-        return score_bids(policy, scene, hand, estimate(scene, hand), margin)
+        # A partner who bids too much has already bid some of this hand's tricks.
+        tricks = estimate(scene, hand) - policy.leanings[partner_of(scene.seat)]
+        return score_bids(policy, scene, hand, tricks, margin)
     return score_cards(policy, scene, hand)
 
 
@@ -185,7 +190,7 @@ def play_out(
             else:
                 size = score_moves(policy, scene, hands[scene.seat])
                 move = policy.moves[best_scored(policy, size)]
-            scene = after_bid(scene, move)
+            scene = after_bid(scene, _leaned(policy, scene, hands[scene.seat], move))
         move = 0
     while passing(scene):
         cards, move = move or choose_pass(scene, hands[scene.seat]), 0
@@ -193,6 +198,16 @@ def play_out(
         hands[partner_of(scene.seat)] ^= cards
         scene = after_pass(scene, cards)
     return _play_cards(policy, scene, hands, move, by_rule, last_cards)
+
+
+@uncounted
+def _leaned(policy: Policy, scene: Scene, hand: Cards, bid: int) -> int:
+    """A leaning of half a trick adds one on half of all hands."""
+    leaning = policy.leanings[scene.seat]
+    if bid == NIL or leaning == 0:
+        return bid
+    leaned = bid + floor(leaning + hand % 97 / 97)
+    return max(legal_bids(scene, hand)[1], min(leaned, room_to_bid(scene)))
 
 
 @uncounted

@@ -11,9 +11,11 @@ from games.engine.scoring import POINTS_PER_TRICK
 #: A team's score and bags.
 Totals = tuple[int, int]
 
-#: A typical hand's gain for the leading team, and the spread of its margin over the other.
-POINTS_PER_HAND = 60
-SWING_PER_HAND = 47
+#: Fitted to self-play: a hand's gain for the leading team, and the spread of its margin.
+POINTS_PER_HAND = 47
+SWING_PER_HAND = 42
+#: A team that is this near the target should reach it in one hand.
+WITHIN_REACH = 33
 #: Winning is worth this many points, so that early in a game a unit of worth is about a point.
 WIN = 700
 #: Points count a little for themselves, so that play stays sensible once the winner is certain.
@@ -53,30 +55,31 @@ def lead_in_points(setup: Setup, ours: Totals, theirs: Totals) -> float:
 @compilable
 def win_chance(setup: Setup, ours: Totals, theirs: Totals) -> float:
     """A lead counts for more, and a few bags for less, the fewer hands there are to come."""
-    lead = ours[0] - theirs[0]
     low, high = min(ours[0], theirs[0]), max(ours[0], theirs[0])
     if wins(setup, high, low):
-        return 1.0 if lead > 0 else 0.0
+        return 1.0 if ours[0] > theirs[0] else 0.0
     hands = hands_to_come(setup, low, high)
-    outlook = lead - _bag_threat(setup, ours[1], hands) + _bag_threat(setup, theirs[1], hands)
-    odds = min(30.0, max(-30.0, outlook / (SWING_PER_HAND * sqrt(hands))))
-    return 1 / (1 + exp(-odds))
+    one = ours[0] - _bag_threat(setup, ours[1], hands)
+    other = theirs[0] - _bag_threat(setup, theirs[1], hands)
+    odds = (one - other) / (SWING_PER_HAND * sqrt(hands_to_come(setup, one, other)))
+    return 1 / (1 + exp(-min(30.0, max(-30.0, odds))))
 
 
 @compilable
-def hands_to_come(setup: Setup, one: int, other: int) -> float:
+def hands_to_come(setup: Setup, one: float, other: float) -> float:
     """About how many, from these scores. It is at least 1."""
     # Scores tend to rise, so a team takes longer to fall a given distance.
-    to_go = min(setup.target - max(one, other), 2 * (min(one, other) - setup.losing_score))
+    to_win = setup.target - WITHIN_REACH - max(one, other)
+    to_go = min(to_win, 2 * (min(one, other) - setup.losing_score))
     return min(1 + max(0, to_go) / POINTS_PER_HAND, max(1, setup.hands_left))
 
 
 @compilable
 def _bag_threat(setup: Setup, bags: int, hands: float) -> float:
-    """The penalty that `bags` should cost: their full share in a long game, less in a short one."""
+    """Their share of the penalty in a long game, and less in a short one. It is never more."""
     share = bags / setup.bag_limit
-    haste = min(1.0, 1.5 / hands)
-    return 1.25 * setup.bag_penalty * (haste * share**4 + (1 - haste) * share)
+    haste = min(1.0, 1.35 / hands)
+    return setup.bag_penalty * (haste * share**3 + (1 - haste) * share)
 
 
 @compilable

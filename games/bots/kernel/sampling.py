@@ -129,8 +129,8 @@ def swap_cards(
             continue
         ones, others = hands[one] ^ swapped, hands[other] ^ swapped
         # The bids are quicker to read than the cards, so they judge first (delayed acceptance).
-        one_bid = bid_likelihood(evidence, one, ones)
-        other_bid = bid_likelihood(evidence, other, others)
+        one_bid = bid_likelihood(evidence, policy, one, ones)
+        other_bid = bid_likelihood(evidence, policy, other, others)
         bids, old_bids = (
             _either(one_bid) * _either(other_bid),
             fits[one, BID_FIT] * fits[other, BID_FIT],

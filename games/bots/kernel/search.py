@@ -45,11 +45,10 @@ from games.engine.scoring import POINTS_PER_TRICK
 BATCH = 16
 #: The guessing starts afresh after this many deals, since swaps alone cannot reach every deal.
 DEALS_PER_START = 4 * BATCH
-SWAPS_TO_SETTLE = 50
+#: After each start. Before the first card a swap is quick, and a bid may call for a rare hand.
+SWAPS_TO_SETTLE, SWAPS_TO_SETTLE_BIDS = 50, 120
 #: Between one deal and the next. The more cards are out, the less one swap changes.
 FEWEST_SWAPS, CARDS_PER_EXTRA_SWAP = 2, 10
-#: With no nil at stake, the policy plays this many cards and the quicker rules of thumb the rest.
-LEARNED_CARDS = 16
 #: A step is the work of a card by the rules of thumb. A card by the policy takes this many.
 LEARNED_STEPS = 4
 #: No move is dropped until this share of the budget is spent, lest a rare disaster go unseen.
@@ -72,6 +71,8 @@ COLUMNS = NIL_MADE + SEAT_COUNT
 class Plan(NamedTuple):
     steps: int  # the budget: moves played out or read back, summed over the deals
     trust: int  # the policy's opinion of a move counts as much as this many deals
+    learned_cards: int  # with no nil at stake, the quicker rules of thumb play those after these
+    more_swaps: int  # between one deal and the next, so that they are less alike
     deals: int  # if not 0, measure every move on this many deals instead of racing them
     game: Setup  # for the figures, since the hand may be played as if the game had no end
 
@@ -86,7 +87,7 @@ class Race(NamedTuple):
     handicaps: Figures  # what each must gain on the others to be chosen
     totals: Figures
     squared_gaps: Figures  # [one, other]
-    figures: Figures  # [move, column]
+    figures: Figures  # [start, move, column]
     results: Figures  # on the latest deal
 
 
@@ -95,28 +96,32 @@ def search(
     opening: Scene,
     history: Numbers,
     last_hand: tuple[Scene, Numbers],
+    leanings: Figures,
     hand: Cards,
     moves: Numbers,
     handicaps: Figures,
     plan: Plan,
     rng: Generator,
 ) -> tuple[int, Figures]:
-    """The index of the best of `moves`, and each move's mean figures if `plan.deals` is set.
+    """The index of the best of `moves`, and their summed figures if `plan.deals` is set.
 
+    Each start of the guessing has its own figures, which shows how much of a gap is luck.
     `moves[0]` is the rule's choice, and `history` is the hand so far. `last_hand` is the opening
     and the moves of the one before.
     """
     policy, size = new_policy(weights), len(moves)
+    for seat in range(SEAT_COUNT):
+        policy.leanings[seat] = leanings[seat]
     evidence = gather(opening, history, hand, read_styles(policy, *last_hand))
     race = Race(
         np.zeros(size, np.int64),
-        _trust(evidence, plan.trust),
+        _trust(evidence, policy, plan.trust),
         worth_of_a_point(opening.setup),
         _opinions(policy, evidence.scene, hand, moves),
         handicaps,
         np.zeros(size),
         np.zeros((size, size)),
-        np.zeros((size, COLUMNS)),
+        np.zeros((plan.deals // DEALS_PER_START, size, COLUMNS)),
         np.zeros(size),
     )
     race.running.fill(1)
@@ -126,30 +131,29 @@ def search(
     while deals < plan.deals if plan.deals else steps < plan.steps and running > 1:
         for _ in range(BATCH):
             swaps = FEWEST_SWAPS + count(evidence.scene.out) // CARDS_PER_EXTRA_SWAP
+            swaps += plan.more_swaps
             if deals % DEALS_PER_START == 0:
                 deal_unseen(evidence, deal, rng)
                 fits.fill(0)
-                swaps = SWAPS_TO_SETTLE
+                swaps = SWAPS_TO_SETTLE if len(history) > SEAT_COUNT else SWAPS_TO_SETTLE_BIDS
             swap_cards(evidence, policy, deal, fits, swaps, rng)
             by_rule = guess_styles(evidence, fits, rng)
-            _try_moves(evidence.scene, policy, deal, hands, by_rule, moves, race, plan)
+            _try_moves(evidence.scene, policy, deal, hands, by_rule, moves, race, plan, deals)
             deals += 1
-            steps += _steps(evidence, swaps, running, by_rule)
+            steps += _steps(evidence, plan, swaps, running, by_rule)
         best = _leader(race, deals)
         if not plan.deals and FIRST_LOOK * plan.steps < steps < plan.steps:
             running -= _drop_worse_moves(race, best, deals, deals * plan.steps / steps)
-    for move in range(size):
-        for column in range(COLUMNS):
-            race.figures[move, column] /= max(1, deals)
     return best, race.figures
 
 
 @compilable
-def _trust(evidence: Evidence, trust: int) -> float:
+def _trust(evidence: Evidence, policy: Policy, trust: int) -> float:
     """The policy learned among its own kind, so it is trusted less beside any other."""
     seat, by_rule = evidence.scene.seat, evidence.by_rule
     others: float = by_rule[left_of(seat)] + by_rule[partner_of(seat)] + by_rule[right_of(seat)]
-    return trust * (1 - others / SEAT_COUNT)
+    leaning: float = abs(policy.leanings[partner_of(seat)])
+    return trust * (1 - others / SEAT_COUNT) / (1 + leaning)
 
 
 @compilable
@@ -170,24 +174,24 @@ def _opinions(policy: Policy, scene: Scene, hand: Cards, moves: Numbers) -> Figu
 
 
 @compilable
-def _last_cards(scene: Scene) -> int:
+def _last_cards(scene: Scene, plan: Plan) -> int:
     """How many cards of each play-out are left to the rules of thumb."""
     for seat in range(SEAT_COUNT):
         if on_nil(scene, seat):  # or has yet to bid
             return 0
-    return max(0, count(scene.out) - LEARNED_CARDS)
+    return max(0, count(scene.out) - plan.learned_cards)
 
 
 @compilable
-def _steps(evidence: Evidence, swaps: int, running: int, by_rule: int) -> int:
+def _steps(evidence: Evidence, plan: Plan, swaps: int, running: int, by_rule: int) -> int:
     """The work of one deal. A swap reads back the moves of two seats."""
     scene = evidence.scene
-    bids, last = SEAT_COUNT - scene.auction.made, _last_cards(scene)
+    bids, last = SEAT_COUNT - scene.auction.made, _last_cards(scene, plan)
     a_trick = LEARNED_STEPS * SEAT_COUNT - (LEARNED_STEPS - 1) * count(by_rule)
     played_out = a_trick * (count(scene.out) - last + 2 * bids) // SEAT_COUNT + last
     if bids or passing(scene):
         played_out += scene.setup.nil_pass * (2 * bids + 4)
-    return running * played_out + swaps * (len(evidence.turns) + 5)
+    return running * played_out + swaps * (len(evidence.turns) + 8)
 
 
 @compilable
@@ -200,16 +204,17 @@ def _try_moves(
     moves: Numbers,
     race: Race,
     plan: Plan,
+    deals: int,
 ) -> None:
     """Try every running move on the same deal, so that luck cancels out of the gaps."""
     for move in range(len(moves)):
         if race.running[move]:
             for seat in range(SEAT_COUNT):
                 hands[seat] = deal[seat]
-            end = play_out(policy, scene, hands, moves[move], by_rule, _last_cards(scene))
+            end = play_out(policy, scene, hands, moves[move], by_rule, _last_cards(scene, plan))
             race.results[move] = _result(scene, end) / race.point
             if plan.deals:
-                _add_figures(race.figures, move, scene, end, plan.game)
+                _add_figures(race.figures[deals // DEALS_PER_START], move, scene, end, plan.game)
     _record(race)
 
 

@@ -8,7 +8,7 @@ from games.bots.kernel.bits import TRUMPS, Cards, lowest
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.policy import choose_card
 from games.bots.kernel.scene import NIL
-from games.bots.players.manners import cheapest_equal, may_bid_blind, may_bid_nil, sensible_cards
+from games.bots.players.manners import cheapest_equal, deficit, may_bid_nil, sensible_cards
 from games.engine.cards import Card
 from games.engine.rules import Bid
 from games.engine.scoring import nil_stake
@@ -16,6 +16,8 @@ from games.engine.view import SeatView
 
 #: Opponents this close to the target should reach it with an ordinary hand.
 ONE_HAND = 50
+#: The deficit from which Blind Nil is considered, and how much less for each card that it passes.
+FAR_BEHIND, NEARER_PER_CARD = 150, 30
 
 
 class Casual:
@@ -25,7 +27,9 @@ class Casual:
         last_hand = rules.max_hands is not None and view.hand_number >= rules.max_hands
         about_to_lose = last_hand or rules.target_score - max(view.scores.values()) <= ONE_HAND
         pays = nil_stake(rules, Bid(0, blind=True)) > ONE_HAND
-        return (about_to_lose or rules.blind_nil_pass >= 2) and pays and may_bid_blind(view)
+        far_behind = deficit(view) >= FAR_BEHIND - NEARER_PER_CARD * rules.blind_nil_pass
+        wanted = (about_to_lose or rules.blind_nil_pass >= 2) and pays and far_behind
+        return wanted and may_bid_nil(view)
 
     def bid(self, view: SeatView, rng: Random) -> int:
         return bid_by_rule(Position(view))

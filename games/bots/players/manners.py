@@ -1,12 +1,13 @@
 """Moves that no level makes, whatever its search says, because a partner would see a blunder."""
 
 from games.bots.encoding import Position
-from games.bots.kernel.bits import TRUMPS, Cards, highest, lowest, suit_of
+from games.bots.kernel.bits import TRUMPS, Cards, count, highest, lowest, suit_of
 from games.bots.kernel.reading import (
     contract_open,
     contract_wins_game,
     equals,
     is_last,
+    masters,
     may_hold,
     on_nil,
     partner_holds,
@@ -20,12 +21,10 @@ from games.engine import seats
 from games.engine.cards import JOKERS
 from games.engine.view import SeatView
 
-#: The deficit from which Blind Nil is considered.
-FAR_BEHIND = 150
-#: How much less of a deficit will do for each card that a Blind Nil passes.
-NEARER_PER_CARD = 30
 #: The points that a low lead into the partner's nil must gain on every other lead.
 LOW_LEAD_HANDICAP = 10.0
+#: The points that a bid below the hand's sure tricks must gain.
+UNDERBID_HANDICAP = 8.0
 #: How many cards at the bottom of a suit are low (2 to 6), and at the top high (jack to ace).
 LOW_RANKS, HIGH_RANKS = 5, 4
 
@@ -42,11 +41,6 @@ def may_bid_nil(view: SeatView) -> bool:
         return False
     spoilers = JOKERS if view.rules.nil_pass else (*JOKERS, view.rules.deck.trumps[0])
     return set(spoilers).isdisjoint(view.cards or ())
-
-
-def may_bid_blind(view: SeatView) -> bool:
-    far = FAR_BEHIND - NEARER_PER_CARD * view.rules.blind_nil_pass
-    return deficit(view) >= far and may_bid_nil(view)
 
 
 def deficit(view: SeatView) -> int:
@@ -77,6 +71,11 @@ def is_low_lead_into_nil(scene: Scene, hand: Cards, card: Cards) -> bool:
         return False
     low = card < lowest(suit & scene.setup.deck) << LOW_RANKS
     return low and highest(hand & suit) > highest(suit) >> HIGH_RANKS
+
+
+def is_underbid(scene: Scene, hand: Cards, tricks: int) -> bool:
+    """Fewer than its top trumps must take. The score or the partner can call for that."""
+    return 0 < tricks < count(masters(scene, hand, TRUMPS))
 
 
 def cheapest_equal(scene: Scene, hand: Cards, card: Cards) -> Cards:

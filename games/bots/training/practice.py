@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numba import njit
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from games.bots.kernel import Function, compiled  # noqa: F401  (lets compiled code call the kernel)
 from games.bots.kernel.bidding import choose_bid, estimate, nil_margin
@@ -49,11 +50,13 @@ from games.bots.kernel.network import (
     SLOTS_PER_TABLE,
     UNITS,
     VALUES,
+    WEIGHT_STEP,
     Numbers,
     Weights,
 )
 from games.bots.kernel.outcome import totals_after, worth, worth_of_a_point
 from games.bots.kernel.passing import choose_pass
+from games.bots.kernel.reading import bid_nil
 from games.bots.kernel.scene import (
     BLIND_NIL,
     SEAT_COUNT,
@@ -63,16 +66,20 @@ from games.bots.kernel.scene import (
     bidding,
     legal_bids,
     new_scene,
+    partner_has_bid,
     partner_of,
     passing,
 )
 from games.bots.kernel.setup import FREE, Setup, wins
 from games.engine.rules import TRICKS_PER_HAND
 
+#: A number for each weight, or for each hidden unit.
+Slopes = NDArray[np.float32]
+
 #: The share of seats that follow the rules of thumb, so that the policy suits other partners too.
 RULE_SEATS = 0.12
-#: The share of bids that are Blind Nil, which only the score ever calls for.
-BLIND_BIDS = 0.01
+#: The share of bids that are Blind Nil, and what each card that it passes adds to that.
+BLIND_BIDS, BLIND_BIDS_PER_CARD = 0.01, 0.07
 #: A move that the policy makes less often than this is played out only now and then.
 ALWAYS_TRIED = 0.2
 #: Each move is studied as if made this much more often, so that one given up can be taken back.
@@ -82,7 +89,7 @@ GIVEN_UP = -250
 
 
 def _compiled(function: Function) -> Function:
-    return cast(Function, njit(function, error_model="numpy"))
+    return cast(Function, njit(function, error_model="numpy", nogil=True))
 
 
 class Lesson(NamedTuple):
@@ -104,7 +111,7 @@ class Workbench(NamedTuple):
 
 @_compiled
 def practise(
-    weights: Weights, gradient: Weights, first: Setup, setup: Setup, lesson: Lesson, rng: Generator
+    weights: Weights, gradient: Slopes, first: Setup, setup: Setup, lesson: Lesson, rng: Generator
 ) -> Setup:
     """Play the lesson's hands from `setup` on, and add to `gradient` the way to win more games.
 
@@ -145,11 +152,18 @@ def practise(
                 move, lead = _move(policy, scene, drawn), bench.leads[drawn]
             if not bids:
                 hands[seat] ^= move
-            elif setup.bidding == FREE and legal_bids(scene, hand)[0] and rng.random() < BLIND_BIDS:
+            elif rng.random() < _blind_share(scene, hand):
                 move, lead = BLIND_NIL, np.nan
             scene = after_move(scene, move)
         setup = next_setup(scene, first)
     return setup
+
+
+@_compiled
+def _blind_share(scene: Scene, hand: Cards) -> float:
+    alone = not (partner_has_bid(scene) and bid_nil(scene, partner_of(scene.seat)))
+    is_open = scene.setup.bidding == FREE and legal_bids(scene, hand)[0] and alone
+    return is_open * (BLIND_BIDS + BLIND_BIDS_PER_CARD * scene.setup.blind_nil_pass)
 
 
 @_compiled
@@ -266,18 +280,18 @@ def _pick(rows: Numbers, used: int, slot: int, features: Features) -> int:
 
 @_compiled
 def add_gradient(
-    weights: Weights, gradient: Weights, rows: Numbers, used: int, slope: float, hidden: Weights
+    weights: Weights, gradient: Slopes, rows: Numbers, used: int, slope: float, hidden: Slopes
 ) -> None:
     hidden.fill(0)
     for nth in range(1, used):
         row = np.uint64(rows[nth])
         for unit in range(len(hidden)):
-            hidden[unit] += weights[row, unit]
-    head, step = np.uint64(rows[0]), np.float32(slope)
+            hidden[unit] += np.float32(weights[row, unit])
+    head, step = np.uint64(rows[0]), np.float32(slope * WEIGHT_STEP)
     for unit in range(len(hidden)):
         active = np.float32(hidden[unit] > 0)
         gradient[head, unit] += step * active * hidden[unit]
-        hidden[unit] = step * active * weights[head, unit]
+        hidden[unit] = step * active * np.float32(weights[head, unit])
     for nth in range(1, used):
         row = np.uint64(rows[nth])
         for unit in range(len(hidden)):

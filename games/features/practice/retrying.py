@@ -103,7 +103,8 @@ def _cards(point: Point) -> dict[Seat, tuple[Card, ...]]:
 def _retried(old: Table, point: Point) -> Settings:
     was, origin = old.state.settings, Origin(str(old.game.pk), point.dealt.hand_number)
     opening, deals = _opening(point, origin), (_cards(point),)
-    return Settings("practice", was.rules, was.bot_level, opening=opening, deals=deals)
+    practice = Settings("practice", was.rules, was.bot_level, opening=opening, deals=deals)
+    return replace(practice, partner_level=was.partner_level)
 
 
 def _undone(point: Point) -> Settings:

@@ -12,10 +12,12 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from games.bots.advice.hints import hint, show_hint
 from games.bots.advice.positions.form import BadPosition, read_position
 from games.bots.advice.positions.replay import view_of
-from games.bots.levels import LEVELS
+from games.bots.levels import LEVELS, bot_for
+from games.bots.outside.bot import Outside
+from games.bots.turn import BotFailed
 from games.engine.events import Json
 
-#: In characters. The longest position has under 2,000.
+#: In characters. The longest position has under 8,000.
 LONGEST_LINE = 65_536
 #: A line that runs on for so many more is taken to have no end.
 ENDLESS = 2**30
@@ -62,6 +64,10 @@ def answer(line: str, level: str, seed: int) -> Json:
     """Each line starts from the seed, so its answer does not depend on the lines before it."""
     try:
         view = view_of(read_position(line))
+        if isinstance(bot := bot_for(level), Outside):
+            bot.wait_until_ready()
+        return show_hint(hint(view, Random(seed), level))
     except BadPosition as error:
         return {"error": str(error)}
-    return show_hint(hint(view, Random(seed), level))
+    except BotFailed as failure:
+        return {"error": f"The {level} bot failed: {failure}."}

@@ -6,9 +6,11 @@ import msgspec
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
-from games.bots.arena.match import Match, Side, parse_side, usable_cores
+from games.bots.arena.match import Match, usable_cores
 from games.bots.arena.report import as_text, summarise
+from games.bots.arena.sides import Side, parse_side
 from games.bots.levels import LEVELS
+from games.bots.turn import BotFailed
 from games.engine.presets import PRESETS, check_options, choose_rules
 from games.engine.rules import Rules
 
@@ -20,7 +22,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.usage = SUPPRESS  # so that a bad argument gets one line
-        side = f"{', '.join(LEVELS)}, or two joined by '+' for mixed partners"
+        side = f"{', '.join(LEVELS)}, exec:COMMAND, or two joined by '+' for mixed partners"
         parser.add_argument("a", metavar="A", type=_side, help=side)
         parser.add_argument("b", metavar="B", type=_side, help="the other side")
         parser.add_argument("--games", metavar="N", type=_count, default=100, help="default: 100")
@@ -45,6 +47,8 @@ class Command(BaseCommand):
             played = list(tqdm(games, total=match.games, unit="game", leave=False, disable=None))
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=130) from None
+        except BotFailed as failure:
+            raise CommandError(f"{failure}.", returncode=2) from None
         summary = summarise(match, played)
         self.stdout.write(json.dumps(summary) if options["json"] else as_text(summary))
 

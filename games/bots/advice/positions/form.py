@@ -9,10 +9,11 @@ import msgspec
 from msgspec import Meta, Struct
 
 from games.engine.cards import Card, parse_card
+from games.engine.events import Json
 from games.engine.forms import Tricks
 from games.engine.policy import MAX_HANDS
 from games.engine.presets import PRESETS, check_options, choose_rules
-from games.engine.rules import Bid, Rules
+from games.engine.rules import TRICKS_PER_HAND, Bid, Rules
 from games.engine.seats import SEATS, TEAMS, Seat, Team, clockwise_from
 from games.engine.state import PlayedHand
 
@@ -37,6 +38,13 @@ class _LastHand(Struct, forbid_unknown_fields=True):
     played: list[str]
 
 
+class _Row(Struct):
+    """A row of a game's `scoresheet` can be pasted whole."""
+
+    bids: dict[str, _Bid]
+    tricks_won: dict[str, Tricks]
+
+
 class _Form(Struct, forbid_unknown_fields=True):
     dealer: str
     seat: str
@@ -50,6 +58,7 @@ class _Form(Struct, forbid_unknown_fields=True):
     bags: dict[str, Annotated[int, Meta(ge=0)]] | None = None
     hand_number: Annotated[int, Meta(ge=1, le=MAX_HANDS)] | None = None
     last_hand: _LastHand | None = None
+    scoresheet: list[_Row] | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,7 @@ class Written:
     bags: dict[Team, int]
     hand_number: int
     last_hand: PlayedHand | None
+    scoresheet: tuple[Json, ...]
 
 
 def read_position(line: str) -> Written:
@@ -86,7 +96,17 @@ def read_position(line: str) -> Written:
         bags=level | _keyed(form.bags, TEAMS, "bags"),
         hand_number=form.hand_number or 1,
         last_hand=_last_hand(form.last_hand, rules, dealer) if form.last_hand else None,
+        scoresheet=tuple(map(_row, form.scoresheet or ())),
     )
+
+
+def _row(form: _Row) -> Json:
+    bids, won = _keyed(form.bids, SEATS, "scoresheet"), _keyed(form.tricks_won, SEATS, "scoresheet")
+    if len(bids) + len(won) < 2 * len(SEATS) or sum(won.values()) != TRICKS_PER_HAND:
+        raise BadPosition(
+            "In `scoresheet`: a row needs four `bids`, and four `tricks_won` that add up to 13."
+        )
+    return {"bids": msgspec.to_builtins(bids), "tricks_won": won}
 
 
 def _last_hand(form: _LastHand, rules: Rules, dealer: Seat) -> PlayedHand:

@@ -22,6 +22,10 @@ _VERBS = {"bidding": "bid", "passing": "pass", "playing": "play"}
 
 def view_of(written: Written) -> SeatView:
     """What the seat on turn would see at a real table. Raises `BadPosition`."""
+    return replace(_replayed(written), scoresheet=written.scoresheet)
+
+
+def _replayed(written: Written) -> SeatView:
     _check_score(written)
     _check_last_hand(written)
     state = _after_cards(

@@ -4,6 +4,7 @@ import { button, h, redraw } from "../draw/dom.js";
 import { endingOf, handResult, nearSeat, outcome, teamName, teamsFrom } from "../draw/words.js";
 import { from } from "../shell/features.js";
 import { biddingPanel, updateBids } from "./bidding.js";
+import { nextLevel } from "./next-level.js";
 import { isMyTurn } from "./prompt.js";
 import { ratingOutcome, whyUnrated } from "./rating.js";
 import { waitingPanel } from "./waiting.js";
@@ -19,7 +20,7 @@ export function createDock({ signal, passing, onLook, onBid, onRematch }) {
     if (status === "waiting") {
       redraw(element, [status, view.invite?.id], () => waitingPanel(view, signal));
     } else if (status !== "active") {
-      redraw(element, [status], () => from("end panel", view, signal)[0] ?? endPanel(view, onRematch));
+      redraw(element, [status], () => from("end panel", view, signal)[0] ?? endPanel(view, onRematch, signal));
     } else if (phase === "bidding" && you && !view.seats[you.seat].bid) {
       redraw(element, [view.hand_number, !you.cards], () => [
         lastResult(view),
@@ -42,7 +43,7 @@ function lastResult(view) {
   return words && h("p", { class: "result" }, words);
 }
 
-function endPanel(view, onRematch) {
+function endPanel(view, onRematch, signal) {
   const score = (team) => `${teamName(view, team)} ${view.teams[team].score}`;
   const teams = teamsFrom(nearSeat(view));
   const scores = view.scoresheet.length > 0 && ` ${teams.map(score).join(", ")}.`;
@@ -62,5 +63,6 @@ function endPanel(view, onRematch) {
       ],
       h("a", { class: "button", href: `#/replay/${view.id}` }, "Watch the replay"),
     ),
+    nextLevel(view, signal),
   ];
 }

@@ -63,6 +63,7 @@ export function createSidebar({ id, signal, onCut, onConcede, onLeave }) {
     const code = Object.values(view.seats).some(({ bot }) => bot) && !view.locked && view.code;
     redraw(share, [code], () => code && [note("A friend can take a bot's seat:"), shareTable(code)]);
     const facts = [view.rated ? "Rated" : `${capital(view.bot_level)} bots`];
+    if (view.partner_level !== view.bot_level) facts.push(`${capital(view.partner_level)} partner`);
     if (view.mode === "table" && !view.rated) facts.unshift("Unrated");
     if (view.locked) facts.push("Locked");
     if (view.turn_seconds) facts.push(`${clockName(view.turn_seconds)} a turn`);

@@ -14,7 +14,9 @@ export async function confirmScreen(root, { query, signal }) {
   signal.throwIfAborted();
   // A guest cannot have asked for the mail.
   if (session.player.guest) return accountScreen(root, { stay: true, signal });
-  await api.post("/auth/email/confirm", { code: query.get("code") });
+  const code = query.get("code");
+  if (!code) return fill(root, heading("Confirm your email"), note("This link is not whole. Open it from the mail again."));
+  await api.post("/auth/email/confirm", { code });
   setPlayer(await api.get("/me"));
   notify(`Your email is now ${session.player.email}.`);
   location.replace("#/account");

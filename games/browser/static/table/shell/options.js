@@ -2,21 +2,18 @@
 
 import { fill, h } from "../draw/dom.js";
 import { rulesSentence } from "../draw/table-rules.js";
+import { capital } from "../draw/words.js";
 import { report } from "./notices.js";
-import { loadPresets } from "./presets.js";
+import { loadLevels, loadPresets } from "./presets.js";
 import { ruleFields } from "./rule-fields.js";
 import { faultIn, setRule } from "./rule-needs.js";
 import { recall, remember } from "./storage.js";
 import { labelled, select } from "./widgets.js";
 
-const USUAL = { preset: "standard", bot_level: "expert", turn_seconds: 30, hints: false };
+const USUAL = { preset: "standard", bot_level: "expert", partner_level: null, turn_seconds: 30, hints: false };
 const CUSTOM = "custom";
 /** The house rules that most people ask for, which are always in view. */
 const IN_VIEW = ["deuces", "jokers"];
-const LEVELS = [
-  ["casual", "Casual"],
-  ["expert", "Expert"],
-];
 const HINTS = [
   [false, "Off"],
   [true, "On"],
@@ -40,8 +37,13 @@ export const SLOW_SECONDS = 3600;
  * the preset that the rules start from, and whether they are `changed` from it.
  */
 export async function tableOptions(shared, { signal }) {
-  const presets = await loadPresets({ signal });
+  const [presets, installed] = await Promise.all([loadPresets({ signal }), loadLevels({ signal })]);
+  const levels = installed.map(({ id }) => [id, capital(id)]);
   const chosen = { ...USUAL, ...presets[0].rules, ...recall("options") };
+  // A level that was remembered may have been uninstalled since.
+  for (const name of ["bot_level", "partner_level"]) {
+    if (!installed.some(({ id }) => id === chosen[name])) chosen[name] = USUAL[name];
+  }
   const fields = ruleFields((name, value) => choose({}, setRule(chosen, name, value), name));
   const rules = () => Object.fromEntries([...fields.keys()].map((name) => [name, chosen[name]]));
 
@@ -100,6 +102,7 @@ export async function tableOptions(shared, { signal }) {
       // Whoever is asked to a slow game has as long to answer as they would have to move.
       ...(clocks[mode] >= SLOW_SECONDS && { invite_seconds: clocks[mode] }),
       bot_level: chosen.bot_level,
+      partner_level: chosen.partner_level,
       pace: recall("pace", "normal"),
       turn_seconds: clocks[mode] ?? null,
       hints: mode !== "table" || chosen.hints,
@@ -118,8 +121,8 @@ export async function tableOptions(shared, { signal }) {
   const element = h(
     "div",
     { class: "options", role: "group", "aria-label": "Table options" },
-    h("div", { class: "row" }, labelled("Game", game), menu("bot_level", "Bot level", LEVELS)),
-    h("div", { class: "row switches" }, controls(true)),
+    h("div", { class: "row" }, labelled("Game", game), menu("bot_level", "Bot level", levels)),
+    h("div", { class: "row switches" }, shared === "table" && menu("partner_level", "Bot partner", [[null, "Same level"], ...levels]), controls(true)),
     h("div", { class: "row" }, withOthers),
     more,
     effect,

@@ -10,7 +10,8 @@ import { createCoach } from "./coach.js";
 import { dealFrom } from "./deals.js";
 import { LESSONS } from "./lessons.js";
 
-const FIRST_GAME = { preset: "quick", bot_level: "casual", rules: { blind_nil: false } };
+const GENTLE = { bot_level: "beginner", partner_level: "expert" };
+const FIRST_GAME = { ...GENTLE, preset: "quick", rules: { blind_nil: false } };
 const WAIT_MS = 250;
 
 const finished = () => recall("lessons", []);
@@ -29,6 +30,7 @@ const firstGameButton = (attributes) =>
     attempt(async () => {
       await ensurePlayer();
       location.hash = `#/game/${(await api.create("/games", FIRST_GAME)).id}`;
+      remember("options", { ...recall("options"), ...GENTLE });
     }),
     attributes,
   );

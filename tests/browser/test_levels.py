@@ -1,0 +1,42 @@
+"""Choosing the bots, and being offered stronger ones."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.tab import advance
+from tests.support.play import is_over
+
+
+def test_the_partner_can_be_stronger_than_the_opponents(visit, ada):
+    tab = visit(ada)
+    tab.page.get_by_label("Bot level").select_option("beginner")
+    tab.page.get_by_label("Bot partner").select_option("casual")
+    tab.button("Play solo").click()
+
+    view = ada.get(tab.game())
+    assert (view["bot_level"], view["partner_level"]) == ("beginner", "casual")
+    expect(tab.page.get_by_text("Beginner bots · Casual partner")).to_be_attached()
+
+
+def test_the_next_level_is_offered_after_three_wins(visit, ada):
+    game = ada.solo(bot_level="beginner", partner_level="casual", rules={"max_hands": 1})
+    view = advance(game, [ada], is_over)
+    won = view | {"winner": "north_south"}
+    tab, stats = visit(ada), ada.get("/me/stats")
+    tab.page.route(f"**/api/v1{game}", lambda route: route.fulfill(json=won))
+    tab.page.route(f"**/api/v1{game}?*", lambda route: route.fulfill(json=won))
+    tab.stream_only(game)
+
+    for wins in (2, 3):
+        tab.page.route(
+            "**/me/stats?*", lambda route, _, n=wins: route.fulfill(json=stats | {"wins": n})
+        )
+        with tab.page.expect_response("**/me/stats?mode=solo&bot_level=beginner"):
+            tab.open("/rules").open(game)
+        expect(tab.button("Try casual bots")).to_have_count(wins - 2)
+    tab.button("Try casual bots").click()
+
+    expect(tab.page).not_to_have_url(re.compile(view["id"]))
+    assert ada.get(tab.game())["bot_level"] == "casual"
+    expect(tab.open("/").page.get_by_label("Bot level")).to_have_value("casual")
