@@ -91,9 +91,8 @@ def _of_kind(kind: str, words: tuple[str, ...], options: dict[str, Any]) -> Any:
         case "card":
             return serializers.ChoiceField(ALL_CARDS, **options)
         case "level":
-            return serializers.CharField(
-                **{"help_text": "A bot level, as in `GET /bot-levels`."} | options
-            )
+            options = {"help_text": "A bot level, as in `GET /bot-levels`."} | options
+            return serializers.CharField(**options)
         case "uuid":
             return serializers.UUIDField(**options)
         case "time":

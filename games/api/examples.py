@@ -48,6 +48,7 @@ def examples() -> dict[str, Json]:
         "EventPage": {"results": events[:8], "next": None},
         "GameRecord": build_record(str(_GAME), {"south": "Ada"}, chained(str(_GAME), log[:3])),
         "RuleOption": show_options()[2],
+        "ListedLevel": {"id": "expert", "built_in": True},
         "Preset": show_preset("whiz"),
         **_advice(),
         **_people(vars(table.state.rules)),

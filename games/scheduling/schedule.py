@@ -106,9 +106,9 @@ def _may_time_out(table: Table, due: Due, at: int, spell: Uptime | None) -> bool
 
 def _choose(game_id: UUID, state: State, since: int) -> list[Move]:
     """The move that is due; at `instant` pace, also those after it that wait for nobody."""
-    moves, hand_number = [], state.hand_number
+    moves, hand_number, is_late = [], state.hand_number, now() - since > LATE_MILLIS
     while True:
-        move, state = think(game_id, state, is_late=now() - since > LATE_MILLIS)
+        move, state = think(game_id, state, is_late=is_late)
         moves.append(move)
         due = next_due(state)
         # A run stops at the deal, which somebody may yet cut.

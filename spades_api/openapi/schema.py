@@ -13,6 +13,7 @@ from common.reasons import REASONS
 from games.api.examples import examples
 from games.api.inputs import modes_to_open
 from games.bots.advice import differences
+from games.bots.levels import LEVELS
 from games.engine import cards, seats, settings, state
 from games.engine.presets import PRESETS
 from games.hooks import InSchema
@@ -27,6 +28,7 @@ ENUMS = {
     "InviteStatus": InviteStatus.values,
     "Mode": get_args(settings.Mode),
     "OpenMode": modes_to_open(),
+    "BotLevel": tuple(LEVELS),
     "PresetId": tuple(PRESETS),
     "AdviceCode": get_args(differences.Code),
     "AdviceCause": get_args(differences.Cause),

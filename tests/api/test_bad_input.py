@@ -42,6 +42,8 @@ def wrong_bodies(good, node, prefix=""):
     for name in node.get("required", []):
         yield {each: good[each] for each in good if each != name}, prefix + name
     for name, field in node.get("properties", {}).items():
+        if "oneOf" in field:  # a named enum, or null
+            field = {"type": ["string", "null"]}
         field = shape(field)
         nullable = isinstance(field["type"], list)
         values = WRONG[field["type"][0] if nullable else field["type"]] + [None] * (not nullable)

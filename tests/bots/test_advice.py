@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -26,8 +25,8 @@ def test_failing_to_cover_a_nil_costs_most_of_its_200_point_swing():
     assert review.best == "KH"
     assert 100 < review.points_lost < 230
     assert re.fullmatch(
-        r"Cover with the king of hearts: your partner's nil survives \d+% of the time,"
-        r" against 0% after the 7\.",
+        r"Cover with the king of hearts: North holds the trick, and your partner's nil survives"
+        r" \d+% of the time, against 0% after the 7\.",
         review.comparison.text,
     )
 
@@ -67,13 +66,13 @@ def test_an_absurd_bid_costs_about_the_contract():
 
 
 def test_blind_nil_is_judged_by_the_score_and_the_bids_alone():
-    blind, level = Bid(0, blind=True), written(None, bids="2 7 2")
+    blind, level = Bid(0, blind=True), written(None, bids="3 4 3")
     needless = review_move(level, blind, Random(0))
     assert not needless.best.blind
     assert needless.points_lost > 20
     assert needless.reason.text.startswith("Look at your cards first: Blind Nil survives ")
 
-    last_chance = replace(level, scores={"north_south": 290, "east_west": 450})
+    last_chance = written(None, bids="2 7 2", scores=(290, 450))
     called_for = review_move(last_chance, blind, Random(0))
     assert (called_for.best, called_for.points_lost) == (blind, 0)
     assert called_for.reason.text.startswith("Bid Blind Nil: ")

@@ -248,7 +248,8 @@ def test_each_kind_of_move_is_answered(level):
         None, "3 2 7 2", dealer="south", scores={"north_south": 290, "east_west": 480}
     )
     del all_but_lost["bids"]["south"]
-    assert move(all_but_lost) == ({"tricks": 0, "blind": True}, None, None)
+    gamble = None if level == "beginner" else {"tricks": 0, "blind": True}
+    assert move(all_but_lost) == (gamble, None, None)
 
 
 def test_the_command_answers_each_line_at_once_and_leaves_nothing_behind(tmp_path):

@@ -85,7 +85,7 @@ def test_casual_saves_its_cover_when_it_passed_the_nil_a_card_to_duck_with():
 
 def test_it_bids_blind_more_readily_if_it_may_pass(bot):
     def bids_blind(**rules):
-        view = written(None, bids="3 5 3", scores=(100, 220), **rules)
+        view = written(None, bids="3 4 3", scores=(100, 220), **rules)
         return bot.bids_blind(view, Random(0))
 
     assert not bids_blind()

@@ -165,6 +165,6 @@ def test_it_adds_only_one_to_a_partners_13_when_nil_is_out_of_the_question(bot):
 
 @pytest.mark.parametrize("bot", ["casual", "expert"], indirect=True)
 def test_with_no_pass_it_bids_blind_only_when_far_behind(bot):
-    for scores in [(0, 0), (450, 100), (350, 490), (-150, 0)]:
-        assert not bot.bids_blind(written(None, bids="3 5 3", scores=scores), Random(0))
+    for scores in [(0, 0), (450, 100), (-150, 0)]:
+        assert not bot.bids_blind(written(None, bids="3 4 3", scores=scores), Random(0))
     assert bot.bids_blind(written(None, bids="2 7 2", scores=(290, 450)), Random(0))

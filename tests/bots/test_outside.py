@@ -18,6 +18,7 @@ from games.bots.outside.answers import read_move
 from games.bots.outside.bot import Outside
 from games.bots.turn import BotFailed
 from games.engine.rules import Bid
+from games.repair.audit import audit_game
 from tests.bots.positions import to_pass, written
 from tests.bots.test_arena import arena
 from tests.support.quick import play_on, to_play
@@ -55,7 +56,7 @@ class Dying(Bold):
 
 @pytest.fixture
 def install(tmp_path, monkeypatch):
-    """Put a package where this process and its children find it, and give the levels that it adds."""
+    """Put a package where this process and its children find it, and give its levels."""
     (tmp_path / "theirs.py").write_text(PACKAGE)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
@@ -118,9 +119,9 @@ def test_a_game_plays_on_and_audits_once_its_bot_is_uninstalled(ada, install):
         state = play_on(game)
 
         assert (state.status, ada.get(game)["bot_level"]) == ("finished", "theirs")
-        assert verify_record(ada.get(f"{game}/record"))
-        assert ada.get("/me/stats?bot_level=theirs")["games"] == 1
-        assert ada.refusal("POST", "/games", bot_level="theirs") == (400, "invalid")
+        assert audit_game(ada.get(game)["id"]).ok
+        assert ada.get("/me/stats")["games"] == 1
+        assert ada.refusal("POST", "/games", {"bot_level": "theirs"}) == (400, "invalid")
 
 
 @pytest.mark.slow

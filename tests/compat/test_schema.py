@@ -52,7 +52,9 @@ def test_todays_schema_keeps_all_that_the_release_had(nobody, release):
     no_clock = r".*(invite|/tables/).*\.turn_seconds was integer, and is integer or null"
     # Every invite is now listed, and is sent as `invite`.
     one_kind = r"GET /api/v1/invites query all is gone|.*<table_invite> is gone"
-    intended = f"{no_club}|{tied}|{no_clock}|{one_kind}"
+    # A package can add a level, and its games outlast it, so in an answer the level is any name.
+    any_level = r".* 20\d.*\.bot_level has lost the value (casual|expert)"
+    intended = f"{no_club}|{tied}|{no_clock}|{one_kind}|{any_level}"
     assert [each for each in found if not re.fullmatch(intended, each)] == []
 
 

@@ -32,7 +32,7 @@ def test_resealing_alone_is_no_forgery():
             {"mode": "trio"},
             "mode must be one of duo, duplicate, practice, solo, table",
         ),
-        ("game_created", {"bot_level": "oracle"}, "bot_level must be one of casual, expert"),
+        ("game_created", {"bot_level": "An oracle"}, "bot_level must be a bot level"),
         ("seat_taken", {"seat": "west"}, "seats south then north"),
         ("seat_taken", {"player": "Ada"}, "must be a UUID"),
         ("deck_cut", {"seat": "north"}, "No person sits North"),

@@ -39,6 +39,8 @@ def test_the_view_of_a_hand_in_play():
         "legal_cards": ["KH"],
         "can_bid_blind": False,
         "can_cut": True,
+        "can_claim": False,
+        "can_concede": True,
         "sure_tricks": None,
         "moves_to_forfeit": None,
     }

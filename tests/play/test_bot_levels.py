@@ -33,10 +33,12 @@ def test_a_persons_partner_has_its_own_level(ada, moved_by):
 
     play_on(game)
     again = ada.post(f"{game}/rematch")
-    retry = ada.post(f"{game}/retry", hand_number=1)
+    events = ada.get(f"{game}/record")["events"]
+    own = next(e for e in events if e["type"] == "bid_made" and e["data"]["seat"] == "south")
+    retry = ada.post(f"{game}/retry", turn=own["data"]["turn"])
     for view in (ada.get(game), again, retry):
         assert (view["bot_level"], view["partner_level"]) == ("beginner", "casual")
-    assert ada.get(f"{game}/record")["events"][0]["data"]["partner_level"] == "casual"
+    assert events[0]["data"]["partner_level"] == "casual"
 
 
 def test_left_out_it_is_the_tables_level_and_is_not_stored(ada):
@@ -44,7 +46,7 @@ def test_left_out_it_is_the_tables_level_and_is_not_stored(ada):
         game = ada.solo(**asked)
         assert ada.get(game)["partner_level"] == "casual"
         assert state_of(game).settings.partner_level is None
-    assert ada.refusal("POST", "/games", partner_level="wizard") == (400, "invalid")
+    assert ada.refusal("POST", "/games", {"partner_level": "wizard"}) == (400, "invalid")
 
 
 def test_the_levels_are_listed_from_the_weakest(ada):
@@ -52,7 +54,7 @@ def test_the_levels_are_listed_from_the_weakest(ada):
     assert names == ["beginner", "casual", "expert", "master"]
 
 
-@pytest.mark.parametrize(("behind", "level"), [(0, "master"), (schedule.LATE_MILLIS + 1, "expert")])
+@pytest.mark.parametrize(("behind", "level"), [(0, "master"), (2 * schedule.LATE_MILLIS, "expert")])
 def test_a_master_thinks_less_when_the_workers_are_behind(ada, clock, moved_by, behind, level):
     game = ada.solo(mode="practice", dealer="south", bot_level="master")
     clock.advance(milliseconds=behind)

@@ -169,7 +169,9 @@ def test_with_no_broker_it_plays_itself_and_a_bad_game_holds_up_no_other(
         return save(tables, plans)
 
     if failing == "thinking":
-        monkeypatch.setattr(schedule, "think", lambda pk, state: think(pk, pk != broken and state))
+        monkeypatch.setattr(
+            schedule, "think", lambda pk, state, **_: think(pk, pk != broken and state)
+        )
     else:
         monkeypatch.setattr(schedule, "save", save_or_raise)
     monkeypatch.setattr(tasks, "queue_due", lambda *task: False)

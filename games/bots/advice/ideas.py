@@ -84,7 +84,7 @@ def _for_a_pass(position: Position, passed: Cards, other: Cards) -> Iterator[Ide
 def _for_a_nil(
     position: Position, card: Cards, other: Cards, stake: Code, nil: Seat | None
 ) -> Iterator[Idea]:
-    scene, hand = position.scene, position.hand
+    scene = position.scene
     if stake == "own_nil":
         if scene.trick.size and not winners(scene, card):
             if winners(scene, other):

@@ -76,7 +76,8 @@ def _output(typing_context: Any, hidden: Any, head: Any) -> Any:
         active = builder.select(builder.icmp_signed(">", arguments[0], zero), arguments[0], zero)
         terms = builder.mul(builder.sext(active, PRODUCTS), builder.sext(arguments[1], PRODUCTS))
         kind = ir.FunctionType(PRODUCTS.element, [PRODUCTS])
-        total = get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.add.v{UNITS}i32")
+        name = f"llvm.vector.reduce.add.v{UNITS}i32"
+        total = get_or_insert_function(builder.module, kind, name)  # type: ignore[no-untyped-call]
         return builder.call(total, [terms])
 
     return types.int32(LAYER, LAYER), generate

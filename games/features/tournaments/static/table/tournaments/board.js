@@ -25,7 +25,7 @@ function verdict({ you, par, scores }, { status }) {
   if (!you) return null;
   const margin = you.score - par;
   const against = margin ? `${Math.abs(margin)} ${margin > 0 ? "above" : "below"}` : "Level with";
-  return h("p", null, `${against} the expert bot. You beat ${beaten(you)} scores.`);
+  return h("p", null, `${against} the expert bot. Scores beaten: ${beaten(you)}.`);
 }
 
 /** Give `show` the board's results, and again until they have a par. */
