@@ -134,7 +134,7 @@ def test_rules_and_flags_go_on_top_of_the_preset():
         ('casual casual --rules {"nil_pass":5}', "<= 4 - at `$.nil_pass`"),
         ('casual casual --rules {"nilpass":2}', "'nilpass' is not an option"),
         ('casual casual --rules {"jokers":false} --jokers', "--jokers contradicts"),
-        ('casual casual --rules {"blind_nil":true} --preset whiz', "whiz has no blind_nil"),
+        ('casual casual --rules {"blind_nil":true} --preset whiz', "cannot go with “Blind Nil”"),
     ],
 )
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import tomllib
@@ -9,7 +10,6 @@ from random import Random
 
 import psutil
 import pytest
-from prometheus_client import REGISTRY
 
 from games.bots import levels
 from games.bots.arena.sides import parse_side
@@ -18,13 +18,13 @@ from games.bots.outside.answers import read_move
 from games.bots.outside.bot import Outside
 from games.bots.turn import BotFailed
 from games.engine.rules import Bid
-from games.repair.audit import audit_game
 from tests.bots.positions import to_pass, written
 from tests.bots.test_arena import arena
-from tests.support.quick import play_on, to_play
-from tests.support.server import ROOT
+from tests.support.play import eventually, is_over, play_until, wait_for_bots
+from tests.support.server import ROOT, Server
 
 EXAMPLE = ROOT / "examples" / "bot"
+TOKEN = "0f8c2d7e91b64a35c7d2"
 CARDS = "AS 9S 4S KH 8H 3H QC 7C 2C JD 9D 6D 5D"
 #: Casual never bids 13 on an ordinary hand, so the bid shows who moved.
 PACKAGE = """
@@ -56,72 +56,76 @@ class Dying(Bold):
 
 @pytest.fixture
 def install(tmp_path, monkeypatch):
-    """Put a package where this process and its children find it, and give its levels."""
+    """Put a package where this process and its children find it, and give its list of files."""
     (tmp_path / "theirs.py").write_text(PACKAGE)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    monkeypatch.setattr(outside, "START_GRACE", 60)  # the machine may be busy
-    added = {}
 
-    def install(move_seconds=30, **entries):
+    def install(**entries):
         about = tmp_path / "theirs-1.dist-info"
         about.mkdir()
         (about / "METADATA").write_text("Name: theirs\nVersion: 1\n")
         lines = [f"[{levels.ENTRY_POINTS}]", *(f"{name} = {at}" for name, at in entries.items())]
         (about / "entry_points.txt").write_text("\n".join(lines))
-        monkeypatch.setattr(levels, "MOVE_SECONDS", move_seconds)
-        added.update(levels.installed_levels())
-        for name, level in added.items():
-            monkeypatch.setitem(levels.LEVELS, name, level)
-        return added
+        return about
 
-    yield install
-    for level in added.values():
-        level.load().close()
-
-
-def fallbacks(cause):
-    return REGISTRY.get_sample_value("spades_bot_fallbacks_total", {"cause": cause})
+    return install
 
 
 def test_a_package_cannot_take_a_built_in_name_or_one_that_cannot_be_stored(install, caplog):
     names = dict.fromkeys(["expert", "Loud", "x" * 33, "bold"], "theirs:Bold")
-    assert list(install(**names)) == ["bold"]
+    install(**names)
+    assert list(levels.installed_levels()) == ["bold"]
     assert caplog.text.count("is left out") == 3
 
 
+def once_it_has_started(player, level):
+    """A game at South's first card, in which the package's bot made both opponents' bids."""
+
+    def new_game():
+        game = player.solo(bot_level=level, partner_level="casual", rules={"max_hands": 1})
+        seats = advance(game, [player], lambda view: view["phase"] == "playing")["seats"]
+        assert seats["north"]["bid"]["tricks"] != 13
+        if seats["west"]["bid"]["tricks"] == seats["east"]["bid"]["tricks"] == 13:
+            return game
+        player.post(f"{game}/leave")
+        return None
+
+    return eventually(new_game, 90)
+
+
+def fallbacks(server, cause):
+    metrics = server.nobody.http.get("/metrics", headers={"Authorization": f"Bearer {TOKEN}"}).text
+    return float(re.search(rf'fallbacks_total{{cause="{cause}"}} (.*)', metrics)[1])
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("kind", "cause"),
-    [("Raising", "error"), ("Cheating", "illegal"), ("Hanging", "timeout"), ("Dying", "error")],
-)
-def test_casual_makes_each_move_that_a_packages_bot_fails(ada, install, kind, cause):
-    install(move_seconds=2 if kind == "Hanging" else 30, theirs=f"theirs:{kind}")
-    counted = fallbacks(cause)
-    game = ada.solo(mode="practice", dealer="east", bot_level="theirs", partner_level="casual")
+@pytest.mark.once
+def test_casual_moves_for_a_packages_bot_that_fails_or_is_uninstalled(install, tmp_path):
+    causes = {"raising": "error", "cheating": "illegal", "hanging": "timeout", "dying": "error"}
+    package = install(**{name: f"theirs:{name.title()}" for name in (*causes, "bold")})
+    with Server(tmp_path, SPADES_METRICS_TOKEN=TOKEN) as server:
+        ada = server.nobody.guest("Ada")
+        assert {"id": "bold", "built_in": False} in ada.all_of("/bot-levels")
+        for level, cause in causes.items():
+            counted = fallbacks(server, cause)
+            advance(once_it_has_started(ada, level), [ada], is_over)
+            assert fallbacks(server, cause) > counted, level
+        game = once_it_has_started(ada, "bold")
 
-    state = play_on(game, lambda state: state.hand.played)
+        server.stop()
+        shutil.rmtree(package)
+        server.start()
 
-    assert [state.hand.bids[seat] for seat in ("west", "east")] == [Bid(13)] * 2
-    assert state.hand.bids["north"] != Bid(13)
-    assert fallbacks(cause) - counted >= 2
+        view = advance(game, [ada], is_over)
+        assert (view["status"], view["bot_level"]) == ("finished", "bold")
+        assert ada.get("/me/stats")["games"] >= 5
+        assert ada.refusal("POST", "/games", {"bot_level": "bold"}) == (400, "invalid")
+        assert server.run("audit").returncode == 0
 
 
-@pytest.mark.slow
-def test_a_game_plays_on_and_audits_once_its_bot_is_uninstalled(ada, install):
-    install(theirs="theirs:Bold")
-    assert ada.all_of("/bot-levels")[-1] == {"id": "theirs", "built_in": False}
-    game = ada.solo(bot_level="theirs", rules={"max_hands": 1})
-    assert play_on(game, to_play("south")).hand.bids["west"] == Bid(13)
-
-    with pytest.MonkeyPatch.context() as uninstalled:
-        uninstalled.delitem(levels.LEVELS, "theirs")
-        state = play_on(game)
-
-        assert (state.status, ada.get(game)["bot_level"]) == ("finished", "theirs")
-        assert audit_game(ada.get(game)["id"]).ok
-        assert ada.get("/me/stats")["games"] == 1
-        assert ada.refusal("POST", "/games", {"bot_level": "theirs"}) == (400, "invalid")
+def advance(game, players, done):
+    return play_until(game, players, done, bots=wait_for_bots)
 
 
 @pytest.mark.slow

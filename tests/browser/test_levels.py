@@ -19,24 +19,22 @@ def test_the_partner_can_be_stronger_than_the_opponents(visit, ada):
     expect(tab.page.get_by_text("Beginner bots · Casual partner")).to_be_attached()
 
 
-def test_the_next_level_is_offered_after_three_wins(visit, ada):
-    game = ada.solo(bot_level="beginner", partner_level="casual", rules={"max_hands": 1})
-    view = advance(game, [ada], is_over)
-    won = view | {"winner": "north_south"}
-    tab, stats = visit(ada), ada.get("/me/stats")
-    tab.page.route(f"**/api/v1{game}", lambda route: route.fulfill(json=won))
-    tab.page.route(f"**/api/v1{game}?*", lambda route: route.fulfill(json=won))
-    tab.stream_only(game)
+def a_win(player):
+    while True:
+        game = player.solo(bot_level="beginner", partner_level="casual", rules={"max_hands": 1})
+        if advance(game, [player], is_over)["winner"] == "north_south":
+            return game
 
-    for wins in (2, 3):
-        tab.page.route(
-            "**/me/stats?*", lambda route, _, n=wins: route.fulfill(json=stats | {"wins": n})
-        )
-        with tab.page.expect_response("**/me/stats?mode=solo&bot_level=beginner"):
-            tab.open("/rules").open(game)
-        expect(tab.button("Try casual bots")).to_have_count(wins - 2)
+
+def test_the_next_level_is_offered_after_three_wins(visit, ada):
+    tab = visit(ada)
+    for wins in (1, 2, 3):
+        game = a_win(ada)
+        with tab.page.expect_response(lambda answer: "/me/stats" in answer.url):
+            tab.open(game)
+        expect(tab.button("Try casual bots")).to_have_count(wins // 3)
     tab.button("Try casual bots").click()
 
-    expect(tab.page).not_to_have_url(re.compile(view["id"]))
+    expect(tab.page).not_to_have_url(re.compile(game[-36:]))
     assert ada.get(tab.game())["bot_level"] == "casual"
     expect(tab.open("/").page.get_by_label("Bot level")).to_have_value("casual")

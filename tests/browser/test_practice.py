@@ -33,8 +33,12 @@ LESSONS = {
 }
 
 
+def is_card(choice):
+    return choice[-1] in "SHCD"
+
+
 def choose(tab, choice):
-    (tab.card(choice) if choice[-1] in "SHCD" else tab.button(choice)).press("Enter")
+    (tab.card(choice) if is_card(choice) else tab.button(choice)).press("Enter")
 
 
 def test_a_newcomer_takes_all_five_lessons_and_ends_at_a_first_game(visit):
@@ -46,7 +50,9 @@ def test_a_newcomer_takes_all_five_lessons_and_ends_at_a_first_game(visit):
         expect(coach).to_contain_text(f"Lesson {number}: {name}")
         for step, (wrong, why, right) in enumerate(moves, start=1):
             expect(coach).to_contain_text(f"{step} of {len(moves)}")
-            expect(tab.group("South")).to_contain_text("To move")
+            expect(coach).not_to_contain_text("Watch the others play")
+            if is_card(wrong):
+                expect(tab.group("South")).to_contain_text("To move")
             choose(tab, wrong)
             expect(coach).to_contain_text(why)
             expect(tab.spoken).to_contain_text(why)

@@ -118,7 +118,7 @@ def test_sort_fast_and_hint(visit, ada):
     tab = visit(ada, game)
     tab.expect_to_show(view)
 
-    tab.button("Sort: by suit").click()
+    tab.button("Sort by suit").click()
     expect(tab.sort).to_contain_text("by rank")
     by_rank = ada.get(game, sort="rank")["you"]["cards"]
     eventually(lambda: cards_of(tab.cards) == by_rank)
@@ -162,7 +162,7 @@ def test_the_keyboard_alone_plays_and_keeps_its_place(visit, ada):
         ada.patch(game, pace="normal")  # news that redraws the table
         expect(tab.button("Fast")).to_have_attribute("aria-pressed", "false")
         ada.patch(game, pace="instant")
-        name = tab.playable.last.get_attribute("aria-label")
+        name = tab.playable.last.get_by_role("img").get_attribute("aria-label")
         expect(tab.playable.last).to_be_focused()
         press("Enter")
         expect(tab.spoken).to_contain_text(f"You played the {name}.")

@@ -102,7 +102,7 @@ def _club_life(tab, ada, club, others):
             "/clubs": "Your clubs",
             f"/player/{others[2].id}": "Add friend",
             "/leaderboard": "Nobody has played enough",
-            "/confirm?token=x": "Back to the start",
+            "/confirm": "not whole",
             "/account": "Devices",
             "/": "Carry on playing",
         },

@@ -16,10 +16,11 @@ export function createHand(onPick) {
 
   function buttonFor(card, trumps) {
     if (!buttons.has(card)) {
-      const looks = { class: "slot", "aria-label": cardLabel(card, trumps), "data-card": card };
+      const art = cardArt(card, trumps);
+      Object.assign(art, { role: "img", ariaHidden: null, ariaLabel: cardLabel(card, trumps) });
       buttons.set(
         card,
-        button(cardArt(card, trumps), () => onPick(card), looks),
+        button(art, () => onPick(card), { class: "slot", "data-card": card }),
       );
     }
     return buttons.get(card);

@@ -8,7 +8,7 @@ import { isAway, isMyTurn } from "./prompt.js";
 export function createTools({ id, onSort, onPace, onHint, onSay, onResume }) {
   const added = from("tools", id);
   const order = h("small");
-  const sort = button(h("span", null, "Sort", order), onSort, { class: "sort" });
+  const sort = button(h("span", null, "Sort ", order), onSort, { class: "sort" });
   const fast = button("Fast", onPace);
   const hint = button("Hint", onHint);
   const say = button("Say", onSay);
@@ -26,7 +26,6 @@ export function createTools({ id, onSort, onPace, onHint, onSay, onResume }) {
     const present = SEATS.filter((seat) => view.seats[seat].player && !view.seats[seat].left);
     say.disabled = present.length < 2;
     redraw(order, [sortedBy], () => `by ${sortedBy}`);
-    sort.ariaLabel = `Sort: by ${sortedBy}`;
     fast.setAttribute("aria-pressed", `${view.pace !== "normal"}`);
     hint.disabled = !isMyTurn(view) || !view.you.cards;
   }

@@ -121,8 +121,9 @@ export async function tableOptions(shared, { signal }) {
   const element = h(
     "div",
     { class: "options", role: "group", "aria-label": "Table options" },
-    h("div", { class: "row" }, labelled("Game", game), menu("bot_level", "Bot level", levels)),
-    h("div", { class: "row switches" }, shared === "table" && menu("partner_level", "Bot partner", [[null, "Same level"], ...levels]), controls(true)),
+    h("div", { class: "row" }, menu("bot_level", "Bot level", levels), shared === "table" && menu("partner_level", "Bot partner", [[null, "Same level"], ...levels])),
+    h("div", { class: "row" }, labelled("Game", game)),
+    h("div", { class: "row switches" }, controls(true)),
     h("div", { class: "row" }, withOthers),
     more,
     effect,
