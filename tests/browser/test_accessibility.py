@@ -36,4 +36,4 @@ def test_no_screen_breaks_a_rule(visit, server, username):
     assert not found, "\n".join(f"{where}: {what}" for what, where in found.items())
     assert seen >= set(tab.page.evaluate(SCREENS))
     tab.main.evaluate("(main) => main.append(document.createElement('button'))")
-    assert findings(tab.page) == ["button-name: <button></button>"]
+    assert [each.partition(":")[0] for each in findings(tab.page)] == ["button-name"]

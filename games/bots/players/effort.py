@@ -20,6 +20,8 @@ TRUST = 330
 ENDING_STEPS, ENDING_TRUST, ONE_GOOD_HAND = 190_000, 50, 130
 #: For a pass, of which the policy has no opinion.
 PASS_STEPS = 250_000
+#: For Blind Nil, which is nearly always plainly wrong, and how many times that to confirm one.
+BLIND_STEPS, SECOND_LOOK = 50_000, 20
 
 
 class Effort(NamedTuple):
@@ -33,7 +35,7 @@ EXPERT = Effort(times=1, learned_cards=16, more_swaps=0, nil_handicap=19)
 MASTER = Effort(times=8, learned_cards=52, more_swaps=2, nil_handicap=8)
 
 
-def plan_for(position: Position, effort: Effort, deals: int) -> Plan:
+def plan_for(position: Position, effort: Effort, deals: int = 0) -> Plan:
     steps, trust = _budget(position)
     steps, game = round(effort.times * steps), setup_of(position.view)
     return Plan(steps, trust, effort.learned_cards, effort.more_swaps, deals, game)
@@ -45,7 +47,7 @@ def _budget(position: Position) -> tuple[int, int]:
     if passing(scene):
         return PASS_STEPS, 0
     if not position.hand:
-        return STEPS, 0
+        return BLIND_STEPS, 0
     to_go = min(setup.target - max(setup.scores), min(setup.scores) - setup.losing_score)
     if bidding(scene) and (to_go <= ONE_GOOD_HAND or setup.hands_left <= 0):
         return ENDING_STEPS, ENDING_TRUST

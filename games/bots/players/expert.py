@@ -22,9 +22,10 @@ from games.bots.kernel.search import (
     THEIR_BAGS,
     THEY_ARE_SET,
     WON,
+    Plan,
 )
 from games.bots.players.candidates import moves_to_try
-from games.bots.players.effort import EXPERT, Effort, plan_for
+from games.bots.players.effort import EXPERT, SECOND_LOOK, Effort, plan_for
 from games.bots.players.leanings import leanings
 from games.bots.players.manners import (
     LOW_LEAD_HANDICAP,
@@ -87,14 +88,15 @@ class Expert:
         """
         seen, seed = self._as_seen(position), rng.getrandbits(64)
         moves = moves_to_try(seen)
-        best, _ = self._search(seen, moves, seed)
+        best = self._race(seen, moves, seed)
         rows = {move: row for row, move in enumerate(moves)}
         if also is not None and (code := position.code(also)) not in rows:
             same = equals(position.scene, position.hand, code) if isinstance(also, Card) else 0
             rows[code] = next((rows[move] for move in moves if move & same), len(moves))
             if rows[code] == len(moves):
                 moves.append(code)
-        figures = self._search(seen, moves, seed, DEALS_TO_WEIGH)[1] / DEALS_PER_START
+        plan = plan_for(seen, self.effort, DEALS_TO_WEIGH)
+        figures = self._search(seen, moves, seed, plan)[1] / DEALS_PER_START
         options = []
         for move, row in rows.items():
             runs = tuple(self._option(position, move, run) for run in figures[:, row])
@@ -109,8 +111,15 @@ class Expert:
         moves = moves_to_try(seen)
         if len(moves) == 1:
             return moves[0]
-        best, _ = self._search(seen, moves, rng.getrandbits(64))
-        return moves[best]
+        return moves[self._race(seen, moves, rng.getrandbits(64))]
+
+    def _race(self, position: Position, moves: Sequence[MoveCode], seed: int) -> int:
+        best, _ = self._search(position, moves, seed, plan_for(position, self.effort))
+        if moves[best] == BLIND_NIL:
+            # It swings so many points that a short race can pick it by luck.
+            careful = self.effort._replace(times=max(self.effort.times, SECOND_LOOK))
+            best, _ = self._search(position, moves, seed + 1, plan_for(position, careful))
+        return best
 
     def _option(
         self, position: Position, code: MoveCode, figures: Figures, runs: tuple[Option, ...] = ()
@@ -129,7 +138,7 @@ class Expert:
         return Option(move, points, made, nils, win, worth, set_them, bags, their_bags, runs)
 
     def _search(
-        self, position: Position, moves: Sequence[MoveCode], seed: int, deals: int = 0
+        self, position: Position, moves: Sequence[MoveCode], seed: int, plan: Plan
     ) -> tuple[int, Figures]:
         last_opening, last_moves = position.last_hand()
         return compiled.search(
@@ -141,7 +150,7 @@ class Expert:
             position.hand,
             np.array(moves, np.int64),
             np.array([self._handicap(position, move) for move in moves]),
-            plan_for(position, self.effort, deals),
+            plan,
             np.random.default_rng(seed),
         )
 
