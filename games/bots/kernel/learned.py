@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from games.bots.kernel import compilable, outlined, uncounted
 from games.bots.kernel.bidding import choose_bid, estimate, nil_margin, room_to_bid
-from games.bots.kernel.bits import SIDE_SUITS, Cards, above, below, count, highest, lowest, suit_of
+from games.bots.kernel.bits import SIDE_SUITS, Cards, above, below, highest, lowest, suit_of
 from games.bots.kernel.features import (
     BID_TABLE,
     HEAD,
@@ -174,12 +174,10 @@ def card_by_thumb(scene: Scene, hand: Cards) -> Cards:
 
 
 @outlined
-def play_out(
-    policy: Policy, scene: Scene, hands: Numbers, move: MoveCode, by_rule: int, last_cards: int
-) -> Scene:
+def play_out(policy: Policy, scene: Scene, hands: Numbers, move: MoveCode, by_rule: int) -> Scene:
     """Make `move`, then finish the hand by the policy. It empties `hands`.
 
-    The rules of thumb move for each seat whose bit is in `by_rule`, and play the `last_cards`.
+    The rules of thumb move for each seat whose bit is in `by_rule`.
     """
     if bidding(scene):
         if move != LOOK:
@@ -197,7 +195,7 @@ def play_out(
         hands[scene.seat] ^= cards
         hands[partner_of(scene.seat)] ^= cards
         scene = after_pass(scene, cards)
-    return _play_cards(policy, scene, hands, move, by_rule, last_cards)
+    return _play_cards(policy, scene, hands, move, by_rule)
 
 
 @uncounted
@@ -211,14 +209,12 @@ def _leaned(policy: Policy, scene: Scene, hand: Cards, bid: int) -> int:
 
 
 @uncounted
-def _play_cards(
-    policy: Policy, scene: Scene, hands: Numbers, card: Cards, by_rule: int, last_cards: int
-) -> Scene:
+def _play_cards(policy: Policy, scene: Scene, hands: Numbers, card: Cards, by_rule: int) -> Scene:
     while scene.out:
         hand = hands[scene.seat]
         card = card or legal_cards(scene, hand)
         if card != lowest(card):
-            if by_rule >> scene.seat & 1 or count(scene.out) <= last_cards:
+            if by_rule >> scene.seat & 1:
                 card = card_by_thumb(scene, hand)
             else:
                 best = best_scored(policy, score_cards(policy, scene, hand))

@@ -48,7 +48,7 @@ DEALS_PER_START = 4 * BATCH
 #: After each start. Before the first card a swap is quick, and a bid may call for a rare hand.
 SWAPS_TO_SETTLE, SWAPS_TO_SETTLE_BIDS = 50, 120
 #: Between one deal and the next. The more cards are out, the less one swap changes.
-FEWEST_SWAPS, CARDS_PER_EXTRA_SWAP = 2, 10
+FEWEST_SWAPS, CARDS_PER_EXTRA_SWAP = 6, 10
 #: A step is the work of a card by the rules of thumb. A card by the policy takes this many.
 LEARNED_STEPS = 4
 #: No move is dropped until this share of the budget is spent, lest a rare disaster go unseen.
@@ -71,7 +71,6 @@ COLUMNS = NIL_MADE + SEAT_COUNT
 class Plan(NamedTuple):
     steps: int  # the budget: moves played out or read back, summed over the deals
     trust: int  # the policy's opinion of a move counts as much as this many deals
-    learned_cards: int  # with no nil at stake, the quicker rules of thumb play those after these
     more_swaps: int  # between one deal and the next, so that they are less alike
     deals: int  # if not 0, measure every move on this many deals instead of racing them
     game: Setup  # for the figures, since the hand may be played as if the game had no end
@@ -140,7 +139,7 @@ def search(
             by_rule = guess_styles(evidence, fits, rng)
             _try_moves(evidence.scene, policy, deal, hands, by_rule, moves, race, plan, deals)
             deals += 1
-            steps += _steps(evidence, plan, swaps, running, by_rule)
+            steps += _steps(evidence, swaps, running, by_rule)
         best = _leader(race, deals)
         if not plan.deals and FIRST_LOOK * plan.steps < steps < plan.steps:
             running -= _drop_worse_moves(race, best, deals, deals * plan.steps / steps)
@@ -174,21 +173,12 @@ def _opinions(policy: Policy, scene: Scene, hand: Cards, moves: Numbers) -> Figu
 
 
 @compilable
-def _last_cards(scene: Scene, plan: Plan) -> int:
-    """How many cards of each play-out are left to the rules of thumb."""
-    for seat in range(SEAT_COUNT):
-        if on_nil(scene, seat):  # or has yet to bid
-            return 0
-    return max(0, count(scene.out) - plan.learned_cards)
-
-
-@compilable
-def _steps(evidence: Evidence, plan: Plan, swaps: int, running: int, by_rule: int) -> int:
+def _steps(evidence: Evidence, swaps: int, running: int, by_rule: int) -> int:
     """The work of one deal. A swap reads back the moves of two seats."""
     scene = evidence.scene
-    bids, last = SEAT_COUNT - scene.auction.made, _last_cards(scene, plan)
+    bids = SEAT_COUNT - scene.auction.made
     a_trick = LEARNED_STEPS * SEAT_COUNT - (LEARNED_STEPS - 1) * count(by_rule)
-    played_out = a_trick * (count(scene.out) - last + 2 * bids) // SEAT_COUNT + last
+    played_out = a_trick * (count(scene.out) + 2 * bids) // SEAT_COUNT
     if bids or passing(scene):
         played_out += scene.setup.nil_pass * (2 * bids + 4)
     return running * played_out + swaps * (len(evidence.turns) + 8)
@@ -211,7 +201,7 @@ def _try_moves(
         if race.running[move]:
             for seat in range(SEAT_COUNT):
                 hands[seat] = deal[seat]
-            end = play_out(policy, scene, hands, moves[move], by_rule, _last_cards(scene, plan))
+            end = play_out(policy, scene, hands, moves[move], by_rule)
             race.results[move] = _result(scene, end) / race.point
             if plan.deals:
                 _add_figures(race.figures[deals // DEALS_PER_START], move, scene, end, plan.game)

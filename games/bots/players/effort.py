@@ -9,36 +9,36 @@ from games.bots.kernel.scene import SEAT_COUNT, bidding, passing
 from games.bots.kernel.search import Plan
 from games.engine.rules import TRICKS_PER_HAND
 
-#: The expert's budget for one decision.
-STEPS = 110_000
-#: For the first tricks of a hand without a nil, where a search adds little to the policy.
-OPENING_STEPS, OPENING_TRICKS = 40_000, 3
+#: The expert's budget for a bid, and for a card by the trick that it is played to. A search adds
+#: little to the policy in the first tricks, unless a nil is at stake.
+BID_STEPS = 100_000
+CARD_STEPS = (8_000,) * 3 + (55_000,) * 4 + (95_000,) * 6
+NIL_STEPS = (60_000,) * 3 + (100_000,) * 10
 #: At the deal, the policy's opinion counts as much as this many guessed deals. It counts for less
 #: as the cards go, since each guess then says more.
 TRUST = 330
 #: For a bid once one good hand could end the game, where the policy knows the score too roughly.
-ENDING_STEPS, ENDING_TRUST, ONE_GOOD_HAND = 190_000, 50, 130
+ENDING_STEPS, ENDING_TRUST, ONE_GOOD_HAND = 170_000, 50, 130
 #: For a pass, of which the policy has no opinion.
 PASS_STEPS = 250_000
 #: For Blind Nil, which is nearly always plainly wrong, and how many times that to confirm one.
-BLIND_STEPS, SECOND_LOOK = 50_000, 20
+BLIND_STEPS, SECOND_LOOK = 15_000, 40
 
 
 class Effort(NamedTuple):
     times: float  # the expert's budget
-    learned_cards: int  # see `Plan`
-    more_swaps: int
+    more_swaps: int  # see `Plan`
     nil_handicap: float  # the points that a Nil must gain, as partners dislike one that barely pays
 
 
-EXPERT = Effort(times=1, learned_cards=16, more_swaps=0, nil_handicap=19)
-MASTER = Effort(times=8, learned_cards=52, more_swaps=2, nil_handicap=8)
+EXPERT = Effort(times=1, more_swaps=0, nil_handicap=19)
+MASTER = Effort(times=11, more_swaps=4, nil_handicap=8)
 
 
 def plan_for(position: Position, effort: Effort, deals: int = 0) -> Plan:
     steps, trust = _budget(position)
     steps, game = round(effort.times * steps), setup_of(position.view)
-    return Plan(steps, trust, effort.learned_cards, effort.more_swaps, deals, game)
+    return Plan(steps, trust, effort.more_swaps, deals, game)
 
 
 def _budget(position: Position) -> tuple[int, int]:
@@ -52,7 +52,7 @@ def _budget(position: Position) -> tuple[int, int]:
     if bidding(scene) and (to_go <= ONE_GOOD_HAND or setup.hands_left <= 0):
         return ENDING_STEPS, ENDING_TRUST
     trust = round(TRUST * (count(scene.out) / count(setup.deck)) ** 2)
-    # A seat that has yet to bid counts as on nil.
+    if bidding(scene):
+        return BID_STEPS, trust
     nil = any(on_nil(scene, seat) for seat in range(SEAT_COUNT))
-    opening = tricks_left(scene) > TRICKS_PER_HAND - OPENING_TRICKS and not nil
-    return OPENING_STEPS if opening else STEPS, trust
+    return (NIL_STEPS if nil else CARD_STEPS)[TRICKS_PER_HAND - tricks_left(scene)], trust

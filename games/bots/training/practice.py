@@ -223,7 +223,7 @@ def _try_moves(
         if (tried and isnan(lead)) if nth == best else wanted:
             for seat in range(SEAT_COUNT):
                 hands[seat] = bench.hands[seat]
-            end = play_out(bench.rollout, scene, hands, _move(policy, scene, nth), by_rule, 0)
+            end = play_out(bench.rollout, scene, hands, _move(policy, scene, nth), by_rule)
             bench.leads[nth], tried = _lead(end), True
 
 
