@@ -46,11 +46,13 @@ BATCH = 16
 #: The guessing starts afresh after this many deals, since swaps alone cannot reach every deal.
 DEALS_PER_START = 4 * BATCH
 #: After each start. Before the first card a swap is quick, and a bid may call for a rare hand.
-SWAPS_TO_SETTLE, SWAPS_TO_SETTLE_BIDS = 50, 120
+SWAPS_TO_SETTLE, SWAPS_TO_SETTLE_BIDS = 40, 110
 #: Between one deal and the next. The more cards are out, the less one swap changes.
 FEWEST_SWAPS, CARDS_PER_EXTRA_SWAP = 6, 10
 #: A step is the work of a card by the rules of thumb. A card by the policy takes this many.
 LEARNED_STEPS = 4
+#: A smaller budget would hardly settle the first guess, so the policy's opinion stands.
+FEWEST_STEPS = 10_000
 #: No move is dropped until this share of the budget is spent, lest a rare disaster go unseen.
 FIRST_LOOK = 0.15
 #: A move is dropped once the rest of the budget could not, within this many standard errors,
@@ -126,7 +128,8 @@ def search(
     race.running.fill(1)
     deal, hands = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
     fits = np.zeros((SEAT_COUNT, FIT_COLUMNS))
-    deals, steps, running, best = 0, 0, size, 0
+    deals, steps, running = 0, 0, size if plan.deals or plan.steps >= FEWEST_STEPS else 1
+    best = int(np.argmax(race.opinions - handicaps))
     while deals < plan.deals if plan.deals else steps < plan.steps and running > 1:
         for _ in range(BATCH):
             swaps = FEWEST_SWAPS + count(evidence.scene.out) // CARDS_PER_EXTRA_SWAP
