@@ -11,9 +11,9 @@ from games.engine.rules import TRICKS_PER_HAND
 
 #: The expert's budget for a bid, and for a card by the trick that it is played to. A search adds
 #: little to the policy in the first tricks, unless a nil is at stake.
-BID_STEPS = 90_000
-CARD_STEPS = (8_000,) * 3 + (50_000,) * 4 + (85_000,) * 6
-NIL_STEPS = (55_000,) * 3 + (90_000,) * 10
+BID_STEPS = 82_000
+CARD_STEPS = (8_000,) * 3 + (44_000,) * 4 + (75_000,) * 6
+NIL_STEPS = (50_000,) * 3 + (82_000,) * 10
 #: At the deal, the policy's opinion counts as much as this many guessed deals. It counts for less
 #: as the cards go, since each guess then says more.
 TRUST = 330
@@ -32,7 +32,7 @@ class Effort(NamedTuple):
 
 
 EXPERT = Effort(times=1, more_swaps=0, nil_handicap=19)
-MASTER = Effort(times=12, more_swaps=4, nil_handicap=8)
+MASTER = Effort(times=14, more_swaps=4, nil_handicap=8)
 
 
 def plan_for(position: Position, effort: Effort, deals: int = 0) -> Plan:
