@@ -13,16 +13,19 @@ from games.engine.state import PlayedHand
 from games.engine.view import SeatView
 
 #: The share of players with each leaning, in tricks.
-LEANINGS = {-1: 0.03, 0: 0.8, 1: 0.15, 2: 0.02}
+LEANINGS = {-1: 0.02, 0: 0.78, 1: 0.18, 2: 0.02}
 HANDS_READ = 12
-#: A sound bid is this far from the tricks that it wins, and strays this much from that.
-OVER_TRICKS_WON, SPREAD_OF_TRICKS = -0.6, 1.2
+#: Fitted to self-play: what a sound bid was, by the tricks that it won and what the opponents bid.
+SOUND_BID, PER_TRICK_WON, PER_TRICK_AGAINST, SPREAD_OF_TRICKS = 2.15, 0.49, -0.19, 0.9
 #: A player who has bid too much tries harder, and so makes up this share of it.
-MADE_UP = 0.25
+MADE_UP = 0.15
 #: The same for the count of a hand whose cards have been seen.
-OVER_COUNT, SPREAD_OF_COUNT = 0.05, 0.55
+OVER_COUNT, SPREAD_OF_COUNT = 0.05, 0.6
 #: Anything less is ignored, so that sound bidders are not second-guessed for their luck.
 LEAST_LEANING = 0.25
+#: A set costs far more than a bag, so a partner's suspected leaning is taken at this many times
+#: its size, up to this many tricks.
+WARINESS, WARIEST = 2.0, 1.1
 
 
 def leanings(view: SeatView) -> list[float]:
@@ -30,18 +33,28 @@ def leanings(view: SeatView) -> list[float]:
     if view.rules.bidding != "free":
         return [0.0] * len(SEATS)
     counted = _over_the_count(view.rules, view.last_hand) if view.last_hand else {}
-    return [
-        0.0 if seat == view.seat else _leaning(tuple(_shortfalls(view, seat)), counted.get(seat))
+    found = {
+        seat: _leaning(tuple(_excesses(view, seat)), counted.get(seat))
         for seat in SEATS
-    ]
+        if seat != view.seat
+    }
+    partners = found[partner_of(view.seat)]
+    found[partner_of(view.seat)] = max(partners, min(WARINESS * partners, WARIEST))
+    return [found.get(seat, 0.0) for seat in SEATS]
 
 
-def _shortfalls(view: SeatView, seat: Seat) -> Iterator[int]:
-    """Its bid less its tricks, in each hand where neither partner bid Nil."""
+def _excesses(view: SeatView, seat: Seat) -> Iterator[float]:
+    """Its bid less a sound one, in each hand where neither partner bid Nil."""
     for row in view.scoresheet[-HANDS_READ:]:
         bids = row["bids"]
         if bids[seat]["tricks"] and bids[partner_of(seat)]["tricks"]:
-            yield bids[seat]["tricks"] - row["tricks_won"][seat]
+            against = sum(
+                bids[each]["tricks"] for each in (left_of(seat), left_of(partner_of(seat)))
+            )
+            sound = (
+                SOUND_BID + PER_TRICK_WON * row["tricks_won"][seat] + PER_TRICK_AGAINST * against
+            )
+            yield bids[seat]["tricks"] - sound
 
 
 @lru_cache(maxsize=1024)
@@ -65,11 +78,11 @@ def _over_the_count(rules: Rules, last: PlayedHand) -> Mapping[Seat, float]:
 
 
 @lru_cache(maxsize=4096)
-def _leaning(shortfalls: tuple[int, ...], over_count: float | None) -> float:
+def _leaning(excesses: tuple[float, ...], over_count: float | None) -> float:
     weights = dict(LEANINGS)
     for leaning in weights:
-        for short in shortfalls:
-            error = short - OVER_TRICKS_WON - (1 - MADE_UP) * leaning
+        for excess in excesses:
+            error = excess - (1 - MADE_UP) * leaning
             weights[leaning] *= _fit(error / SPREAD_OF_TRICKS)
         if over_count is not None:
             weights[leaning] *= _fit((over_count - OVER_COUNT - leaning) / SPREAD_OF_COUNT)
