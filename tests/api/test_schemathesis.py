@@ -71,6 +71,8 @@ def settings_for(row, world):
     path = row.path.format_map(world.without(ENDING[name]) if name in ENDING else world)
     if name == "remove_member":
         path = path.replace(world["partner"], world["mate"])
+    if name == "add_friend":  # another operation blocks the partner
+        path = path.replace(world["partner"], world.nobody.guest().id)
     return section(row, caller, path, row.request(world)[2] if callable(row.body) else {})
 
 

@@ -101,7 +101,7 @@ def south_after_five_hands(north, seed):
 
 
 def test_it_learns_which_seat_overbids_and_then_bids_less_itself():
-    asked = written("AS KS 8S 4S AH 9H 3H KC 8C 4C 9D 6D 2D", bids="2 4 3")
+    asked = written("AS KS 8S 4S AH 9H 3H KC 8C 4C 9D 6D 2D", bids="3 4 3")
     found, bids = {}, {}
     for north in (Casual, Bold):
         pasts = [south_after_five_hands(north(), seed) for seed in range(8)]

@@ -90,6 +90,7 @@ def test_a_newcomer_finishes_suicide_with_passing_and_its_record_verifies(visit,
     review = {"moves": [mine | {"expert": {"cards": ["KH", "AS"]}}]}
     page.route("**/review", lambda route: route.fulfill(json=review))
     tab.button("Review my play").tap()
+    page.get_by_text("All your moves").tap()
     tab.button("Pass the Ace of spades and the King of hearts").tap()
     expect(tab.region("Review")).to_contain_text("As the expert would")
     expect(page.locator(".caption")).to_contain_text("passing You passed the ")

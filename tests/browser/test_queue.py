@@ -20,7 +20,7 @@ def test_a_wait_is_shown_renewed_and_cancelled_and_then_ends_at_a_table(visit, s
     # Until Bo names Ada too, no match can come.
     tab.page.get_by_label("Rated").uncheck()
     tab.page.get_by_role("combobox", name="Game").select_option("whiz")
-    tab.page.get_by_label("Partner").select_option(label="Bo")
+    tab.page.get_by_label("Partner for Play now").select_option(label="Bo")
     tab.button("Play now").click()
     expect(tab.main.get_by_role("timer")).to_have_text(re.compile(r"^0:\d\d$"))
     tab.page.reload()
@@ -39,7 +39,7 @@ def test_a_wait_is_shown_renewed_and_cancelled_and_then_ends_at_a_table(visit, s
     assert ada.get("/queue")["status"] == "cancelled"
 
     tab.link("Play").click()
-    tab.page.get_by_label("Partner").select_option(label="Bo")
+    tab.page.get_by_label("Partner for Play now").select_option(label="Bo")
     tab.button("Play now").click()
     expect(tab.button("Cancel")).to_be_visible()
     strangers = [server.nobody.guest(name) for name in ("Cy", "Di")]

@@ -58,7 +58,7 @@ def test_an_admin_makes_a_tournament_plays_it_and_sees_how_it_went(visit, server
     expect(chart).to_be_visible()
     expect(tab.main).to_contain_text("of your 14 moves")
     tab.link("How the expert played it").click()
-    expect(tab.main).to_contain_text("Par on board 1")
+    expect(tab.main).to_contain_text("The expert on board 1")
     expect(tab.page).to_have_url(re.compile(board["par_game"]))
     tab.link("Back to the tournament").click()
     tab.link(name).click()

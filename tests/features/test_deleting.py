@@ -26,7 +26,7 @@ FEATURES = sorted(path.parent.name for path in ROOT.glob("games/features/*/__ini
 #: For each feature that has them: one of its routes, and one of its controls on the start page.
 SIGNS = {
     "friends": ("/api/v1/me/friends", "heading", "Friends"),
-    "practice": ("/api/v1/games/{id}/retry", "link", "Learn to play"),
+    "practice": ("/api/v1/games/{game_id}/retry", "link", "Learn to play"),
     "queue": ("/api/v1/queue", "button", "Play now"),
     "ratings": ("/api/v1/leaderboard", "link", "See the leaderboard"),
     "tournaments": ("/api/v1/tournaments", "heading", "Today's deals"),

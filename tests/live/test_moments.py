@@ -94,7 +94,7 @@ def test_a_ticket_that_was_matched_again_between_two_reads_is_announced_again(ad
 
     for game in ("first", "second"):
         ticket = {"id": "1", "status": "matched", "game": game}
-        feed.catch_up([Notice(feed.topic, "ticket", ticket, feed.read_at)], [], {})
+        feed.catch_up([Notice(feed.topic, "ticket", "1", ticket, feed.read_at)], [], {})
         assert game.encode() in feed.take()
 
 

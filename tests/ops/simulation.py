@@ -179,8 +179,8 @@ class Simulation:
         self.network.send("task", partial(tasks.play_due, list(map(str, game_ids)), asked_at))
         return True
 
-    def _think_slowly(self, *arguments):
+    def _think_slowly(self, *arguments, **options):
         """Other things happen between a task's reading the game and its commit."""
         while self.rng.random() < 0.3:
             self.network.deliver_one()
-        return self._think(*arguments)
+        return self._think(*arguments, **options)

@@ -1,13 +1,19 @@
 """Which difference between two weighed moves decides for the better one."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from operator import attrgetter
 from statistics import stdev
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from games.bots.encoding import Position
 from games.bots.kernel.reading import contract_wins_game
-from games.bots.players.manners import LOW_LEAD_HANDICAP, is_low_lead_into_nil
+from games.bots.players.manners import (
+    LOW_LEAD_HANDICAP,
+    UNDERBID_HANDICAP,
+    is_low_lead_into_nil,
+    is_underbid,
+)
 from games.engine.rules import Bid
 from games.engine.scoring import POINTS_PER_TRICK, nil_stake
 from games.engine.seats import Seat, left_of, partner_of
@@ -73,10 +79,17 @@ class _Effect(NamedTuple):
 
 
 def best_first(position: Position, options: Sequence["Option"]) -> list["Option"]:
-    """The first is the expert's quick choice. It stands unless another is clearly better."""
+    """The first is the expert's quick choice. It stands unless another measures clearly better."""
+
+    def beats(one: "Option", other: "Option") -> Difference | None:
+        if _underbids(position, one) and gain_over(one, other) < UNDERBID_HANDICAP:
+            return None
+        # A lead that may be luck is no reason to quote, but it is still the better guess.
+        return difference(position, replace(one, runs=()), replace(other, runs=()))
+
     best, ranked = options[0], sorted(options, key=lambda option: -option.worth)
     for _ in ranked:
-        best = next((other for other in ranked if difference(position, other, best)), best)
+        best = next((other for other in ranked if beats(other, best)), best)
     return [best, *(option for option in ranked if option is not best)]
 
 
@@ -112,6 +125,11 @@ def misleads(view: SeatView, found: Difference, best: "Option", other: "Option")
 
 def gain_over(best: "Option", other: "Option") -> float:
     return round(best.points - other.points, 1)
+
+
+def _underbids(position: Position, option: "Option") -> bool:
+    bid = option.move
+    return isinstance(bid, Bid) and is_underbid(position.scene, position.hand, bid.tricks)
 
 
 def _is_no_luck(one: "Option", other: "Option", figure: Callable[["Option"], float]) -> bool:

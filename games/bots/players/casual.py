@@ -22,14 +22,7 @@ FAR_BEHIND, NEARER_PER_CARD = 150, 30
 
 class Casual:
     def bids_blind(self, view: SeatView, rng: Random) -> bool:
-        """With no pass to speak of it fails too often, and is kept for a game all but lost."""
-        rules = view.rules
-        last_hand = rules.max_hands is not None and view.hand_number >= rules.max_hands
-        about_to_lose = last_hand or rules.target_score - max(view.scores.values()) <= ONE_HAND
-        pays = nil_stake(rules, Bid(0, blind=True)) > ONE_HAND
-        far_behind = deficit(view) >= FAR_BEHIND - NEARER_PER_CARD * rules.blind_nil_pass
-        wanted = (about_to_lose or rules.blind_nil_pass >= 2) and pays and far_behind
-        return wanted and may_bid_nil(view)
+        return is_time_for_blind(view)
 
     def bid(self, view: SeatView, rng: Random) -> int:
         return bid_by_rule(Position(view))
@@ -41,6 +34,17 @@ class Casual:
     def play(self, view: SeatView, rng: Random) -> Card:
         position = Position(view)
         return position.name(card_by_rule(position))
+
+
+def is_time_for_blind(view: SeatView) -> bool:
+    """With no pass to speak of it fails too often, and is kept for a game all but lost."""
+    rules = view.rules
+    last_hand = rules.max_hands is not None and view.hand_number >= rules.max_hands
+    about_to_lose = last_hand or rules.target_score - max(view.scores.values()) <= ONE_HAND
+    pays = nil_stake(rules, Bid(0, blind=True)) > ONE_HAND
+    far_behind = deficit(view) >= FAR_BEHIND - NEARER_PER_CARD * rules.blind_nil_pass
+    wanted = (about_to_lose or rules.blind_nil_pass >= 2) and pays and far_behind
+    return wanted and may_bid_nil(view)
 
 
 def bid_by_rule(position: Position) -> int:

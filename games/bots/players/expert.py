@@ -25,6 +25,7 @@ from games.bots.kernel.search import (
     Plan,
 )
 from games.bots.players.candidates import moves_to_try
+from games.bots.players.casual import is_time_for_blind
 from games.bots.players.effort import EXPERT, SECOND_LOOK, Effort, plan_for
 from games.bots.players.leanings import leanings
 from games.bots.players.manners import (
@@ -115,8 +116,8 @@ class Expert:
 
     def _race(self, position: Position, moves: Sequence[MoveCode], seed: int) -> int:
         best, _ = self._search(position, moves, seed, plan_for(position, self.effort))
-        if moves[best] == BLIND_NIL:
-            # It swings so many points that a short race can pick it by luck.
+        # Blind Nil swings so many points that a short race can pick it, or miss it, by luck.
+        if BLIND_NIL in moves and (moves[best] == BLIND_NIL or is_time_for_blind(position.view)):
             careful = self.effort._replace(times=max(self.effort.times, SECOND_LOOK))
             best, _ = self._search(position, moves, seed + 1, plan_for(position, careful))
         return best

@@ -1,18 +1,7 @@
 // The score sheet. The server does the scoring; this only says where the points came from.
 
 import { h, redraw, tableHead, tableRow } from "./dom.js";
-import { isOneHand } from "./table-rules.js";
-import {
-  TEAMS,
-  bidName,
-  boardName,
-  count,
-  nearSeat,
-  seatName,
-  signed,
-  teamName,
-  teamsFrom,
-} from "./words.js";
+import { TEAMS, bidName, boardName, count, isOneHand, nearSeat, seatName, signed, teamName, teamsFrom } from "./words.js";
 
 export function createScores() {
   const table = h("table", { class: "scores" });

@@ -14,9 +14,6 @@ function ownOptions(rules) {
 
 const gameName = ({ bidding }) => (bidding === "free" ? "Spades" : capital(bidding));
 
-/** Of a view or a row of a list: whether it stops after a hand, whatever the score. */
-export const isOneHand = ({ mode, practice }) => mode === "duplicate" || Boolean(practice?.retry_of);
-
 /** All of the rules, as one sentence. */
 export function rulesSentence(rules, oneHand = false) {
   const clauses = ownOptions(rules)

@@ -82,6 +82,9 @@ export function bidName({ tricks, blind }) {
   return tricks ? `${tricks}` : "Nil";
 }
 
+/** Of a view or a row of a list: whether it stops after a hand, whatever the score. */
+export const isOneHand = ({ mode, practice }) => mode === "duplicate" || Boolean(practice?.retry_of);
+
 /** "bid 3", "played the Ace of spades". A pass names its cards only to the two partners. */
 export function moveName({ type, data }) {
   if (type === "cards_passed") return `passed ${data.cards ? cardNames(data.cards) : "cards"}`;

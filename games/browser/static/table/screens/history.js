@@ -1,6 +1,6 @@
 import { fill, h } from "../draw/dom.js";
-import { isOneHand, rulesSentence, rulesSummary } from "../draw/table-rules.js";
-import { boardName, modeName, outcome } from "../draw/words.js";
+import { rulesSentence, rulesSummary } from "../draw/table-rules.js";
+import { boardName, isOneHand, modeName, outcome } from "../draw/words.js";
 import { createHandNotes } from "../history/hand-notes.js";
 import { createComment } from "../history/review.js";
 import { createPeople } from "../people/at-table.js";

@@ -1,8 +1,8 @@
 // Lists of games, for the start page, the history and a club.
 
 import { h } from "../draw/dom.js";
-import { isOneHand, rulesSummary } from "../draw/table-rules.js";
-import { SEATS, capital, listOf, modeName, nameAmong, signed, teamOf, teamsFrom, timeName } from "../draw/words.js";
+import { rulesSummary } from "../draw/table-rules.js";
+import { SEATS, capital, isOneHand, listOf, modeName, nameAmong, signed, teamOf, teamsFrom, timeName } from "../draw/words.js";
 import { createPagedList } from "./paged-list.js";
 import { session } from "./session.js";
 import { linkList } from "./widgets.js";
