@@ -128,7 +128,9 @@ def test_no_reason_is_at_odds_with_its_move():
             more_points = other["expected_points"] - best["expected_points"] > 1
             if more_points and other["win_chance"] > best["win_chance"]:
                 why = shown["comparison"] if other is mine else shown
-                assert why["reason_code"] in ("outdone", "low_lead", "close_call")
+                # The player's own move may be ahead by no more than luck.
+                by_luck = other is mine and why["reason_code"] == "close_call"
+                assert by_luck or why["reason_code"] in ("outdone", "low_lead")
         assert (shown["comparison"] is None) == (mine is best)
         for why in filter(None, [shown, shown["comparison"]]):
             check(view, options, why)
