@@ -20,7 +20,8 @@ from games.bots.turn import BotFailed
 from games.engine.rules import Bid
 from tests.bots.positions import to_pass, written
 from tests.bots.test_arena import arena
-from tests.support.play import eventually, is_over, play_until, wait_for_bots
+from tests.browser.tab import advance
+from tests.support.play import eventually, is_over
 from tests.support.server import ROOT, Server
 
 EXAMPLE = ROOT / "examples" / "bot"
@@ -122,10 +123,6 @@ def test_casual_moves_for_a_packages_bot_that_fails_or_is_uninstalled(install, t
         assert ada.get("/me/stats")["games"] >= 5
         assert ada.refusal("POST", "/games", {"bot_level": "bold"}) == (400, "invalid")
         assert server.run("audit").returncode == 0
-
-
-def advance(game, players, done):
-    return play_until(game, players, done, bots=wait_for_bots)
 
 
 @pytest.mark.slow

@@ -115,12 +115,13 @@ class Expert:
         return moves[self._race(seen, moves, rng.getrandbits(64))]
 
     def _race(self, position: Position, moves: Sequence[MoveCode], seed: int) -> int:
-        best, _ = self._search(position, moves, seed, plan_for(position, self.effort))
+        if not (BLIND_NIL in moves and is_time_for_blind(position.view)):
+            best, _ = self._search(position, moves, seed, plan_for(position, self.effort))
+            if moves[best] != BLIND_NIL:
+                return best
         # Blind Nil swings so many points that a short race can pick it, or miss it, by luck.
-        if BLIND_NIL in moves and (moves[best] == BLIND_NIL or is_time_for_blind(position.view)):
-            careful = self.effort._replace(times=max(self.effort.times, SECOND_LOOK))
-            best, _ = self._search(position, moves, seed + 1, plan_for(position, careful))
-        return best
+        careful = self.effort._replace(times=max(self.effort.times, SECOND_LOOK))
+        return self._search(position, moves, seed + 1, plan_for(position, careful))[0]
 
     def _option(
         self, position: Position, code: MoveCode, figures: Figures, runs: tuple[Option, ...] = ()
