@@ -1,7 +1,12 @@
 FROM python:3.11-slim AS build
 COPY . /source
-RUN python -m venv /opt/spades \
-    && /opt/spades/bin/pip install --no-cache-dir -c /source/constraints.txt /source
+# pip stays behind, and so do the libraries' own tests and Django's translations, which are off.
+RUN python -m venv /opt/installer && python -m venv --without-pip /opt/spades \
+    && /opt/installer/bin/pip --python /opt/spades install --no-cache-dir \
+        -c /source/constraints.txt '/source[sentry]' \
+    && cd /opt/spades/lib/python3.11/site-packages \
+    && find numba numpy -type d -name tests -prune -exec rm -r {} + \
+    && find django rest_framework -name '*.[mp]o' -delete
 
 FROM python:3.11-slim
 COPY --from=build /opt/spades /opt/spades

@@ -8,7 +8,7 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 INSTALL := $(PIP) install -c constraints.txt
 export NUMBA_CACHE_DIR ?= $(CURDIR)/.venv/numba
 
-.PHONY: run test lint docs bench chaos kernel generators axe
+.PHONY: run test lint docs bench chaos cluster image-test kernel generators axe
 
 run: .venv/has-service
 	@exec $(BIN)/spades-api serve --host $(HOST) --port $(PORT)
@@ -31,6 +31,12 @@ bench: kernel
 
 chaos: kernel
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
+
+cluster: kernel
+	$(BIN)/python -m benchmarks.cluster $(ARGS)
+
+image-test: .venv/has-test
+	$(BIN)/python -m benchmarks.image $(ARGS)
 
 # Compile the expert once, or each of the many servers that these start would compile it again.
 kernel: .venv/has-test

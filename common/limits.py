@@ -56,16 +56,17 @@ class Rate:
     def _refused_by_all(self, here: RateLimitItem, key: str) -> float | None:
         """Count in Redis too. While there is none, each process's own count still holds."""
         left = _local.get_window_stats(here, key).remaining
-        if not settings.REDIS_URL or self.most - left <= self.unshared:
+        link = redis_link.limits()
+        if not link.url or self.most - left <= self.unshared:
             return None
         limit = RateLimitItemPerSecond(self.most - self.unshared, self.seconds)
         ends = None
 
         def count() -> None:
             nonlocal ends
-            ends = _count(_shared(), limit, key)
+            ends = _count(_shared(link), limit, key)
 
-        redis_link.attempt(count)
+        link.attempt(count)
         # Redis rounds the time that is left to the nearest second.
         return None if ends is None else ends + 0.5
 
@@ -181,8 +182,8 @@ _counting = threading.Lock()
 
 
 @cache
-def _shared() -> FixedWindowRateLimiter:
-    pool = redis_link.client().connection_pool
+def _shared(link: redis_link.Link) -> FixedWindowRateLimiter:
+    pool = link.client.connection_pool
     return FixedWindowRateLimiter(
-        RedisStorage(settings.REDIS_URL, connection_pool=pool, key_prefix="spades:rate")
+        RedisStorage(link.url, connection_pool=pool, key_prefix="spades:rate")
     )

@@ -36,6 +36,11 @@ def beat(part: str) -> None:
     _beats[part] = time.monotonic()
 
 
+def parts() -> list[str]:
+    """Those that have begun to work in this process."""
+    return list(_beats)
+
+
 def answer() -> None:
     """A job for every second, which writes only for a part whose answer is due."""
     moment = time.monotonic()

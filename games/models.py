@@ -155,6 +155,19 @@ class Uptime(models.Model):
         return f"Up since {self.since}"
 
 
+class LastReport(models.Model):
+    """When one web process last reported that it takes moves."""
+
+    id = models.UUIDField(primary_key=True)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Reported at {self.seen_at}"
+
+
 class Streamer(models.Model):
     """A web process that holds streams: see `games.live.presence`."""
 

@@ -4,7 +4,7 @@ from corsheaders.defaults import default_headers
 
 from common import clock
 from common import environment as env
-from spades_api.configuration import accounts, logs, stores
+from spades_api.configuration import accounts, logs, sentry, stores
 
 clock.install()  # before any model takes `timezone.now` as a default
 
@@ -28,7 +28,9 @@ ALLOWED_HOSTS = env.hosts("SPADES_ALLOWED_HOSTS") or [".localhost", "127.0.0.1",
 DATABASES = {"default": stores.database(production=PRODUCTION)}
 if not env.text("DATABASE_URL"):
     env.make_data_dir()
-REDIS_URL = env.text("REDIS_URL")
+REDIS_URL = stores.redis_url("REDIS_URL")
+LIMITS_REDIS_URL = stores.redis_url("SPADES_LIMITS_REDIS_URL")
+LIVE_REDIS_URL = stores.redis_url("SPADES_LIVE_REDIS_URL")
 INVITE_SECONDS = env.number("SPADES_INVITE_SECONDS", 300, least=1, most=86_400)
 RATE_LIMITS = env.choice("SPADES_RATE_LIMITS", "on", "off") == "on"
 LIMITS = env.limits("SPADES_LIMITS")
@@ -163,6 +165,10 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
 
+_log_handlers = {
+    "stderr": {"class": "logging.StreamHandler", "formatter": _log_format},
+    **sentry.log_handlers(),
+}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -171,8 +177,11 @@ LOGGING = {
         "text": {"()": logs.text_formatter},
     },
     "filters": {"errors": {"()": lambda: logs.has_an_error}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
-    "root": {"handlers": ["stderr"], "level": "ERROR" if _log_level == "ERROR" else "WARNING"},
+    "handlers": _log_handlers,
+    "root": {
+        "handlers": [*_log_handlers],
+        "level": "ERROR" if _log_level == "ERROR" else "WARNING",
+    },
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "django.request": {"filters": ["errors"]},

@@ -7,7 +7,7 @@ from django.views.generic import RedirectView
 from common.api.paths import IdConverter
 from games import features
 from games.browser.pages import table
-from spades_api.http import health
+from spades_api.http import health, metrics
 from spades_api.openapi import pages
 
 register_converter(IdConverter, "id")
@@ -23,6 +23,7 @@ urlpatterns = [
     path("api/schema", pages.SchemaRoute.as_view(), name="schema"),
     path("api/docs", pages.docs_page),
     *health.urlpatterns,
+    *metrics.urlpatterns,
 ]
 if settings.ADMIN_IS_ON:
     urlpatterns += [

@@ -67,7 +67,7 @@ def _tidy_up():
         yield
     if settings.REDIS_URL:
         queue = settings.CELERY_TASK_DEFAULT_QUEUE
-        redis_link.client().delete(queue, f"_kombu.binding.{queue}")
+        redis_link.broker().client.delete(queue, f"_kombu.binding.{queue}")
 
 
 @pytest.fixture

@@ -20,7 +20,11 @@ def main() -> None:
         parser.error(f"no fault is called {', '.join(unknown)}")
     if asked.tables < 1:
         parser.error("--tables must be 1 or more")
-    plan = Plan(asked.tables, tuple(asked.faults or FAULTS))
+    plan = Plan(
+        asked.tables, tuple(asked.faults or FAULTS), alerts=bool(shutil.which("prometheus"))
+    )
+    if not plan.alerts:
+        print("The alerts are not checked, since `prometheus` is not on PATH.")
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the servers are stopped
     folder = Path(tempfile.mkdtemp(prefix="spades-chaos-"))

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import NamedTuple
@@ -174,4 +175,19 @@ PLANTED = {
     "lose-commits": _blocking(lambda service: _forgetful(service.postgres), "database"),
     "hide-outage": _blocking(_hidden_outage, "web"),
 }
-KNOWN = FAULTS | PLANTED
+KNOWN = FAULTS | PLANTED | {"quiet": Fault(nullcontext)}
+
+#: The alert that each fault must fire. An emptied Redis needs nobody's help, and so has none.
+ALERTS = defaultdict(str) | {
+    **dict.fromkeys(("kill-web", "stop-web", "kill-everything"), "SpadesNoWeb"),
+    "kill-workers": "SpadesNoWorker",
+    "kill-sweeper": "SpadesNoSweeper",
+    **dict.fromkeys(("stop-redis", "freeze-redis"), "SpadesRedisAway"),
+    **dict.fromkeys(
+        ("restart-postgres", "crash-postgres", "freeze-postgres", "failover", "restore"),
+        "SpadesDatabaseAway",
+    ),
+    **dict.fromkeys(("read-only-postgres", "full-disk"), "SpadesNotReady"),
+    "held-lock": "SpadesTurnsAreLate",
+    **dict.fromkeys(("clock-behind", "clock-ahead"), "SpadesClockIsWrong"),
+}

@@ -45,8 +45,7 @@ class Follower(threading.Thread):
         self.wanted.set()
 
     def _listen(self) -> None:
-        port, batch = random.choice(self.table.room.ports), []
-        url = f"http://127.0.0.1:{port}{API}{self.table.game}/stream"
+        url, batch = f"{random.choice(self.table.room.urls)}{API}{self.table.game}/stream", []
         headers = self.table.people["south"].headers
         with self._http.stream("GET", url, params=self._held, headers=headers) as answer:
             for name, _, data in sse.parse(answer.iter_lines() if answer.is_success else ()):
@@ -76,7 +75,7 @@ def following(stage: Stage) -> Iterator[None]:
         try:
             yield
             # By now the tables have played on, so a log may be longer than the one that was lost.
-            _catch_up(followers, read_logs(stage.postgres.url))
+            catch_up(followers, read_logs(stage.postgres.url))
         finally:
             for follower in followers:
                 follower.finish()
@@ -110,7 +109,7 @@ def _hang_up(followers: Sequence[Follower]) -> None:
         follower.wanted.clear()
 
 
-def _catch_up(followers: Sequence[Follower], logs: dict[str, list[Stored]]) -> None:
+def catch_up(followers: Sequence[Follower], logs: dict[str, list[Stored]]) -> None:
     for follower in followers:
         follower.wanted.set()
     give_up = time.time() + STALL_SECONDS

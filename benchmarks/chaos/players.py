@@ -3,10 +3,12 @@
 import http.client
 import json
 import random
+import ssl
 import threading
 import time
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from games.engine.seats import SEATS
 from tests.support.client import API, Caller
@@ -44,15 +46,23 @@ class Acknowledged(NamedTuple):
 class Room:
     """What all the tables share."""
 
-    ports: list[int]
+    urls: list[str]
     #: How long a player waits before looking again: during the faults, and after them.
     pause: float
     hurried_pause: float
+    #: For URLs that begin with https.
+    tls: ssl.SSLContext | None = None
     #: When the database last lost commits. A view that was asked for before then may be untrue.
     went_back_at: float = 0
     exchanges: list[Exchange] = field(default_factory=list)
     hurry: threading.Event = field(default_factory=threading.Event)
     closed: threading.Event = field(default_factory=threading.Event)
+
+    def connect(self) -> http.client.HTTPConnection:
+        address = urlsplit(random.choice(self.urls)).netloc
+        if self.tls:
+            return http.client.HTTPSConnection(address, timeout=TIMEOUT_SECONDS, context=self.tls)
+        return http.client.HTTPConnection(address, timeout=TIMEOUT_SECONDS)
 
 
 class Closed(Exception):
@@ -159,9 +169,7 @@ class Table(threading.Thread):
 
     def _send(self, seat: str, method: str, route: str, body: Any) -> tuple[int | None, bytes]:
         self._wait(0)
-        self._link = self._link or http.client.HTTPConnection(
-            "127.0.0.1", random.choice(self.room.ports), timeout=TIMEOUT_SECONDS
-        )
+        self._link = self._link or self.room.connect()
         headers = self.people[seat].headers | {"Content-Type": "application/json"}
         content = None if body is None else json.dumps(body).encode()
         started, status, answer, retry_after = time.time(), None, b"", False

@@ -93,6 +93,13 @@ def moves_are_kept(acknowledged: Sequence[Acknowledged], log: Sequence[Stored]) 
             yield f"turn {move['turn']} was acknowledged {times_told[move['turn']]} times"
 
 
+def it_ended(log: Sequence[Stored]) -> Iterator[str]:
+    if not log or log[-1].type != "game_finished":
+        yield "it did not finish"
+    elif log[-1].data.get("reason") == "forfeit":
+        yield "it was forfeited, though its players never stopped"
+
+
 def stalls(times: Sequence[float], outages: Sequence[Outage]) -> dict[str, float]:
     """For each fault, the longest that a table stood still from its end until the next fault."""
     longest = {}

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import median
 
+from benchmarks.chaos.alerts import LAG_SECONDS, Fired, firing
 from benchmarks.chaos.players import Exchange, Table
 from benchmarks.chaos.promises import Outage, Stored
 
@@ -33,6 +34,13 @@ def faults(
     for outage in outages:
         if outage.notes:
             print(f"- `{outage.name}`: {'; '.join(outage.notes)}.")
+
+
+def alerts(fired: Fired, outages: Sequence[Outage]) -> None:
+    print("\nAlerts that fired:")
+    for outage in outages:
+        names = firing(fired, outage.struck, outage.back + LAG_SECONDS)
+        print(f"- `{outage.name}`: {', '.join(names) or 'none'}")
 
 
 def totals(tables: Sequence[Table], logs: Logs) -> None:

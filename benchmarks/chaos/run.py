@@ -2,27 +2,29 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.chaos import promises, report, wrong_clock
-from benchmarks.chaos.faults import FAULTS, KNOWN
+from benchmarks.chaos.alerts import Prometheus, alerts_were_right
+from benchmarks.chaos.faults import ALERTS, FAULTS, KNOWN
 from benchmarks.chaos.players import Room, Table, open_table
 from benchmarks.chaos.promises import CARRIES_ON, STALL_SECONDS, Outage, Stored
 from benchmarks.chaos.queueing import Waiters
 from benchmarks.chaos.stage import Service, Stage, read_logs
+from benchmarks.chaos.watching import go_round, play_to_the_end
 from benchmarks.chaos.webhooks import Backend, endings_were_told
 from games.engine.clock import PAUSES
 from games.engine.settings import Pace
+from tests.ops.scraping import TOKEN
 from tests.support.client import Caller
 from tests.support.cluster import Cluster, manage, production_environment
 from tests.support.play import eventually
 from tests.support.postgres import PostgresServer
 from tests.support.server import RedisServer
-
-FINISH_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -33,26 +35,34 @@ class Plan:
     #: How long a process stays dead, and how long a store stays down.
     dead_seconds: float = 3
     down_seconds: float = 12
+    #: Whether a Prometheus watches, and the alerts are judged.
+    alerts: bool = False
 
 
 def run(plan: Plan, folder: Path) -> list[str]:
     """Print the figures, and give the promises that were broken."""
     with PostgresServer(folder) as postgres, RedisServer(folder) as redis:
         # Rate limits stay on, as they use Redis. So each table signs up from its own address.
-        env = production_environment(postgres.url, redis.url, SPADES_PROXY_COUNT=1)
+        env = production_environment(
+            postgres.url, redis.url, SPADES_PROXY_COUNT=1, SPADES_METRICS_TOKEN=TOKEN
+        )
         migrated = manage("migrate", env=env)
         assert migrated.returncode == 0, migrated.stderr
         cluster = Cluster(folder, env)
         if any(KNOWN[name].down == "clock" for name in plan.faults):
             wrong_clock.make_settable(cluster)
-        with Backend() as backend, cluster:
+        with Backend() as backend, cluster, ExitStack() as watchers:
             backend.subscribe(env)
             eventually(cluster.ready, 90)
-            ports = [web.port for web in cluster.webs]
-            room = Room(ports, PAUSES[plan.pace] / 1000, hurried_pause=plan.tables * 0.005)
+            prometheus = plan.alerts and watchers.enter_context(Prometheus(folder, cluster))
+            urls, began = [web.url for web in cluster.webs], time.time()
+            room = Room(urls, PAUSES[plan.pace] / 1000, hurried_pause=plan.tables * 0.005)
             try:
                 outages: list[Outage] = []
                 broken = _play(plan, Service(cluster, postgres, redis), room, outages)
+                if prometheus:
+                    report.alerts(fired := prometheus.fired(), outages)
+                    broken += alerts_were_right(fired, began, outages, ALERTS)
                 return broken + _judge_webhook(backend, postgres.url, outages)
             finally:
                 room.closed.set()
@@ -60,7 +70,7 @@ def run(plan: Plan, folder: Path) -> list[str]:
 
 def _play(plan: Plan, service: Service, room: Room, outages: list[Outage]) -> list[str]:
     tables = _seat(plan, service, room)
-    _go_round(tables)
+    go_round(tables)
     nobody = Caller.over_http(service.cluster.webs[0].url)
     with nobody.http:
         waiters = Waiters(nobody)
@@ -73,11 +83,8 @@ def _play(plan: Plan, service: Service, room: Room, outages: list[Outage]) -> li
                 waiters.queue()
                 _strike(stage, plan)
                 outage.broken += waiters.are_matched()
-                _go_round(tables)
-    print("playing every game to its end ...", flush=True)
-    room.hurry.set()
-    _watch(tables, lambda table: not table.playing, FINISH_SECONDS)
-    room.closed.set()
+                go_round(tables)
+    play_to_the_end(room, tables)
     return list(_judge(service, room, tables, outages))
 
 
@@ -127,25 +134,6 @@ def _long_enough(outage: Outage, plan: Plan, room: Room) -> bool:
     return outage.down not in CARRIES_ON or tried or lasted > 30
 
 
-def _go_round(tables: list[Table]) -> None:
-    """Wait until every seat has moved, so that the next fault cannot hide a stall."""
-    _watch(tables, lambda table: not table.in_doubt, STALL_SECONDS)
-    goal = {table: table.turn + 4 for table in tables}
-    _watch(tables, lambda table: table.turn >= goal[table], 5 * STALL_SECONDS)
-
-
-def _watch(tables: list[Table], done: Callable[[Table], bool], seconds: float) -> None:
-    """Wait until each table is done, or has stood still for long enough to break the promise."""
-    began = time.time()
-
-    def settled(table: Table) -> bool:
-        still = time.time() - max(table.changed_at, began)
-        return done(table) or not table.playing or still > STALL_SECONDS + 2
-
-    while not all(map(settled, tables)) and time.time() < began + seconds:
-        time.sleep(0.1)
-
-
 def _judge(
     service: Service, room: Room, tables: list[Table], outages: list[Outage]
 ) -> Iterator[str]:
@@ -156,12 +144,9 @@ def _judge(
         game, log = table.view["id"], logs[table.view["id"]]
         times = [event.at for event in log]
         kept = promises.to_be_kept(table.acknowledged, log, outages)
-        wrong = [*promises.moves_are_kept(kept, log), *table.surprises]
+        wrong = [*promises.moves_are_kept(kept, log), *table.surprises, *promises.it_ended(log)]
         if not log or log[-1].type != "game_finished":
-            wrong.append("it did not finish")
             times.append(ended)
-        elif log[-1].data.get("reason") == "forfeit":
-            wrong.append("it was forfeited, though its players never stopped")
         yield from (f"game {game}: {sentence}" for sentence in wrong[:3])
         gone = [told for told in table.acknowledged if told not in kept]
         for outage in outages:

@@ -34,7 +34,7 @@ class Backend(Receiver):
         self.released.set()
         give_up = time.time() + WAIT_SECONDS
         while time.time() < give_up:
-            if _endings(logs).keys() <= {each["game"] for each in self.accepted("game.ended")}:
+            if endings_of(logs).keys() <= {each["game"] for each in self.accepted("game.ended")}:
                 return
             time.sleep(0.1)
 
@@ -53,7 +53,7 @@ class Backend(Receiver):
 def endings_were_told(
     logs: Logs, deliveries: Sequence[Delivery], outages: Sequence[Outage] = ()
 ) -> Iterator[str]:
-    endings, ids, accepted = _endings(logs), defaultdict(set), set()
+    endings, ids, accepted = endings_of(logs), defaultdict(set), set()
     for delivery in deliveries:
         if delivery.message is None:
             yield f"message {delivery.id} had a wrong signature"
@@ -79,7 +79,7 @@ def _time_of(delivery: Delivery) -> float:
     return datetime.fromisoformat(delivery.message["timestamp"]).timestamp()
 
 
-def _endings(logs: Logs) -> dict[str, str]:
+def endings_of(logs: Logs) -> dict[str, str]:
     """The last hash of each game that is over."""
     over = ("game_finished", "game_abandoned")
     ended = {game: log for game, log in logs.items() if log and log[-1].type in over}

@@ -42,7 +42,8 @@ class Reading(NamedTuple):
 
 class Timekeeper:
     def __init__(self) -> None:
-        self._skew = 0.0
+        #: This host's clock less the database's, as last logged.
+        self.skew = 0.0
         #: The `clock.steady` at which the row was last known to be written, by any process.
         self.written_at = float("-inf")
 
@@ -111,8 +112,8 @@ class Timekeeper:
 
     def _log_skew(self, reading: Reading) -> None:
         skew = time.time() - (reading.wall + clock.steady() - reading.latest)
-        if abs(skew - self._skew) > TOLERANCE_SECONDS + reading.latest - reading.earliest:
-            self._skew = skew
+        if abs(skew - self.skew) > TOLERANCE_SECONDS + reading.latest - reading.earliest:
+            self.skew = skew
             logger.warning("This host's clock is %+.1f seconds from the database's", skew)
 
 

@@ -11,14 +11,12 @@ from math import inf
 from typing import Protocol
 from uuid import UUID
 
-from django.conf import settings
-
-from common import strain
+from common import redis_link, strain
 from common.db import outages
 from games import metrics, notify
-from games.live import subscriber
 from games.live.feed import Feed
 from games.live.reading import fill
+from games.live.subscriber import Subscriber
 
 #: The backstop for lost messages, and the longest that a quiet stream outlives its reader's access.
 POLL_SECONDS = 2.0
@@ -44,6 +42,7 @@ class Hub:
     def __init__(self) -> None:
         self._outlets: dict[Feed, Outlet] = {}
         self._by_topic: dict[str, set[Feed]] = defaultdict(set)
+        self._subscriber = Subscriber(self._by_topic, self._heard)
         self._by_player: Counter[UUID] = Counter()
         self._comers_and_goers: set[UUID] = set()
         self._open = 0
@@ -95,7 +94,9 @@ class Hub:
         if not self._tasks:
             self._start()
         self._outlets[feed] = outlet
-        self._by_topic[str(feed.topic)].add(feed)
+        if (topic := str(feed.topic)) not in self._by_topic:
+            self._subscriber.review(topic)
+        self._by_topic[topic].add(feed)
         self._mark({feed})  # something may have happened since its first batch was read
         if self._closing:
             self._send(feed, b"")
@@ -110,6 +111,7 @@ class Hub:
         self._by_topic[topic].discard(feed)
         if not self._by_topic[topic]:
             del self._by_topic[topic]
+            self._subscriber.review(topic)
 
     def close(self) -> None:
         """End every stream, as the process stops. Clients reconnect and resume."""
@@ -136,13 +138,12 @@ class Hub:
     def _start(self) -> None:
         loop = asyncio.get_running_loop()
         self._tasks.append(loop.create_task(self._pump()))
-        notify.local_listeners.append(lambda text: loop.call_soon_threadsafe(self._heard, text))
-        if settings.REDIS_URL:
-            listening = subscriber.listen(self._heard, lambda: self._mark(set(self._outlets)))
-            self._tasks.append(loop.create_task(listening))
+        notify.local_listeners.append(lambda each: loop.call_soon_threadsafe(self._heard, *each))
+        if url := redis_link.live().url:
+            self._tasks.append(loop.create_task(self._subscriber.listen(url)))
 
-    def _heard(self, message: str) -> None:
-        for topic in message.split():
+    def _heard(self, *topics: str) -> None:
+        for topic in topics:
             if feeds := self._by_topic.get(topic):
                 self._mark(feeds)
 

@@ -97,7 +97,7 @@ def _may_abandon(table: Table, at: int, spell: Uptime | None) -> bool:
 
 def _may_time_out(table: Table, due: Due, at: int, spell: Uptime | None) -> bool:
     """If the service was down near the deadline, the clock starts afresh instead."""
-    if spell is None or spell.seen_at < to_datetime(due.at):
+    if spell is None or not uptime.vouches_for(spell, due.at):
         return False
     if not uptime.covers(spell, table, due.at):
         table.perform(RestartClock(), at)

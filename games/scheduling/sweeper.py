@@ -48,12 +48,13 @@ PLAYING = Work(in_a_task=25, an_account=10)
 #: Slow, so it goes in small tasks, which spread over the workers and delay no commit.
 PLANNING = Work(in_a_task=4, an_account=2)
 
-# A timeout waits until a web process has reported after its deadline.
+# A timeout waits until every web process has reported after its deadline.
 # A limit that PostgreSQL cannot foresee makes it walk the index, and so forget the entry that each
 # move leaves behind. A bitmap scan would visit them all at every sweep, until the next vacuum.
 _DUE = """SELECT id, version, sweep_at, sweep_at < due_at, creator_id FROM games_game
     WHERE sweep_at <= %s AND (deadline IS NULL OR sweep_at < due_at
-        OR deadline <= (SELECT max(seen_at) FROM games_uptime WHERE seen_at >= %s))
+        OR deadline <= (SELECT max(seen_at) FROM games_uptime WHERE seen_at >= %s)
+        AND deadline <= coalesce((SELECT min(seen_at) FROM games_lastreport), deadline))
     ORDER BY sweep_at LIMIT (SELECT 5000)"""
 
 

@@ -27,7 +27,7 @@ def play_due(game_ids: list[str], asked_at: int = 0) -> None:
 def queue_due(game_ids: Iterable[UUID], asked_at: int) -> bool:
     """Ask a worker to do what is due in these games. False if the broker is away."""
     arguments = ([str(game_id) for game_id in game_ids], asked_at)
-    return redis_link.attempt(
+    return redis_link.broker().attempt(
         lambda: play_due.apply_async(arguments, producer=_producer(), retry=False)
     )
 
@@ -35,9 +35,9 @@ def queue_due(game_ids: Iterable[UUID], asked_at: int) -> bool:
 def backlog() -> int:
     """How many tasks wait in Redis for a worker. 0 if there is no telling."""
     lengths: list[Any] = []
-    if settings.REDIS_URL:
+    if (broker := redis_link.broker()).url:
         name = settings.CELERY_TASK_DEFAULT_QUEUE
-        redis_link.attempt(lambda: lengths.append(redis_link.client().llen(name)))
+        broker.attempt(lambda: lengths.append(broker.client.llen(name)))
     return int(lengths[0]) if lengths else 0
 
 

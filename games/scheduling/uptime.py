@@ -1,15 +1,16 @@
 """Whether the service could take a move, so that nobody is timed out for its trouble.
 
 Each web process reports about once a second, by a write on the threads that take moves. So a gap in
-the reports means that there was no web process, or that the database took no writes.
+all the reports means that there was no web process, or that the database took no writes. A gap in
+one process's counts too, since its players hang until the proxy gives up on it.
 """
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.db import connection
-from django.db.models import Min, Value
+from django.db.models import Min, Q, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
@@ -18,12 +19,14 @@ from common.models import Outage
 from games.engine.clock import FAIR_MILLIS, wait_for_people
 from games.engine.events import to_datetime, to_millis
 from games.engine.state import State
-from games.models import Game, Uptime
+from games.models import Game, LastReport, Uptime
 from games.store.table import Table
 
 REPORT_EVERY = timedelta(seconds=1)
 #: No report for this long is an outage.
 GAP = timedelta(seconds=2.5)
+#: By this long after a web process falls silent, its players have found another.
+GIVEN_UP = timedelta(seconds=8)
 _LEAST_WAIT = timedelta(milliseconds=50)
 #: Or in a league that allows days to get ready, each deploy would put every match off by as long.
 _AFRESH_MILLIS = 3_600_000
@@ -32,6 +35,8 @@ _OUTAGES_KEPT = timedelta(days=365)
 # These write nothing, but wait for a lock on the tables just as a move would.
 _AS_A_MOVE = """WITH moved AS (UPDATE games_game SET version = version WHERE false)
     INSERT INTO games_event SELECT * FROM games_event WHERE false"""
+
+_this_process = uuid4()
 
 
 def report() -> float:
@@ -43,12 +48,22 @@ def report() -> float:
         unbroken = Uptime.objects.filter(seen_at__range=(now - GAP, now + GAP))
         if not unbroken.update(seen_at=Greatest("seen_at", Value(now))):
             _begin_a_spell()
+        _sign(now)
     share_disk_failure()
     # A timeout waits for a report from after its deadline, so one is made just then.
     soon = Game.objects.filter(sweep_at__lte=now + REPORT_EVERY, deadline__gt=now)
     next_report = soon.aggregate(first=Min("deadline"))["first"] or now + REPORT_EVERY
     next_report = min(max(next_report, now + _LEAST_WAIT), now + REPORT_EVERY)
     return float(max(0, (next_report - timezone.now()).total_seconds()) + 0.002)
+
+
+def _sign(now: datetime) -> None:
+    """Under the lock on the spell's row, which keeps two processes from a deadlock here."""
+    silent = Q(seen_at__lt=now - GIVEN_UP) | Q(pk=_this_process, seen_at__lt=now - GAP)
+    if LastReport.objects.filter(silent).delete()[0]:
+        Uptime.objects.update(since=timezone.now())
+    if not LastReport.objects.filter(pk=_this_process).update(seen_at=now):
+        LastReport.objects.create(pk=_this_process, seen_at=now)
 
 
 def _begin_a_spell() -> None:
@@ -60,6 +75,7 @@ def _begin_a_spell() -> None:
         Outage.objects.create(began_at=last.seen_at, ended_at=now)
         Outage.objects.filter(ended_at__lt=last.seen_at - _OUTAGES_KEPT).delete()
     Uptime.objects.update(since=now, seen_at=now)
+    LastReport.objects.all().delete()
 
 
 def interrupt() -> None:
@@ -92,6 +108,12 @@ def current() -> Uptime | None:
 
 def fresh_after() -> datetime:
     return timezone.now() - GAP
+
+
+def vouches_for(spell: Uptime, deadline: int) -> bool:
+    """Whether every web process has reported since then, so that none may hold a move."""
+    since = to_datetime(deadline)
+    return spell.seen_at >= since and not LastReport.objects.filter(seen_at__lt=since).exists()
 
 
 def covers(spell: Uptime, table: Table, deadline: int) -> bool:

@@ -86,14 +86,14 @@ def _safe_fields(logger: object, method: str, found: EventDict) -> EventDict:
         "time": found["time"],
         "level": record.levelname,
         "logger": record.name,
-        "message": _masked(found["event"]),
+        "message": masked(found["event"]),
     }
     for name in ("request", *FIELDS):
         if (value := found.get(name)) is not None:
             fields[name] = value if isinstance(value, int | float) else _printable(value)
     if error := found.get("exc_info", (None, None))[1]:
-        fields["error"] = _kind_of(error)
-        fields["detail"] = _masked(error)
+        fields["error"] = kind_of(error)
+        fields["detail"] = masked(error)
         fields["stack"] = list(_stack(error))
     return fields
 
@@ -104,25 +104,31 @@ def _indent_stack(logger: object, method: str, fields: EventDict) -> EventDict:
     return fields
 
 
-def _kind_of(error: BaseException) -> str:
+def kind_of(error: BaseException) -> str:
     codes = [getattr(error, name, None) for name in ("sqlstate", "sqlite_errorname", "errno")]
     codes.append(getattr(getattr(error, "diag", None), "constraint_name", None))
     known = " ".join(str(code) for code in codes if code)
     return _printable(f"{type(error).__name__} ({known})" if known else type(error).__name__)
 
 
-def _stack(error: BaseException | None) -> Iterator[str]:
+def causes(error: BaseException | None) -> Iterator[BaseException]:
+    """The error, and then whatever led to it."""
     seen: set[int] = set()
     while error is not None and id(error) not in seen:
-        if seen:
-            yield f"caused by {_kind_of(error)}: {_masked(error)}"
         seen.add(id(error))
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            yield _printable(f"{frame.f_code.co_filename}:{line} in {frame.f_code.co_name}")
+        yield error
         error = error.__cause__ or error.__context__
 
 
-def _masked(message: object) -> str:
+def _stack(error: BaseException) -> Iterator[str]:
+    for cause in causes(error):
+        if cause is not error:
+            yield f"caused by {kind_of(cause)}: {masked(cause)}"
+        for frame, line in traceback.walk_tb(cause.__traceback__):
+            yield _printable(f"{frame.f_code.co_filename}:{line} in {frame.f_code.co_name}")
+
+
+def masked(message: object) -> str:
     text = _SECRET.sub(MASK, _QUOTED_SQL.sub("", str(message)))
     return _printable(" ".join(text.split())[:LONGEST_MESSAGE])
 

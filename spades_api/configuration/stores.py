@@ -1,4 +1,4 @@
-"""DATABASE_URL and REDIS_URL. Either may hold a password, so no message quotes it."""
+"""The URLs of the database and of Redis. Any may hold a password, so no message quotes it."""
 
 from inspect import signature
 from pathlib import Path
@@ -74,33 +74,33 @@ def is_sqlite(config: dict[str, Any]) -> bool:
     return bool(config["ENGINE"].endswith("sqlite3"))
 
 
+def redis_url(name: str) -> str:
+    """Empty if it is unset."""
+    if url := text(name):
+        _redis_options(name, url)
+        if not text("REDIS_URL"):
+            raise bad(name, "needs REDIS_URL beside it, for the broker.")
+    return url
+
+
 def broker() -> Broker:
     url = text("REDIS_URL")
     if not url:
         return Broker("memory://localhost/")
-    found = _redis_options(url)
-    secure = url.startswith("rediss:")
-    tls = {name: value for name, value in found.items() if name not in _REDIS_ADDRESS}
-    if tls.keys() - set(_REDIS_TLS if secure else ()):
-        why = "takes no option after `?` but `db`, and with rediss:// redis-py's `ssl_` options."
-        raise bad("REDIS_URL", why)
-    # Celery would otherwise trust any certificate.
-    if tls.setdefault("ssl_cert_reqs", "required") not in ("required", "optional", "none"):
-        raise bad("REDIS_URL", "must give ssl_cert_reqs as required, optional or none.")
-    for name in _REDIS_FILES:
-        if name in tls and not Path(tls[name]).exists():
-            raise bad("REDIS_URL", f"gives as {name} a file that does not exist.")
+    found, tls = _redis_options("REDIS_URL", url)
     user, password = (quote(found.get(name, ""), safe="") for name in ("username", "password"))
     login = f"{user}:{password}@" if user or password else ""
     parts = urlsplit(url)
     address = parts.netloc.rpartition("@")[2]
+    secure = parts.scheme == "rediss"
     return Broker(
         f"{parts.scheme}://{login}{address}/{found.get('db', 0)}", tls if secure else None
     )
 
 
-def _redis_options(url: str) -> dict[str, Any]:
-    wrong = bad("REDIS_URL", "must look like redis://HOST:PORT/0.")
+def _redis_options(name: str, url: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """All of them, and those for TLS."""
+    wrong = bad(name, "must look like redis://HOST:PORT/0.")
     try:
         parts = urlsplit(url)
         found: dict[str, Any] = parse_url(url)  # type: ignore[no-untyped-call]
@@ -109,7 +109,17 @@ def _redis_options(url: str) -> dict[str, Any]:
     has_address = url.startswith(("redis:", "rediss:")) and parts.hostname and parts.port != 0
     if not (has_address and (parts.path.strip("/") or "0").isdigit()):
         raise wrong
-    return found
+    tls = {option: value for option, value in found.items() if option not in _REDIS_ADDRESS}
+    if tls.keys() - set(_REDIS_TLS if parts.scheme == "rediss" else ()):
+        why = "takes no option after `?` but `db`, and with rediss:// redis-py's `ssl_` options."
+        raise bad(name, why)
+    # Celery would otherwise trust any certificate.
+    if tls.setdefault("ssl_cert_reqs", "required") not in ("required", "optional", "none"):
+        raise bad(name, "must give ssl_cert_reqs as required, optional or none.")
+    for option in _REDIS_FILES:
+        if option in tls and not Path(tls[option]).exists():
+            raise bad(name, f"gives as {option} a file that does not exist.")
+    return found, tls
 
 
 def _sqlite(path: Path | str) -> dict[str, Any]:

@@ -14,7 +14,6 @@ from common.db import outages
 from common.problems import Problem
 from games.scheduling import uptime
 from spades_api.http.errors import problem_response, unavailable
-from spades_api.http.metrics import metrics
 from spades_api.processes import watch
 
 logger = logging.getLogger(__name__)
@@ -51,18 +50,23 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def readyz(request: HttpRequest) -> HttpResponse:
+    problem = why_unready()
+    return problem_response(problem) if problem else JsonResponse({"status": "ok"})
+
+
+def why_unready() -> Problem | None:
     """Games need the database alone: without Redis they are slower, but they go on."""
     try:
         disk_is_full = uptime.disk_failed_lately()
     except Error as error:
         outages.report(error)
-        return problem_response(unavailable())
+        return unavailable()
     if disk_is_full or not outages.can_write():
-        return problem_response(Problem("unavailable", "Nothing can be stored.", retry_after=1))
+        return Problem("unavailable", "Nothing can be stored.", retry_after=1)
     if complaint := _complaint():
         logger.warning("%s", complaint)
-        return problem_response(Problem("unavailable", complaint, retry_after=1))
-    return JsonResponse({"status": "ok"})
+        return Problem("unavailable", complaint, retry_after=1)
+    return None
 
 
 def _complaint() -> str:
@@ -73,4 +77,4 @@ def _complaint() -> str:
     return pulse.complaint if pulse.stopped and not pulse.excused() else ""
 
 
-urlpatterns = [path("healthz", healthz), path("readyz", readyz), path("metrics", metrics)]
+urlpatterns = [path("healthz", healthz), path("readyz", readyz)]

@@ -7,15 +7,19 @@ from hmac import compare_digest
 from django.conf import settings
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
+from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Gauge, Histogram, generate_latest
 
+from common import redis_link, roll_call
 from common.problems import Problem
 from games.metrics import READINGS
 from games.models import Game
 from games.scheduling import sweeper, tasks
+from spades_api.http import health
 from spades_api.http.errors import problem_response
+from spades_api.processes import watch
 
 REQUEST_SECONDS = Histogram(
     "spades_request_seconds",
@@ -32,6 +36,9 @@ QUEUE_DEPTH = Gauge(
     "spades_queue_depth", "Games that are due, and wait for a worker or its commit."
 )
 QUEUED_TASKS = Gauge("spades_queued_tasks", "Tasks in Redis that no worker has taken.")
+READY = Gauge("spades_ready", "1 while this process's /readyz would answer 200.", ["part"])
+REDIS_UP = Gauge("spades_redis_up", "1 while this process reaches the Redis for a use.", ["use"])
+CLOCK_SKEW = Gauge("spades_clock_skew_seconds", "This host's clock, less the database's.")
 
 
 @require_safe
@@ -42,12 +49,28 @@ def metrics(request: HttpRequest) -> HttpResponse:
     right = compare_digest(token.strip().encode(), settings.METRICS_TOKEN.encode())
     if scheme.lower() != "bearer" or not right:
         return problem_response(Problem("not_authenticated", "Send the metrics token as a bearer."))
-    _measure()
+    _measure_the_process(database_answers=_measure_the_games())
     return HttpResponse(generate_latest(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
-def _measure() -> None:
+def _measure_the_process(*, database_answers: bool) -> None:
+    is_ready = database_answers and not health.why_unready()
+    for part in roll_call.parts():
+        READY.labels(part).set(is_ready)
+    links = {
+        "broker": redis_link.broker(),
+        "limits": redis_link.limits(),
+        "live": redis_link.live(),
+    }
+    for use, link in links.items():
+        if link.url:
+            REDIS_UP.labels(use).set(not link.is_down())
     QUEUED_TASKS.set(tasks.backlog())
+    CLOCK_SKEW.set(watch.clock_skew())
+
+
+def _measure_the_games() -> bool:
+    """False if the database is away."""
     unfinished = Game.objects.exclude(sweep_at=None)
     readings: list[tuple[Gauge, Callable[[], float]]] = [
         (OLDEST_OVERDUE, sweeper.longest_wait),
@@ -63,3 +86,8 @@ def _measure() -> None:
     with suppress(Error):
         for gauge, read in readings:
             gauge.set(read())
+        return True
+    return False
+
+
+urlpatterns = [path("metrics", metrics)]

@@ -39,18 +39,27 @@ def check_database() -> None:
 
 
 def check_redis() -> None:
+    urls = {
+        "REDIS_URL": settings.REDIS_URL,
+        "SPADES_LIMITS_REDIS_URL": settings.LIMITS_REDIS_URL,
+        "SPADES_LIVE_REDIS_URL": settings.LIVE_REDIS_URL,
+    }
+    for name, url in urls.items():
+        if url:
+            _check_one_redis(name, url)
+
+
+def _check_one_redis(name: str, url: str) -> None:
     try:
-        with redis.Redis.from_url(
-            settings.REDIS_URL, socket_timeout=2, retry=Retry(NoBackoff(), 0)
-        ) as client:
+        with redis.Redis.from_url(url, socket_timeout=2, retry=Retry(NoBackoff(), 0)) as client:
             # A script that writes two keys: a cluster, a replica or a narrow ACL refuses it.
             client.eval("return redis.call('del', unpack(KEYS))", 2, "spades:a", "spades:b")
     except (ClusterDownError, ClusterCrossSlotError):
-        raise bad("REDIS_URL", "is a Redis in cluster mode, which Celery cannot use.") from None
+        raise bad(name, "is a Redis in cluster mode, which the service cannot use.") from None
     except (redis.AuthenticationError, redis.ResponseError, TypeError, ValueError) as error:
-        raise bad("REDIS_URL", f"was refused: {one_line(error)}") from None
+        raise bad(name, f"was refused: {one_line(error)}") from None
     except (redis.RedisError, OSError) as error:
         cause = error.__context__
         if isinstance(cause, ssl.SSLError) and not isinstance(cause, ssl.SSLEOFError):
-            raise bad("REDIS_URL", f"failed its TLS check: {one_line(cause)}") from None
-        logger.warning("The Redis at REDIS_URL does not answer yet: %s", error)
+            raise bad(name, f"failed its TLS check: {one_line(cause)}") from None
+        logger.warning("The Redis at %s does not answer yet: %s", name, error)

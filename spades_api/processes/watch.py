@@ -53,6 +53,10 @@ def commits_have_stopped() -> bool:
     return stalled or db.commits_hang.is_set()
 
 
+def clock_skew() -> float:
+    return _timekeeper.skew
+
+
 def _set_clock_once(**signal: Any) -> None:
     if clock.offset() is None:
         with suppress(Error):

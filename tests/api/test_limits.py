@@ -4,13 +4,13 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache
 from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
 from django.test import RequestFactory
 from limits.storage import memory
-from redis import Redis
 
 from common import limits, redis_link
 from common.api.base import client_address
@@ -201,9 +201,7 @@ def allowed_of(rate, who, tries):
 def use_redis(settings, monkeypatch):
     def use(url):
         settings.RATE_LIMITS, settings.REDIS_URL = True, url
-        monkeypatch.setattr(redis_link, "client", lambda: Redis.from_url(url, retry=None))
-        monkeypatch.setattr(redis_link, "_resting_until", 0.0)
-        monkeypatch.setattr(limits, "_shared", limits._shared.__wrapped__)
+        monkeypatch.setattr(redis_link, "_link_to", cache(redis_link.Link))
 
     return use
 

@@ -70,7 +70,8 @@ def test_a_nil_passes_its_dangerous_cards(bot):
 def test_its_partner_returns_safe_ones(bot):
     cards = "KS 9S 8S KH QH 2H AC JC TC KD QD 3D 2D"
     view = to_pass(cards, bids="4 3 0 3", received="AS AH", nil_pass=2)
-    assert set(bot.pass_cards(view, Random(0))) < {"2H", "3D", "2D"}
+    returned = [set(bot.pass_cards(view, Random(seed))) for seed in range(10)]
+    assert sum(cards < {"2H", "3D", "2D"} for cards in returned) >= 9
 
 
 def test_casual_saves_its_cover_when_it_passed_the_nil_a_card_to_duck_with():

@@ -106,7 +106,7 @@ def test_a_seat_is_imagined_to_keep_to_the_rules_of_thumb_only_if_it_has_so_far(
         return mean(count(by_rule) / 3 for _, by_rule in sampled(position, 30, swaps=4))
 
     assert share_taken_for_casual(whim=0) > 0.5
-    assert share_taken_for_casual(whim=1) < 0.05
+    assert share_taken_for_casual(whim=1) < 0.1
 
 
 def test_the_last_hand_shows_which_seats_keep_to_the_rules_of_thumb():

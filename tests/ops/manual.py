@@ -18,9 +18,13 @@ needs_postgres = pytest.mark.skipif(
 )
 
 
+def blocks(heading, language):
+    section = re.split(r"^##+ ", PAGE.partition(f"# {heading}\n")[2], flags=re.MULTILINE)[0]
+    return re.findall(rf"```{language}\n(.*?)```", section, flags=re.DOTALL)
+
+
 def shell_blocks(heading):
-    section = re.split(r"^#+ ", PAGE.partition(f"# {heading}\n")[2], flags=re.MULTILINE)[0]
-    return re.findall(r"```sh\n(.*?)```", section, flags=re.DOTALL)
+    return blocks(heading, "sh")
 
 
 def with_programs(env):

@@ -16,30 +16,34 @@ from tests.support.server import RedisServer, Server
 def time(monkeypatch):
     time = SimpleNamespace(now=100.0, monotonic=lambda: time.now)
     monkeypatch.setattr(redis_link, "time", time)
-    monkeypatch.setattr(redis_link, "_resting_until", 0.0)
     return time
+
+
+@pytest.fixture
+def link():
+    return redis_link.Link("")
 
 
 def time_out():
     raise RedisTimeoutError
 
 
-def test_after_a_failure_it_rests_and_then_one_caller_tries(time):
-    assert not redis_link.attempt(time_out)
-    assert not redis_link.attempt(pytest.fail)
-    assert redis_link.is_away()
+def test_after_a_failure_it_rests_and_then_one_caller_tries(time, link):
+    assert not link.attempt(time_out)
+    assert not link.attempt(pytest.fail)
+    assert link.is_away()
 
     time.now += redis_link.REST_SECONDS
     meanwhile = []
-    assert redis_link.attempt(lambda: meanwhile.append(redis_link.attempt(pytest.fail)))
+    assert link.attempt(lambda: meanwhile.append(link.attempt(pytest.fail)))
 
     assert meanwhile == [False]
-    assert not redis_link.is_away()
+    assert not link.is_away()
 
 
-def test_an_outage_is_logged_once(time, caplog):
+def test_an_outage_is_logged_once(time, link, caplog):
     for _ in range(3):
-        redis_link.attempt(time_out)
+        link.attempt(time_out)
         time.now += redis_link.REST_SECONDS
 
     assert len(caplog.records) == 1

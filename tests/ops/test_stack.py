@@ -122,21 +122,22 @@ def test_a_duo_game_is_played_across_processes_and_each_counts_its_moves(stack):
 
 def test_a_move_crosses_web_processes_through_redis_and_still_arrives_without_it(stack):
     ada, bo, game = duo_across(stack)
+    news = "spades:changed:" + game.removeprefix("/games/")
 
     with sse.stream(bo, f"{game}/stream") as messages:
         with redis.Redis.from_url(stack.redis.url) as client, client.pubsub() as channel:
-            eventually(lambda: client.pubsub_numsub("spades:changed")[0][1])
-            channel.subscribe("spades:changed")
+            eventually(lambda: client.pubsub_numsub(news)[0][1])
+            channel.subscribe(news)
             assert move_is_heard(game, ada, bo, messages)
             published = iter(lambda: channel.get_message(timeout=30), None)
-            assert any(game.removeprefix("/games/") in str(each["data"]) for each in published)
+            assert any(each["type"] == "message" for each in published)
         stack.redis.stop()
 
         assert move_is_heard(game, ada, bo, messages)
         assert move_is_heard(game, ada, bo, messages)  # so the bots have moved too
 
         with redis.Redis.from_url(stack.redis.start().url) as client:
-            eventually(lambda: client.pubsub_numsub("spades:changed")[0][1])
+            eventually(lambda: client.pubsub_numsub(news)[0][1])
 
 
 def test_an_overdue_turn_is_played_once_after_the_workers_are_killed_and_redis_is_emptied(stack):

@@ -9,7 +9,7 @@ from uuid import UUID
 import pytest
 import redis
 
-from games.notify import CHANNEL
+from games.notify import CHANNEL_PREFIX
 from tests.support import sse
 from tests.support.play import play_until, wait_for_bots
 from tests.support.server import RedisServer, Server
@@ -54,8 +54,10 @@ def test_messages_and_tasks_hold_ids_alone(tmp_path):
             client.echo(LAST_WORD)
         commands = listening.result()
 
-    messages = [words[2] for words in commands if words[:2] == ["PUBLISH", CHANNEL]]
-    assert record["game"] in {str(UUID(word)) for message in messages for word in message.split()}
+    messages = [words[1:] for words in commands if words[0] == "PUBLISH"]
+    assert record["game"] in {
+        str(UUID(word.removeprefix(CHANNEL_PREFIX))) for message in messages for word in message
+    }
 
     tasks = [json.loads(words[2]) for words in commands if words[0] == "LPUSH"]
     assert tasks

@@ -138,6 +138,8 @@ def test_a_step_back_stretches_no_rate_limit(settings, monkeypatch):
 def test_nor_the_lease_of_a_leader_that_has_died(settings):
     if not settings.REDIS_URL:
         pytest.skip("needs Redis")
-    redis_link.client().set(f"{settings.CELERY_TASK_DEFAULT_QUEUE}:leader:stepped", "x", ex=HOUR)
+    redis_link.broker().client.set(
+        f"{settings.CELERY_TASK_DEFAULT_QUEUE}:leader:stepped", "x", ex=HOUR
+    )
 
     assert eventually(Leader("stepped").leads)

@@ -26,13 +26,16 @@ Fits = tuple[float, float]
 BID_SPREAD = 0.6
 #: How quickly a Nil grows unlikely as the hand grows unfit for one.
 NIL_SHARPNESS = 2.5
+#: A player who thinks, and is free to choose, wants a Nil to pay clearly. Fitted to self-play: the
+#: margin that it asks, how sharply, and how far the policy's score must then favour the Nil.
+FREE_NIL_MARGIN, FREE_NIL_SHARPNESS, FREE_NIL_SCORE = 0.4, 4.0, 7.5
 #: How much worse a nil's hand may be, even after its pass, when it was not chosen for its cards.
 UNCHOSEN_NIL_SLACK = 1.5
 #: The weight of a wild bid, so that no bid rules out every deal. It falls with each trick from the
 #: count, or a rare strong hand would be drowned by all the ordinary ones that do not fit at all.
 WILD_BID, WILD_FALL = 0.05, 1.6
 #: The weight of a Nil that makes no sense, and of not bidding one that is plain.
-WILD_NIL, MISSED_NIL = 0.001, 0.1
+WILD_NIL, MISSED_NIL = 0.0003, 0.1
 #: The share of its bids that a player who thinks makes as the policy would, and how surely.
 POLICY_BIDS, BID_SHARPNESS = 0.65, 0.5
 #: A player who thinks is less sure of its cards than the policy is,
@@ -66,6 +69,8 @@ def _policys_chance(
     policy: Policy, scene: Scene, hand: Cards, bid: int, tricks: float, margin: float
 ) -> float:
     size = score_bids(policy, scene, hand, tricks, margin)
+    if policy.moves[0] == NIL:
+        policy.scores[0] -= FREE_NIL_SCORE
     to_chances(policy, size, BID_SHARPNESS)
     for nth in range(size):
         if policy.moves[nth] == bid:
@@ -83,7 +88,10 @@ def _fit_to_count(
     # In Whiz and Suicide, a seat that could have bid Nil says much by not doing so.
     declined = chosen and not passed and scene.setup.bidding != FREE
     if (chosen or passed > 0) if nil else declined:
-        chance = 1 / (1 + exp(-NIL_SHARPNESS * (margin if chosen else margin + UNCHOSEN_NIL_SLACK)))
+        odds = NIL_SHARPNESS * (margin if chosen else margin + UNCHOSEN_NIL_SLACK)
+        if chosen and not passed and scene.setup.bidding == FREE:
+            odds = FREE_NIL_SHARPNESS * (margin - FREE_NIL_MARGIN)
+        chance = 1 / (1 + exp(-odds))
         fit = WILD_NIL + chance if nil else 1 + MISSED_NIL - chance
     if nil or bids_count_trumps(scene.setup):
         return fit

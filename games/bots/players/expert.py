@@ -26,6 +26,7 @@ from games.bots.kernel.search import (
 )
 from games.bots.players.candidates import moves_to_try
 from games.bots.players.casual import is_time_for_blind
+from games.bots.players.chances import contract_chance, nil_chance
 from games.bots.players.effort import EXPERT, SECOND_LOOK, Effort, plan_for
 from games.bots.players.leanings import leanings
 from games.bots.players.manners import (
@@ -129,14 +130,14 @@ class Expert:
         move, view = position.choice(code), position.view
         bids = {**view.bids, view.seat: move} if isinstance(move, Bid) else view.bids
         nils = {
-            seat: float(chance) if seat in bids and bids[seat].nil else None
-            for seat, chance in zip(SEATS, figures[NIL_MADE:], strict=True)
+            seat: nil_chance(share) if seat in bids and bids[seat].nil else None
+            for seat, share in zip(SEATS, figures[NIL_MADE:], strict=True)
         }
         points, win = float(figures[POINTS]), float(figures[WON])
         worth = points if self.for_points else WIN * win + POINTS_WEIGHT * points
-        made, set_them, bags, their_bags = (
-            float(figures[column]) for column in (CONTRACT_MADE, THEY_ARE_SET, BAGS, THEIR_BAGS)
-        )
+        made = contract_chance(figures[CONTRACT_MADE])
+        set_them = 1 - contract_chance(1 - figures[THEY_ARE_SET])
+        bags, their_bags = float(figures[BAGS]), float(figures[THEIR_BAGS])
         return Option(move, points, made, nils, win, worth, set_them, bags, their_bags, runs)
 
     def _search(

@@ -25,7 +25,7 @@ OVER_COUNT, SPREAD_OF_COUNT = 0.05, 0.6
 LEAST_LEANING = 0.25
 #: A set costs far more than a bag, so a partner's suspected leaning is taken at this many times
 #: its size, up to this many tricks.
-WARINESS, WARIEST = 2.0, 1.1
+WARINESS, WARIEST = 2.0, 1.5
 
 
 def leanings(view: SeatView) -> list[float]:

@@ -31,8 +31,7 @@ class Command(BaseCommand):
         if settings.MAIL_IS_ON and not settings.PUBLIC_URL:
             own, address = f"http://{_in_url(host)}:{port}", listener.getsockname()[0]
             settings.PUBLIC_URL = accounts.default_public_url(own, address)
-        if settings.REDIS_URL:
-            preflight.check_redis()
+        preflight.check_redis()
         call_command("migrate", verbosity=0, interactive=False)
         watch.set_clock()
         connection.close()
@@ -41,7 +40,7 @@ class Command(BaseCommand):
         logs.catch_everything()
         running.warm_up_the_expert()
         pulse.complaint = "The worker is not taking tasks."
-        pulse.excused = redis_link.is_down  # the bots are then moved without it
+        pulse.excused = redis_link.broker().is_down  # the bots are then moved without it
         running.in_background(worker.prepare())
         running.in_background(partial(sweeper.run, stop=threading.Event()))
         running.start_jobs(threading.Event())

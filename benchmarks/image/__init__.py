@@ -1,0 +1,1 @@
+"""Build the Dockerfile, and play in it."""
