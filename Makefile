@@ -4,6 +4,7 @@ PORT ?= 8000
 BIN := .venv/bin
 GENERATORS := .venv/generators
 AXE := .venv/axe
+PATRONI := .venv/patroni
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 INSTALL := $(PIP) install -c constraints.txt
 export NUMBA_CACHE_DIR ?= $(CURDIR)/.venv/numba
@@ -32,7 +33,7 @@ bench: kernel
 chaos: kernel
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
 
-cluster: kernel
+cluster: kernel $(PATRONI)/installed
 	$(BIN)/python -m benchmarks.cluster $(ARGS)
 
 image-test: .venv/has-test
@@ -50,6 +51,11 @@ $(GENERATORS)/installed: $(wildcard examples/*/*.txt examples/typescript/package
 	$(PIP) --python $(GENERATORS) install -r examples/python/requirements.txt -r examples/backend/requirements.txt
 	cp examples/typescript/package.json examples/typescript/.npmrc $(GENERATORS)
 	cd $(GENERATORS) && npm install --engine-strict
+	@touch $@
+
+$(PATRONI)/installed: benchmarks/cluster/requirements.txt | $(BIN)/python
+	$(BIN)/python -m venv --without-pip $(PATRONI)
+	$(PIP) --python $(PATRONI) install -r $<
 	@touch $@
 
 # What the browser's accessibility test needs.

@@ -78,5 +78,5 @@ def alerts_were_right(
         yield f"{name} fired with nothing wrong"
     for outage in outages:
         heard = firing(fired, outage.struck, outage.back + LAG_SECONDS)
-        if (name := expected[outage.name]) and name not in heard:
+        if (name := expected.get(outage.name)) and name not in heard:
             yield f"{outage.name}: {name} did not fire"

@@ -4,7 +4,6 @@ import os
 import signal
 import threading
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import NamedTuple
@@ -178,7 +177,7 @@ PLANTED = {
 KNOWN = FAULTS | PLANTED | {"quiet": Fault(nullcontext)}
 
 #: The alert that each fault must fire. An emptied Redis needs nobody's help, and so has none.
-ALERTS = defaultdict(str) | {
+ALERTS = {
     **dict.fromkeys(("kill-web", "stop-web", "kill-everything"), "SpadesNoWeb"),
     "kill-workers": "SpadesNoWorker",
     "kill-sweeper": "SpadesNoSweeper",

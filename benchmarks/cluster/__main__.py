@@ -17,7 +17,6 @@ PACKAGES = {
     "unshare": "util-linux",
     "haproxy": "haproxy",
     "etcd": "etcd-server",
-    "patroni": "patroni python3-etcd",
     "redis-server": "redis-server",
     "openssl": "openssl",
 }
@@ -50,7 +49,7 @@ def main() -> None:
     except Skipped as missing:
         sys.exit(f"Cannot upgrade: {missing}")
     if broken:
-        sys.exit("\n".join(["BROKEN:", *broken, f"The hosts' logs are in {folder}."]))
+        sys.exit("\n".join(["BROKEN:", *broken[:30], f"The hosts' logs are in {folder}."]))
     shutil.rmtree(folder)
     print("Every promise held.")
 

@@ -37,7 +37,7 @@ class Layout:
         self.url, self.tls = f"https://{PROXY}", ssl.create_default_context(cafile=certificate)
         self.database_url = f"postgres://spades:{password}@{PROXY}/spades"
         env = clean_environment(
-            PATH=f"{postgres_programs()}:{os.environ['PATH']}",
+            PATH=f"{ROOT}/.venv/patroni/bin:{postgres_programs()}:{os.environ['PATH']}",
             CERTIFICATE=both,
             ADMIN_PASSWORD=secrets.token_hex(16),
             SPADES_PASSWORD=password,
@@ -71,14 +71,15 @@ class Layout:
         host.start("patroni", PATRONI, "nobody")
 
     def start_service(self, source: Path) -> None:
-        """Migrate, and start every part. It does not wait for them."""
-        self._source = source
+        """Migrate, and start one host after the other, since here they share their cores."""
+        self._source, self._parts = source, []
         self.manage("migrate")
-        self._parts = [
-            host.start(part, self._script(f"{part} {options}"))
-            for part, options in PARTS.items()
-            for host in self.apps
-        ]
+        for host in self.apps:
+            self._parts += [
+                host.start(part, self._script(f"{part} {options}"))
+                for part, options in PARTS.items()
+            ]
+            _wait_for(host)
 
     def stop_service(self) -> None:
         for part in self._parts:
@@ -98,10 +99,11 @@ class Layout:
 
     def wait_for_a_standby(self) -> None:
         """One that Patroni would promote."""
-        eventually(lambda: self._database_that_is("sync"), 180)
+        eventually(lambda: self._database_that_is("sync"), 90)
 
     def wait_for_the_service(self) -> None:
-        eventually(lambda: all(_is_ok(f"{app.address}:8000/readyz") for app in self.apps), 120)
+        for host in self.apps:
+            _wait_for(host)
 
     def _database_that_is(self, role: str) -> Host | None:
         found = (host for host in self.databases if _is_ok(f"{host.address}:8008/{role}"))
@@ -110,6 +112,10 @@ class Layout:
     def _script(self, words: str) -> str:
         manage = shlex.join([sys.executable, str(self._source / "manage.py")])
         return f"{SERVICE_SETTINGS}exec {manage} {words}"
+
+
+def _wait_for(app: Host) -> None:
+    eventually(lambda: _is_ok(f"{app.address}:8000/readyz"), 90)
 
 
 def _is_ok(address: str) -> bool:

@@ -39,6 +39,8 @@ class Host:
     def start(self, what: str, script: str, user: str = "root") -> Process:
         """Its output goes to `what`.log in the host's folder."""
         become = ["setpriv", f"--reuid={user}", "--regid=65534", "--clear-groups"]
+        # Python and Patroni may be installed in a home that `user` could not otherwise enter.
+        become += [f"--{kind}-caps=+dac_read_search" for kind in ("inh", "ambient")]
         command = ["ip", "netns", "exec", self.name, *become, "bash", "-ec", script]
         return Process(command, self.folder / f"{what}.log", self.env).start()
 

@@ -43,7 +43,6 @@ def run(count: int, faults: Sequence[str], folder: Path) -> list[str]:
     try:
         layout.start_stores()
         layout.start_service(source)
-        layout.wait_for_the_service()
         return list(_play(layout, count, faults))
     finally:
         for host in layout.hosts:
@@ -96,7 +95,7 @@ def _seat(layout: Layout, room: Room, number: int) -> Table:
 
 
 def _follow_the_feed(layout: Layout) -> FeedReader:
-    key = layout.manage("key add cluster").split()[-1]
+    key = layout.manage("key add cluster").split()[0]
     reader = FeedReader(Caller(_client(layout), key))
     reader.start()
     return reader
@@ -109,10 +108,11 @@ def _strike(name: str, layout: Layout, room: Room, tables: list[Table]) -> Outag
     with fault.strike(layout):
         settled = time.time() + fault.lasts
         eventually(lambda: time.time() > settled and max(_moves(room)) > settled, 120)
+        mended = time.time()
     layout.wait_for_a_standby()
     layout.wait_for_the_service()
     outage.back = time.time()
-    outage.on, outage.off = _blocked(room, outage)
+    outage.on, outage.off = _blocked(room, outage, mended)
     return outage
 
 
@@ -121,12 +121,12 @@ def _moves(room: Room) -> list[float]:
     return [e.started + e.seconds for e in list(room.exchanges) if e.is_move and e.status == 200]
 
 
-def _blocked(room: Room, outage: Outage) -> tuple[float, float]:
+def _blocked(room: Room, outage: Outage, mended: float) -> tuple[float, float]:
     """The time in which players could not move: all of them, or else those whose requests hung."""
     failed = [
         each
         for each in room.exchanges
-        if each.started + each.seconds > outage.struck and (each.status or 500) >= 500
+        if outage.struck - each.seconds < each.started < mended and (each.status or 500) >= 500
     ]
     since, until = longest_gap(_moves(room), outage)
     if until - since > promises.NOTICED_SECONDS or not failed:

@@ -103,6 +103,8 @@ class Buildah:
     @contextmanager
     def _container(self) -> Iterator[list[str]]:
         name = output(*self._buildah, "from", "spades")
+        # Or the image's own volume would be mounted over ours.
+        output(*self._buildah, "config", "--volume=/data-", name)
         options = ["--isolation=chroot", f"--volume={self._volume}:/data"]
         yield [*self._buildah, "run", *options, name, "--"]
         output(*self._buildah, "rm", name)

@@ -22,6 +22,7 @@ MEASURES = {
     "four": "flat_out.tables_of_four",
     "release": "flat_out.against_the_release",
     "mechanisms": "mechanisms.without_each",
+    "bystander": "bystander.a_further_web_process",
     "live": "live_tables.on_postgres",
     "overload": "overload.far_too_many_tables",
     "memory": "overload.memory_over_time",

@@ -86,6 +86,10 @@ class Service(Side):
         web = WebProcess("web", self.folder, env | self._web_settings, manage)
         self.port = self.run("web", web).port
 
+    def add_web(self, name: str) -> int:
+        """Another web process. Gives its port."""
+        return self.run(name, WebProcess("web", self.folder, self._env, self._manage)).port
+
     def manage(self, *words: str) -> str:
         """Run a one-off command on its data, and give what that prints."""
         return subprocess.check_output([*self._manage, *words], env=self._env, text=True)

@@ -68,7 +68,8 @@ class SentryHandler(logging.Handler):
 
 
 def _event(record: logging.LogRecord) -> Any:
-    known = get_contextvars() | vars(record)
+    # Not the record's `request`: that is Django's object, which shows its query string.
+    known = {"game": getattr(record, "game", None)} | get_contextvars()
     errors = list(logs.causes(record.exc_info[1] if record.exc_info else None))
     return {
         "level": "fatal" if record.levelno >= logging.CRITICAL else "error",

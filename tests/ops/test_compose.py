@@ -79,9 +79,9 @@ def test_every_setting_is_documented_and_can_be_set_through_compose():
     readers = ("spades_api/settings.py", "spades_api/configuration/*.py", "common/environment.py")
     readers += ("games/features/*/*.py",)
     source = "".join(path.read_text() for each in readers for path in ROOT.glob(each))
-    names = set(re.findall(r'"(SPADES_\w+|\w+_URL)"', source))
+    names = set(re.findall(r'"(SPADES_\w+|SENTRY_\w+|\w+_URL)"', source))
 
-    assert names == set(re.findall(r"^\| `(SPADES_\w+|\w+_URL)`", PAGE, re.MULTILINE))
+    assert names == set(re.findall(r"^\| `(SPADES_\w+|SENTRY_\w+|\w+_URL)`", PAGE, re.MULTILINE))
     assert names - set(compose.services(**REQUIRED)["web"]["environment"]) == {"SPADES_DATA_DIR"}
 
 
@@ -89,7 +89,7 @@ def test_the_image_runs_as_a_plain_user_with_pinned_versions():
     dockerfile = (ROOT / "Dockerfile").read_text()
 
     assert int(re.findall(r"^USER (\d+)", dockerfile.rpartition("FROM ")[2], re.MULTILINE)[-1]) > 0
-    assert re.search(r"pip install .*-c \S*constraints.txt", dockerfile)
+    assert re.search(r"pip .*install .*\\\n +-c \S*constraints.txt", dockerfile)
 
 
 def test_the_image_keeps_its_data_folder_in_a_volume():

@@ -5,9 +5,12 @@ from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
+import redis
 from redis import TimeoutError as RedisTimeoutError
 
 from common import redis_link
+from tests.ops.scraping import TOKEN, scrape
+from tests.support import sse
 from tests.support.play import play_until, wait_for_bots
 from tests.support.server import RedisServer, Server
 
@@ -67,3 +70,40 @@ def test_a_frozen_redis_holds_up_no_request(tmp_path):
             play_until(game, [ada], lambda view: view["turn"]["number"] > 8, bots=wait_for_bots)
 
     assert "Redis does not answer" in server.output()
+
+
+@pytest.mark.once
+@pytest.mark.slow
+def test_each_use_keeps_to_its_own_redis_and_is_watched_apart(tmp_path):
+    names = {
+        "broker": "REDIS_URL",
+        "limits": "SPADES_LIMITS_REDIS_URL",
+        "live": "SPADES_LIVE_REDIS_URL",
+    }
+    server = Server(tmp_path, SPADES_RATE_LIMITS="on", SPADES_METRICS_TOKEN=TOKEN)
+    with ExitStack() as stops:
+        own = {use: stops.enter_context(RedisServer(tmp_path)) for use in names}
+        server.env |= {name: own[use].url for use, name in names.items()}
+        stops.callback(server.stop)
+        ada = server.start().nobody.guest()
+        game = ada.solo()
+        with sse.stream(ada, f"{game}/stream"):
+            play_until(game, [ada], lambda view: view["turn"]["number"] > 8, bots=wait_for_bots)
+
+        def uses_of(url):
+            with redis.Redis.from_url(url) as client:
+                commands = client.info("commandstats")
+                signs = {
+                    "broker": "cmdstat_lpush" in commands,
+                    "limits": client.keys("spades:rate*"),
+                    "live": client.pubsub_channels("spades:changed:*")
+                    and "cmdstat_publish" in commands,
+                }
+            return [use for use, sign in signs.items() if sign]
+
+        assert {use: uses_of(own[use].url) for use in names} == {use: [use] for use in names}
+
+        own["limits"].stop()
+        scraped = scrape(ada.http)
+        up = {use: scraped("spades_redis_up", use=use) for use in names}
+        assert up == {"broker": 1, "limits": 0, "live": 1}

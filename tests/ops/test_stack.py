@@ -262,3 +262,22 @@ def test_every_part_stops_cleanly_having_logged_only_json(stack):
     lines = [json.loads(line) for part in stack.parts for line in part.output().splitlines()]
     assert {line["level"] for line in lines} <= {"INFO", "WARNING"}
     assert any(line["message"] == "The worker is starting" for line in lines)
+
+
+def test_a_web_process_subscribes_only_to_what_it_streams(stack):
+    ada, bo, game = duo_across(stack)
+    news = "spades:changed:" + game.removeprefix("/games/")
+
+    def listeners(count):
+        return lambda: client.pubsub_numsub(news)[0][1] == count
+
+    with redis.Redis.from_url(stack.redis.url) as client, sse.stream(ada, "/me/stream"):
+        eventually(lambda: client.pubsub_numsub(f"spades:changed:{ada.id}")[0][1] == 1)
+        assert listeners(0)()
+        with sse.stream(bo, f"{game}/stream"), sse.stream(bo, f"{game}/stream"):
+            eventually(listeners(1))
+            with sse.stream(ada, f"{game}/stream"):
+                eventually(listeners(2))
+            eventually(listeners(1))
+        eventually(listeners(0))
+        assert client.pubsub_numpat() == 0

@@ -1,13 +1,14 @@
 """Nobody is timed out for time in which the service could not have taken their move."""
 
 from datetime import timedelta
+from uuid import UUID
 
 import pytest
 
 from common.db import outages
 from games.play import changes
 from games.repair.audit import audit_game
-from games.scheduling import schedule, uptime
+from games.scheduling import schedule, tasks, uptime
 from games.scheduling.sweeper import Sweeper
 from tests.admin.tables import play_on
 from tests.support.logs import row_of, stored
@@ -188,3 +189,42 @@ def test_after_a_month_of_outage_bots_and_clocks_carry_on(ada, waiting_for_south
     run_bots(game)
     assert ada.get(game)["turn"]["seat"] == "south"
     assert audit_game(game_id(game)).ok
+
+
+def another_web_process_reports():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(uptime, "_this_process", UUID(int=2))
+        uptime.report()
+
+
+def test_a_timeout_waits_for_every_web_process(waiting_for_south, clock, monkeypatch):
+    game, deadline = waiting_for_south(5)
+    monkeypatch.setattr(tasks, "queue_due", lambda games, at: True)
+    run_until(clock, deadline - SECOND)
+    another_web_process_reports()
+    run_until(clock, deadline)
+
+    assert (Sweeper().sweep(), what_happens(game)) == (0, [])
+
+    another_web_process_reports()
+    assert (Sweeper().sweep(), what_happens(game)[0]) == (1, "timeout")
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+def test_one_web_process_that_falls_silent_is_an_outage(waiting_for_south, clock, comes_back):
+    """Its players hang until the proxy gives up on it, though the other process is well."""
+    game, deadline = waiting_for_south(30)
+    run_until(clock, deadline - 2 * SECOND)
+    another_web_process_reports()
+    run_until(clock, deadline + 2 * SECOND)
+    assert what_happens(game) == []
+
+    if comes_back:
+        another_web_process_reports()
+    else:
+        run_until(clock, deadline + uptime.GIVEN_UP)
+    assert what_happens(game) == ["clock_restarted"]
+
+    if not comes_back:
+        run_until(clock, clock.moment + 30 * SECOND)
+        assert what_happens(game)[0] == "timeout"

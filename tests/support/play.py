@@ -14,10 +14,11 @@ def service_was_up():
     # Imported here, so that the rest of this file serves before Django is set up.
     from django.utils import timezone
 
-    from games.models import Uptime
+    from games.models import LastReport, Uptime
 
     now = timezone.now()
     spell = {"since": now - timedelta(days=999), "seen_at": now}
+    LastReport.objects.update(seen_at=now)
     if not Uptime.objects.update(**spell):
         Uptime.objects.get_or_create(pk=1, defaults=spell)
 
