@@ -24,6 +24,7 @@ MEASURES = {
     "mechanisms": "mechanisms.without_each",
     "bystander": "bystander.a_further_web_process",
     "live": "live_tables.on_postgres",
+    "masters": "live_tables.masters",
     "overload": "overload.far_too_many_tables",
     "memory": "overload.memory_over_time",
     "embedded": "live_tables.embedded",

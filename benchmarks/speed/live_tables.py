@@ -23,6 +23,7 @@ class Search:
     def __init__(self, name: str, service: Service, first: int, lean: bool = False) -> None:
         self.name, self.service, self.first, self.lean = name, service, first, lean
         self.carried, self.too_many = 0, math.inf
+        self.settings = LIVE
         self._tables: list[Seated] = []
 
     @property
@@ -34,6 +35,9 @@ class Search:
             count = 2 * self.carried or self.first
         else:
             count = int(self.carried + self.too_many) // 2
+        await self.trial(count, seconds)
+
+    async def trial(self, count: int, seconds: float) -> None:
         tally, cost = await self._watch(count, seconds)
         delay = percentile(tally.delays, 0.99) * 1000
         late = percentile(tally.bot_gaps, 0.99) * 1000 - BOT_PAUSE_MS
@@ -48,8 +52,8 @@ class Search:
     async def _watch(self, count: int, seconds: float) -> tuple[Tally, Cost]:
         port, cost = self.service.port, Cost(self.service)
         pairs = math.ceil((count - len(self._tables)) / 2)
-        solos = await seating.open_tables(port, seating.solo, pairs, **LIVE)
-        duos = await seating.open_tables(port, seating.duo, pairs, **LIVE)
+        solos = await seating.open_tables(port, seating.solo, pairs, **self.settings)
+        duos = await seating.open_tables(port, seating.duo, pairs, **self.settings)
         self._tables += [table for pair in zip(solos, duos, strict=True) for table in pair]
 
         async with Crowd(port, self._tables[:count], THINK_SECONDS, self.lean) as crowd:
@@ -82,6 +86,17 @@ async def _against_the_release(layout: Layout, first: int, options: Options) -> 
     figure("live tables", f"{ours.carried}; on the release {theirs.carried}")
     if theirs.carried:
         figure("against the release", f"{ours.carried / theirs.carried:.2f} x")
+
+
+async def masters(options: Options) -> None:
+    """The last trials have more tables than two cores could give a master's whole thought."""
+    counts, seconds = options.size(((50, 200, 300), 10), quick=((4,), 2))
+    async with Service(options.folder) as service:
+        search = Search("masters", service, counts[0], lean=True)
+        search.settings = LIVE | {"bot_level": "master"}
+        for count in counts:
+            await search.trial(count, seconds)
+    figure("tables with masters", f"{search.carried} passed, of {counts[-1]} tried")
 
 
 on_postgres = partial(_against_the_release, "full", 160)

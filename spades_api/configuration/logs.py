@@ -29,6 +29,7 @@ _QUOTED_SQL = re.compile(r"\n(?:DETAIL|CONTEXT|QUERY|LINE \d+):.*", re.DOTALL)
 _SECRET = re.compile(
     r"""\b(?:(?:[2-9TJQKA]|10)[CDHS]|[BL]J)\b  # a card
     | (?<![\w-])(?![a-z0-9]+(?:_[a-z0-9]+)+(?![\w-]))[\w-]{40,}  # a seed or token, not a long_name
+    | \b[0-9a-f]{32}\b  # a deal's salt
     | whsec_[\w+/=]+  # a webhook's secret
     | (?<=://)[^/\s]+(?=@)  # the user and password in a URL
     | (?<![\w.'%+=-])[\w.'%+=-]+@[\w-]+(?:\.[\w-]+)+  # an email address

@@ -8,12 +8,15 @@ import re
 from importlib import metadata
 from importlib.util import find_spec
 from traceback import walk_tb
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from structlog.contextvars import get_contextvars
 
 from common.environment import bad, is_production, text
 from spades_api.configuration import logs
+
+if TYPE_CHECKING:
+    from sentry_sdk.client import BaseClient
 
 #: How long a process that is about to end waits for Sentry.
 FLUSH_SECONDS = 2
@@ -32,28 +35,28 @@ def log_handlers() -> dict[str, dict[str, Any]]:
         return {}
     if not find_spec("sentry_sdk"):
         raise bad("SENTRY_DSN", "needs the `sentry` extra: in a clone, pip install '.[sentry]'.")
+    from sentry_sdk import Client
+
+    usual = "production" if is_production() else "development"
     try:
-        handler = SentryHandler(dsn)
+        client = Client(
+            dsn,
+            release=f"spades-api@{metadata.version('spades-api')}",
+            environment=text("SENTRY_ENVIRONMENT") or usual,
+            default_integrations=False,
+            auto_enabling_integrations=False,
+        )
     except ValueError:
         raise bad("SENTRY_DSN", "must look like https://KEY@HOST/PROJECT.") from None
-    return {"sentry": {"()": lambda: handler}}
+    return {"sentry": {"()": SentryHandler, "client": client}}
 
 
 class SentryHandler(logging.Handler):
     """The SDK sends on a thread of its own, so no request waits for Sentry."""
 
-    def __init__(self, dsn: str) -> None:
-        from sentry_sdk import Client
-
-        self._client = Client(
-            dsn,
-            release=f"spades-api@{metadata.version('spades-api')}",
-            environment=text("SENTRY_ENVIRONMENT")
-            or ("production" if is_production() else "development"),
-            default_integrations=False,
-            auto_enabling_integrations=False,
-        )
+    def __init__(self, client: "BaseClient") -> None:
         super().__init__(logging.ERROR)
+        self._client = client
 
     def emit(self, record: logging.LogRecord) -> None:
         try:

@@ -136,6 +136,7 @@ def test_a_state_that_an_error_quotes_shows_no_secret(ada):
         ("no route to redis://ada:hunter2@cache:6379/0", "no route to redis://***@cache:6379/0"),
         ("null in column\nDETAIL:  Failing row contains (Ada,\nhunter2)", "null in column"),
         ("cannot use whsec_9yZ7+84gjS/nwo7= here", "cannot use *** here"),
+        ("salt c6ab42656ad893a824bb38d76311dee4", "salt ***"),
         ("'TS' is not in list", "'***' is not in list"),
         ("refused\n\tIs the server running?", "refused Is the server running?"),
         *(

@@ -12,8 +12,9 @@ from django.core.exceptions import ImproperlyConfigured
 
 from spades_api.configuration import sentry
 from tests.ops.test_logs import CARD
+from tests.support.cluster import manage
 from tests.support.play import eventually
-from tests.support.server import ROOT, Server
+from tests.support.server import ROOT, Server, clean_environment
 
 pytestmark = pytest.mark.once
 
@@ -65,7 +66,7 @@ def test_errors_arrive_with_no_card_seed_token_or_address(tmp_path, receiver):
     # So each secret was there to be leaked.
     for name in ("Authorization", *ADDRESSES):
         assert re.search(rf"'{name}': '?(Bearer )?\*\*\*'", error["value"])
-    assert "'seed': '***'" in cause["value"]
+    assert "'next_seed': '***'" in cause["value"]
     assert "'south': ['***'" in cause["value"]
 
     sent = "".join(receiver.bodies)
@@ -73,6 +74,18 @@ def test_errors_arrive_with_no_card_seed_token_or_address(tmp_path, receiver):
         secret for secret in (ada.token, "hunter2", *ADDRESSES.values()) if secret in sent
     ] == []
     assert CARD.findall(sent) + re.findall(r"[0-9a-f]{64}", sent) == []
+    assert "'salt': '***'" in cause["value"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("level", "ending"), [("error", ""), ("critical", "os._exit(1)")])
+def test_a_process_that_ends_at_once_still_reports(tmp_path, receiver, level, ending):
+    script = f"import logging, os; logging.getLogger('games').{level}('Gone'); {ending}"
+    env = clean_environment(SPADES_DATA_DIR=tmp_path, SENTRY_DSN=receiver.dsn)
+
+    manage("shell", "--no-imports", "-c", script, env=env)
+
+    assert [each["message"] for each in events(receiver)] == ["Gone"]
 
 
 @pytest.mark.parametrize(

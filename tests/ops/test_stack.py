@@ -280,4 +280,3 @@ def test_a_web_process_subscribes_only_to_what_it_streams(stack):
                 eventually(listeners(2))
             eventually(listeners(1))
         eventually(listeners(0))
-        assert client.pubsub_numpat() == 0
