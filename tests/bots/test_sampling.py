@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from games.bots.encoding import Position
+from games.bots.kernel.bidding import nil_margin
 from games.bots.kernel.bits import TRUMPS, count
 from games.bots.kernel.evidence import RULE_PLAYERS, gather, read_styles
 from games.bots.kernel.learned import new_policy
 from games.bots.kernel.network import load_weights
 from games.bots.kernel.sampling import FIT_COLUMNS, deal_unseen, guess_styles, swap_cards
+from games.bots.kernel.scene import after_move
 from games.bots.selfplay import play_game
 from games.engine.rules import Rules
 from games.engine.seats import SEATS, partner_of
@@ -142,3 +144,14 @@ def test_under_must_trump_a_seat_that_discarded_is_dealt_no_spade():
                 tried += 1
                 assert not any(guess[seat] & TRUMPS for seat in discarded)
     assert tried > 20
+
+
+def test_a_free_nil_is_read_as_a_hand_that_is_clearly_fit_for_one():
+    """In self-play, fewer than one Nil in five is bid with a margin under 0."""
+    cards = "9S 5S 2S KH 7H 2H QC 9C 5C 3C JD 8D 6D"
+    position = Position(written(cards, bids="3 0 4"))
+    before_its_bid = after_move(position.opening, 3)
+
+    margins = [nil_margin(before_its_bid, deal["north"], 0) for deal in guesses(position, 600)]
+
+    assert mean(margin < 0 for margin in margins[50:]) < 0.2
