@@ -127,6 +127,7 @@ def _hidden_outage(service: Service) -> Iterator[None]:
     def forge() -> None:
         with psycopg.connect(service.postgres.url, autocommit=True) as admin:
             while not over.wait(0.1):
+                admin.execute("UPDATE games_lastreport SET seen_at = now()")
                 admin.execute("UPDATE games_uptime SET seen_at = now()")
 
     threading.Thread(target=forge, daemon=True).start()
