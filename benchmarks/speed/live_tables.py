@@ -89,8 +89,8 @@ async def _against_the_release(layout: Layout, first: int, options: Options) -> 
 
 
 async def masters(options: Options) -> None:
-    """The last trials have more tables than two cores could give a master's whole thought."""
-    counts, seconds = options.size(((50, 200, 300), 10), quick=((4,), 2))
+    """The last trial has more tables than two cores could give a master's whole thought."""
+    counts, seconds = options.size(((50, 300, 500), 10), quick=((4,), 2))
     async with Service(options.folder) as service:
         search = Search("masters", service, counts[0], lean=True)
         search.settings = LIVE | {"bot_level": "master"}
