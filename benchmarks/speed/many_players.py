@@ -23,8 +23,9 @@ from games.engine.presets import PRESETS
 from games.engine.seats import SEATS
 from games.features.queue.matcher import run_pass
 from games.features.queue.models import Ticket, TicketStatus
-from games.features.queue.tickets import LIFE, RATED_PRESETS
+from games.features.queue.tickets import LIFE
 from games.features.ratings.models import Rating
+from games.lobby.arranging import RATED_PRESETS
 from games.models import Game, Sitter
 
 OWN_GAMES = 50
