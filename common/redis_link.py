@@ -47,9 +47,8 @@ class Link:
         if was_away := self.is_away():
             if time.monotonic() < self._resting_until:
                 return False
-            self._resting_until = (
-                time.monotonic() + REST_SECONDS
-            )  # one thread tries, the rest go on
+            # One thread tries, and the rest go on.
+            self._resting_until = time.monotonic() + REST_SECONDS
         try:
             action()
         except (RedisError, KombuError, OSError) as error:

@@ -74,6 +74,8 @@ def _play(layout: Layout, count: int, faults: Sequence[str]) -> Iterator[str]:
         game = follower.table.view["id"]
         for wrong in stream_was_true(follower.events, follower.dropped, logs[game], time.time()):
             yield f"the stream of game {game} {wrong}"
+        if follower.dropped:
+            yield f"the stream of game {game} reset"
     yield from _judge(tables, outages, logs)
     yield from each_ending_came_once(reader.read, endings_of(logs))
     yield from promises.no_server_errors([e for e in room.exchanges if e.status not in (502, 504)])
@@ -128,13 +130,13 @@ def _blocked(room: Room, outage: Outage, mended: float) -> tuple[float, float]:
         for each in room.exchanges
         if outage.struck - each.seconds < each.started < mended and (each.status or 500) >= 500
     ]
-    since, until = longest_gap(_moves(room), outage)
+    since, until = _longest_gap(_moves(room), outage)
     if until - since > promises.NOTICED_SECONDS or not failed:
         return since + RETRY_SECONDS, until - RETRY_SECONDS
     return outage.struck + RETRY_SECONDS, max(each.started + each.seconds for each in failed)
 
 
-def longest_gap(times: Sequence[float], outage: Outage) -> tuple[float, float]:
+def _longest_gap(times: Sequence[float], outage: Outage) -> tuple[float, float]:
     """The start and the end of the longest wait that the fault may have caused."""
     gaps = [
         gap for gap in pairwise(sorted(times)) if gap[1] > outage.struck and gap[0] < outage.back
@@ -152,11 +154,8 @@ def _judge(tables: list[Table], outages: list[Outage], logs: report.Logs) -> Ite
         yield from (f"game {game}: {sentence}" for sentence in wrong[:3])
 
     events = [event for log in logs.values() for event in log]
-    print(
-        "\n| fault | tables | play paused | the stillest table | clocks restarted |\n"
-        + "|---" * 5
-        + "|"
-    )
+    print("\n| fault | tables | play paused | the stillest table | clocks restarted |")
+    print("|---|---|---|---|---|")
     for outage, following in zip(outages, [*outages[1:], None], strict=True):
         movers = ([e.at for e in events if e.data.get("by") == by] for by in ("player", "bot"))
         paused = max(_longest_wait(times, outage) for times in movers)
@@ -176,5 +175,5 @@ def _judge(tables: list[Table], outages: list[Outage], logs: report.Logs) -> Ite
 
 
 def _longest_wait(times: Sequence[float], outage: Outage) -> float:
-    since, until = longest_gap(times, outage)
+    since, until = _longest_gap(times, outage)
     return until - since
