@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from games.bots.encoding import Choice, Position
-from games.bots.kernel.search import DEALS_PER_START
+from games.bots.kernel.search import DEALS_PER_RUN
 from games.bots.players.effort import plan_for
 from games.bots.players.expert import DEALS_TO_WEIGH, Expert, Option
 from games.bots.selfplay import play_game
@@ -59,7 +59,7 @@ def _weigh_alone(expert: Expert, position: Position, move: Choice, rng: Random) 
     """The figures that `Expert.weigh` gives a move, without the cost of the other moves."""
     code, plan = position.code(move), plan_for(position, expert.effort, DEALS_TO_WEIGH)
     _, figures = expert._search(position, [code], rng.getrandbits(64), plan)
-    return expert._option(position, code, figures[:, 0].mean(axis=0) / DEALS_PER_START)
+    return expert._option(position, code, figures[:, 0].mean(axis=0) / DEALS_PER_RUN)
 
 
 def _move_made(view: SeatView, after: State) -> Choice | None:

@@ -5,6 +5,8 @@ from functools import cache
 from itertools import islice
 from random import Random
 
+from games.bots.kernel.learned import new_policy
+from games.bots.kernel.network import load_weights
 from games.bots.kernel.setup import Setup
 from games.bots.players.casual import Casual
 from games.bots.selfplay import play_game
@@ -248,3 +250,9 @@ def shown_voids(view):
     if first_trump is not None and first_trump % 4 == 0 and not view.rules.spades_any_time:
         voids += [(plays[first_trump].seat, each) for each in "HCD"]
     return voids
+
+
+def plain_policy():
+    """With Python's own integers, which unlike numpy's know their bit length."""
+    policy = new_policy(load_weights())
+    return policy._replace(moves=policy.moves.tolist())

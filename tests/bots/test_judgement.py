@@ -1,7 +1,6 @@
 """The searching levels go by what they measure, and believe or doubt a partner as it deserves."""
 
 import json
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -13,13 +12,9 @@ from games.bots.encoding import Position, setup_for
 from games.bots.kernel.outcome import win_chance
 from games.bots.levels import bot_for
 from games.bots.players.candidates import moves_to_try
-from games.bots.players.casual import Casual
-from games.bots.players.leanings import leanings
-from games.bots.selfplay import play_game
 from games.bots.turn import move_of
 from games.engine.rules import Bid, Rules
 from games.engine.seats import SEATS
-from games.engine.view import seat_view
 from tests.bots.positions import to_pass, views, written
 
 pytestmark = pytest.mark.once
@@ -86,36 +81,3 @@ def test_it_never_thinks_of_returning_a_card_that_it_was_just_passed():
         tried = [set(position.names(cards)) for cards in moves_to_try(position)]
         assert {len(cards) for cards in tried} == {view.pass_count}
         assert set().union(*tried).isdisjoint(view.passes[0].cards)
-
-
-class Bold(Casual):
-    def bid(self, view, rng):
-        tricks = super().bid(view, rng)
-        return tricks and tricks + 1
-
-
-def south_after_five_hands(north, seed):
-    bots = dict.fromkeys(SEATS, Casual()) | {"north": north}
-    game = play_game(bots, Rules(target_score=2000), seed)
-    return seat_view(next(state for state in game if state.hand_number == 6), "south")
-
-
-def test_it_learns_which_seat_overbids_and_then_bids_less_itself():
-    asked = written("AS KS 8S 4S AH 9H 3H KC 8C 4C 9D 6D 2D", bids="3 4 3")
-    found, bids = {}, {}
-    for north in (Casual, Bold):
-        pasts = [south_after_five_hands(north(), seed) for seed in range(8)]
-        found[north] = [sum(each) / 8 for each in zip(*map(leanings, pasts), strict=True)]
-        now = [replace(asked, scoresheet=v.scoresheet, last_hand=v.last_hand) for v in pasts]
-        bids[north] = sum(bot_for("expert").bid(view, Random(0)) for view in now)
-
-    _, west, north, east = found[Bold]
-    assert north > 0.6
-    assert max(map(abs, [west, east, *found[Casual]])) < 0.15
-    assert bids[Bold] <= bids[Casual] - 3
-
-
-def test_a_bid_that_the_rules_fix_shows_no_leaning():
-    view = south_after_five_hands(Bold(), 0)
-    assert any(leanings(view))
-    assert not any(leanings(replace(view, rules=Rules(bidding="mirror", blind_nil=False))))

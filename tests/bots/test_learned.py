@@ -1,4 +1,4 @@
-"""The learned policy: as plain Python, as compiled code, and as the training sees it."""
+"""The networks: as plain Python, as compiled code, and as the training sees them."""
 
 from random import Random
 
@@ -6,8 +6,12 @@ import numpy as np
 import pytest
 
 from games.bots.encoding import Position
+from games.bots.kernel import guessing
+from games.bots.kernel.bits import highest
+from games.bots.kernel.evidence import gather
 from games.bots.kernel.learned import new_policy, score_moves
 from games.bots.kernel.network import (
+    GUESSING_FILE,
     UNITS,
     WEIGHT_STEP,
     WEIGHTS_FILE,
@@ -17,8 +21,12 @@ from games.bots.kernel.network import (
 from games.bots.kernel.stakes import stakes_of
 from games.bots.players import effort, expert
 from games.bots.players.manners import is_low_lead_into_nil, sensible_cards
-from games.bots.training.practice import add_gradient, rows_of
-from tests.bots.positions import views, written
+from games.bots.training import watching
+from games.bots.training.lessons import add_gradient
+from games.bots.training.practice import rows_of
+from games.engine.seats import SEATS
+from games.engine.view import seat_view
+from tests.bots.positions import states, views, written
 
 pytestmark = pytest.mark.once
 
@@ -74,10 +82,40 @@ def test_the_trainings_gradient_is_the_slope_of_the_policys_score(phase):
     assert max(errors) < 1e-4
 
 
-def test_the_weights_are_small_and_are_saved_as_they_were_loaded(tmp_path):
-    save_weights(load_weights(), tmp_path / "weights.npz")
-    assert np.array_equal(load_weights(tmp_path / "weights.npz"), load_weights())
-    assert WEIGHTS_FILE.stat().st_size < 700_000
+def test_a_step_along_the_guessing_networks_gradient_makes_the_true_deal_likelier(monkeypatch):
+    for name in ("add_gradient", "pick", "_rows_of"):
+        monkeypatch.setattr(watching, name, getattr(watching, name).py_func)
+
+    def chance_of(truth, evidence, weights):
+        dealer, hands, chance = guessing.new_dealer(weights, evidence, np.zeros(4)), [0] * 4, 1
+        pack = guessing.start_deal(dealer, evidence, hands)
+        while pack:
+            guessing.weigh_seats(dealer, pack, hands)
+            [seat] = [seat for seat in range(4) if truth[seat] & highest(pack)]
+            chance *= dealer.chances[seat]
+            pack = guessing.give(dealer, pack, hands, seat)
+        return chance
+
+    weights = load_weights(GUESSING_FILE)
+    for state in [state for state in states() if len(state.hand.played) == 28][:3]:
+        position, gradient = (
+            Position(seat_view(state, state.to_move)),
+            np.zeros(weights.shape, np.float32),
+        )
+        truth = [position.encode(state.hand.cards[seat]) for seat in SEATS]
+        evidence = gather(position.opening, position.history, position.hand, np.zeros((4, 3)))
+        dealer = guessing.new_dealer(weights, evidence, np.zeros(4))
+        watching.study.py_func(dealer, evidence, truth, gradient)
+        step = (np.sign(gradient) * (abs(gradient) > abs(gradient).max() / 10)).astype(np.int8)
+        down, here, up = (chance_of(truth, evidence, weights + by * step) for by in (-1, 0, 1))
+        assert down < here < up
+
+
+@pytest.mark.parametrize("file", [WEIGHTS_FILE, GUESSING_FILE])
+def test_the_weights_are_small_and_are_saved_as_they_were_loaded(tmp_path, file):
+    save_weights(load_weights(file), tmp_path / "weights.npz")
+    assert np.array_equal(load_weights(tmp_path / "weights.npz"), load_weights(file))
+    assert file.stat().st_size < 700_000
 
 
 def stakes(team, bids="3 3 3 3", **score):

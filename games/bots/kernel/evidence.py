@@ -7,7 +7,7 @@ import numpy as np
 from games.bots.kernel import compilable, outlined
 from games.bots.kernel.bits import SUITS, TRUMPS, Cards, above, count, lowest
 from games.bots.kernel.fits import Fits, bid_fits, card_fits
-from games.bots.kernel.learned import Figures, Policy
+from games.bots.kernel.learned import BY_RULE, NOVICE, THINKS, Figures, Policy
 from games.bots.kernel.network import Numbers
 from games.bots.kernel.reading import bid_nil, may_hold, partners_cards, unseen
 from games.bots.kernel.scene import (
@@ -28,10 +28,6 @@ PastMove = tuple[Scene, MoveCode]
 
 #: How often a nil keeps a card above one of the same suit that it passes.
 KEEPS_HIGHER_RATE = 0.2
-#: The share of players who keep to the rules of thumb, before any of their moves is seen.
-RULE_PLAYERS = 0.2
-#: How often a seat's style in one hand says nothing of the next, as when it has a new player.
-NEW_STYLES = 0.05
 
 
 class Evidence(NamedTuple):
@@ -49,11 +45,11 @@ class Evidence(NamedTuple):
     fewest_trumps: Numbers  # that it now holds, by its bid in Whiz or Mirror
     most_trumps: Numbers
     played: Numbers  # the cards that it has played
-    by_rule: Figures  # the chance, before this hand, that it keeps to the rules of thumb
+    styles: Figures  # [seat, style]: the chance of each, before this hand
 
 
 @outlined
-def gather(opening: Scene, moves: Numbers, hand: Cards, by_rule: Figures) -> Evidence:
+def gather(opening: Scene, moves: Numbers, hand: Cards, styles: Figures) -> Evidence:
     """Replay the hand's `moves` so far. A pass between the opponents is 0."""
     scene, changed_hands, nil_passed = opening, 0, 0
     turns: list[PastMove] = []
@@ -92,20 +88,8 @@ def gather(opening: Scene, moves: Numbers, hand: Cards, by_rule: Figures) -> Evi
         fewest,
         most,
         played,
-        by_rule,
+        styles,
     )
-
-
-@outlined
-def read_styles(policy: Policy, opening: Scene, moves: Numbers) -> Figures:
-    """Each seat's `by_rule` for the next hand, from the `moves` of a whole one or of none."""
-    by_rule = np.full(SEAT_COUNT, RULE_PLAYERS)
-    evidence = gather(opening, moves, 0, by_rule.copy())
-    for seat in range(SEAT_COUNT):
-        of_bid = bid_likelihood(evidence, policy, seat, 0)
-        thinks, keeps = likelihood(evidence, policy, seat, 0, of_bid)
-        by_rule[seat] += (1 - NEW_STYLES) * (keeps / (thinks + keeps) - RULE_PLAYERS)
-    return by_rule
 
 
 @compilable
@@ -141,10 +125,11 @@ def trumps_fit(evidence: Evidence, seat: int, trumps: int) -> bool:
 
 @compilable
 def bid_likelihood(evidence: Evidence, policy: Policy, seat: int, hand: Cards) -> Fits:
-    """How likely `seat` was to be of each kind and to make its bid, if it now holds `hand`."""
-    thinks, by_rule = 1 - evidence.by_rule[seat], evidence.by_rule[seat]
+    """How likely `seat` was to be of each style and to make its bid, if it now holds `hand`."""
+    styles = evidence.styles
+    before = styles[seat, THINKS], styles[seat, BY_RULE], styles[seat, NOVICE]
     if not evidence.moves_made[seat]:
-        return thinks, by_rule
+        return before
     scene, bid = evidence.turns[evidence.turns_of[seat, 0]]
     hand, passed, fit = hand | int(evidence.played[seat]), int(evidence.passed[seat]), 1.0
     if passed and seat == partner_of(evidence.scene.seat):
@@ -152,17 +137,20 @@ def bid_likelihood(evidence: Evidence, policy: Policy, seat: int, hand: Cards) -
             fit = KEEPS_HIGHER_RATE ** count(hand & evidence.above_passed)
         else:
             hand, passed = hand ^ evidence.changed_hands, 0  # as it was dealt
-    one, other = bid_fits(policy, scene, hand, bid, passed)
-    return fit * thinks * one, fit * by_rule * other
+    return _times(_times(before, (fit, fit, fit)), bid_fits(policy, scene, hand, bid, passed))
 
 
 @outlined
 def likelihood(evidence: Evidence, policy: Policy, seat: int, hand: Cards, of_bid: Fits) -> Fits:
-    """`of_bid`, times how likely each kind of player was to play the cards that `seat` did."""
-    thinks, by_rule = of_bid
+    """`of_bid`, times how likely each style of player was to play the cards that `seat` did."""
+    fits = of_bid
     for nth in range(evidence.moves_made[seat] - 1, 0, -1):
         scene, card = evidence.turns[evidence.turns_of[seat, nth]]
         hand |= card
-        one, other = card_fits(policy, scene, hand, card)
-        thinks, by_rule = thinks * one, by_rule * other
-    return thinks, by_rule
+        fits = _times(fits, card_fits(policy, scene, hand, card))
+    return fits
+
+
+@compilable
+def _times(one: Fits, other: Fits) -> Fits:
+    return one[THINKS] * other[THINKS], one[BY_RULE] * other[BY_RULE], one[NOVICE] * other[NOVICE]

@@ -57,12 +57,17 @@ USUAL_BID = 3
 @compilable
 def card_table(scene: Scene, hand: Cards) -> int:
     """The first slot of the weights for this kind of turn: whose nil is alive, and who led what."""
+    turn = (scene.trick.size > 0) + (hand & scene.trick.led != 0)
+    return (3 * whose_nil(scene) + turn) * SLOTS_PER_TABLE
+
+
+@compilable
+def whose_nil(scene: Scene) -> int:
+    """0 if none is alive, and then an opponent's, the partner's, or that of the seat on turn."""
     seat = scene.seat
     nil = 1 if on_nil(scene, left_of(seat)) | on_nil(scene, right_of(seat)) else 0
     nil = 2 if on_nil(scene, partner_of(seat)) else nil
-    nil = 3 if on_nil(scene, seat) else nil
-    turn = (scene.trick.size > 0) + (hand & scene.trick.led != 0)
-    return (3 * nil + turn) * SLOTS_PER_TABLE
+    return 3 if on_nil(scene, seat) else nil
 
 
 @compilable
@@ -82,15 +87,15 @@ def play_situation(scene: Scene, hand: Cards, stakes: Numbers) -> Features:
     beat_top = min(count(above(unseen(scene, hand, led), top)), 5) if top & led else 6
     return (
         4 * size + ((holder - seat) & 3) + 16 * (led == TRUMPS),
-        _within(ours, -1, 6) + 8 * _within(left - ours, -1, 4),
-        _within(theirs, -1, 6) + 8 * _within(left - theirs, -1, 4),
+        within(ours, -1, 6) + 8 * within(left - ours, -1, 4),
+        within(theirs, -1, 6) + 8 * within(left - theirs, -1, 4),
         left,
-        _within(spare_tricks(scene), -2, 5) + 8 * we_are_open + 16 * they_are_open,
-        _within(own_need(scene, partner_of(seat)), -2, 5),
-        _within(own_need(scene, left_of(seat)), -1, 4)
-        + 6 * _within(own_need(scene, right_of(seat)), -1, 4),
+        within(spare_tricks(scene), -2, 5) + 8 * we_are_open + 16 * they_are_open,
+        within(own_need(scene, partner_of(seat)), -2, 5),
+        within(own_need(scene, left_of(seat)), -1, 4)
+        + 6 * within(own_need(scene, right_of(seat)), -1, 4),
         min(count(hand & TRUMPS), 5) + 6 * min(count(unseen(scene, hand, TRUMPS)), 9),
-        _within(shortfall(scene, hand), -2, 5) + 8 * min(count(side_masters), 4),
+        within(shortfall(scene, hand), -2, 5) + 8 * min(count(side_masters), 4),
         _top_cards(scene, hand, TRUMPS),
         _voids(scene, TRUMPS) + 8 * _voids(scene, led),
         nils + 16 * size,
@@ -115,7 +120,7 @@ def _shape(scene: Scene, hand: Cards, suit: Cards) -> int:
 @compilable
 def suit_features(scene: Scene, hand: Cards, suit: Cards) -> Features:
     held, others, trumps = hand & suit, unseen(scene, hand, suit), suit == TRUMPS
-    length, bottom = count(held), lowest(held)
+    length, bottom, top = count(held), lowest(held), highest(held)
     return (
         min(length, 7) + 8 * min(count(hand & TRUMPS), 3) + 32 * trumps,
         min(count(others), 11) + 12 * (min(length, 5) - 1),
@@ -124,6 +129,7 @@ def suit_features(scene: Scene, hand: Cards, suit: Cards) -> Features:
         min(count(below(others, bottom)), 6)
         + 7 * min(count(below(others, lowest(held ^ bottom))), 8),
         min(count(_nils_cards(scene, hand, suit)), 7) + 8 * min(count(above(others, bottom)), 7),
+        min(count(above(others, top)), 7) + 8 * min(count(above(others, highest(held ^ top))), 7),
     )
 
 
@@ -148,6 +154,17 @@ def card_features(scene: Scene, hand: Cards, suit: Cards, run: Cards) -> Feature
         + 5 * min(count(below(nils, card)), 2)
         + 15 * (known > card)
         + 30 * (below(known, card) != 0),
+        _kept(held | run ^ card, others),
+    )
+
+
+@compilable
+def _kept(cards: Cards, others: Cards) -> int:
+    """What stays in the suit: how near its best card is to the top, its guards, and a way out."""
+    return (
+        min(count(above(others, highest(cards))), 3)
+        + 4 * min(count(cards), 3)
+        + 16 * min(count(below(others, lowest(cards))), 3)
     )
 
 
@@ -159,9 +176,9 @@ def bid_situation(scene: Scene, hand: Cards) -> Features:
     us, them = seat & 1, left_of(seat) & 1
     hands = min(int(hands_to_come(setup, *setup.scores)), 4) - 1
     return (
-        _bid_heard(scene, right_of(seat), 1),
-        _bid_heard(scene, partner_of(seat), 2),
-        _bid_heard(scene, left_of(seat), 3),
+        bid_heard(scene, right_of(seat), 1),
+        bid_heard(scene, partner_of(seat), 2),
+        bid_heard(scene, left_of(seat), 3),
         made + SEAT_COUNT * min(contract(scene, 0) + contract(scene, 1), 15),
         setup.bidding + 4 * setup.nil_pass + 20 * min(setup.blind_nil_pass, 2),
         count(setup.deck & TRUMPS) % 4,
@@ -170,8 +187,8 @@ def bid_situation(scene: Scene, hand: Cards) -> Features:
         held >> 49,  # the six best trumps
         (held >> 52) + 8 * min(length, 7),
         count(above(others, best)) + 16 * min(length, 3),
-        count(above(others, highest(held ^ best))) + 16 * _within(length, 2, 5),
-        _within((setup.scores[us] - setup.scores[them] + 20) // 40, -7, 7) + 16 * hands,
+        count(above(others, highest(held ^ best))) + 16 * within(length, 2, 5),
+        within((setup.scores[us] - setup.scores[them] + 20) // 40, -7, 7) + 16 * hands,
         _bag_room(setup, us) + 16 * hands,
         _bag_room(setup, them) + 16 * hands,
     )
@@ -187,8 +204,8 @@ def side_suit_features(scene: Scene, hand: Cards, suit: Cards) -> Features:
         (ranks >> 7 & 7) + 8 * length,
         length + 8 * min(count(hand & TRUMPS), 7),
         count(below(others, lowest(held))) + 14 * min(length, 3),
-        count(below(others, lowest(but_one))) + 14 * _within(length, 1, 4),
-        count(below(others, lowest(but_one & but_one - 1))) + 14 * _within(length, 2, 5),
+        count(below(others, lowest(but_one))) + 14 * within(length, 1, 4),
+        count(below(others, lowest(but_one & but_one - 1))) + 14 * within(length, 2, 5),
     )
 
 
@@ -198,8 +215,8 @@ def bid_features(scene: Scene, bid: int, tricks: float, margin: float) -> Featur
     team = contract(scene, scene.seat) + bid
     return (
         bid,
-        1 + _within(int(4 * (bid - tricks) + 16), 0, 32) if bid else 0,
-        0 if bid else 1 + _within(int(5 * margin + 16), 0, 32),
+        1 + within(int(4 * (bid - tricks) + 16), 0, 32) if bid else 0,
+        0 if bid else 1 + within(int(5 * margin + 16), 0, 32),
         min(team, 15) + 16 * scene.setup.ten_for_200 + 32 * (scene.auction.made < 2),
         min(team + contract(scene, left_of(scene.seat)), 15) + 16 * scene.auction.made,
         _outlook(scene, bid),
@@ -211,19 +228,19 @@ def _outlook(scene: Scene, bid: int) -> int:
     """Who would lead and whether the game would end, if this bid and all the others were made."""
     setup, made, seat = scene.setup, scene.auction.made, scene.seat
     ours = setup.scores[seat & 1] + _promised(setup, bid)
-    ours += _promised(setup, _bid_heard(scene, partner_of(seat), 2))
-    theirs = setup.scores[left_of(seat) & 1] + _promised(setup, _bid_heard(scene, left_of(seat), 3))
-    theirs += _promised(setup, _bid_heard(scene, right_of(seat), 1))
+    ours += _promised(setup, bid_heard(scene, partner_of(seat), 2))
+    theirs = setup.scores[left_of(seat) & 1] + _promised(setup, bid_heard(scene, left_of(seat), 3))
+    theirs += _promised(setup, bid_heard(scene, right_of(seat), 1))
     short = (setup.target - max(ours, theirs) + 9) // POINTS_PER_TRICK
     if short > 0 and setup.hands_left > 0:
         return 48 + min(short - 1, 7) + 8 * (ours > theirs)
     lead = (ours - theirs) // POINTS_PER_TRICK
-    return _within(lead if lead >= -4 else -4 + (lead + 3) // 4, -8, 3) + 12 * made
+    return within(lead if lead >= -4 else -4 + (lead + 3) // 4, -8, 3) + 12 * made
 
 
 @compilable
 def _promised(setup: Setup, bid: int) -> int:
-    """The points of a bid from `_bid_heard`. A Blind Nil is counted as nothing, as most fail."""
+    """The points of a bid from `bid_heard`. A Blind Nil is counted as nothing, as most fail."""
     if bid >= BLIND_NIL:
         return POINTS_PER_TRICK * USUAL_BID * (bid > BLIND_NIL)
     return POINTS_PER_TRICK * bid if bid else setup.nil_points
@@ -236,13 +253,13 @@ def _bag_room(setup: Setup, team: int) -> int:
 
 
 @compilable
-def _within(number: int, least: int, most: int) -> int:
+def within(number: int, least: int, most: int) -> int:
     """`number` held between the limits, and counted from the lower."""
     return min(max(number, least), most) - least
 
 
 @compilable
-def _bid_heard(scene: Scene, seat: int, turns_ago: int) -> int:
+def bid_heard(scene: Scene, seat: int, turns_ago: int) -> int:
     if scene.auction.made < turns_ago:
         return BLIND_NIL + 1
     return BLIND_NIL if tally(scene.auction.blind, seat) else tally(scene.auction.bids, seat)

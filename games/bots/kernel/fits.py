@@ -1,7 +1,7 @@
 """How well a guessed hand explains one move of its seat. No move rules a hand out.
 
-Each move has two fits, one for each kind of player: one who thinks, and so mostly bids and plays as
-the learned policy would, and one who keeps to the rules of thumb.
+Each move has a fit for each style of player: one who thinks, and so mostly bids and plays as the
+learned policy would, one who keeps to the rules of thumb, and a newcomer.
 """
 
 from math import exp
@@ -16,11 +16,14 @@ from games.bots.kernel.bidding import (
 )
 from games.bots.kernel.bits import Cards, count, lowest
 from games.bots.kernel.learned import Policy, card_by_thumb, score_bids, score_cards, to_chances
-from games.bots.kernel.scene import BLIND_NIL, NIL, Scene, legal_bids, legal_cards
+from games.bots.kernel.novice import card_by_habit, takes_care
+from games.bots.kernel.reading import tricks_left
+from games.bots.kernel.scene import BLIND_NIL, NIL, Scene, legal_bids, legal_cards, winners
 from games.bots.kernel.setup import FREE, bids_count_trumps
+from games.engine.rules import TRICKS_PER_HAND
 
-#: How likely a move is from a player who thinks, and from one who keeps to the rules of thumb.
-Fits = tuple[float, float]
+#: How likely a move is from a player of each style.
+Fits = tuple[float, float, float]
 
 #: How far from the count of their hand people bid, in tricks.
 BID_SPREAD = 0.6
@@ -28,7 +31,7 @@ BID_SPREAD = 0.6
 NIL_SHARPNESS = 2.5
 #: A player who thinks, and is free to choose, wants a Nil to pay clearly. Fitted to self-play: the
 #: margin that it asks, how sharply, and how far the policy's score must then favour the Nil.
-FREE_NIL_MARGIN, FREE_NIL_SHARPNESS, FREE_NIL_SCORE = 0.4, 4.0, 7.5
+FREE_NIL_MARGIN, FREE_NIL_SHARPNESS, FREE_NIL_SCORE = 0.4, 4.0, 6.0
 #: How much worse a nil's hand may be, even after its pass, when it was not chosen for its cards.
 UNCHOSEN_NIL_SLACK = 1.5
 #: The weight of a wild bid, so that no bid rules out every deal. It falls with each trick from the
@@ -37,13 +40,17 @@ WILD_BID, WILD_FALL = 0.05, 1.6
 #: The weight of a Nil that makes no sense, and of not bidding one that is plain.
 WILD_NIL, MISSED_NIL = 0.0003, 0.1
 #: The share of its bids that a player who thinks makes as the policy would, and how surely.
-POLICY_BIDS, BID_SHARPNESS = 0.65, 0.5
-#: A player who thinks is less sure of its cards than the policy is,
-CARD_SHARPNESS = 0.6
-#: and plays these shares of them in other ways.
-RULE_CARDS, RANDOM_CARDS = 0.2, 0.1
+POLICY_BIDS, BID_SHARPNESS = 0.8, 1.0
+#: A player who thinks keeps closely to the policy in the first trick, and less so by the last.
+FIRST_SHARPNESS, LAST_SHARPNESS = 1.8, 0.7
+#: It plays these shares of its cards in other ways.
+RULE_CARDS, RANDOM_CARDS = 0.1, 0.08
+#: How often a player takes any of its equal cards, and not the usual one.
+ANY_EQUAL = 0.2
 #: How often a player who keeps to the rules of thumb departs from them.
 SLIPS = 0.05
+#: The shares of a newcomer's cards that follow each set of habits. The rest could be any.
+LAVISH_CARDS, THRIFTY_CARDS = 0.45, 0.43
 
 
 @outlined
@@ -52,16 +59,16 @@ def bid_fits(policy: Policy, scene: Scene, hand: Cards, bid: int, passed: int) -
     leaning = policy.leanings[scene.seat]
     tricks = estimate(scene, hand) + leaning
     margin = nil_margin(scene, hand, 0 if passed else scene.setup.nil_pass)
-    thinks = _fit_to_count(scene, hand, bid, passed, tricks, margin)
+    counts = _fit_to_count(scene, hand, bid, passed, tricks, margin)
     if passed or bid == BLIND_NIL:
-        return thinks, thinks
+        return counts, counts, counts
     by_rule = bid_on_count(scene, hand, tricks, margin) == bid
-    keeps = by_rule + SLIPS * (thinks - by_rule)
+    thinks, keeps = counts, by_rule + SLIPS * (counts - by_rule)
     # The policy has no leaning, so it says little of a seat that has one.
     share = POLICY_BIDS * (1 - 2 * abs(leaning))
     if share > 0 and scene.setup.bidding == FREE:
         thinks += share * (_policys_chance(policy, scene, hand, bid, tricks, margin) - thinks)
-    return thinks, keeps
+    return thinks, keeps, counts
 
 
 @compilable
@@ -103,16 +110,35 @@ def _fit_to_count(
 
 @uncounted
 def card_fits(policy: Policy, scene: Scene, hand: Cards, card: Cards) -> Fits:
-    """A card is told apart from its equals only by chance."""
     legal = legal_cards(scene, hand)
     if legal == lowest(legal):
-        return 1.0, 1.0
+        return 1.0, 1.0, 1.0
     size, played = score_cards(policy, scene, hand), 0
-    to_chances(policy, size, CARD_SHARPNESS)
+    to_chances(policy, size, card_sharpness(scene))
     for nth in range(size):
         played = nth if policy.moves[nth] & card else played
-    run = policy.moves[played]
-    by_rule, any_card = (card_by_thumb(scene, hand) & run != 0) / count(run), 1 / count(legal)
-    thinks = (1 - RULE_CARDS - RANDOM_CARDS) * policy.scores[played] / count(run)
+    run, thumb = int(policy.moves[played]), card_by_thumb(scene, hand)
+    lavish = thumb if takes_care(scene) else card_by_habit(scene, legal, thrifty=False)
+    thrifty = card_by_habit(scene, legal, thrifty=True)
+    which = (1 - ANY_EQUAL) * (card == usual_card(scene, run, thumb)) + ANY_EQUAL / count(run)
+    by_rule, any_card = (thumb & run != 0) * which, 1 / count(legal)
+    thinks = (1 - RULE_CARDS - RANDOM_CARDS) * policy.scores[played] * which
     thinks += RULE_CARDS * by_rule + RANDOM_CARDS * any_card
-    return thinks, by_rule + SLIPS * (any_card - by_rule)
+    by_habit = LAVISH_CARDS * (lavish & run != 0) + THRIFTY_CARDS * (thrifty & run != 0)
+    novice = by_habit / count(run) + (1 - LAVISH_CARDS - THRIFTY_CARDS) * any_card
+    return thinks, by_rule + SLIPS * (any_card - by_rule), novice
+
+
+@compilable
+def card_sharpness(scene: Scene) -> float:
+    return (
+        LAST_SHARPNESS
+        + (FIRST_SHARPNESS - LAST_SHARPNESS) * (tricks_left(scene) / TRICKS_PER_HAND) ** 3
+    )
+
+
+@compilable
+def usual_card(scene: Scene, run: Cards, thumb: Cards) -> Cards:
+    """Of equal cards. Whoever wins a trick with the king seldom has the queen."""
+    wins = scene.trick.size > 0 and winners(scene, run) != 0
+    return thumb if thumb & run and not wins else lowest(run)

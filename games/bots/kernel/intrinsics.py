@@ -15,6 +15,7 @@ from games.bots.kernel import bits, network
 from games.bots.kernel.network import ROWS_PER_SLOT, UNITS, VALUES, WEIGHT_STEP
 
 ROW, VECTOR, PRODUCTS = (ir.VectorType(ir.IntType(width), UNITS) for width in (8, 16, 32))
+UNCOUNTED: Any = {"forceinline": True, "_nrt": False}
 
 
 class LayerType(types.Type):
@@ -61,6 +62,28 @@ def _sum_rows(typing_context: Any, weights: Any, slot: Any, features: Any) -> An
     return LAYER(weights, types.int64, features), generate
 
 
+def _address(context: Any, builder: Any, layers: Any, arguments: Any) -> Any:
+    data = context.make_array(layers)(context, builder, arguments[0]).data
+    return builder.gep(builder.bitcast(data, VECTOR.as_pointer()), [arguments[1]])
+
+
+@intrinsic
+def _keep(typing_context: Any, layers: Any, row: Any, layer: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.store(arguments[2], _address(context, builder, layers, arguments), align=2)
+        return context.get_dummy_value()
+
+    return types.none(layers, types.int64, LAYER), generate
+
+
+@intrinsic
+def _recall(typing_context: Any, layers: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, layers, arguments), align=2)
+
+    return LAYER(layers, types.int64), generate
+
+
 @intrinsic
 def _add(typing_context: Any, one: Any, other: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -93,7 +116,17 @@ def _highest(cards: Any) -> Any:
     return lambda cards: 1 << (64 - _leading_zeros(cards)) >> 1  # type: ignore[call-arg]
 
 
-@overload(network.sum_rows, strict=False, jit_options={"forceinline": True, "_nrt": False})  # type: ignore[typeddict-unknown-key]
+@overload(network.keep, strict=False, jit_options=UNCOUNTED)
+def _keep_of(layers: Any, row: Any, layer: Any) -> Any:
+    return lambda layers, row, layer: _keep(layers, row, layer)  # type: ignore[call-arg]
+
+
+@overload(network.recall, strict=False, jit_options=UNCOUNTED)
+def _recall_of(layers: Any, row: Any) -> Any:
+    return lambda layers, row: _recall(layers, row)  # type: ignore[call-arg]
+
+
+@overload(network.sum_rows, strict=False, jit_options=UNCOUNTED)
 def _sum_rows_of(weights: Any, slot: Any, features: Any) -> Any:
     return lambda weights, slot, features: _sum_rows(weights, slot, features)  # type: ignore[call-arg]
 

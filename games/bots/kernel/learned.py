@@ -27,6 +27,7 @@ from games.bots.kernel.features import (
     suit_features,
 )
 from games.bots.kernel.network import Numbers, Weights, output, sum_rows
+from games.bots.kernel.novice import card_by_habit, takes_care
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.policy import choose_card
 from games.bots.kernel.reading import on_nil, unseen
@@ -36,6 +37,7 @@ from games.bots.kernel.scene import (
     SEAT_COUNT,
     MoveCode,
     Scene,
+    Tally,
     after_bid,
     after_card,
     after_pass,
@@ -44,12 +46,16 @@ from games.bots.kernel.scene import (
     legal_cards,
     partner_of,
     passing,
+    tally,
     winners,
 )
 from games.bots.kernel.stakes import stakes_key, stakes_of
 
 Figures = NDArray[np.float64]
 
+#: The ways in which a seat may play: as the policy does, by the rules of thumb, or as a newcomer.
+STYLES = 3
+THINKS, BY_RULE, NOVICE = range(STYLES)
 #: More than a seat ever has to choose from.
 MOST_MOVES = 20
 #: The policy considers the bids this near the count of the hand, and Nil above this margin.
@@ -161,6 +167,16 @@ def to_chances(policy: Policy, size: int, sharpness: float) -> None:
         policy.scores[nth] /= total
 
 
+@uncounted
+def draw(chances: Figures, size: int, luck: float) -> int:
+    """One of the first `size`, by a `luck` from 0 up to their sum. Never one with no chance."""
+    drawn = 0
+    for nth in range(size):
+        drawn = nth if (luck >= 0) & (chances[nth] > 0) else drawn
+        luck -= chances[nth]
+    return drawn
+
+
 @compilable
 def card_from(scene: Scene, run: Cards) -> Cards:
     """The lowest of equal cards, except that a nil ducks with the highest, as people expect."""
@@ -174,16 +190,13 @@ def card_by_thumb(scene: Scene, hand: Cards) -> Cards:
 
 
 @outlined
-def play_out(policy: Policy, scene: Scene, hands: Numbers, move: MoveCode, by_rule: int) -> Scene:
-    """Make `move`, then finish the hand by the policy. It empties `hands`.
-
-    The rules of thumb move for each seat whose bit is in `by_rule`.
-    """
+def play_out(policy: Policy, scene: Scene, hands: Numbers, move: MoveCode, styles: Tally) -> Scene:
+    """Make `move`, then finish the hand with each seat in its style. It empties `hands`."""
     if bidding(scene):
         if move != LOOK:
             scene = after_bid(scene, move)
         while bidding(scene):
-            if by_rule >> scene.seat & 1:
+            if tally(styles, scene.seat) != THINKS:
                 move = choose_bid(scene, hands[scene.seat])
             else:
                 size = score_moves(policy, scene, hands[scene.seat])
@@ -195,7 +208,7 @@ def play_out(policy: Policy, scene: Scene, hands: Numbers, move: MoveCode, by_ru
         hands[scene.seat] ^= cards
         hands[partner_of(scene.seat)] ^= cards
         scene = after_pass(scene, cards)
-    return _play_cards(policy, scene, hands, move, by_rule)
+    return _play_cards(policy, scene, hands, move, styles)
 
 
 @uncounted
@@ -209,12 +222,15 @@ def _leaned(policy: Policy, scene: Scene, hand: Cards, bid: int) -> int:
 
 
 @uncounted
-def _play_cards(policy: Policy, scene: Scene, hands: Numbers, card: Cards, by_rule: int) -> Scene:
+def _play_cards(policy: Policy, scene: Scene, hands: Numbers, card: Cards, styles: Tally) -> Scene:
     while scene.out:
         hand = hands[scene.seat]
         card = card or legal_cards(scene, hand)
         if card != lowest(card):
-            if by_rule >> scene.seat & 1:
+            style = tally(styles, scene.seat)
+            if style == NOVICE and not takes_care(scene):
+                card = card_by_habit(scene, card, thrifty=True)
+            elif style != THINKS:
                 card = card_by_thumb(scene, hand)
             else:
                 best = best_scored(policy, score_cards(policy, scene, hand))

@@ -1,7 +1,7 @@
 """The arithmetic of a small neural network with one hidden layer, whose inputs are categories.
 
 A feature is a number below `VALUES`, and picks one row of weights from its slot. The hidden layer
-is the sum of the rows picked. `intrinsics` compiles both functions to vector instructions.
+is the sum of the rows picked. `intrinsics` compiles this arithmetic to vector instructions.
 """
 
 from functools import cache
@@ -25,6 +25,7 @@ TABLES = 13
 ROWS = TABLES * SLOTS_PER_TABLE * ROWS_PER_SLOT
 WEIGHT_STEP = 1 / 48
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
+GUESSING_FILE = Path(__file__).with_name("guessing.npz")
 CACHE_LINE = 64
 
 
@@ -33,6 +34,15 @@ def sum_rows(weights: Weights, slot: int, features: tuple[int, ...]) -> Layer:
     rows = [(slot + nth) * ROWS_PER_SLOT + value % VALUES for nth, value in enumerate(features)]
     total: Layer = weights[rows].sum(axis=0, dtype=np.int16)
     return total
+
+
+def keep(layers: Layer, row: int, layer: Layer) -> None:
+    layers[row] = layer
+
+
+def recall(layers: Layer, row: int) -> Layer:
+    layer: Layer = layers[row]
+    return layer
 
 
 def output(hidden: Layer, head: Layer) -> float:

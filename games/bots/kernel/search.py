@@ -8,10 +8,13 @@ from numpy.random import Generator
 
 from games.bots.kernel import compilable, uncounted
 from games.bots.kernel.bits import Cards, count
-from games.bots.kernel.evidence import Evidence, gather, read_styles
+from games.bots.kernel.evidence import Evidence, gather
+from games.bots.kernel.guessing import new_dealer
+from games.bots.kernel.habits import read_habits
 from games.bots.kernel.learned import (
     POINTS_PER_BID_SCORE,
     POINTS_PER_CARD_SCORE,
+    THINKS,
     Figures,
     Policy,
     best_scored,
@@ -29,10 +32,11 @@ from games.bots.kernel.outcome import (
     worth_of_a_point,
 )
 from games.bots.kernel.reading import contract, need, nil_stake, on_nil
-from games.bots.kernel.sampling import FIT_COLUMNS, deal_unseen, guess_styles, swap_cards
+from games.bots.kernel.sampling import new_sieve, next_deal
 from games.bots.kernel.scene import (
     SEAT_COUNT,
     Scene,
+    Tally,
     bidding,
     left_of,
     partner_of,
@@ -43,15 +47,13 @@ from games.bots.kernel.setup import SUICIDE, Setup, points_if_made
 from games.engine.scoring import POINTS_PER_TRICK
 
 BATCH = 16
-#: The guessing starts afresh after this many deals, since swaps alone cannot reach every deal.
-DEALS_PER_START = 4 * BATCH
-#: After each start. Before the first card a swap is quick, and a bid may call for a rare hand.
-SWAPS_TO_SETTLE, SWAPS_TO_SETTLE_BIDS = 40, 110
-#: Between one deal and the next. The more cards are out, the less one swap changes.
-FEWEST_SWAPS, CARDS_PER_EXTRA_SWAP = 6, 10
+#: The figures are summed apart for each run of this many deals.
+DEALS_PER_RUN = 4 * BATCH
 #: A step is the work of a card by the rules of thumb. A card by the policy takes this many.
 LEARNED_STEPS = 4
-#: A smaller budget would hardly settle the first guess, so the policy's opinion stands.
+#: The steps to guess who holds a card, and to read back a move.
+DEALT_STEPS, READ_STEPS = 9, 6
+#: A smaller budget would say next to nothing, so the policy's opinion stands.
 FEWEST_STEPS = 10_000
 #: No move is dropped until this share of the budget is spent, lest a rare disaster go unseen.
 FIRST_LOOK = 0.15
@@ -73,7 +75,7 @@ COLUMNS = NIL_MADE + SEAT_COUNT
 class Plan(NamedTuple):
     steps: int  # the budget: moves played out or read back, summed over the deals
     trust: int  # the policy's opinion of a move counts as much as this many deals
-    more_swaps: int  # between one deal and the next, so that they are less alike
+    guesses: int  # for each deal that is played out: see `sampling`
     deals: int  # if not 0, measure every move on this many deals instead of racing them
     game: Setup  # for the figures, since the hand may be played as if the game had no end
 
@@ -88,16 +90,17 @@ class Race(NamedTuple):
     handicaps: Figures  # what each must gain on the others to be chosen
     totals: Figures
     squared_gaps: Figures  # [one, other]
-    figures: Figures  # [start, move, column]
+    figures: Figures  # [run, move, column]
     results: Figures  # on the latest deal
 
 
 def search(
     weights: Weights,
+    guessing: Weights,
     opening: Scene,
     history: Numbers,
     last_hand: tuple[Scene, Numbers],
-    leanings: Figures,
+    sheet_fits: Figures,
     hand: Cards,
     moves: Numbers,
     handicaps: Figures,
@@ -106,14 +109,15 @@ def search(
 ) -> tuple[int, Figures]:
     """The index of the best of `moves`, and their summed figures if `plan.deals` is set.
 
-    Each start of the guessing has its own figures, which shows how much of a gap is luck.
+    Each run of deals has its own figures, which shows how much of a gap is luck.
     `moves[0]` is the rule's choice, and `history` is the hand so far. `last_hand` is the opening
-    and the moves of the one before.
+    and the moves of the one before, and `sheet_fits` are as for `read_habits`.
     """
     policy, size = new_policy(weights), len(moves)
+    known, leanings = read_habits(policy, last_hand[0], last_hand[1], sheet_fits)
+    evidence = gather(opening, history, hand, known)
     for seat in range(SEAT_COUNT):
-        policy.leanings[seat] = leanings[seat]
-    evidence = gather(opening, history, hand, read_styles(policy, *last_hand))
+        policy.leanings[seat] = leanings[seat] * (seat != evidence.scene.seat)
     race = Race(
         np.zeros(size, np.int64),
         _trust(evidence, policy, plan.trust),
@@ -122,27 +126,22 @@ def search(
         handicaps,
         np.zeros(size),
         np.zeros((size, size)),
-        np.zeros((plan.deals // DEALS_PER_START, size, COLUMNS)),
+        np.zeros((plan.deals // DEALS_PER_RUN, size, COLUMNS)),
         np.zeros(size),
     )
     race.running.fill(1)
-    deal, hands = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
-    fits = np.zeros((SEAT_COUNT, FIT_COLUMNS))
-    deals, steps, running = 0, 0, size if plan.deals or plan.steps >= FEWEST_STEPS else 1
     best = int(np.argmax(race.opinions - handicaps))
+    if not plan.deals and plan.steps < FEWEST_STEPS:
+        return best, race.figures
+    dealer, sieve = new_dealer(guessing, evidence, policy.leanings), new_sieve(plan.guesses)
+    deal, hands = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)
+    deals, steps, running = 0, 0, size
     while deals < plan.deals if plan.deals else steps < plan.steps and running > 1:
         for _ in range(BATCH):
-            swaps = FEWEST_SWAPS + count(evidence.scene.out) // CARDS_PER_EXTRA_SWAP
-            swaps += plan.more_swaps
-            if deals % DEALS_PER_START == 0:
-                deal_unseen(evidence, deal, rng)
-                fits.fill(0)
-                swaps = SWAPS_TO_SETTLE if len(history) > SEAT_COUNT else SWAPS_TO_SETTLE_BIDS
-            swap_cards(evidence, policy, deal, fits, swaps, rng)
-            by_rule = guess_styles(evidence, fits, rng)
-            _try_moves(evidence.scene, policy, deal, hands, by_rule, moves, race, plan, deals)
+            styles = next_deal(dealer, sieve, evidence, policy, deal, rng)
+            _try_moves(evidence.scene, policy, deal, hands, styles, moves, race, plan, deals)
             deals += 1
-            steps += _steps(evidence, swaps, running, by_rule)
+            steps += _steps(evidence, plan.guesses, running, styles)
         best = _leader(race, deals)
         if not plan.deals and FIRST_LOOK * plan.steps < steps < plan.steps:
             running -= _drop_worse_moves(race, best, deals, deals * plan.steps / steps)
@@ -152,10 +151,12 @@ def search(
 @compilable
 def _trust(evidence: Evidence, policy: Policy, trust: int) -> float:
     """The policy learned among its own kind, so it is trusted less beside any other."""
-    seat, by_rule = evidence.scene.seat, evidence.by_rule
-    others: float = by_rule[left_of(seat)] + by_rule[partner_of(seat)] + by_rule[right_of(seat)]
-    leaning: float = abs(policy.leanings[partner_of(seat)])
-    return trust * (1 - others / SEAT_COUNT) / (1 + leaning)
+    seat, styles = evidence.scene.seat, evidence.styles
+    partner = partner_of(seat)
+    alike = styles[left_of(seat), THINKS] + styles[partner, THINKS]
+    alike += styles[right_of(seat), THINKS]
+    leaning = abs(policy.leanings[partner])
+    return float(trust * (1 + alike) / SEAT_COUNT / (1 + leaning))
 
 
 @compilable
@@ -176,15 +177,18 @@ def _opinions(policy: Policy, scene: Scene, hand: Cards, moves: Numbers) -> Figu
 
 
 @compilable
-def _steps(evidence: Evidence, swaps: int, running: int, by_rule: int) -> int:
-    """The work of one deal. A swap reads back the moves of two seats."""
+def _steps(evidence: Evidence, guesses: int, running: int, styles: Tally) -> int:
+    """The work of one deal: guessing it, reading back the moves so far, and playing it out."""
     scene = evidence.scene
     bids = SEAT_COUNT - scene.auction.made
-    a_trick = LEARNED_STEPS * SEAT_COUNT - (LEARNED_STEPS - 1) * count(by_rule)
+    # Each style but thinking has one bit, and is as quick as the rules of thumb.
+    a_trick = LEARNED_STEPS * SEAT_COUNT - (LEARNED_STEPS - 1) * count(styles)
     played_out = a_trick * (count(scene.out) + 2 * bids) // SEAT_COUNT
     if bids or passing(scene):
         played_out += scene.setup.nil_pass * (2 * bids + 4)
-    return running * played_out + swaps * (len(evidence.turns) + 8)
+    guess = DEALT_STEPS * count(scene.out & ~evidence.hand)
+    guess += READ_STEPS * (len(evidence.turns) + scene.auction.made) * (guesses > 1)
+    return running * played_out + guesses * guess
 
 
 @compilable
@@ -193,7 +197,7 @@ def _try_moves(
     policy: Policy,
     deal: Numbers,
     hands: Numbers,
-    by_rule: int,
+    styles: Tally,
     moves: Numbers,
     race: Race,
     plan: Plan,
@@ -204,10 +208,10 @@ def _try_moves(
         if race.running[move]:
             for seat in range(SEAT_COUNT):
                 hands[seat] = deal[seat]
-            end = play_out(policy, scene, hands, moves[move], by_rule)
+            end = play_out(policy, scene, hands, moves[move], styles)
             race.results[move] = _result(scene, end) / race.point
             if plan.deals:
-                _add_figures(race.figures[deals // DEALS_PER_START], move, scene, end, plan.game)
+                _add_figures(race.figures[deals // DEALS_PER_RUN], move, scene, end, plan.game)
     _record(race)
 
 

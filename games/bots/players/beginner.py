@@ -9,9 +9,9 @@ from random import Random
 
 from games.bots.encoding import Position
 from games.bots.kernel.bidding import nil_margin, room_to_bid
-from games.bots.kernel.bits import TRUMPS, Cards, above, count, highest, suit_of
-from games.bots.kernel.reading import need, on_nil, own_need, partner_holds
-from games.bots.kernel.scene import NIL, partner_of, winners
+from games.bots.kernel.bits import TRUMPS, Cards, count
+from games.bots.kernel.novice import card_by_habit, looks_high, takes_care
+from games.bots.kernel.scene import NIL
 from games.bots.players.casual import Casual, bid_by_rule, card_by_rule
 from games.bots.players.manners import may_bid_nil, sensible_cards
 from games.engine.cards import Card
@@ -21,8 +21,6 @@ from games.engine.view import SeatView
 TIMID = 1.1
 #: Each trump beyond this many is counted as a trick.
 USUAL_TRUMPS = 3
-#: How many cards at the top of a suit look like winners, whatever has been played.
-HIGH_CARDS = 2
 
 
 class Beginner(Casual):
@@ -36,58 +34,15 @@ class Beginner(Casual):
             return bid_by_rule(position)
         if may_bid_nil(view) and nil_margin(scene, hand, view.rules.nil_pass) > TIMID:
             return NIL
-        high = sum(_looks_high(position, card) for card in _each(hand))
+        high = sum(looks_high(scene, card) for card in _each(hand))
         tricks = min(high + max(0, count(hand & TRUMPS) - USUAL_TRUMPS), room_to_bid(scene))
         return min((bid for bid in view.legal_bids if bid), key=lambda bid: abs(bid - tricks))
 
     def play(self, view: SeatView, rng: Random) -> Card:
         position = Position(view)
-        scene = position.scene
-        if on_nil(scene, scene.seat) or on_nil(scene, partner_of(scene.seat)):
+        if takes_care(position.scene):
             return position.name(card_by_rule(position))
-        choose = _follow if scene.trick.size else _lead
-        return position.name(choose(position, sensible_cards(position)))
-
-
-def _wants_tricks(position: Position) -> bool:
-    """It likes to make its own bid, even once its partner's tricks have made the contract."""
-    scene = position.scene
-    return max(need(scene, scene.seat), own_need(scene, scene.seat)) > 0
-
-
-def _lead(position: Position, cards: Cards) -> Cards:
-    """Its biggest card, even a king with the ace still out or into a void that it has seen."""
-    if not _wants_tricks(position):
-        return _smallest(position, cards)
-    return _biggest(position, cards & ~TRUMPS or cards)
-
-
-def _follow(position: Position, cards: Cards) -> Cards:
-    scene = position.scene
-    winning = winners(scene, cards)
-    if not _wants_tricks(position):
-        losing = cards & ~winning
-        return _biggest(position, losing) if losing else _smallest(position, cards)
-    if winning and not (partner_holds(scene) and _looks_high(position, scene.trick.top)):
-        return highest(winning)
-    return _smallest(position, cards & ~TRUMPS or cards)
-
-
-def _biggest(position: Position, cards: Cards) -> Cards:
-    return min(_each(cards), key=lambda card: _place(position, card))
-
-
-def _smallest(position: Position, cards: Cards) -> Cards:
-    return max(_each(cards), key=lambda card: _place(position, card))
-
-
-def _looks_high(position: Position, card: Cards) -> bool:
-    return _place(position, card) < HIGH_CARDS
-
-
-def _place(position: Position, card: Cards) -> int:
-    """How many of its suit outrank it in the whole deck."""
-    return count(above(position.scene.setup.deck & suit_of(card), card))
+        return position.name(card_by_habit(position.scene, sensible_cards(position), thrifty=False))
 
 
 def _each(cards: Cards) -> list[Cards]:

@@ -11,34 +11,40 @@ from games.engine.rules import TRICKS_PER_HAND
 
 #: The expert's budget for a bid, and for a card by the trick that it is played to. A search adds
 #: little to the policy in the first tricks, unless a nil is at stake.
-BID_STEPS = 82_000
-CARD_STEPS = (8_000,) * 3 + (44_000,) * 4 + (75_000,) * 6
-NIL_STEPS = (50_000,) * 3 + (82_000,) * 10
+BID_STEPS = 105_000
+CARD_STEPS = (9_000,) * 3 + (45_000, 65_000, 90_000) + (115_000,) * 3 + (90_000,) * 4
+NIL_STEPS = (90_000,) * 3 + (120_000,) * 6 + (90_000,) * 4
 #: At the deal, the policy's opinion counts as much as this many guessed deals. It counts for less
 #: as the cards go, since each guess then says more.
-TRUST = 330
+TRUST = 260
 #: For a bid once one good hand could end the game, where the policy knows the score too roughly.
-ENDING_STEPS, ENDING_TRUST, ONE_GOOD_HAND = 170_000, 50, 130
+ENDING_STEPS, ENDING_TRUST, ONE_GOOD_HAND = 170_000, 40, 130
 #: For a pass, of which the policy has no opinion.
-PASS_STEPS = 250_000
+PASS_STEPS = 190_000
 #: For Blind Nil, which is nearly always plainly wrong, and how many times that to confirm one.
-BLIND_STEPS, SECOND_LOOK = 15_000, 40
+BLIND_STEPS, SECOND_LOOK = 15_000, 30
+#: No search is longer, whatever the level. It is about 23 ms.
+MOST_STEPS = 2_000_000
+#: A level guesses once more for each deal from this trick on, when there is more to read back,
+#: and so does a hint.
+LATE_TRICK = 6
 
 
 class Effort(NamedTuple):
     times: float  # the expert's budget
-    more_swaps: int  # see `Plan`
+    guesses: int  # see `Plan`
     nil_handicap: float  # the points that a Nil must gain, as partners dislike one that barely pays
 
 
-EXPERT = Effort(times=1, more_swaps=0, nil_handicap=19)
-MASTER = Effort(times=14, more_swaps=4, nil_handicap=8)
+EXPERT = Effort(times=1, guesses=1, nil_handicap=19)
+MASTER = Effort(times=20, guesses=3, nil_handicap=8)
 
 
 def plan_for(position: Position, effort: Effort, deals: int = 0) -> Plan:
     steps, trust = _budget(position)
-    steps, game = round(effort.times * steps), setup_of(position.view)
-    return Plan(steps, trust, effort.more_swaps, deals, game)
+    steps, game = min(round(effort.times * steps), MOST_STEPS), setup_of(position.view)
+    is_late = TRICKS_PER_HAND - tricks_left(position.scene) >= LATE_TRICK
+    return Plan(steps, trust, effort.guesses + is_late + (deals > 0), deals, game)
 
 
 def _budget(position: Position) -> tuple[int, int]:

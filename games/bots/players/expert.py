@@ -9,14 +9,14 @@ import numpy as np
 from games.bots.encoding import Choice, Position
 from games.bots.kernel import compiled
 from games.bots.kernel.learned import Figures
-from games.bots.kernel.network import load_weights
+from games.bots.kernel.network import GUESSING_FILE, load_weights
 from games.bots.kernel.outcome import POINTS_WEIGHT, WIN, worth_of_a_point
 from games.bots.kernel.reading import equals
 from games.bots.kernel.scene import BLIND_NIL, NIL, MoveCode
 from games.bots.kernel.search import (
     BAGS,
     CONTRACT_MADE,
-    DEALS_PER_START,
+    DEALS_PER_RUN,
     NIL_MADE,
     POINTS,
     THEIR_BAGS,
@@ -28,7 +28,7 @@ from games.bots.players.candidates import moves_to_try
 from games.bots.players.casual import is_time_for_blind
 from games.bots.players.chances import contract_chance, nil_chance
 from games.bots.players.effort import EXPERT, SECOND_LOOK, Effort, plan_for
-from games.bots.players.leanings import leanings
+from games.bots.players.leanings import sheet_fits
 from games.bots.players.manners import (
     LOW_LEAD_HANDICAP,
     UNDERBID_HANDICAP,
@@ -98,7 +98,7 @@ class Expert:
             if rows[code] == len(moves):
                 moves.append(code)
         plan = plan_for(seen, self.effort, DEALS_TO_WEIGH)
-        figures = self._search(seen, moves, seed, plan)[1] / DEALS_PER_START
+        figures = self._search(seen, moves, seed, plan)[1] / DEALS_PER_RUN
         options = []
         for move, row in rows.items():
             runs = tuple(self._option(position, move, run) for run in figures[:, row])
@@ -146,10 +146,11 @@ class Expert:
         last_opening, last_moves = position.last_hand()
         return compiled.search(
             load_weights(),
+            load_weights(GUESSING_FILE),
             position.opening,
             np.array(position.history, np.int64),
             (last_opening, np.array(last_moves, np.int64)),
-            np.array(leanings(position.view)),
+            sheet_fits(position.view),
             position.hand,
             np.array(moves, np.int64),
             np.array([self._handicap(position, move) for move in moves]),

@@ -1,1 +1,1 @@
-"""Fitting the expert's policy by self-play. Nothing that plays a game imports it."""
+"""Fitting the expert's two networks by self-play. Nothing that plays a game imports it."""

@@ -1,10 +1,11 @@
-"""Rounds of self-play, each followed by a step of the weights (policy gradient, with Adam)."""
+"""Rounds of self-play, each followed by a step of one network's weights (with Adam)."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.random import Generator
@@ -12,16 +13,22 @@ from numpy.random import Generator
 from games.bots.encoding import setup_for
 from games.bots.kernel.features import HEAD
 from games.bots.kernel.network import (
+    GUESSING_FILE,
     ROWS,
     ROWS_PER_SLOT,
     SLOTS_PER_TABLE,
     UNITS,
     WEIGHT_STEP,
+    WEIGHTS_FILE,
     Numbers,
     Weights,
     blank_weights,
+    load_weights,
 )
-from games.bots.training.practice import Lesson, Slopes, practise
+from games.bots.kernel.setup import Setup
+from games.bots.training.lessons import Lesson, Slopes
+from games.bots.training.practice import practise
+from games.bots.training.watching import watch
 from games.engine.presets import PRESETS, choose_rules
 
 #: The rules that are practised, each with its hands in one part of a round.
@@ -41,14 +48,27 @@ TABLES: list[tuple[Mapping[str, Any], int]] = [
 ]
 #: A round has this many parts, each on a thread. It is fixed, so that the cores change no result.
 PARTS = 2
-LEARNING_RATE = 0.007
-#: Each step shrinks the weights by this share of the learning rate, so that noise dies away.
-DECAY = 0.015
 FIRST_HEAT = 3.0
 #: A run from trained weights skips this share of the schedule, which is meant for a blank start.
 HEAD_START = 0.55
 LARGEST_WEIGHT = 127 * WEIGHT_STEP
 _FIRSTS = [setup_for(choose_rules(options)) for options, _ in TABLES]
+
+
+class Course(NamedTuple):
+    """How one network is trained."""
+
+    file: Path
+    teach: Callable[[Weights, Slopes, Setup, Setup, Lesson, Generator], Setup]
+    rounds: int  # that are enough from a blank start
+    rate: float
+    decay: float  # each step shrinks the weights by this share of the rate, so that noise dies away
+
+
+COURSES = {
+    "policy": Course(WEIGHTS_FILE, practise, 28_000, 0.007, 0.015),
+    "guessing": Course(GUESSING_FILE, partial(watch, load_weights()), 6_000, 0.02, 0.005),
+}
 
 
 @dataclass
@@ -64,11 +84,12 @@ class Training:
     mean: Slopes
     square: Slopes
     games: Numbers  # [part, table]: the hands left, both scores and both bag counts
+    network: str = "policy"
 
     @classmethod
-    def start(cls, rounds: int, seed: int, trained: Weights | None = None) -> Self:
+    def start(cls, network: str, rounds: int, seed: int, trained: Weights | None = None) -> Self:
         rng = np.random.default_rng(seed)
-        live = _rows_in_use(rng)
+        live = _rows_in_use(network, rng)
         heads = live // ROWS_PER_SLOT % SLOTS_PER_TABLE == HEAD
         spread = np.where(heads, 0.15, 0.06)[:, None]
         values = rng.normal(0, spread, (len(live), UNITS)).astype(np.float32)
@@ -76,8 +97,9 @@ class Training:
             live = np.union1d(live, np.flatnonzero(trained.any(axis=1)))
             values = trained[live] * np.float32(WEIGHT_STEP)
         games = np.array([[(first.hands_left, 0, 0, 0, 0) for first in _FIRSTS]] * PARTS)
+        is_refining = trained is not None
         return cls(
-            rounds, seed, trained is not None, 0, live, values, 0 * values, 0 * values, games
+            rounds, seed, is_refining, 0, live, values, 0 * values, 0 * values, games, network
         )
 
     @classmethod
@@ -124,24 +146,29 @@ class Training:
             setup = first._replace(
                 hands_left=left, scores=(one, other), bags=(one_bags, other_bags)
             )
-            setup = practise(weights, gradient, first, setup, Lesson(hands, heat, rule_bids), rng)
+            setup = COURSES[self.network].teach(
+                weights, gradient, first, setup, Lesson(hands, heat, rule_bids), rng
+            )
             game[:] = (setup.hands_left, *setup.scores, *setup.bags)
         return gradient[self.live]
 
     def _step(self, slope: Slopes) -> None:
         self.mean += 0.1 * (slope - self.mean)
         self.square += max(0.002, 1 / self.done) * (slope * slope - self.square)
-        rate = LEARNING_RATE * min(1.0, 1.2 * (1 - self._progress) + 0.005)
+        course = COURSES[self.network]
+        rate = course.rate * min(1.0, 1.2 * (1 - self._progress) + 0.005)
         # The 1 keeps a row that is hardly ever picked from taking full steps on noise.
-        self.values += rate * (self.mean / (np.sqrt(self.square) + 1) - DECAY * self.values)
+        self.values += rate * (self.mean / (np.sqrt(self.square) + 1) - course.decay * self.values)
         np.clip(self.values, -LARGEST_WEIGHT, LARGEST_WEIGHT, out=self.values)
 
 
-def _rows_in_use(rng: Generator) -> Numbers:
+def _rows_in_use(network: str, rng: Generator) -> Numbers:
     """The rows that some move picks in a trial. The rest stay 0, and take no room in the file."""
     weights, gradient = blank_weights(), np.zeros((ROWS, UNITS), np.float32)
     weights[:] = rng.integers(-4, 5, weights.shape)
     for setup, (_, hands) in zip(_FIRSTS, TABLES, strict=True):
         for rule_bids in (0.0, 1.0):
-            practise(weights, gradient, setup, setup, Lesson(40 * hands, 1.0, rule_bids), rng)
+            COURSES[network].teach(
+                weights, gradient, setup, setup, Lesson(40 * hands, 1.0, rule_bids), rng
+            )
     return np.flatnonzero(gradient.any(axis=1))

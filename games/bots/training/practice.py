@@ -5,14 +5,11 @@ luck cancels, and what is left is each move's worth to a player who sees only it
 """
 
 from math import isnan, log
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.random import Generator
-from numpy.typing import NDArray
 
-from games.bots.kernel import Function, compiled  # noqa: F401  (lets compiled code call the kernel)
 from games.bots.kernel.bidding import choose_bid, estimate, nil_margin
 from games.bots.kernel.bits import SIDE_SUITS, Cards, lowest, suit_of
 from games.bots.kernel.features import (
@@ -21,7 +18,6 @@ from games.bots.kernel.features import (
     MOVE,
     SITUATION,
     SUIT,
-    Features,
     bid_features,
     bid_situation,
     card_features,
@@ -31,6 +27,7 @@ from games.bots.kernel.features import (
     suit_features,
 )
 from games.bots.kernel.learned import (
+    BY_RULE,
     MOST_MOVES,
     POINTS_PER_BID_SCORE,
     POINTS_PER_CARD_SCORE,
@@ -39,6 +36,7 @@ from games.bots.kernel.learned import (
     best_scored,
     card_by_thumb,
     card_from,
+    draw,
     new_policy,
     note_stakes,
     play_out,
@@ -46,56 +44,45 @@ from games.bots.kernel.learned import (
     to_chances,
 )
 from games.bots.kernel.network import (
-    ROWS_PER_SLOT,
     SLOTS_PER_TABLE,
     UNITS,
-    VALUES,
-    WEIGHT_STEP,
     Numbers,
     Weights,
 )
 from games.bots.kernel.outcome import totals_after, worth, worth_of_a_point
 from games.bots.kernel.passing import choose_pass
-from games.bots.kernel.reading import bid_nil
 from games.bots.kernel.scene import (
     BLIND_NIL,
     SEAT_COUNT,
     MoveCode,
     Scene,
+    Tally,
     after_move,
     bidding,
-    legal_bids,
     new_scene,
-    partner_has_bid,
+    one_for,
     partner_of,
     passing,
+    tally,
 )
-from games.bots.kernel.setup import FREE, Setup, wins
-from games.engine.rules import TRICKS_PER_HAND
-
-#: A number for each weight, or for each hidden unit.
-Slopes = NDArray[np.float32]
+from games.bots.kernel.setup import Setup
+from games.bots.training.lessons import (
+    Lesson,
+    Slopes,
+    add_gradient,
+    blind_share,
+    compiled,
+    deal,
+    next_setup,
+    pick,
+)
 
 #: The share of seats that follow the rules of thumb, so that the policy suits other partners too.
 RULE_SEATS = 0.12
-#: The share of bids that are Blind Nil, and what each card that it passes adds to that.
-BLIND_BIDS, BLIND_BIDS_PER_CARD = 0.01, 0.07
 #: A move that the policy makes less often than this is played out only now and then.
 ALWAYS_TRIED = 0.2
 #: Each move is studied as if made this much more often, so that one given up can be taken back.
 BID_FLOOR, CARD_FLOOR = 0.02, 0.002
-#: A game with a score below this is given up, since one between beginners might never end.
-GIVEN_UP = -250
-
-
-def _compiled(function: Function) -> Function:
-    return cast(Function, njit(function, error_model="numpy", nogil=True))
-
-
-class Lesson(NamedTuple):
-    hands: int
-    heat: float  # above 1, the policy is kept more varied than it will be in the end
-    rule_bids: float  # the share of hands that the rules of thumb bid
 
 
 class Workbench(NamedTuple):
@@ -109,7 +96,7 @@ class Workbench(NamedTuple):
     slopes: Figures
 
 
-@_compiled
+@compiled
 def practise(
     weights: Weights, gradient: Slopes, first: Setup, setup: Setup, lesson: Lesson, rng: Generator
 ) -> Setup:
@@ -126,92 +113,53 @@ def practise(
     for _ in range(lesson.hands):
         policy = new_policy(weights)
         bench = Workbench(policy, new_policy(weights), hands, hands.copy(), leads, slopes)
-        _deal(setup.deck, hands, rng)
+        deal(setup.deck, hands, rng)
         scene = new_scene(setup, int(rng.random() * SEAT_COUNT))
-        by_rule, rule_bids = 0, rng.random() < lesson.rule_bids
+        styles, rule_bids = 0, rng.random() < lesson.rule_bids
         for seat in range(SEAT_COUNT):
-            by_rule |= (rng.random() < RULE_SEATS) << seat
+            styles += BY_RULE * (rng.random() < RULE_SEATS) * one_for(seat)
         lead = np.nan  # if everyone plays its likeliest move from here on
         while scene.out:
             seat, hand, bids = scene.seat, hands[scene.seat], bidding(scene)
             if passing(scene):
                 move = choose_pass(scene, hand)
                 hands[partner_of(seat)] ^= move
-            elif by_rule >> seat & 1 or (bids and rule_bids):
+            elif tally(styles, seat) == BY_RULE or (bids and rule_bids):
                 move = choose_bid(scene, hand) if bids else card_by_thumb(scene, hand)
             else:
                 size = score_moves(policy, scene, hand)
                 to_chances(policy, size, 1.0)
-                _try_moves(bench, size, scene, by_rule, lead, rng)
+                _try_moves(bench, size, scene, styles, lead, rng)
                 _find_slopes(bench, size, scene, lesson.heat)
                 for nth in range(size):
                     if abs(bench.slopes[nth]) > 1e-3:
                         used = rows_of(policy, scene, hand, policy.moves[nth], rows)
                         add_gradient(weights, gradient, rows, used, bench.slopes[nth], hidden)
-                drawn = _draw(policy, size, rng)
+                drawn = draw(policy.scores, size, rng.random())
                 move, lead = _move(policy, scene, drawn), bench.leads[drawn]
             if not bids:
                 hands[seat] ^= move
-            elif rng.random() < _blind_share(scene, hand):
+            elif rng.random() < blind_share(scene, hand):
                 move, lead = BLIND_NIL, np.nan
             scene = after_move(scene, move)
         setup = next_setup(scene, first)
     return setup
 
 
-@_compiled
-def _blind_share(scene: Scene, hand: Cards) -> float:
-    alone = not (partner_has_bid(scene) and bid_nil(scene, partner_of(scene.seat)))
-    is_open = scene.setup.bidding == FREE and legal_bids(scene, hand)[0] and alone
-    return is_open * (BLIND_BIDS + BLIND_BIDS_PER_CARD * scene.setup.blind_nil_pass)
-
-
-@_compiled
-def next_setup(end: Scene, first: Setup) -> Setup:
-    (one, one_bags), (other, other_bags) = totals_after(end, 0), totals_after(end, 1)
-    over = wins(end.setup, one, other) or wins(end.setup, other, one)
-    if over or min(one, other) < GIVEN_UP:
-        return first
-    return Setup(*first[:-3], end.setup.hands_left - 1, (one, other), (one_bags, other_bags))
-
-
-@_compiled
-def _deal(deck: Cards, hands: Numbers, rng: Generator) -> None:
-    cards = np.zeros(SEAT_COUNT * TRICKS_PER_HAND, np.int64)
-    for nth in range(len(cards)):
-        place = int(rng.random() * (nth + 1))
-        cards[nth] = cards[place]
-        cards[place] = lowest(deck)
-        deck ^= lowest(deck)
-    hands.fill(0)
-    for nth in range(len(cards)):
-        hands[nth % SEAT_COUNT] |= cards[nth]
-
-
-@_compiled
+@compiled
 def _move(policy: Policy, scene: Scene, nth: int) -> MoveCode:
     move = int(policy.moves[nth])
     return move if bidding(scene) else card_from(scene, move)
 
 
-@_compiled
-def _draw(policy: Policy, size: int, rng: Generator) -> int:
-    luck = rng.random()
-    for nth in range(size - 1):
-        luck -= policy.scores[nth]
-        if luck < 0:
-            return nth
-    return size - 1
-
-
-@_compiled
+@compiled
 def _attention(policy: Policy, scene: Scene, nth: int) -> float:
     return float(policy.scores[nth]) + (BID_FLOOR if bidding(scene) else CARD_FLOOR)
 
 
-@_compiled
+@compiled
 def _try_moves(
-    bench: Workbench, size: int, scene: Scene, by_rule: int, lead: float, rng: Generator
+    bench: Workbench, size: int, scene: Scene, styles: Tally, lead: float, rng: Generator
 ) -> None:
     """Play out some moves, and then the likeliest unless its `lead` is known already."""
     policy, hands = bench.policy, bench.spare_hands
@@ -223,18 +171,18 @@ def _try_moves(
         if (tried and isnan(lead)) if nth == best else wanted:
             for seat in range(SEAT_COUNT):
                 hands[seat] = bench.hands[seat]
-            end = play_out(bench.rollout, scene, hands, _move(policy, scene, nth), by_rule)
+            end = play_out(bench.rollout, scene, hands, _move(policy, scene, nth), styles)
             bench.leads[nth], tried = _lead(end), True
 
 
-@_compiled
+@compiled
 def _lead(end: Scene) -> float:
     """Team 0's, in points of this hand."""
     lead = worth(end.setup, totals_after(end, 0), totals_after(end, 1))
     return lead / worth_of_a_point(end.setup)
 
 
-@_compiled
+@compiled
 def _find_slopes(bench: Workbench, size: int, scene: Scene, heat: float) -> None:
     """The slope, by each move's score, of the team's points plus a bonus for varied play."""
     policy, slopes = bench.policy, bench.slopes
@@ -253,46 +201,19 @@ def _find_slopes(bench: Workbench, size: int, scene: Scene, heat: float) -> None
         slopes[nth] = matters * _attention(policy, scene, nth) * (slopes[nth] - total / weight)
 
 
-@_compiled
+@compiled
 def rows_of(policy: Policy, scene: Scene, hand: Cards, move: MoveCode, rows: Numbers) -> int:
     """Fill `rows` with the head's and then those that score `move`, and say how many there are."""
     if bidding(scene):
-        used = _pick(rows, 0, BID_TABLE + HEAD, (int(move == 0),))
-        used = _pick(rows, used, BID_TABLE + SITUATION, bid_situation(scene, hand))
+        used = pick(rows, 0, BID_TABLE + HEAD, (int(move == 0),))
+        used = pick(rows, used, BID_TABLE + SITUATION, bid_situation(scene, hand))
         for suit in SIDE_SUITS:
-            used = _pick(rows, used, BID_TABLE + SUIT, side_suit_features(scene, hand, suit))
+            used = pick(rows, used, BID_TABLE + SUIT, side_suit_features(scene, hand, suit))
         tricks, margin = estimate(scene, hand), nil_margin(scene, hand, scene.setup.nil_pass)
-        return _pick(rows, used, BID_TABLE + MOVE, bid_features(scene, move, tricks, margin))
+        return pick(rows, used, BID_TABLE + MOVE, bid_features(scene, move, tricks, margin))
     table, suit = card_table(scene, hand), suit_of(lowest(move))
-    used = _pick(rows, 0, table + HEAD, (0,))
+    used = pick(rows, 0, table + HEAD, (0,))
     note_stakes(policy, scene)
-    used = _pick(rows, used, table + SITUATION, play_situation(scene, hand, policy.stakes))
-    used = _pick(rows, used, table + SUIT, suit_features(scene, hand, suit))
-    return _pick(rows, used, table + MOVE, card_features(scene, hand, suit, move))
-
-
-@_compiled
-def _pick(rows: Numbers, used: int, slot: int, features: Features) -> int:
-    for nth in range(len(features)):
-        rows[used + nth] = (slot + nth) * ROWS_PER_SLOT + features[nth] % VALUES
-    return used + len(features)
-
-
-@_compiled
-def add_gradient(
-    weights: Weights, gradient: Slopes, rows: Numbers, used: int, slope: float, hidden: Slopes
-) -> None:
-    hidden.fill(0)
-    for nth in range(1, used):
-        row = np.uint64(rows[nth])
-        for unit in range(len(hidden)):
-            hidden[unit] += np.float32(weights[row, unit])
-    head, step = np.uint64(rows[0]), np.float32(slope * WEIGHT_STEP)
-    for unit in range(len(hidden)):
-        active = np.float32(hidden[unit] > 0)
-        gradient[head, unit] += step * active * hidden[unit]
-        hidden[unit] = step * active * np.float32(weights[head, unit])
-    for nth in range(1, used):
-        row = np.uint64(rows[nth])
-        for unit in range(len(hidden)):
-            gradient[row, unit] += hidden[unit]
+    used = pick(rows, used, table + SITUATION, play_situation(scene, hand, policy.stakes))
+    used = pick(rows, used, table + SUIT, suit_features(scene, hand, suit))
+    return pick(rows, used, table + MOVE, card_features(scene, hand, suit, move))
