@@ -86,4 +86,6 @@ def test_one_hand_is_enough_to_doubt_a_newcomer_who_overbids():
 def test_a_bid_that_the_rules_fix_shows_no_leaning():
     view = south_in_hand(6, bold(Casual), 0)
     assert habits(view)[1].any()
-    assert not habits(replace(view, rules=Rules(bidding="mirror", blind_nil=False)))[1].any()
+    fixed = replace(view, rules=Rules(bidding="mirror", blind_nil=False))
+    assert not habits(fixed)[1].any()
+    assert habits(fixed)[0] == pytest.approx(habits(replace(fixed, scoresheet=()))[0])

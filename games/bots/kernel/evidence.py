@@ -34,7 +34,7 @@ class Evidence(NamedTuple):
     """All that the seat on turn knows about the hands. Each array is by seat."""
 
     scene: Scene
-    hand: Cards  # its own; 0 while face down
+    hand: Cards  # its own; 0 while face down, or if the hand is over
     turns: list[PastMove]
     turns_of: Numbers  # [seat, n]: where in `turns` that seat's nth move is, the bid first
     moves_made: Numbers
@@ -132,7 +132,7 @@ def bid_likelihood(evidence: Evidence, policy: Policy, seat: int, hand: Cards) -
         return before
     scene, bid = evidence.turns[evidence.turns_of[seat, 0]]
     hand, passed, fit = hand | int(evidence.played[seat]), int(evidence.passed[seat]), 1.0
-    if passed and seat == partner_of(evidence.scene.seat):
+    if passed and evidence.hand and seat == partner_of(evidence.scene.seat):
         if bid_nil(evidence.scene, seat):
             fit = KEEPS_HIGHER_RATE ** count(hand & evidence.above_passed)
         else:

@@ -120,7 +120,7 @@ def _shape(scene: Scene, hand: Cards, suit: Cards) -> int:
 @compilable
 def suit_features(scene: Scene, hand: Cards, suit: Cards) -> Features:
     held, others, trumps = hand & suit, unseen(scene, hand, suit), suit == TRUMPS
-    length, bottom, top = count(held), lowest(held), highest(held)
+    length, bottom = count(held), lowest(held)
     return (
         min(length, 7) + 8 * min(count(hand & TRUMPS), 3) + 32 * trumps,
         min(count(others), 11) + 12 * (min(length, 5) - 1),
@@ -129,7 +129,6 @@ def suit_features(scene: Scene, hand: Cards, suit: Cards) -> Features:
         min(count(below(others, bottom)), 6)
         + 7 * min(count(below(others, lowest(held ^ bottom))), 8),
         min(count(_nils_cards(scene, hand, suit)), 7) + 8 * min(count(above(others, bottom)), 7),
-        min(count(above(others, top)), 7) + 8 * min(count(above(others, highest(held ^ top))), 7),
     )
 
 
@@ -154,17 +153,6 @@ def card_features(scene: Scene, hand: Cards, suit: Cards, run: Cards) -> Feature
         + 5 * min(count(below(nils, card)), 2)
         + 15 * (known > card)
         + 30 * (below(known, card) != 0),
-        _kept(held | run ^ card, others),
-    )
-
-
-@compilable
-def _kept(cards: Cards, others: Cards) -> int:
-    """What stays in the suit: how near its best card is to the top, its guards, and a way out."""
-    return (
-        min(count(above(others, highest(cards))), 3)
-        + 4 * min(count(cards), 3)
-        + 16 * min(count(below(others, lowest(cards))), 3)
     )
 
 

@@ -20,9 +20,9 @@ FREAK = 0.02
 
 
 def sheet_fits(view: SeatView) -> Figures:
-    """How well each [seat, leaning] explains the hands in which that team bid no Nil."""
+    """How well each [seat, leaning] explains the hands in which its team bid freely, and no Nil."""
     fits = np.ones((len(SEATS), len(LEANINGS)))
-    for row in view.scoresheet[-HANDS_READ:]:
+    for row in view.scoresheet[-HANDS_READ:] if view.rules.bidding == "free" else ():
         bids, won = row["bids"], row["tricks_won"]
         fits *= _row_fits(
             tuple([bids[seat]["tricks"] for seat in SEATS]), tuple([won[seat] for seat in SEATS])
