@@ -8,7 +8,7 @@ import pytest
 
 from games.bots.encoding import Position
 from games.bots.kernel import guessing
-from games.bots.kernel.bidding import nil_margin
+from games.bots.kernel.bidding import count_tricks, nil_margin
 from games.bots.kernel.bits import TRUMPS, count
 from games.bots.kernel.evidence import gather
 from games.bots.kernel.guessing import guess_deal, new_dealer
@@ -213,3 +213,12 @@ def test_the_network_finds_the_true_deal_more_often_than_luck_and_sifting_more_o
     monkeypatch.setattr(guessing, "output", lambda hidden, head: 0.0)
 
     assert 1.5 * hits(1) < guessed < 0.9 * sifted
+
+
+def test_the_network_reads_the_bids_while_its_own_cards_are_face_down():
+    position = Position(written(None, bids="1 6 2"))
+    deals = list(guesses(position, 60))
+    west, north = (
+        mean(count_tricks(position.scene, deal[seat]) for deal in deals) for seat in SEATS[1:3]
+    )
+    assert west < 2 < 4.5 < north

@@ -13,6 +13,7 @@ from games.bots.kernel.bits import (
     below,
     count,
     highest,
+    lowest,
     suit_of,
 )
 from games.bots.kernel.evidence import Evidence
@@ -122,7 +123,7 @@ def dealt_clues(
     """Of the guess so far. Cards are dealt from the top, so `card` is the best of `rest`.
 
     The seat now has `held`, was dealt `whole`, and has `room` for more of `rest`. `shown` is the
-    strength that its bid shows, and `trumps_due` the trumps. Each is negative if there is none.
+    strength that its bid shows, and `trumps_due` the trumps. Each is negative if it shows none.
     """
     suit, short = suit_of(card), 0
     for done in SIDE_SUITS:
@@ -135,9 +136,29 @@ def dealt_clues(
         min(count(rest) - room, 15) + 16 * min(in_suit - 1, 3),
         min(in_suit - 1, 9) + 10 * min(count(whole & suit), 5),
         (1 + within(lacks // 3, -5, 9)) * (shown >= 0) + 16 * stage,
-        (1 + within(lacks // 9, -1, 5)) * (shown >= 0) + 8 * min(strength(rest) // 12, 7),
+        _exposure(card, whole, in_suit)
+        if shown == 0
+        else _pull(card, rest, room, lacks) * (shown > 0),
         min(count(whole & TRUMPS), 7) + 8 * min(short, 3) + 32 * (stage == 0),
         (over & 7) + 8 * min(count(above(suit, card)), 7),
         (1 + within(trumps_due - count(held), 0, 6) + 8 * min(in_suit, 7))
         * ((trumps_due >= 0) & (suit == TRUMPS)),
     )
+
+
+@compilable
+def _pull(card: Cards, rest: Cards, room: int, lacks: int) -> int:
+    """How much more than its share of the strength left the seat needs, by the worth of `card`."""
+    share = room / count(rest)
+    pull = (lacks - share * strength(rest)) / (1 + room * (1 - share) / 4)
+    return (
+        1 + within(int(0.8 * pull + 16.5), 10, 24) + 16 * (min(3, max(0, strength(card) // 2 - 1)))
+    )
+
+
+@compilable
+def _exposure(card: Cards, whole: Cards, in_suit: int) -> int:
+    """For a nil: how high its lowest card of the suit is so far, and the cards left below it."""
+    suit = suit_of(card)
+    bottom = (count(below(suit, lowest(whole & suit))) + 3) // 2 * (whole & suit != 0)
+    return min(bottom, 7) + 8 * min(in_suit - 1, 7)

@@ -30,7 +30,7 @@ from games.bots.kernel.features import Features
 from games.bots.kernel.learned import STYLES, Figures, draw
 from games.bots.kernel.network import UNITS, Layer, Numbers, Weights, keep, output, recall, sum_rows
 from games.bots.kernel.reading import bid_nil
-from games.bots.kernel.scene import BLIND_NIL, SEAT_COUNT, left_of, partner_of, right_of
+from games.bots.kernel.scene import BLIND_NIL, NIL, SEAT_COUNT, left_of, partner_of, right_of
 from games.engine.rules import TRICKS_PER_HAND
 
 #: More than the bits of any card.
@@ -89,7 +89,7 @@ def _note_seat(seats: Numbers, evidence: Evidence, seat: int, leaning: float) ->
         if evidence.styles[seat, style] >= SURE_STYLE:
             seats[seat, STYLE] = style
     counted = evidence.most_trumps[seat] < TRICKS_PER_HAND
-    shown = WORTHLESS + int(PER_TRICK * max(1, bid - leaning))
+    shown = 0 if bid == NIL else WORTHLESS + int(PER_TRICK * max(1, bid - leaning))
     seats[seat, SHOWN] = -1 if counted or bid >= BLIND_NIL else shown
     due = (evidence.fewest_trumps[seat] + evidence.most_trumps[seat]) // 2
     seats[seat, TRUMPS_DUE] = max(0, due) if counted else -1

@@ -15,7 +15,7 @@ from games.bots.kernel.setup import FREE
 #: The tricks that a seat may bid above what its hands are worth.
 LEANINGS = (-1, 0, 1, 2)
 #: The share of players with each style, and of each style with each leaning.
-STYLE_SHARES = (0.72, 0.16, 0.12)
+STYLE_SHARES = (0.77, 0.14, 0.09)
 LEANING_SHARES = ((0.005, 0.955, 0.035, 0.005), (0.01, 0.92, 0.06, 0.01), (0.02, 0.45, 0.48, 0.05))
 #: How often a seat's style in one hand says nothing of the next, as when it has a new player.
 NEW_STYLES = 0.05

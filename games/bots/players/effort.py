@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from games.bots.encoding import Position, setup_of
+from games.bots.kernel.bidding import count_tricks
 from games.bots.kernel.bits import count
 from games.bots.kernel.reading import on_nil, tricks_left
-from games.bots.kernel.scene import SEAT_COUNT, bidding, passing
+from games.bots.kernel.scene import SEAT_COUNT, bidding, passing, tally
 from games.bots.kernel.search import Plan
 from games.engine.rules import TRICKS_PER_HAND
 
@@ -25,9 +26,13 @@ PASS_STEPS = 190_000
 BLIND_STEPS, SECOND_LOOK = 15_000, 30
 #: No search is longer, whatever the level. It is about 23 ms.
 MOST_STEPS = 2_000_000
-#: A level guesses once more for each deal from this trick on, when there is more to read back,
-#: and so does a hint.
+#: A level guesses once more for each deal from this trick on, when there is more to read back.
 LATE_TRICK = 6
+#: A hint quotes its figures, so it guesses this many times more.
+HINT_GUESSES = 3
+#: A high bid beside a strong hand shows a rare holding, which the network seldom guesses. So there
+#: are more guesses the further the two together exceed the usual tricks.
+USUAL_TRICKS, MOST_GUESSES = 7.5, 20
 
 
 class Effort(NamedTuple):
@@ -43,8 +48,17 @@ MASTER = Effort(times=20, guesses=3, nil_handicap=8)
 def plan_for(position: Position, effort: Effort, deals: int = 0) -> Plan:
     steps, trust = _budget(position)
     steps, game = min(round(effort.times * steps), MOST_STEPS), setup_of(position.view)
-    is_late = TRICKS_PER_HAND - tricks_left(position.scene) >= LATE_TRICK
-    return Plan(steps, trust, effort.guesses + is_late + (deals > 0), deals, game)
+    guesses = _guesses(position, effort.guesses + HINT_GUESSES * (deals > 0))
+    return Plan(steps, trust, guesses, deals, game)
+
+
+def _guesses(position: Position, usual: int) -> int:
+    scene = position.scene
+    if not bidding(scene):
+        return usual + (TRICKS_PER_HAND - tricks_left(scene) >= LATE_TRICK)
+    highest_bid = max(tally(scene.auction.bids, seat) for seat in range(SEAT_COUNT))
+    excess = max(0.0, count_tricks(scene, position.hand) + highest_bid - USUAL_TRICKS)
+    return min(int(usual * (1 + 2 * excess)), MOST_GUESSES)
 
 
 def _budget(position: Position) -> tuple[int, int]:

@@ -24,7 +24,7 @@ from games.engine.view import SeatView
 #: The points that a low lead into the partner's nil must gain on every other lead.
 LOW_LEAD_HANDICAP = 10.0
 #: The points that a bid below the hand's sure tricks must gain.
-UNDERBID_HANDICAP = 8.0
+UNDERBID_HANDICAP = 15.0
 #: How many cards at the bottom of a suit are low (2 to 6), and at the top high (jack to ace).
 LOW_RANKS, HIGH_RANKS = 5, 4
 

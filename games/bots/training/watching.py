@@ -3,10 +3,12 @@
 The players are of every style and leaning, and make some wild moves, as people do.
 """
 
+from math import exp
+
 import numpy as np
 from numpy.random import Generator
 
-from games.bots.kernel.bidding import bid_on_count, estimate, nil_margin, room_to_bid
+from games.bots.kernel.bidding import bid_on_count, count_tricks, estimate, nil_margin, room_to_bid
 from games.bots.kernel.bits import Cards, count, highest, lowest
 from games.bots.kernel.clues import (
     HEAD_SLOT,
@@ -18,6 +20,7 @@ from games.bots.kernel.clues import (
     seat_slot,
 )
 from games.bots.kernel.evidence import Evidence, gather
+from games.bots.kernel.features import USUAL_BID
 from games.bots.kernel.fits import (
     ANY_EQUAL,
     BID_SHARPNESS,
@@ -69,6 +72,7 @@ from games.bots.kernel.scene import (
     new_scene,
     partner_of,
     passing,
+    tally,
 )
 from games.bots.kernel.setup import FREE, Setup
 from games.bots.training.lessons import (
@@ -83,7 +87,12 @@ from games.bots.training.lessons import (
 )
 
 #: The share of a hand's bids and passes, and of its cards, at which the other hands are guessed.
-BIDS_WATCHED, CARDS_WATCHED = 0.12, 0.07
+BIDS_WATCHED, CARDS_WATCHED, FACE_DOWN_WATCHED = 0.02, 0.014, 0.012
+#: It grows with each trick by which the watcher's hand and the highest other bid together exceed
+#: the usual, or the network would hardly ever see a strong hand.
+USUAL_TRICKS, BIDS_GROWTH, CARDS_GROWTH = 6.7, 1.3, 0.6
+#: A hand is quicker to play than to study, so a lesson has this many times its hands.
+MORE_HANDS = 3
 #: The share of tables whose styles and leanings are not known yet.
 STRANGERS = 0.25
 #: How far from the count of the hand a newcomer bids, in tricks, and the share of all bids that
@@ -105,7 +114,7 @@ def watch(
 ) -> Setup:
     """As `practise`, for the guessing network's `weights`. The `trained` policy plays."""
     hands = np.zeros(SEAT_COUNT, np.int64)
-    for _ in range(lesson.hands):
+    for _ in range(MORE_HANDS * lesson.hands):
         policy, styles, leanings = new_policy(trained), hands.copy(), hands.copy()
         known, known_leanings = np.zeros((SEAT_COUNT, STYLES)), np.zeros(SEAT_COUNT)
         are_known = rng.random() > STRANGERS
@@ -116,11 +125,14 @@ def watch(
             known[seat, styles[seat]], known_leanings[seat] = are_known, are_known * leanings[seat]
         deal(setup.deck, hands, rng)
         opening = scene = new_scene(setup, int(rng.random() * SEAT_COUNT))
+        counts = [count_tricks(scene, dealt) for dealt in hands]
         seen, made = np.zeros((2, MOST_MOVES), np.int64), 0
         while scene.out:
             seat, hand, bids, passes = scene.seat, hands[scene.seat], bidding(scene), passing(scene)
-            if rng.random() < (BIDS_WATCHED if bids or passes else CARDS_WATCHED):
-                evidence = gather(opening, seen[seat & 1, :made], hand, known)
+            face_down = bids and rng.random() < FACE_DOWN_WATCHED * _rarity(scene, USUAL_BID)
+            share = BIDS_WATCHED if bids or passes else CARDS_WATCHED
+            if face_down or rng.random() < share * _rarity(scene, counts[seat]):
+                evidence = gather(opening, seen[seat & 1, :made], 0 if face_down else hand, known)
                 study(new_dealer(weights, evidence, known_leanings), evidence, hands, gradient)
             if bids:
                 move = _bid(policy, scene, hand, styles[seat], leanings[seat], rng)
@@ -136,6 +148,17 @@ def watch(
             scene, made = after_move(scene, move), made + 1
         setup = next_setup(scene, first)
     return setup
+
+
+@compiled
+def _rarity(scene: Scene, tricks: float) -> float:
+    """It rests only on what the seat on turn can see, so that watching more biases nothing."""
+    most = 0
+    for seat in range(SEAT_COUNT):
+        most = max(most, tally(scene.auction.bids, seat) * (seat != scene.seat))
+    return exp(
+        max(0.0, tricks + most - USUAL_TRICKS) * (BIDS_GROWTH if bidding(scene) else CARDS_GROWTH)
+    )
 
 
 @compiled
