@@ -155,7 +155,7 @@ def test_a_free_nil_is_read_as_a_hand_that_is_clearly_fit_for_one():
     before_its_bid = after_move(position.opening, 3)
 
     margins = [
-        nil_margin(before_its_bid, deal["north"], 0) for deal in guesses(position, 80, each=3)
+        nil_margin(before_its_bid, deal["north"], 0) for deal in guesses(position, 150, each=5)
     ]
 
     assert mean(margin < 0 for margin in margins) < 0.25

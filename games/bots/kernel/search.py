@@ -53,8 +53,6 @@ DEALS_PER_RUN = 4 * BATCH
 LEARNED_STEPS = 4
 #: The steps to guess who holds a card, and to read back a move.
 DEALT_STEPS, READ_STEPS = 9, 6
-#: A smaller budget would say next to nothing, so the policy's opinion stands.
-FEWEST_STEPS = 10_000
 #: No move is dropped until this share of the budget is spent, lest a rare disaster go unseen.
 FIRST_LOOK = 0.15
 #: A move is dropped once the rest of the budget could not, within this many standard errors,
@@ -131,7 +129,7 @@ def search(
     )
     race.running.fill(1)
     best = int(np.argmax(race.opinions - handicaps))
-    if not plan.deals and plan.steps < FEWEST_STEPS:
+    if not (plan.deals or plan.steps):
         return best, race.figures
     dealer, sieve = new_dealer(guessing, evidence, policy.leanings), new_sieve(plan.guesses)
     deal, hands = np.zeros(SEAT_COUNT, np.int64), np.zeros(SEAT_COUNT, np.int64)

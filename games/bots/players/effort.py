@@ -10,16 +10,17 @@ from games.bots.kernel.scene import SEAT_COUNT, bidding, passing, tally
 from games.bots.kernel.search import Plan
 from games.engine.rules import TRICKS_PER_HAND
 
-#: The expert's budget for a bid, and for a card by the trick that it is played to. A search adds
-#: little to the policy in the first tricks, unless a nil is at stake.
+#: The expert's budget for a bid, and for a card by the trick that it is played to.
 BID_STEPS = 105_000
-CARD_STEPS = (9_000,) * 3 + (45_000, 65_000, 90_000) + (115_000,) * 3 + (90_000,) * 4
+CARD_STEPS = (45_000,) * 4 + (65_000, 90_000) + (115_000,) * 3 + (90_000,) * 4
 NIL_STEPS = (90_000,) * 3 + (120_000,) * 6 + (90_000,) * 4
 #: At the deal, the policy's opinion counts as much as this many guessed deals. It counts for less
 #: as the cards go, since each guess then says more.
 TRUST = 260
+#: In these first tricks only a long search adds to the policy, unless a nil is at stake.
+OPENING_TRICKS, OPENING_TRUST = 3, 600
 #: For a bid once one good hand could end the game, where the policy knows the score too roughly.
-ENDING_STEPS, ENDING_TRUST, ONE_GOOD_HAND = 170_000, 40, 130
+ENDING_STEPS, ENDING_TRUST, ONE_GOOD_HAND = 380_000, 40, 130
 #: For a pass, of which the policy has no opinion.
 PASS_STEPS = 190_000
 #: For Blind Nil, which is nearly always plainly wrong, and how many times that to confirm one.
@@ -37,16 +38,17 @@ USUAL_TRICKS, MOST_GUESSES = 7.5, 20
 
 class Effort(NamedTuple):
     times: float  # the expert's budget
+    searches_opening: bool
     guesses: int  # see `Plan`
     nil_handicap: float  # the points that a Nil must gain, as partners dislike one that barely pays
 
 
-EXPERT = Effort(times=1, guesses=1, nil_handicap=19)
-MASTER = Effort(times=20, guesses=3, nil_handicap=8)
+EXPERT = Effort(times=1, searches_opening=False, guesses=1, nil_handicap=19)
+MASTER = Effort(times=20, searches_opening=True, guesses=3, nil_handicap=8)
 
 
 def plan_for(position: Position, effort: Effort, deals: int = 0) -> Plan:
-    steps, trust = _budget(position)
+    steps, trust = _budget(position, effort)
     steps, game = min(round(effort.times * steps), MOST_STEPS), setup_of(position.view)
     guesses = _guesses(position, effort.guesses + HINT_GUESSES * (deals > 0))
     return Plan(steps, trust, guesses, deals, game)
@@ -61,7 +63,7 @@ def _guesses(position: Position, usual: int) -> int:
     return min(int(usual * (1 + 2 * excess)), MOST_GUESSES)
 
 
-def _budget(position: Position) -> tuple[int, int]:
+def _budget(position: Position, effort: Effort) -> tuple[int, int]:
     """The steps, and the trust in the policy."""
     scene, setup = position.scene, position.scene.setup
     if passing(scene):
@@ -74,5 +76,9 @@ def _budget(position: Position) -> tuple[int, int]:
     trust = round(TRUST * (count(scene.out) / count(setup.deck)) ** 2)
     if bidding(scene):
         return BID_STEPS, trust
-    nil = any(on_nil(scene, seat) for seat in range(SEAT_COUNT))
-    return (NIL_STEPS if nil else CARD_STEPS)[TRICKS_PER_HAND - tricks_left(scene)], trust
+    trick = TRICKS_PER_HAND - tricks_left(scene)
+    if any(on_nil(scene, seat) for seat in range(SEAT_COUNT)):
+        return NIL_STEPS[trick], trust
+    if trick < OPENING_TRICKS:
+        return CARD_STEPS[trick] * effort.searches_opening, OPENING_TRUST
+    return CARD_STEPS[trick], trust
