@@ -25,8 +25,8 @@ ENDING_STEPS, ENDING_TRUST, ONE_GOOD_HAND = 380_000, 40, 130
 PASS_STEPS = 190_000
 #: For Blind Nil, which is nearly always plainly wrong, and how many times that to confirm one.
 BLIND_STEPS, SECOND_LOOK = 15_000, 30
-#: No search is longer, whatever the level. It is about 23 ms.
-MOST_STEPS = 2_000_000
+#: No search is longer, whatever the level. At most it takes about 25 ms.
+MOST_STEPS = 1_450_000
 #: A level guesses once more for each deal from this trick on, when there is more to read back.
 LATE_TRICK = 6
 #: A hint quotes its figures, so it guesses this many times more.
@@ -44,7 +44,7 @@ class Effort(NamedTuple):
 
 
 EXPERT = Effort(times=1, searches_opening=False, guesses=1, nil_handicap=19)
-MASTER = Effort(times=20, searches_opening=True, guesses=3, nil_handicap=8)
+MASTER = Effort(times=30, searches_opening=True, guesses=3, nil_handicap=8)
 
 
 def plan_for(position: Position, effort: Effort, deals: int = 0) -> Plan:

@@ -125,7 +125,7 @@ def watch(
             known[seat, styles[seat]], known_leanings[seat] = are_known, are_known * leanings[seat]
         deal(setup.deck, hands, rng)
         opening = scene = new_scene(setup, int(rng.random() * SEAT_COUNT))
-        counts = [count_tricks(scene, dealt) for dealt in hands]
+        counts = [count_tricks(scene, int(dealt)) for dealt in hands]
         seen, made = np.zeros((2, MOST_MOVES), np.int64), 0
         while scene.out:
             seat, hand, bids, passes = scene.seat, hands[scene.seat], bidding(scene), passing(scene)
