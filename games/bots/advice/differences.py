@@ -45,7 +45,7 @@ Risk = Literal["own_nil", "partner_nil", "contract"]
 #: Smaller differences are not worth a player's thought. `CLEAR_WIN` is for what decides the game.
 CLEAR_POINTS, CLEAR_CHANCE, CLEAR_WIN, CLEAR_BAGS = 1.0, 0.03, 0.02, 0.1
 #: A difference within this many standard errors may be the luck of the guessed deals.
-LUCK = 2.2
+LUCK = 2.35
 #: A move that gives up this many points is explained by the chance of winning, however small.
 SACRIFICE = 5.0
 #: A stake is named as the cause only if it accounts for this share of the gain.

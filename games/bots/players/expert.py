@@ -41,7 +41,7 @@ from games.engine.seats import SEATS, Seat
 from games.engine.view import SeatView
 
 #: On how many deals `weigh` tries each move.
-DEALS_TO_WEIGH = 768
+DEALS_TO_WEIGH = 512
 
 
 @dataclass(frozen=True)
