@@ -19,6 +19,14 @@ def test_the_partner_can_be_stronger_than_the_opponents(visit, ada):
     expect(tab.page.get_by_text("Beginner bots · Casual partner")).to_be_attached()
 
 
+def test_a_new_visitors_first_game_is_gentle_and_so_is_the_next(visit):
+    tab = visit()
+    tab.button("Play solo").click()
+
+    expect(tab.page.get_by_text("Beginner bots · Expert partner")).to_be_attached()
+    expect(tab.open("/").page.get_by_label("Bot level")).to_have_value("beginner")
+
+
 def a_win(player):
     while True:
         game = player.solo(bot_level="beginner", partner_level="casual", rules={"max_hands": 1})

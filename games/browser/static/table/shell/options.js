@@ -7,10 +7,13 @@ import { report } from "./notices.js";
 import { loadLevels, loadPresets } from "./presets.js";
 import { ruleFields } from "./rule-fields.js";
 import { faultIn, setRule } from "./rule-needs.js";
+import { session } from "./session.js";
 import { recall, remember } from "./storage.js";
 import { labelled, select } from "./widgets.js";
 
 const USUAL = { preset: "standard", bot_level: "expert", partner_level: null, turn_seconds: 30, hints: false };
+/** For a first game: a good partner and gentle opponents. */
+export const GENTLE = { bot_level: "beginner", partner_level: "expert" };
 const CUSTOM = "custom";
 /** The house rules that most people ask for, which are always in view. */
 const IN_VIEW = ["deuces", "jokers"];
@@ -39,7 +42,7 @@ export const SLOW_SECONDS = 3600;
 export async function tableOptions(shared, { signal }) {
   const [presets, installed] = await Promise.all([loadPresets({ signal }), loadLevels({ signal })]);
   const levels = installed.map(({ id }) => [id, capital(id)]);
-  const chosen = { ...USUAL, ...presets[0].rules, ...recall("options") };
+  const chosen = { ...USUAL, ...presets[0].rules, ...recall("options", session.player ? {} : GENTLE) };
   // A level that was remembered may have been uninstalled since.
   for (const name of ["bot_level", "partner_level"]) {
     if (!installed.some(({ id }) => id === chosen[name])) chosen[name] = USUAL[name];

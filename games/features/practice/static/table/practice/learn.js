@@ -3,6 +3,7 @@
 import { button, fill, h } from "../draw/dom.js";
 import { gameScreen } from "../screens/game.js";
 import { attempt } from "../shell/notices.js";
+import { GENTLE } from "../shell/options.js";
 import { api, ensurePlayer } from "../shell/session.js";
 import { recall, remember } from "../shell/storage.js";
 import { heading, linkList, note, panel } from "../shell/widgets.js";
@@ -10,7 +11,6 @@ import { createCoach } from "./coach.js";
 import { dealFrom } from "./deals.js";
 import { LESSONS } from "./lessons.js";
 
-const GENTLE = { bot_level: "beginner", partner_level: "expert" };
 const FIRST_GAME = { ...GENTLE, preset: "quick", rules: { blind_nil: false } };
 const WAIT_MS = 250;
 
