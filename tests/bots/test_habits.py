@@ -78,6 +78,18 @@ def test_it_learns_which_seat_overbids_and_then_bids_less_itself(kind):
     assert bids[1] <= bids[0] - 3
 
 
+def test_it_does_not_count_on_a_newcomer_to_cover_its_nil():
+    asked = written("9S 5S 3S QH 8H 4H 2H JC 6C 3C TD 7D 2D", bids="3 4 3")
+
+    def chance_beside(north):
+        past = south_in_hand(2, north, seed=0)
+        view = replace(asked, scoresheet=past.scoresheet, last_hand=past.last_hand)
+        options = Expert().weigh(Position(view), Random(0))
+        return next(option.nils["south"] for option in options if option.move.nil)
+
+    assert chance_beside(Counter()) < chance_beside(Casual()) - 0.08
+
+
 def test_one_hand_is_enough_to_doubt_a_newcomer_who_overbids():
     views = [south_in_hand(2, bold(Counter), seed) for seed in range(8)]
     assert mean_leanings(views)[SEATS.index("north")] > 0.6

@@ -1,6 +1,7 @@
 """The figures that the expert gives for each move, and its play for points."""
 
 from random import Random
+from statistics import mode
 
 from games.bots.encoding import Position
 from games.bots.players.expert import Expert
@@ -49,8 +50,8 @@ def test_bids_passes_and_face_down_cards_are_weighed():
 
 def test_for_points_it_does_not_gamble_to_save_the_game():
     view = written("QS 8S 3S KH 9H 4H QC 9C 5C KD TD 6D 3D", bids="3 4 3", scores=(380, 450))
-    assert Expert().bid(view, Random(0)) == 0
-    assert Expert(for_points=True).bid(view, Random(0)) > 0
+    assert mode(Expert().bid(view, Random(seed)) for seed in range(10)) == 0
+    assert all(Expert(for_points=True).bid(view, Random(seed)) > 0 for seed in range(10))
 
 
 def test_the_opponents_contract_and_the_bags_are_measured():

@@ -27,7 +27,7 @@ from games.bots.kernel.features import (
     suit_features,
 )
 from games.bots.kernel.network import Numbers, Weights, output, sum_rows
-from games.bots.kernel.novice import card_by_habit, takes_care
+from games.bots.kernel.novice import card_by_habit
 from games.bots.kernel.passing import choose_pass
 from games.bots.kernel.policy import choose_card
 from games.bots.kernel.reading import on_nil, unseen
@@ -228,7 +228,8 @@ def _play_cards(policy: Policy, scene: Scene, hands: Numbers, card: Cards, style
         card = card or legal_cards(scene, hand)
         if card != lowest(card):
             style = tally(styles, scene.seat)
-            if style == NOVICE and not takes_care(scene):
+            # A newcomer cannot be counted on to cover its partner's nil.
+            if style == NOVICE and not on_nil(scene, scene.seat):
                 card = card_by_habit(scene, card, thrifty=True)
             elif style != THINKS:
                 card = card_by_thumb(scene, hand)
