@@ -102,8 +102,7 @@ def test_it_risks_a_doubtful_nil_only_when_nothing_else_can_save_the_game():
     cards, bids = "QS 8S 3S KH 9H 4H QC 9C 5C KD TD 6D 3D", "3 4 3"
     assert bid(cards, bids=bids) > 0
     behind = written(cards, bids=bids, scores=(380, 450))
-    # So few deals decide it that a search now and then misses the nil.
-    assert sum(bot_for("expert").bid(behind, Random(seed)) == 0 for seed in range(20)) >= 15
+    assert sum(bot_for("expert").bid(behind, Random(seed)) == 0 for seed in range(20)) >= 18
 
 
 def test_it_bids_nil_only_where_the_rules_make_it_pay():

@@ -8,6 +8,7 @@ from games.bots.kernel.bits import count
 from games.bots.kernel.reading import on_nil, tricks_left
 from games.bots.kernel.scene import SEAT_COUNT, bidding, passing, tally
 from games.bots.kernel.search import Plan
+from games.bots.kernel.setup import Setup
 from games.engine.rules import TRICKS_PER_HAND
 
 #: The expert's budget for a bid, and for a card by the trick that it is played to.
@@ -28,6 +29,7 @@ BLIND_STEPS, SECOND_LOOK = 15_000, 30
 #: No search is longer, whatever the level. At most it takes about 25 ms.
 MOST_STEPS = 1_450_000
 #: A level guesses once more for each deal from this trick on, when there is more to read back.
+#: It does so too for a bid that may end the game.
 LATE_TRICK = 6
 #: A hint quotes its figures, so it guesses this many times more.
 HINT_GUESSES = 3
@@ -60,7 +62,12 @@ def _guesses(position: Position, usual: int) -> int:
         return usual + (TRICKS_PER_HAND - tricks_left(scene) >= LATE_TRICK)
     highest_bid = max(tally(scene.auction.bids, seat) for seat in range(SEAT_COUNT))
     excess = max(0.0, count_tricks(scene, position.hand) + highest_bid - USUAL_TRICKS)
-    return min(int(usual * (1 + 2 * excess)), MOST_GUESSES)
+    return min(int((usual + _may_end(scene.setup)) * (1 + 2 * excess)), MOST_GUESSES)
+
+
+def _may_end(setup: Setup) -> bool:
+    to_go = min(setup.target - max(setup.scores), min(setup.scores) - setup.losing_score)
+    return to_go <= ONE_GOOD_HAND or setup.hands_left <= 0
 
 
 def _budget(position: Position, effort: Effort) -> tuple[int, int]:
@@ -70,8 +77,7 @@ def _budget(position: Position, effort: Effort) -> tuple[int, int]:
         return PASS_STEPS, 0
     if not position.hand:
         return BLIND_STEPS, 0
-    to_go = min(setup.target - max(setup.scores), min(setup.scores) - setup.losing_score)
-    if bidding(scene) and (to_go <= ONE_GOOD_HAND or setup.hands_left <= 0):
+    if bidding(scene) and _may_end(setup):
         return ENDING_STEPS, ENDING_TRUST
     trust = round(TRUST * (count(scene.out) / count(setup.deck)) ** 2)
     if bidding(scene):
